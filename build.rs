@@ -1,0 +1,5 @@
+fn main() {
+    // include_dir does not tell Cargo about files that are added to a folder.
+    println!("cargo::rerun-if-changed=theme");
+    println!("cargo::rerun-if-changed=scaffolds");
+}

@@ -1,0 +1,1 @@
+//! The book half: README to page.

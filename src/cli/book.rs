@@ -1,0 +1,4 @@
+//! Arguments of the book commands.
+
+#[derive(clap::Subcommand)]
+pub enum Command {}

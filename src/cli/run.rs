@@ -1,0 +1,4 @@
+//! Arguments of the run commands.
+
+#[derive(clap::Subcommand)]
+pub enum Command {}

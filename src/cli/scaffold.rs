@@ -1,0 +1,4 @@
+//! Arguments of the scaffold commands.
+
+#[derive(clap::Subcommand)]
+pub enum Command {}

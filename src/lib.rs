@@ -1,0 +1,28 @@
+//! Publishes a README as a styled page, and sets up and supervises Ralph loops.
+//!
+//! The interface is the command line. This library exists so that two binaries can be one program.
+
+mod book;
+mod cli;
+mod commands;
+mod config;
+mod dashboard;
+mod diagnostic;
+mod doctor;
+mod files;
+mod http;
+mod project;
+mod run;
+mod scaffold;
+
+use std::process::ExitCode;
+
+/// Runs the program under the name `ralph-book`, with the process's arguments.
+pub fn ralph_book() -> ExitCode {
+    commands::finish(cli::ralph_book())
+}
+
+/// Runs the program under the name `ralph`, with the process's arguments.
+pub fn ralph() -> ExitCode {
+    commands::finish(cli::ralph())
+}

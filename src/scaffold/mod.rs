@@ -1,0 +1,1 @@
+//! Plans the files of a new project, then applies the plan.

@@ -1,0 +1,4 @@
+//! The loop half, driven as a user would drive it.
+#![cfg(unix)]
+
+mod run;

@@ -1,0 +1,1 @@
+//! `ralph run`, `status`, `stop` and `dashboard`.
