@@ -1,0 +1,58 @@
+//! Finds the commands that decide whether work is good. `scaffolds/shared/loop.sh.tera` reads the same form.
+
+use super::outline::{self, Block, Kind};
+
+/// One for each list item under a `Validation` heading: what stands in its first backticks.
+pub fn in_agents_file(text: &str) -> Vec<String> {
+    commands(text, false)
+}
+
+/// The same, but prompts also list their commands in a code block, one to a line.
+pub fn in_prompt(text: &str) -> Vec<String> {
+    commands(text, true)
+}
+
+pub fn is_heading(block: &Block) -> bool {
+    block.level().is_some() && block.label().starts_with("validation")
+}
+
+/// `[test command]` and `<test command>` are placeholders; `[ -f out ]` is a command.
+pub fn is_placeholder(command: &str) -> bool {
+    let bracketed = |open, close| {
+        let inner = command.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+        inner.is_some_and(|inner| inner.starts_with(char::is_alphabetic))
+    };
+    bracketed('[', ']') || bracketed('<', '>') || matches!(command, "" | "..." | "TODO" | "TBD")
+}
+
+fn commands(text: &str, from_code: bool) -> Vec<String> {
+    let blocks = outline::parse(text);
+    let mut found: Vec<String> = Vec::new();
+    for (block, _) in outline::under(&blocks, is_heading).filter(|(_, inside)| *inside) {
+        let lines = match block.kind {
+            Kind::Item { .. } => block.spans.first().cloned().unwrap_or_default(),
+            Kind::Code if from_code => block.text.replace("\\\n", ""),
+            _ => continue,
+        };
+        for line in lines.lines().map(str::trim) {
+            let command = line.strip_prefix("$ ").unwrap_or(line);
+            if !is_placeholder(command) && !command.starts_with('#') && !found.iter().any(|c| c == command) {
+                found.push(command.into());
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prompt_may_use_a_code_block() {
+        let prompt =
+            "## Validation Commands\n\n```sh\n# all\n$ npm test\nnpm run \\\nlint\n```\n\n## Then\n- `no`\n";
+        assert_eq!(in_prompt(prompt), ["npm test", "npm run lint"]);
+        assert!(in_agents_file(prompt).is_empty());
+    }
+}
