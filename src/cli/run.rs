@@ -1,4 +1,84 @@
 //! Arguments of the run commands.
 
+use crate::config::parse_duration;
+use std::path::PathBuf;
+use std::time::Duration;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Run the loop, and verify that the work is done
+    #[command(
+        override_usage = "ralph run [MODE] [N] [OPTIONS]",
+        after_help = "Examples:
+  ralph run                      Build until the work is verified, for at most 50 iterations
+  ralph run plan                 Plan, for at most 5
+  ralph run plan-work \"login\"    Plan one piece of work, on a work branch
+  ralph run 20 --budget 10       Build for at most 20 iterations or $10
+  ralph run --prompt p.md --model opus --max 10 --done RALPH_DONE"
+    )]
+    Run(Box<Run>),
+    /// Show the state of the latest run
+    #[command(after_help = "Example:\n  ralph status --format json")]
+    Status {
+        #[arg(long, value_enum, default_value_t)]
+        format: StatusFormat,
+    },
+    /// End the running loop after this iteration
+    #[command(after_help = "Example:\n  ralph stop --now")]
+    Stop {
+        /// End the agent at once; its commits and edits stay
+        #[arg(long)]
+        now: bool,
+    },
+    /// Watch the live run and past ones in a browser
+    #[command(after_help = "Example:\n  ralph dashboard --port 4000")]
+    Dashboard {
+        /// The port on 127.0.0.1 [default: 3939, or the next free one]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// `build` (the default) or any mode with a PROMPT_<mode>.md, then the cap on iterations
+    #[arg(value_name = "MODE] [N")]
+    pub words: Vec<String>,
+    /// Build from this one prompt
+    #[arg(long, value_name = "FILE")]
+    pub prompt: Option<PathBuf>,
+    /// The cap on iterations, or 0 for none [default: 50, or 5 for planning]
+    #[arg(long, value_name = "N")]
+    pub max: Option<u32>,
+    /// The line with which the agent claims that it is done [default: RALPH_DONE or <promise>COMPLETE</promise>]
+    #[arg(long, value_name = "TEXT")]
+    pub done: Option<String>,
+    /// claude (the default), codex, gemini, opencode or amp
+    #[arg(long, value_name = "A")]
+    pub agent: Option<String>,
+    /// The agent's model [env: RALPH_MODEL]
+    #[arg(long, value_name = "M")]
+    pub model: Option<String>,
+    /// A command that must pass, in place of the project's checks; may be repeated
+    #[arg(long = "check", value_name = "CMD")]
+    pub checks: Vec<String>,
+    /// The time for the agent and for each check, or 0 for no limit [default: 1h] [env: RALPH_TIMEOUT]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub timeout: Option<Duration>,
+    /// Stop when this many dollars are spent (claude and opencode)
+    #[arg(long, value_name = "USD")]
+    pub budget: Option<f64>,
+    /// Run one iteration
+    #[arg(long, conflicts_with = "max")]
+    pub once: bool,
+    /// Run in the background, and return at once
+    #[arg(long)]
+    pub detach: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum StatusFormat {
+    #[default]
+    Text,
+    Json,
+}

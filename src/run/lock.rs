@@ -1,0 +1,80 @@
+//! The lock that `ralph run` and the loop scripts share: a folder that holds its owner's process id.
+
+use super::tree::Tree;
+use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::files::io_error;
+use rustix::process::{Pid, test_kill_process};
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub struct Lock {
+    folder: PathBuf,
+    _held: File,
+}
+
+fn folder_for(root: &Path, tree: &Tree) -> PathBuf {
+    tree.git_folder().map_or(root.join(".ralph"), Path::to_path_buf).join("ralph.lock")
+}
+
+fn owner(folder: &Path) -> Option<u32> {
+    fs::read_to_string(folder.join("pid")).ok()?.trim().parse().ok()
+}
+
+/// After a restart, an id may belong to some other program. `ralph run` also keeps a file locked, which
+/// settles it; for a script, the id is all that there is.
+fn is_alive(folder: &Path, pid: u32) -> bool {
+    if let Ok(held) = File::open(folder.join(format!("held-{pid}"))) {
+        return held.try_lock_shared().is_err();
+    }
+    let other = i32::try_from(pid).ok().and_then(Pid::from_raw).filter(|_| pid != std::process::id());
+    other.is_some_and(|pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
+}
+
+/// The process id of the loop that is running in this working tree.
+pub fn holder(root: &Path) -> Option<u32> {
+    let folder = folder_for(root, &Tree::open(root).ok()?);
+    owner(&folder).filter(|pid| is_alive(&folder, *pid))
+}
+
+impl Lock {
+    pub(super) fn take(root: &Path, tree: &Tree) -> Result<Self> {
+        let folder = folder_for(root, tree);
+        let unwritable = |error| io_error("write", &folder, &error);
+        let make = |path: &Path| match fs::create_dir(path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+            other => other.map(|()| true).map_err(unwritable),
+        };
+        fs::create_dir_all(folder.parent().unwrap_or(root)).map_err(unwritable)?;
+        if !make(&folder)? {
+            // Its maker may not have written its id yet.
+            let old = owner(&folder).or_else(|| {
+                std::thread::sleep(Duration::from_secs(1));
+                owner(&folder)
+            });
+            let name = old.map(|pid| pid.to_string()).unwrap_or_default();
+            // Of several that find the same dead owner, only one can make this folder.
+            if old.is_some_and(|pid| is_alive(&folder, pid)) || !make(&folder.join(format!("after-{name}")))?
+            {
+                let process = old.map(|pid| format!(" (process {pid})")).unwrap_or_default();
+                let message = format!("another loop is running in this working tree{process}");
+                return Err(Diagnostic::error("locked", message)
+                    .note(format!("its lock is {}", shown(&folder)))
+                    .help("end it with `ralph stop`, or give this loop a tree of its own with `git worktree add`"));
+            }
+        }
+        let pid = std::process::id();
+        let held = File::create(folder.join(format!("held-{pid}"))).map_err(unwritable)?;
+        held.lock().and_then(|()| fs::write(folder.join("pid"), format!("{pid}\n"))).map_err(unwritable)?;
+        Ok(Self { folder, _held: held })
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        if owner(&self.folder) == Some(std::process::id()) {
+            let _ = fs::remove_dir_all(&self.folder);
+        }
+    }
+}
