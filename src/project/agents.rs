@@ -1,5 +1,6 @@
 //! The agents that a loop can drive, from the table in `scaffolds/agents.toml`.
 
+use super::{AGENTS_FILE, Project};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,15 @@ pub struct Agent {
     pub instructions: Option<Instructions>,
     #[serde(default)]
     subagents: bool,
+    #[serde(default)]
+    judges: Judges,
+}
+
+/// The models of the llm-review fixture. Empty means the agent's own default.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+struct Judges {
+    fast: String,
+    smart: String,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -38,6 +48,12 @@ pub struct Instructions {
 }
 
 impl Instructions {
+    /// Whether `file` has to import AGENTS.md. It need not when one is a link to the other.
+    pub fn needed_in(&self, project: &Project) -> bool {
+        let real = |name| project.find(name).and_then(|path| path.canonicalize().ok());
+        real(&self.file).map_or(!self.only_if_present, |file| Some(file) != real(AGENTS_FILE))
+    }
+
     pub fn imported_by(text: &str) -> bool {
         text.split_whitespace()
             .any(|word| matches!(word.trim_end_matches(['.', ',', ';', ':']), "@AGENTS.md" | "@./AGENTS.md"))
@@ -74,6 +90,12 @@ impl Agent {
     pub fn stream_command(&self, model: Option<&str>) -> Vec<String> {
         let model = model.into_iter().flat_map(|model| [self.model_flag.clone(), model.into()]);
         self.command.iter().chain(&self.stream).cloned().chain(model).chain(self.last.clone()).collect()
+    }
+
+    /// The same for a script: bash that prints plain text, and takes the model from `RALPH_MODEL`.
+    pub fn plain_command(&self) -> String {
+        let model = format!(r#"${{RALPH_MODEL:+{} "$RALPH_MODEL"}}"#, self.model_flag);
+        [&self.command[..], &[model], &self.last].concat().join(" ")
     }
 
     pub fn require_installed(&self) -> Result<PathBuf> {

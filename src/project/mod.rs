@@ -123,3 +123,15 @@ pub fn read(path: &Path) -> Result<String> {
     }
     files::read_text(path)
 }
+
+/// The line of the first conflict marker that a merge has left.
+pub fn conflict_line(text: &str) -> Option<usize> {
+    text.lines().position(|line| line.starts_with("<<<<<<< ")).map(|index| index + 1)
+}
+
+/// The root of the git repository that `folder` is in, or will be in once it exists.
+pub fn repository(folder: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(folder).ok()?;
+    let real = absolute.ancestors().find_map(|above| above.canonicalize().ok())?;
+    real.ancestors().find(|above| above.join(".git").exists()).map(PathBuf::from)
+}

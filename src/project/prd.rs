@@ -129,6 +129,12 @@ pub fn branch_of(json: &Value) -> Option<String> {
     own.or_else(|| fields.values().find_map(branch_of))
 }
 
+pub fn holds_stories(json: &Value) -> bool {
+    let mut found = Vec::new();
+    collect_stories(json, &mut found);
+    !found.is_empty()
+}
+
 fn collect_stories<'a>(json: &'a Value, found: &mut Vec<&'a Value>) {
     let list = |key: &&str| json.get(key)?.as_array().filter(|items| items.iter().any(Value::is_object));
     if let Some(stories) = json.as_array().or_else(|| STORY_LISTS.iter().find_map(list)) {

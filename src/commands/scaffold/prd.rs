@@ -1,0 +1,64 @@
+//! `ralph prd`.
+
+use crate::commands::{Exit, output};
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::files::{self, Saved};
+use crate::project::prd::Prd;
+use crate::project::{self, PRD_FILE, PRD_FOLDER, Project, archive, checks};
+use crate::scaffold::prd_json;
+use std::path::{Path, PathBuf};
+
+pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
+    let markdown = project::read(source)?;
+    let here = Path::new(".");
+    let project = Project::discover(here, &Config::discover(here)?.root);
+    let home = || project.find(PRD_FOLDER).unwrap_or_else(|| project.root.clone());
+    let out = out.or_else(|| project.prd_file()).unwrap_or_else(|| home().join(PRD_FILE));
+    let is_out = |path: &Path| out.exists() && path.canonicalize().ok() == out.canonicalize().ok();
+    if is_out(source) {
+        return Err(Diagnostic::error("usage", "this file is both the input and the output")
+            .in_file(source)
+            .help("name the Markdown PRD as FILE, and the JSON file with --out"));
+    }
+
+    let saved = if out.exists() { files::read_saved(&out)? } else { Saved::default() };
+    let earlier = match Prd::parse(&saved.text, &out) {
+        // The example from `ralph init` is nobody's work.
+        Ok(prd) => {
+            Some(prd).filter(|prd| !prd.stories.iter().all(|story| checks::is_placeholder(&story.title)))
+        }
+        Err(error) if error.rule == "no-stories" || saved.text.trim().is_empty() => None,
+        Err(error) => return Err(error.note("it may hold progress, so it was left as it is")),
+    };
+    let converted = prd_json::convert(&markdown, source, earlier.as_ref())?;
+    output::diagnostics(&converted.warnings);
+
+    let text = format!("{:#}\n", converted.json);
+    let changed = earlier.as_ref().is_none_or(|earlier| earlier.json != converted.json);
+    let unread = earlier.is_none() && !saved.text.trim().is_empty() && !saved.text.contains("[your ");
+    let in_project = project.prd_file().is_some_and(|path| is_out(&path));
+    match earlier.filter(|_| !converted.continues) {
+        Some(previous) if in_project => {
+            let folder = archive::replaced(&project.root, &previous)?;
+            output::out(format!("Archived the previous PRD in {}", shown(&folder)));
+        }
+        previous if previous.is_some() || converted.loses || unread => {
+            output::out(format!("The previous file is in {}", shown(&files::back_up(&out)?)));
+        }
+        _ => {}
+    }
+    if changed {
+        files::write_atomic(&out, &saved.encoding.encode(&saved.with_line_ends(&text)))?;
+    }
+    let prd = Prd::parse(&text, &out)?;
+    output::out(format!(
+        "{} {}: {} of {} open, on the branch {}",
+        if changed { "Wrote" } else { "Nothing new for" },
+        shown(&out),
+        prd.open().count(),
+        if prd.stories.len() == 1 { "1 story".into() } else { format!("{} stories", prd.stories.len()) },
+        prd.branch.as_deref().unwrap_or_default().escape_debug(),
+    ));
+    Ok(Exit::Done)
+}
