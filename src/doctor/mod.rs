@@ -53,12 +53,15 @@ pub fn examine(folder: &Path) -> Result<Report> {
         }
         other => other?,
     };
+    let is_configured = findings.is_empty();
     let project = Project::discover(folder, &config.root);
     let files = Files::read(&project, &mut findings);
     let scripts = setup::scripts(&project, &mut findings);
 
     setup::files(&project, &files, &scripts, &mut findings);
-    setup::agent(&project, &config, &scripts, &mut findings);
+    if is_configured {
+        setup::agent(&project, &config, &scripts, &mut findings);
+    }
     prose::examine(&project, &config, &files, &mut findings);
     if let Some(file) = &files.prd {
         match Prd::parse(&file.text, &file.path) {

@@ -18,7 +18,7 @@ const NOT_SOURCE: &str = "node_modules target vendor dist build out coverage ven
 #[serde(default)]
 pub struct Stack {
     pub tools: Vec<String>,
-    /// Top-level folders that hold code; `.` when it lies in the root.
+    /// Top-level folders that hold code; `.` when it lies in the root, and `src` when there is none yet.
     pub sources: Vec<String>,
     pub build: Vec<String>,
     pub checks: Vec<Check>,
@@ -110,7 +110,7 @@ impl Stack {
             });
         let run = manager.map(|tool| format!("{tool} run ")).unwrap_or_default();
         self.tools.extend(["python"].into_iter().chain(manager).map(String::from));
-        if uses("pytest", &["conftest.py", "tests", "test"]) {
+        if uses("pytest", &["pytest.ini", "conftest.py", "tests", "test"]) {
             self.check(TESTS, format!("{run}pytest"));
         }
         if uses("mypy", &["mypy.ini", ".mypy.ini"]) {
@@ -182,5 +182,5 @@ fn sources(root: &Path) -> Vec<String> {
         .filter(|entry| entry.depth() == 1 && entry.file_type().is_dir() && holds_code(entry.path(), 6))
         .map(|entry| entry.file_name().to_string_lossy().replace(char::is_control, " "))
         .collect();
-    if folders.is_empty() && holds_code(root, 1) { vec![".".into()] } else { folders }
+    if folders.is_empty() { vec![if holds_code(root, 1) { "." } else { "src" }.into()] } else { folders }
 }

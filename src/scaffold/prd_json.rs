@@ -183,3 +183,43 @@ fn dependency(name: &str, document: &Document, ids: &[String]) -> Vec<String> {
     let found: Vec<String> = meant.map(|(_, id)| id.clone()).collect();
     if found.is_empty() { vec![name.into()] } else { found }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::{checks, plan::Plan};
+
+    #[test]
+    fn any_markdown_is_refused_or_converts_the_same_way_twice() {
+        let pieces: Vec<&str> =
+            "\n|\n|\n\n|\n# |\n## |\n### |\n- |\n  - |\n1. |\n> |\n---\n|\n```\n|[ ] |[x] |US-1|US-2: |\
+            Story 3: |User stories|Acceptance criteria:|Priority: |Depends on: |Notes: |Branch: |Validation|\
+            high|-7|1e999|é✓|`|**|[a](b)|<!--|-->|:| |\t|word"
+                .split('|')
+                .collect();
+        let path = Path::new("prd.md");
+        let mut converted = 0;
+        for seed in 0..1500 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let text: String =
+                (0..random.usize(..80)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            assert!(checks::in_prompt(&text).iter().all(|check| !check.is_empty()), "{text:?}");
+            assert!(Plan::parse(&text).is_none_or(|plan| !plan.tasks.is_empty()), "{text:?}");
+            let Ok(first) = convert(&text, path, None) else { continue };
+            let json = format!("{:#}", first.json);
+            let second = convert(&text, path, Some(&Prd::parse(&json, path).unwrap())).unwrap();
+            assert_eq!((&second.json, second.loses), (&first.json, false), "{text:?}");
+            converted += 1;
+
+            let mut damaged: Vec<char> = json.chars().collect();
+            let at = random.usize(..damaged.len());
+            damaged[at] = random.choice(*b"{}[]\",:\\0 \n").unwrap().into();
+            let damaged = String::from_iter(damaged);
+            match Prd::parse(&damaged, path) {
+                Ok(prd) => assert!(prd.stories.iter().all(|story| story.line <= damaged.lines().count())),
+                Err(error) => assert!(error.line.is_some() && error.help.is_some()),
+            }
+        }
+        assert!(converted > 300, "only {converted} inputs had stories");
+    }
+}

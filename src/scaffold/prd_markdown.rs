@@ -54,6 +54,7 @@ pub fn parse(text: &str) -> Document {
         let heading = one_line(&blocks[index].text);
         let heading = counted.replace(&heading, "");
         let (id, title) = match numbered.captures(&heading) {
+            Some(parts) if parts[2].is_empty() => (Some(parts[1].to_owned()), parts[1].to_owned()),
             Some(parts) => (Some(parts[1].to_owned()), parts[2].to_owned()),
             None => (None, heading.to_string()),
         };
@@ -86,7 +87,9 @@ fn story_headings(blocks: &[Block], numbered: &Regex) -> Vec<usize> {
     let is_section =
         |block: &Block| NOT_STORIES.split(", ").any(|name| block.label().trim_end_matches(':') == name);
     let is_list = |block: &Block| block.label().trim_end_matches(':').ends_with("stories");
-    let is_candidate = |block: &Block| block.level().is_some() && part(&block.text, true).is_none();
+    let is_candidate = |block: &Block| {
+        block.level().is_some() && !block.text.trim().is_empty() && part(&block.text, true).is_none()
+    };
     let mut parents: Vec<&Block> = Vec::new();
     let (mut marked, mut with_lists) = (Vec::new(), Vec::new());
     for (index, block) in blocks.iter().enumerate().filter(|(_, block)| is_candidate(block)) {
@@ -104,7 +107,9 @@ fn story_headings(blocks: &[Block], numbered: &Regex) -> Vec<usize> {
             .is_some_and(|&last: &usize| parents.iter().any(|parent| std::ptr::eq(*parent, &blocks[last])));
         let is_title = index == 0 && block.level() == Some(1) && !is_leaf;
         let aside = is_title || is_list(block) || is_section(block) && !in_list;
-        let has_id = numbered.is_match(&block.text) && (is_leaf || !holds_ids(body, numbered));
+        // Requirements and criteria are numbered like stories.
+        let is_rule = ["FR-", "NFR-", "AC-"].iter().any(|prefix| block.text.starts_with(prefix));
+        let has_id = !is_rule && numbered.is_match(&block.text) && (is_leaf || !holds_ids(body, numbered));
         if !aside
             && (has_id || !in_story && (labelled || in_list && (is_leaf || own.iter().any(Block::is_item))))
         {

@@ -117,7 +117,6 @@ fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<serd
         fields
     };
     let sources = match settings.stack.sources.as_slice() {
-        [] => "`src/`".into(),
         [only] if only == "." => "the top folder".into(),
         folders => folders.iter().map(|folder| format!("`{folder}/`")).collect::<Vec<_>>().join(", "),
     };

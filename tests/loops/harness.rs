@@ -9,7 +9,7 @@ use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 /// All that a loop finds on its PATH, besides `ralph` and the fake. One that this machine lacks is left out.
-const TOOLS: &str = "awk bash cat chmod cksum comm cp cut date dirname env git grep head ls mkdir mv ps rm sed \
+const TOOLS: &str = "awk bash cat chmod cksum comm cp cut date dirname env find git grep head ls mkdir mv ps rm sed \
                      setsid sh sleep sort tail touch tr wc xargs yes";
 /// Long enough for a loaded machine; only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -179,6 +179,8 @@ impl Sandbox {
         for (name, folder) in [("PATH", "bin"), ("HOME", "home"), ("FAKE", "fake")] {
             command.env(name, self.outside(folder));
         }
+        // .ci/scaffolds sets this to try the scripts as an old bash would run them.
+        command.envs(std::env::var("BASH_COMPAT").map(|level| ("BASH_COMPAT", level)));
         command.env("GIT_CONFIG_NOSYSTEM", "1").envs(self.env.iter().cloned());
         command
     }

@@ -1,8 +1,12 @@
 //! The loop half, driven as a user would drive it.
 #![cfg(unix)]
 
+mod doctor;
 mod faults;
 mod harness;
+mod init;
+mod prd;
 mod scripts;
+mod update;
 
 mod run;

@@ -4,7 +4,7 @@ use crate::commands::{Exit, output};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files::{self, Saved};
-use crate::project::prd::Prd;
+use crate::project::prd::{Prd, Story};
 use crate::project::{self, PRD_FILE, PRD_FOLDER, Project, archive, checks};
 use crate::scaffold::prd_json;
 use std::path::{Path, PathBuf};
@@ -24,19 +24,17 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
 
     let saved = if out.exists() { files::read_saved(&out)? } else { Saved::default() };
     let earlier = match Prd::parse(&saved.text, &out) {
-        // The example from `ralph init` is nobody's work.
-        Ok(prd) => {
-            Some(prd).filter(|prd| !prd.stories.iter().all(|story| checks::is_placeholder(&story.title)))
-        }
+        Ok(prd) => Some(prd),
         Err(error) if error.rule == "no-stories" || saved.text.trim().is_empty() => None,
         Err(error) => return Err(error.note("it may hold progress, so it was left as it is")),
     };
+    let unread = earlier.is_none() && !saved.text.trim().is_empty();
+    let earlier = earlier.filter(|prd| !prd.stories.iter().all(is_example));
     let converted = prd_json::convert(&markdown, source, earlier.as_ref())?;
     output::diagnostics(&converted.warnings);
 
     let text = format!("{:#}\n", converted.json);
     let changed = earlier.as_ref().is_none_or(|earlier| earlier.json != converted.json);
-    let unread = earlier.is_none() && !saved.text.trim().is_empty() && !saved.text.contains("[your ");
     let in_project = project.prd_file().is_some_and(|path| is_out(&path));
     match earlier.filter(|_| !converted.continues) {
         Some(previous) if in_project => {
@@ -61,4 +59,10 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
         prd.branch.as_deref().unwrap_or_default().escape_debug(),
     ));
     Ok(Exit::Done)
+}
+
+/// The story that `ralph init` writes is nobody's work.
+fn is_example(story: &Story) -> bool {
+    story.title.starts_with("[your ")
+        && story.criteria.iter().all(|criterion| checks::is_placeholder(criterion))
 }

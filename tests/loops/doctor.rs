@@ -1,0 +1,161 @@
+//! `ralph doctor`.
+
+use crate::harness::{LOOP_SH, PRD, RALPH_SH, Runner, Sandbox};
+use serde_json::{Value, json};
+
+/// With Codex, so that the findings are the same for root.
+fn healthy(runner: Runner) -> Sandbox {
+    let project = Sandbox::initialised(runner);
+    project.install_agent("codex").write("ralph.toml", "[loop]\nagent = 'codex'\n");
+    project.sh("rm -f ../bin/jq; touch ../bin/jq; chmod +x ../bin/jq");
+    project.write("specs/01-loans.md", "# Loans\n\nA member borrows a book. It is logged and counted.\n");
+    project
+}
+
+/// "severity rule file:line" for each finding.
+fn findings(project: &Sandbox) -> Vec<String> {
+    let outcome = project.ralph(&["doctor", "--format", "json"]);
+    let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let all = report["findings"].as_array().unwrap();
+    assert!(all.iter().all(|finding| finding["message"].as_str().unwrap().contains("\nhelp: ")));
+    outcome.exits(all.iter().any(|finding| finding["severity"] == "error").into());
+    let brief =
+        |f: &Value| format!("{} {} {}:{}", f["severity"], f["rule"], f["file"], f["line"]).replace('"', "");
+    all.iter().map(brief).collect()
+}
+
+#[test]
+fn a_healthy_project_is_ready_from_any_of_its_folders() {
+    for runner in [LOOP_SH, RALPH_SH] {
+        healthy(runner)
+            .ralph(&["doctor", "specs"])
+            .exits(0)
+            .says("Ready to loop")
+            .says("1% of the 176K usable");
+    }
+}
+
+#[test]
+fn a_fresh_project_lists_what_is_left_to_write() {
+    let project = Sandbox::empty();
+    project.install_agent("codex").ralph(&["init", "--agent", "codex"]).exits(0);
+    let found = findings(&project).join("\n");
+    for expected in
+        ["no-specs specs", "placeholder AGENTS.md", "placeholder PROMPT_plan.md:3", "no-checks AGENTS.md"]
+    {
+        assert!(found.contains(expected), "{found}");
+    }
+}
+
+#[test]
+fn each_fault_of_a_playbook_is_found_at_its_line() {
+    let cases = [
+        ("rm PROMPT_build.md", "error missing-file PROMPT_build.md:1"),
+        ("rm IMPLEMENTATION_PLAN.md", "warning missing-file IMPLEMENTATION_PLAN.md:1"),
+        ("rm ../bin/codex", "error missing-agent ralph.toml:2"),
+        ("echo \"command = 'my-agent -x'\" >>ralph.toml", "error missing-agent ralph.toml:3"),
+        ("printf '[loop]\\nagent = \"cdex\"' >ralph.toml", "error unknown-agent ralph.toml:2"),
+        ("echo 'modle = 1' >>ralph.toml", "error config ralph.toml:3"),
+        ("rm -rf .git", "error no-repository .:1"),
+        ("chmod -x loop.sh", "error not-executable loop.sh:1"),
+        (r"printf '#!/bin/sh\nls\r\n' >loop.sh", "error crlf loop.sh:2"),
+        (r"printf '\nAim: [project-specific goal]' >PROMPT_plan.md", "error placeholder PROMPT_plan.md:2"),
+        (r"printf '\xff' >specs/02.md", "error encoding specs/02.md:1"),
+        ("rm specs/01-loans.md", "error no-specs specs:1"),
+        (r"printf '\n## Validation\n- Run the tests\n' >AGENTS.md", "error no-checks AGENTS.md:2"),
+        ("yes 'A rule.' | head -n 70 >>AGENTS.md", "warning agents-too-long AGENTS.md:61"),
+        (
+            r"printf '## Notes\n- 2026-01-02: added login\n- Fixed the build\n' >>AGENTS.md",
+            "warning agents-diary AGENTS.md:5",
+        ),
+        ("echo '## Current status' >>AGENTS.md", "warning agents-diary AGENTS.md:4"),
+        (
+            r"printf '# Users\n\nIt handles login\nand billing.' >specs/02.md",
+            "warning broad-topic specs/02.md:3",
+        ),
+        ("yes 'A long spec.' | head -n 30000 >specs/02.md", "warning context-size specs/02.md:1"),
+        ("yes 'A long spec.' | head -n 60000 >specs/02.md", "error context-size specs/02.md:1"),
+        (
+            "cp ../bin/codex ../bin/gemini; printf '[loop]\\nagent = \"gemini\"' >ralph.toml",
+            "warning agents-unread GEMINI.md:1",
+        ),
+    ];
+    for (harm, expected) in cases {
+        let project = healthy(LOOP_SH);
+        project.sh(&format!("{harm}; true"));
+        assert_eq!(findings(&project), [expected], "{harm}");
+    }
+}
+
+#[test]
+fn ordinary_brackets_and_notes_are_no_findings() {
+    let project = healthy(LOOP_SH);
+    project.write(
+        "specs/02.md",
+        "# CLI\n\nSee [your account](a.md), `tool [command]`, [Story ID].\n\n```\n[your text]\n```\n",
+    );
+    project.sh(r"printf '## Status codes\n- Fixed widths break the layout.\n' >>AGENTS.md");
+    assert_eq!(findings(&project), [""; 0]);
+}
+
+#[test]
+fn each_fault_of_a_story_is_found_at_its_line() {
+    let good = json!(["A loan shows its due date", "Tests pass"]);
+    let stories = [
+        json!({"id": "a", "acceptanceCriteria": good, "dependsOn": ["b"]}),
+        json!({"id": "b", "acceptanceCriteria": good, "dependencies": ["a", "z"]}),
+        json!({"id": "c"}),
+        json!({"id": "c", "passes": true}),
+        json!({"id": "d", "acceptance": ["Code compiles", "All tests pass.", "No lint errors"]}),
+        json!({"id": "e", "steps": (0..11).map(|n| format!("Page {n} loads")).collect::<Vec<_>>()}),
+        json!({"id": "f", "title": "Build the entire dashboard", "acceptanceCriteria": good}),
+    ];
+    let project = healthy(RALPH_SH);
+    project.write(PRD, format!("[{}]", stories.map(|story| story.to_string()).join(",\n")));
+    project.write("scripts/ralph/progress.txt", "# Log\n");
+    let found: Vec<_> =
+        findings(&project).iter().map(|finding| finding.replace("scripts/ralph/", "")).collect();
+    assert_eq!(
+        found,
+        [
+            "error no-criteria prd.json:3",
+            "error duplicate-id prd.json:4",
+            "error dependency-cycle prd.json:1",
+            "warning no-patterns progress.txt:1",
+            "warning unknown-dependency prd.json:2",
+            "warning generic-criteria prd.json:5",
+            "warning large-story prd.json:6",
+            "warning large-story prd.json:7",
+        ]
+    );
+    project.write(PRD, "{\n\"userStories\": [,]}").ralph(&["doctor"]).exits(1).says("line 2 column 17");
+    project.write(PRD, "{}").ralph(&["doctor"]).exits(1).says("no stories");
+}
+
+#[test]
+fn a_hand_made_project_needs_no_configuration() {
+    let project = Sandbox::empty();
+    project
+        .write("PRD.json", "\u{feff}{\"tasks\":[{\"title\":\"Lend\",\"steps\":[\"A loan is listed\"]}]}\r\n")
+        .write("prompt.md", "Do a task.\n\n## Validation Commands\n\n```\nmake test\n```\n")
+        .write("progress.txt", "## Codebase Patterns\n")
+        .write("ralph.sh", "#!/bin/sh\n# not claude\ncat prompt.md | amp -x\n")
+        .sh("git init -q; chmod +x ralph.sh");
+    assert_eq!(findings(&project), ["error missing-agent ralph.sh:3", "warning missing-file AGENTS.md:1"]);
+}
+
+#[test]
+fn claude_is_refused_only_for_root() {
+    let project = healthy(LOOP_SH);
+    project.write("ralph.toml", "[loop]\nagent = 'claude'\n");
+    let expected: &[&str] =
+        if rustix::process::geteuid().is_root() { &["error claude-as-root ralph.toml:2"] } else { &[] };
+    assert_eq!(findings(&project), expected);
+}
+
+#[test]
+fn an_empty_folder_is_a_finding_and_a_missing_one_an_error() {
+    let project = Sandbox::empty();
+    project.ralph(&["doctor"]).exits(1).says("ralph init");
+    project.ralph(&["doctor", "nowhere"]).exits(2).says("nowhere");
+}

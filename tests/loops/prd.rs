@@ -1,0 +1,178 @@
+//! `ralph prd`.
+
+use crate::harness::{Outcome, PRD, RALPH_SH, Sandbox};
+use serde_json::{Value, json};
+
+const LOANS: &str = "\
+# PRD: Book loans
+
+## Introduction
+
+Neighbours lend
+books.
+
+## Goals
+
+- Fewer lost books
+
+## User Stories
+
+### US-001: Lend a book
+**Description:** As a member, I lend a book.
+
+**Acceptance Criteria:**
+- [ ] The loan shows `due_at`,
+  in **local** time
+- [ ] Priority: shown as a badge
+
+### US-002: Return a book
+
+As a member, I return it.
+
+**Depends on:** US-001
+
+#### Acceptance criteria
+
+1. The loan closes
+
+## Non-Goals
+
+- Fines
+";
+
+fn convert(project: &Sandbox, markdown: &str) -> Outcome {
+    project.write("loans.md", markdown).ralph(&["prd", "loans.md"])
+}
+
+fn json_in(project: &Sandbox, path: &str) -> Value {
+    serde_json::from_str(&project.read(path)).unwrap()
+}
+
+/// "id title passes" for each story.
+fn stories(project: &Sandbox, path: &str) -> Vec<String> {
+    let brief =
+        |story: &Value| format!("{} {} {}", story["id"], story["title"], story["passes"]).replace('"', "");
+    json_in(project, path)["userStories"].as_array().unwrap().iter().map(brief).collect()
+}
+
+fn pass_first(project: &Sandbox, path: &str) {
+    project.write(path, project.read(path).replacen("\"passes\": false", "\"passes\": true", 1));
+}
+
+#[test]
+fn stories_and_criteria_become_json() {
+    let project = Sandbox::empty();
+    convert(&project, LOANS).exits(0).says("Wrote prd.json: 2 of 2 stories open");
+    let expected = json!({
+        "project": "Book loans", "branchName": "ralph/book-loans", "description": "Neighbours lend books.",
+        "userStories": [
+            {"id": "US-001", "title": "Lend a book", "description": "As a member, I lend a book.",
+             "acceptanceCriteria": ["The loan shows `due_at`, in local time", "Priority: shown as a badge"],
+             "priority": 1, "passes": false, "notes": ""},
+            {"id": "US-002", "title": "Return a book", "description": "As a member, I return it.",
+             "acceptanceCriteria": ["The loan closes"], "priority": 2, "passes": false, "notes": "",
+             "dependsOn": ["US-001"]},
+        ],
+    });
+    assert_eq!(project.read("prd.json"), format!("{expected:#}\n"));
+    convert(&project, &format!("\u{feff}{}", LOANS.trim_end().replace('\n', "\r\n")))
+        .exits(0)
+        .says("Nothing new");
+}
+
+#[test]
+fn stories_are_found_in_each_common_layout() {
+    let layouts = [
+        "# T\n## Goals\n- g\n## Lend\n- a\n## Return\n- b\n## Open questions\n- q\n",
+        "---\nowner: me\n---\n# T\n## Stories\n### Story 1: Lend\n- a\n### Story 2 - Return\n- b\n## Risks\n- r\n",
+        "# T\n## EP-1: Loans\n### [US-001] Lend\n- a\n### US-002 – Return\n- b\n",
+        "# T\n## User stories\n### Loans\n#### 1.1 Lend\n- a\n#### 1.2 Return\n- b\n",
+        "# T\n## Plan\n- p\n## Lend\nIt covers:\n- x\n\nAcceptance criteria:\n- a\n## Return\n### Acceptance\n- b\n",
+        "# T\n## Lend\n- Priority: 1\n- Acceptance criteria:\n  - a\n## Return\n- Acceptance criteria:\n  - b\n- Priority: 2\n",
+        "# T\n## US-001: Lend\n- a\n```\n## US-009: Sample\n```\n## US-002: Return\n- b\n## FR-1: Rule\n",
+    ];
+    for markdown in layouts {
+        let project = Sandbox::empty();
+        convert(&project, markdown).exits(0);
+        assert_eq!(stories(&project, "prd.json"), ["US-001 Lend false", "US-002 Return false"], "{markdown}");
+        let json = json_in(&project, "prd.json");
+        let criteria = [0, 1].map(|index| json["userStories"][index]["acceptanceCriteria"].clone());
+        assert_eq!(criteria, [json!(["a"]), json!(["b"])], "{markdown}");
+    }
+}
+
+#[test]
+fn a_second_run_keeps_progress_and_unknown_keys() {
+    let project = Sandbox::empty();
+    convert(&project, LOANS).exits(0);
+    let mut json = json_in(&project, "prd.json");
+    (json["owner"], json["branchName"]) = (json!({"team": 1}), json!("feature/loans"));
+    let first = &mut json["userStories"][0];
+    (first["passes"], first["notes"], first["estimate"]) = (json!(true), json!("Uses UTC"), json!(3));
+    project.write("prd.json", json.to_string());
+    convert(&project, &LOANS.replace("Lend a book", "Lend one book")).exits(0);
+    json["userStories"][0]["title"] = json!("Lend one book");
+    assert_eq!(json_in(&project, "prd.json"), json);
+    convert(&project, &LOANS.replace("badge", "flag")).exits(0).says("passing, but has new criteria");
+}
+
+#[test]
+fn progress_follows_a_story_when_one_is_inserted_before_it() {
+    let cases = [
+        ("## Lend\n- a\n", "## Join\n- j\n## Lend\n- a\n", ["US-002 Join false", "US-001 Lend true"]),
+        (
+            "## US-1 Lend\n- a\n",
+            "## US-1 Join\n- j\n## US-2 Lend\n- a\n",
+            ["US-1 Join false", "US-2 Lend true"],
+        ),
+    ];
+    for (before, after, expected) in cases {
+        let project = Sandbox::empty();
+        convert(&project, before).exits(0);
+        pass_first(&project, "prd.json");
+        convert(&project, after).exits(0);
+        assert_eq!(stories(&project, "prd.json"), expected);
+    }
+}
+
+#[test]
+fn another_feature_inherits_nothing_and_archives_the_last() {
+    let project = Sandbox::empty();
+    project.ralph(&["init", "--template", RALPH_SH.template]).exits(0);
+    convert(&project, LOANS).exits(0);
+    assert_eq!(project.sh("ls scripts/ralph | grep -E 'archive|bak' || true"), "");
+    pass_first(&project, PRD);
+    let last = project.read(PRD);
+    convert(&project, "# Fines\n## US-001: Charge\n- a\n").exits(0).says("Archived");
+    assert_eq!(stories(&project, PRD), ["US-001 Charge false"]);
+    assert_eq!(project.sh("cat scripts/ralph/archive/*-book-loans/prd.json"), last.trim());
+}
+
+#[test]
+fn nothing_is_overwritten_without_a_copy() {
+    let project = Sandbox::empty();
+    convert(&project, LOANS).exits(0);
+    let both = project.read("prd.json");
+    convert(&project, LOANS.split("### US-002").next().unwrap())
+        .exits(0)
+        .says("US-002 Return a book is not in");
+    assert_eq!(project.read("prd.json.bak"), both);
+
+    project
+        .write("other.json", r#"{"name":"[your app]"}"#)
+        .ralph(&["prd", "loans.md", "--out", "other.json"])
+        .exits(0);
+    assert_eq!(project.read("other.json.bak"), r#"{"name":"[your app]"}"#);
+    project.ralph(&["prd", "loans.md", "--out", "loans.md"]).exits(2).says("both the input and the output");
+    convert(project.write("prd.json", "{\"userStories\": [\n}"), LOANS).exits(2).says("prd.json:2");
+    assert_eq!(project.read("prd.json"), "{\"userStories\": [\n}");
+}
+
+#[test]
+fn faults_in_the_markdown_have_a_line() {
+    let project = Sandbox::empty();
+    convert(&project, "# T\n\nOnly prose.\n").exits(2).says("found no stories");
+    convert(&project, "## US-1: A\n- a\n## US-1: B\n- b\n").exits(2).says("loans.md:3");
+    assert!(!project.has("prd.json"));
+    convert(&project, "## US-1: A\n- a\n## US-2: B\n").exits(0).says("US-2 has no acceptance criteria");
+}
