@@ -43,6 +43,8 @@ pub struct Outcome {
     /// What the agent wrote in `.ralph/blocked`.
     pub blocked: Option<String>,
     pub claim: Claim,
+    /// A check failed, or there was an objection.
+    pub is_faulty: bool,
     /// The story that the agent was given, if no story came to pass.
     pub stuck_on: Option<String>,
     pub cost: f64,
@@ -156,6 +158,9 @@ impl Policy {
         if let Some(end) = outcome.claim.end() {
             return Next::Stop(end);
         }
+        if self.limits.once && outcome.is_faulty {
+            return stop(State::Failed, "the one iteration left something to put right");
+        }
         if self.limits.once {
             return stop(State::Finished, "one iteration, as asked");
         }
@@ -180,9 +185,8 @@ impl Policy {
         if self.failures >= MAX_FAILURES {
             return stop(State::Failed, format!("the agent failed {MAX_FAILURES} times in a row: {why}"));
         }
-        // Reaching the cap is success for a plan, which it must not be if nothing ever worked.
-        if self.failures == self.limits.max && (self.limits.once || !self.limits.builds) {
-            return stop(State::Failed, format!("the agent failed: {why}"));
+        if self.failures == self.limits.max {
+            return stop(State::Failed, format!("no iteration succeeded: {why}"));
         }
         Next::Wait { until: now + pause(self.failures), why: "backing off after a failure".into() }
     }

@@ -99,9 +99,7 @@ impl Console {
         }
         self.checks(&iteration.checks);
         iteration.objections.iter().for_each(|objection| self.say(BAD, &format!("✗ {objection}")));
-        let is_faulty =
-            !iteration.objections.is_empty() || iteration.checks.iter().any(|check| !check.passed);
-        if iteration.claimed && is_faulty {
+        if iteration.claimed && iteration.is_faulty() {
             self.say(WARN, "The claim that the work is done is refused.");
         }
         let mut facts = vec![units::duration(iteration.seconds)];

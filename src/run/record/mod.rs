@@ -83,6 +83,12 @@ pub struct Iteration {
     pub pushed: Option<String>,
 }
 
+impl Iteration {
+    pub fn is_faulty(&self) -> bool {
+        !self.objections.is_empty() || self.checks.iter().any(|check| !check.passed)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Check {
     pub command: String,

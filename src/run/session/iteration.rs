@@ -61,13 +61,22 @@ impl Session<'_> {
         };
         record.claimed = claim != Claim::None;
         record.seconds = started.elapsed().as_secs_f64();
+        let is_faulty = record.is_faulty();
         self.report_progress()?;
         self.host.emit(Event::Finish(record))?;
         if let Some(prd) = self.judge.prd() {
             archive::remember(&self.settings.project.root, prd)?;
         }
         let stuck_on = story.filter(|_| self.judge.open_stories().len() >= open_before);
-        Ok(Outcome { failure, changed, blocked, claim, stuck_on, cost: report.usage.cost.unwrap_or(0.0) })
+        Ok(Outcome {
+            failure,
+            changed,
+            blocked,
+            claim,
+            is_faulty,
+            stuck_on,
+            cost: report.usage.cost.unwrap_or(0.0),
+        })
     }
 
     fn clear_signal_files(&mut self) -> Result<[PathBuf; 2]> {
