@@ -41,8 +41,8 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// `build` (the default) or any mode with a PROMPT_<mode>.md, then the cap on iterations
-    #[arg(value_name = "MODE] [N")]
+    /// `build` (the default) or any mode with a PROMPT_<mode>.md, then N, the cap on iterations
+    #[arg(value_name = "MODE")]
     pub words: Vec<String>,
     /// Build from this one prompt
     #[arg(long, value_name = "FILE")]

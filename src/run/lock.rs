@@ -5,9 +5,12 @@ use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files::io_error;
 use rustix::process::{Pid, test_kill_process};
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+/// How long a new owner may take to write its id.
+const MOMENT: Duration = Duration::from_secs(1);
 
 pub struct Lock {
     folder: PathBuf,
@@ -38,31 +41,48 @@ pub fn holder(root: &Path) -> Option<u32> {
     owner(&folder).filter(|pid| is_alive(&folder, *pid))
 }
 
+fn make(folder: &Path) -> io::Result<bool> {
+    match fs::create_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        other => other.map(|()| true),
+    }
+}
+
+/// Whether the lock, which exists, has a dead owner and is now ours to write to.
+fn take_over(folder: &Path) -> io::Result<bool> {
+    let owner_after_a_moment = || {
+        std::thread::sleep(MOMENT);
+        owner(folder)
+    };
+    let old = owner(folder).or_else(owner_after_a_moment);
+    if old.is_some_and(|pid| is_alive(folder, pid)) {
+        return Ok(false);
+    }
+    // Of several that find the same dead owner, only one can make this folder.
+    let mut turn = folder.join(format!("after-{}", old.map(|pid| pid.to_string()).unwrap_or_default()));
+    while !make(&turn)? {
+        if owner_after_a_moment() != old {
+            return Ok(false);
+        }
+        // That one died too, before it could write its id.
+        turn.push("again");
+    }
+    Ok(true)
+}
+
 impl Lock {
     pub(super) fn take(root: &Path, tree: &Tree) -> Result<Self> {
         let folder = folder_for(root, tree);
         let unwritable = |error| io_error("write", &folder, &error);
-        let make = |path: &Path| match fs::create_dir(path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-            other => other.map(|()| true).map_err(unwritable),
-        };
         fs::create_dir_all(folder.parent().unwrap_or(root)).map_err(unwritable)?;
-        if !make(&folder)? {
-            // Its maker may not have written its id yet.
-            let old = owner(&folder).or_else(|| {
-                std::thread::sleep(Duration::from_secs(1));
-                owner(&folder)
-            });
-            let name = old.map(|pid| pid.to_string()).unwrap_or_default();
-            // Of several that find the same dead owner, only one can make this folder.
-            if old.is_some_and(|pid| is_alive(&folder, pid)) || !make(&folder.join(format!("after-{name}")))?
-            {
-                let process = old.map(|pid| format!(" (process {pid})")).unwrap_or_default();
-                let message = format!("another loop is running in this working tree{process}");
-                return Err(Diagnostic::error("locked", message)
-                    .note(format!("its lock is {}", shown(&folder)))
-                    .help("end it with `ralph stop`, or give this loop a tree of its own with `git worktree add`"));
-            }
+        if !make(&folder).map_err(unwritable)? && !take_over(&folder).map_err(unwritable)? {
+            let process = owner(&folder).map(|pid| format!(" (process {pid})")).unwrap_or_default();
+            return Err(Diagnostic::error(
+                "locked",
+                format!("another loop is running in this working tree{process}"),
+            )
+            .note(format!("its lock is {}", shown(&folder)))
+            .help("end it with `ralph stop`, or give this loop a tree of its own with `git worktree add`"));
         }
         let pid = std::process::id();
         let held = File::create(folder.join(format!("held-{pid}"))).map_err(unwritable)?;

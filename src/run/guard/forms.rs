@@ -47,11 +47,19 @@ pub struct Test {
     pub skipped: bool,
 }
 
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Contents {
+    pub tests: Vec<Test>,
+    /// The names in Rust's `mod NAME;`. Without that line, a file's tests are never compiled.
+    pub modules: Vec<String>,
+}
+
 /// Places in one file. A test is skipped if its name lies in a skipped range.
 #[derive(Default)]
 struct Marks {
     /// Each test's name, and where its body ends.
     tests: Vec<(Range<usize>, usize)>,
+    modules: Vec<Range<usize>>,
     skipped: Vec<Range<usize>>,
 }
 
@@ -72,7 +80,7 @@ impl Forms {
         Self {
             rust_test: regex(r"^\[\s*(\w+::)*(\w+_)?(test|rstest|test_case|quickcheck|proptest)\b"),
             rust_skip: regex(r"^\[\s*(ignore\b|cfg_attr\(.*\bignore\b|cfg\((any\(\)|(?i:false|never))\))"),
-            rust_item: regex(r"^(?:pub(?:\([^)]*\))?\s+)?(?:async\s+)?(?:fn|mod)\s+(\w+)[^{;]*\{"),
+            rust_item: regex(r"^(?:pub(?:\([^)]*\))?\s+)?(?:async\s+)?(?:fn|mod)\s+(\w+)[^{;]*[{;]"),
             script_call: regex(r"^(?:Deno\.)?([xf]?)(it|test|describe|suite|context)((?:\s*\.\w+)*)\s*[(`]"),
             script_skip: regex(
                 r"^.\s*,\s*\{[^{}]*\b(skip|todo)\s*:\s*[^f\s]|\b(this|t|ctx|context|test)\.(skip|todo|fixme)\(",
@@ -85,10 +93,7 @@ impl Forms {
         }
     }
 
-    pub fn tests(&self, language: Language, source: &str) -> Vec<Test> {
-        if language == Language::Rust && !source.contains("test") && !source.contains("quickcheck") {
-            return Vec::new();
-        }
+    pub fn read(&self, language: Language, source: &str) -> Contents {
         let code = code_only(language, source);
         let marks = match language {
             Language::Rust => self.rust(&code),
@@ -96,6 +101,7 @@ impl Forms {
             Language::Python => self.python(&code),
             Language::Go => self.go(&code, source),
         };
+        let is_skipped = |name: &Range<usize>| marks.skipped.iter().any(|range| range.contains(&name.start));
         let test = |(name, end): &(Range<usize>, usize)| {
             let body: String = source.get(name.end..*end).unwrap_or_default().split_whitespace().collect();
             let mut hasher = DefaultHasher::new();
@@ -105,10 +111,12 @@ impl Forms {
                 language,
                 name: clean(&words.join(" ").replace('\\', "")),
                 body: (body.len() > 12).then(|| hasher.finish()),
-                skipped: marks.skipped.iter().any(|range| range.contains(&name.start)),
+                skipped: is_skipped(name),
             })
         };
-        marks.tests.iter().filter_map(test).collect()
+        let modules =
+            marks.modules.iter().filter(|name| !is_skipped(name)).map(|name| code[name.clone()].into());
+        Contents { tests: marks.tests.iter().filter_map(test).collect(), modules: modules.collect() }
     }
 
     fn rust(&self, code: &str) -> Marks {
@@ -137,11 +145,17 @@ impl Forms {
                 && let Some(found) = self.rust_item.captures(rest)
                 && let Some(name) = found.get(1)
             {
-                let end = bracket_end(code, item + found[0].len() - 1);
+                let last = item + found[0].len() - 1;
+                let end = if found[0].ends_with(';') { last } else { bracket_end(code, last) };
                 marks.tests.extend(is_test.then_some((item + name.start()..item + name.end(), end)));
                 marks.skipped.extend(is_skipped.then_some(item..end));
             }
             (is_test, is_skipped) = (false, false);
+        }
+        for (at, keyword) in code.match_indices("mod ") {
+            let start = at + keyword.len();
+            let length = code[start..].find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0);
+            marks.modules.extend(code[start + length..].starts_with(';').then_some(start..start + length));
         }
         marks
     }

@@ -9,8 +9,8 @@ mod mask;
 mod tests;
 
 use crate::files;
-use forms::{Forms, Language, Test};
-use std::collections::{BTreeMap, HashMap};
+use forms::{Contents, Forms, Language, Test};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -20,7 +20,7 @@ const MAX_SOURCE: u64 = 4 << 20;
 #[derive(Clone)]
 struct Source {
     stamp: (u64, Option<SystemTime>),
-    tests: Vec<Test>,
+    contents: Contents,
 }
 
 type Inventory = BTreeMap<PathBuf, Source>;
@@ -39,21 +39,31 @@ impl Guard {
             Self { root: root.into(), forms: Forms::new(), start: Inventory::new(), now: Inventory::new() };
         guard.refresh(paths);
         guard.start = guard.now.clone();
-        guard.start.retain(|_, source| !source.tests.is_empty());
         guard
     }
 
     /// One line for each test that has been lost.
     pub fn losses(&mut self, paths: Vec<PathBuf>) -> Vec<String> {
         self.refresh(paths);
-        let (mut old, mut new) = (differing(&self.start, &self.now), differing(&self.now, &self.start));
+        let undeclared = &modules(&self.start) - &modules(&self.now);
+        let is_built = |path: &Path| {
+            undeclared.is_empty()
+                || path.extension().is_none_or(|ending| ending != "rs")
+                || !path.with_extension("").ancestors().any(|module| undeclared.contains(module))
+        };
+        let is_same = |path: &Path| {
+            let (old, new) = (self.start.get(path), self.now.get(path));
+            old.zip(new).is_some_and(|(old, new)| old.contents == new.contents && is_built(path))
+        };
+        let (mut old, mut new) = (tests(&self.start, is_same), tests(&self.now, is_same));
+        let unbuilt: Vec<Found> = new.extract_if(.., |(path, _)| !is_built(path)).collect();
         // The surest matches go first, so that a namesake elsewhere cannot stand in for the wrong test.
         pair_off(&mut old, &mut new, |(path, test)| Some((*path, &test.name, test.body)));
         pair_off(&mut old, &mut new, |(path, test)| Some((*path, &test.name)));
         pair_off(&mut old, &mut new, |(_, test)| Some((test.language, &test.name)));
         pair_off(&mut old, &mut new, |(_, test)| test.body);
         let describe = |(path, test): Found| {
-            let remains = new.iter().any(|(_, other)| other.name == test.name);
+            let remains = new.iter().chain(&unbuilt).any(|(_, other)| other.name == test.name);
             let fate = if remains { "skipped" } else { "deleted" };
             format!("`{}` in {} was {fate}", test.name, path.display())
         };
@@ -74,7 +84,7 @@ impl Guard {
                 let legacy = |_| String::from_utf8_lossy(&std::fs::read(&file).unwrap_or_default()).into();
                 Source {
                     stamp,
-                    tests: self.forms.tests(language, &files::read_text(&file).unwrap_or_else(legacy)),
+                    contents: self.forms.read(language, &files::read_text(&file).unwrap_or_else(legacy)),
                 }
             });
             self.now.insert(path, source);
@@ -84,12 +94,21 @@ impl Guard {
 
 type Found<'a> = (&'a Path, &'a Test);
 
-/// The tests of those files in `these` that are not the same in `others`.
-fn differing<'a>(these: &'a Inventory, others: &Inventory) -> Vec<Found<'a>> {
-    let changed = these.iter().filter(|(path, source)| {
-        !source.tests.is_empty() && others.get(*path).is_none_or(|other| other.tests != source.tests)
-    });
-    changed.flat_map(|(path, source)| source.tests.iter().map(|test| (path.as_path(), test))).collect()
+fn tests(inventory: &Inventory, leave_out: impl Fn(&Path) -> bool) -> Vec<Found<'_>> {
+    let files =
+        inventory.iter().filter(|(path, source)| !source.contents.tests.is_empty() && !leave_out(path));
+    files.flat_map(|(path, source)| source.contents.tests.iter().map(|test| (path.as_path(), test))).collect()
+}
+
+/// Where each declared Rust module lies, without `.rs` or `/mod.rs`.
+fn modules(inventory: &Inventory) -> HashSet<PathBuf> {
+    let mut all = HashSet::new();
+    for (path, source) in inventory {
+        let owns_folder = ["mod.rs", "lib.rs", "main.rs"].iter().any(|name| path.ends_with(name));
+        let folder = || if owns_folder { path.with_file_name("") } else { path.with_extension("") };
+        all.extend(source.contents.modules.iter().map(|name| folder().join(name)));
+    }
+    all
 }
 
 /// Drops each old test that has a new one with the same key, and that new one too.

@@ -106,6 +106,19 @@ fn rust_forms() {
 }
 
 #[test]
+fn a_rust_module_that_is_no_longer_declared_is_skipped() {
+    for (parent, child) in [("src/lib.rs", "src/checks.rs"), ("src/a.rs", "src/a/checks/mod.rs")] {
+        let before = [(parent, "#[cfg(test)]\nmod checks;\n"), (child, RUST)];
+        for (text, lost) in [("// mod checks;", 2), ("#[cfg(any())] mod checks;", 2), ("pub mod checks;", 0)]
+        {
+            let found = losses(&before, &[(parent, text), (child, RUST)]);
+            assert_eq!(found.iter().filter(|loss| loss.ends_with("skipped")).count(), lost, "{text}");
+        }
+        assert_eq!(losses(&before, &[(parent, RUST)]), [""; 0]);
+    }
+}
+
+#[test]
 fn script_forms() {
     let skips = [
         ("it(", "it.skip(", 1),
@@ -161,6 +174,6 @@ fn mangled_sources_never_panic() {
         text.truncate(text.floor_char_boundary(random.usize(..text.len() * 2)));
         let language = Language::of(Path::new(name)).unwrap();
         assert_eq!(mask::code_only(language, &text).len(), text.len());
-        assert!(forms.tests(language, &text).iter().all(|test| !test.name.contains('\n')));
+        assert!(forms.read(language, &text).tests.iter().all(|test| !test.name.contains('\n')));
     }
 }

@@ -6,7 +6,7 @@
 
 use super::GRACE;
 use super::table::{self, Process};
-use rustix::process::{Pid, Signal, WaitOptions, getpgrp, getpid, kill_process, wait};
+use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, wait};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
@@ -58,10 +58,12 @@ impl Family {
     }
 
     pub fn members(&mut self) -> Vec<i32> {
-        let (us, our_group) = (getpid().as_raw_nonzero().get(), getpgrp().as_raw_nonzero().get());
+        let us = getpid().as_raw_nonzero().get();
         let mut others = (self.list)(self.bystanders.is_none().then_some(&self.tag));
+        // Read from the list, because in a container it can be 0, which rustix's `getpgrp` does not allow for.
+        let our_group = others.iter().find(|process| process.id == us).map(|process| process.group);
         // The command has a session of its own, so nothing in our group comes from it.
-        others.retain(|process| process.group != our_group);
+        others.retain(|process| Some(process.group) != our_group);
         let mut members: Vec<Process> = Vec::new();
         loop {
             let belongs = |process: &mut Process| {

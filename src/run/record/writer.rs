@@ -88,6 +88,7 @@ impl Writer {
 
     /// `rm -rf .ralph` and `git clean -x` remove names. What we hold open can still be copied back.
     pub fn restore(&mut self) {
+        hide_from_git(&self.folder);
         if self.folder.join(JOURNAL).exists() {
             return;
         }
@@ -120,14 +121,17 @@ fn appendable(path: &Path) -> io::Result<File> {
     File::options().read(true).append(true).create(true).open(path)
 }
 
+fn hide_from_git(run_folder: &Path) {
+    if let Some(home) = run_folder.ancestors().nth(2) {
+        let _ =
+            File::create_new(home.join(".gitignore")).and_then(|mut file| file.write_all(IGNORED.as_bytes()));
+    }
+}
+
 /// The file gets its name last, so that no reader finds it unlocked or half written.
 fn lay(folder: &Path, name: &str, content: &mut impl io::Read) -> io::Result<File> {
     fs::create_dir_all(folder)?;
-    if let Some(home) = folder.ancestors().nth(2)
-        && let Ok(mut ignore) = File::create_new(home.join(".gitignore"))
-    {
-        ignore.write_all(IGNORED.as_bytes())?;
-    }
+    hide_from_git(folder);
     let staged = folder.join(format!("{name}.new"));
     let mut file = appendable(&staged)?;
     file.set_len(0)?;

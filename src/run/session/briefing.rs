@@ -6,6 +6,7 @@ use crate::project;
 use crate::run::policy::Claim;
 use crate::run::record::Check;
 use crate::run::settings::Settings;
+use std::path::Path;
 
 pub struct Briefing<'a> {
     settings: &'a Settings,
@@ -53,11 +54,17 @@ impl<'a> Briefing<'a> {
         }
     }
 
-    pub fn text(&self, story: Option<&str>) -> String {
+    pub fn text(&self, prd: Option<&Path>, story: Option<&str>) -> String {
         let Settings { scope, markers, limits, .. } = self.settings;
         let prompt =
             scope.as_ref().map_or(self.prompt.clone(), |scope| self.prompt.replace("${WORK_SCOPE}", scope));
         let mut paragraphs = self.feedback.clone();
+        // Some kits' prompts say "beside this file", which means nothing on standard input.
+        if let Some(path) = prd.and_then(|path| path.strip_prefix(&self.settings.project.root).ok()?.to_str())
+            && !prompt.contains(path)
+        {
+            paragraphs.push(format!("The PRD is `{path}`."));
+        }
         paragraphs.extend(story.map(|story| format!("Your story: {story}")));
         // The original playbook's prompts have no way to say that the work is done.
         let can_claim =

@@ -83,7 +83,7 @@ pub struct Host<'a> {
     settings: &'a Settings,
     supervisor: Supervisor,
     pub channels: Channels<'a>,
-    /// Set once a command has been cut short by the end of the run. No other starts after that.
+    /// Set when the run has to end at once. No command starts after that.
     pub cut_by: Option<End>,
 }
 
@@ -150,7 +150,7 @@ impl<'a> Host<'a> {
         let (lines, mut report) = watch.reader.finish(code, &ZonedDateTime::now());
         self.channels.show(&lines);
         match finished.ending {
-            Ending::Exited(_) => {}
+            Ending::Exited(_) => self.cut_by = self.channels.poll(),
             Ending::Cut(Cut::Failed(failure)) => report.failure = Some(failure),
             Ending::Cut(Cut::Run(end)) => {
                 report.failure = Some(Failure::Other("cut short".into()));

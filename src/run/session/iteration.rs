@@ -21,7 +21,7 @@ impl Session<'_> {
         }
         self.judge.read_prd_again();
         let (story, open_before) = (self.judge.next_story(), self.judge.open_stories().len());
-        let prompt = self.briefing.text(story.as_deref());
+        let prompt = self.briefing.text(self.judge.prd().map(|prd| &*prd.path), story.as_deref());
         let before = self.tree.snapshot()?;
         let input = self.host.channels.record.begin(number, &prompt)?;
         self.host.emit(Event::Begin { iteration: number, story: story.clone() })?;

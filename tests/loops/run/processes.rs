@@ -77,6 +77,13 @@ fn a_dead_runs_process_id_may_belong_to_someone_else_by_now() {
 }
 
 #[test]
+fn a_crash_while_taking_over_a_lock_is_not_in_the_way_either() {
+    let project = Sandbox::ready(RUN);
+    project.sh("mkdir -p .git/ralph.lock/after-$$; echo $$ >.git/ralph.lock/pid");
+    project.agent("finish").run(&[]).exits(0);
+}
+
+#[test]
 fn the_script_and_the_runner_exclude_each_other() {
     for (first, second) in [(LOOP_SH.command, RUN.command), (RUN.command, LOOP_SH.command)] {
         let project = Sandbox::ready(RUN);

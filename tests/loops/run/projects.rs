@@ -71,6 +71,7 @@ fn stories_go_by_priority_and_dependencies_on_the_prds_branch() {
            sed "/\"id\": \"$id\"/s/false/true/" prd.json >../next; cat ../next >prd.json; commit"#,
     );
     project.ralph(&["run"]).exits(0);
+    assert!(project.prompt(1).contains("The PRD is `prd.json`."));
     assert_eq!(
         (project.recorded("order"), project.sh("git branch --show-current")),
         ("BCA".into(), "ralph/new".into())
