@@ -1,4 +1,4 @@
-//! Finds the commands that decide whether work is good. `scaffolds/shared/loop.sh.tera` reads the same form.
+//! Finds the commands that decide whether work is good. The scripts read the same form with awk.
 
 use super::outline::{self, Block, Kind};
 
@@ -16,13 +16,20 @@ pub fn is_heading(block: &Block) -> bool {
     block.level().is_some() && block.label().starts_with("validation")
 }
 
-/// `[test command]` and `<test command>` are placeholders; `[ -f out ]` is a command.
+/// `[test command]` and `pytest <file>` are placeholders; `[ -f out ]` is a command.
 pub fn is_placeholder(command: &str) -> bool {
     let bracketed = |open, close| {
         let inner = command.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
         inner.is_some_and(|inner| inner.starts_with(char::is_alphabetic))
     };
-    bracketed('[', ']') || bracketed('<', '>') || matches!(command, "" | "..." | "TODO" | "TBD")
+    let is_blank = |word: &str| {
+        let name = word.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).unwrap_or_default();
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c))
+    };
+    command.split(' ').any(is_blank)
+        || bracketed('[', ']')
+        || bracketed('<', '>')
+        || matches!(command, "" | "..." | "TODO" | "TBD")
 }
 
 fn commands(text: &str, from_code: bool) -> Vec<String> {
@@ -47,6 +54,13 @@ fn commands(text: &str, from_code: bool) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_checks_are_those_that_the_scripts_run() {
+        let found = in_agents_file(include_str!("../../tests/loops/scripts/validation.md"));
+        let expected = ["echo a", "[ -f AGENTS.md ] && echo b", "echo `echo c`", "echo d"];
+        assert_eq!(found, expected.map(|command| format!("{command} >>../ran")));
+    }
 
     #[test]
     fn a_prompt_may_use_a_code_block() {

@@ -119,7 +119,7 @@ pub fn parse_json(text: &str, path: &Path) -> Result<Value> {
         } else {
             "correct the JSON there: it allows no comments, and no comma before `]` or `}`"
         };
-        Diagnostic::error("invalid-prd", format!("invalid JSON: {error}")).at(path, error.line()).help(help)
+        Diagnostic::error("invalid-json", format!("invalid JSON: {error}")).at(path, error.line()).help(help)
     })
 }
 

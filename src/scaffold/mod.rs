@@ -9,6 +9,7 @@ pub mod detect;
 pub mod plan;
 pub mod prd_json;
 mod prd_markdown;
+mod prd_story;
 pub mod settings;
 pub mod templates;
 

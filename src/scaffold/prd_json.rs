@@ -1,6 +1,7 @@
 //! Turns a Markdown PRD into `prd.json`, keeping what an earlier `prd.json` has recorded.
 
 use super::prd_markdown::{self, Document};
+use super::prd_story::Story;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::prd::{self, Prd};
 use serde_json::{Map, Value, json};
@@ -122,7 +123,7 @@ fn same_feature(document: &Document, title: &str, earlier: &Prd) -> bool {
     if let (Some(new), Some(old)) = (&document.branch, &earlier.branch) {
         return new == old;
     }
-    let known = |story: &&prd_markdown::Story| earlier.stories.iter().any(|old| old.title == story.title);
+    let known = |story: &&Story| earlier.stories.iter().any(|old| old.title == story.title);
     let shared = document.stories.iter().filter(known).count();
     earlier.json["project"] == title || shared * 2 > document.stories.len().min(earlier.stories.len())
 }
@@ -133,7 +134,7 @@ fn is_paired(pairs: &[Option<&prd::Story>], old: &prd::Story) -> bool {
 
 /// Each story's earlier self. Titles go before ids, because inserting a story renumbers those after it.
 fn pair_up<'a>(document: &Document, old: &'a [prd::Story]) -> Vec<Option<&'a prd::Story>> {
-    let tests: [fn(&prd_markdown::Story, &prd::Story) -> bool; 4] = [
+    let tests: [fn(&Story, &prd::Story) -> bool; 4] = [
         |new, old| new.title == old.title && new.id.as_ref() == Some(&old.id),
         |new, old| new.title == old.title,
         |new, old| new.id.as_ref() == Some(&old.id),

@@ -1,10 +1,19 @@
-//! Reads a PRD written in Markdown: stories as headings, criteria as lists.
+//! Reads a PRD written in Markdown: finds its title, and the headings that are stories.
 
+use super::prd_story::{Story, labels_criteria, names_a_part};
 use crate::project::outline::{self, Block, Kind};
 use crate::project::prd::rank;
 use regex_lite::Regex;
 
-#[derive(Debug, Default)]
+/// Sections that have lists, but are about the whole PRD.
+const NOT_STORIES: &str = "introduction, overview, summary, background, problem, goals, non-goals, non goals, \
+    scope, out of scope, requirements, functional requirements, non-functional requirements, constraints, \
+    assumptions, risks, open questions, success metrics, technical considerations, design considerations, \
+    technical notes, references";
+/// Requirements and criteria are numbered just as stories are.
+const NOT_STORY_IDS: [&str; 3] = ["FR-", "NFR-", "AC-"];
+
+#[derive(Debug)]
 pub struct Document {
     pub title: Option<String>,
     pub branch: Option<String>,
@@ -12,209 +21,111 @@ pub struct Document {
     pub stories: Vec<Story>,
 }
 
-#[derive(Debug, Default)]
-pub struct Story {
-    pub id: Option<String>,
-    pub title: String,
-    pub description: String,
-    pub criteria: Vec<String>,
-    pub priority: Option<f64>,
-    pub depends_on: Option<Vec<String>>,
-    pub notes: String,
-    pub line: usize,
-}
+/// Takes apart a heading such as `Story 2: US-002 Return a book (Priority: P1)`.
+struct Headings(Regex);
 
-/// The parts of a story, each opened by a label or a subheading.
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Description,
-    Criteria,
-    Priority,
-    Dependencies,
-    Notes,
-}
+impl Headings {
+    fn new() -> Self {
+        let pattern = r"(?x) ^
+            (?: (?<story> (?i: (?:user\x20)? story) (?: \x20 [\d.]+ \s* [:.–—-] | : ) ) \s+ | \d+ (?:\.\d+)* (?:[.):]|\.\d+) \s+ )?
+            (?: \[? (?<id> [A-Z][A-Z0-9]* - \d+ (?:[.-]\d+)* [a-z]? | (?:US|S|T) \d+ ) \b \]? [\s:.)–—-]* )?
+            (?<title> .*? )
+            (?: \s* \( (?i:priority): \s* (?<priority> \w+ ) \) .* )? $";
+        Self(Regex::new(pattern).expect("the pattern is valid"))
+    }
 
-/// Sections that have lists, but are about the whole PRD.
-const NOT_STORIES: &str = "introduction, overview, summary, background, problem, goals, non-goals, non goals, \
-    scope, out of scope, requirements, functional requirements, non-functional requirements, constraints, \
-    assumptions, risks, open questions, success metrics, technical considerations, design considerations, \
-    technical notes, references";
+    fn part(&self, heading: &Block, name: &str) -> Option<String> {
+        let text = one_line(&heading.text);
+        Some(self.0.captures(&text)?.name(name)?.as_str().trim().to_owned()).filter(|part| !part.is_empty())
+    }
+
+    fn says_story(&self, block: &Block) -> bool {
+        let is_story_id = |id: String| !NOT_STORY_IDS.iter().any(|prefix| id.starts_with(prefix));
+        block.level().is_some()
+            && (self.part(block, "id").is_some_and(is_story_id) || self.part(block, "story").is_some())
+    }
+
+    fn story(&self, heading: &Block, body: &[Block]) -> Story {
+        let mut story = Story::read(body);
+        story.id = self.part(heading, "id");
+        story.title = self.part(heading, "title").unwrap_or_else(|| one_line(&heading.text));
+        story.priority = story.priority.or_else(|| rank(&self.part(heading, "priority")?));
+        story.line = heading.line;
+        story
+    }
+}
 
 pub fn parse(text: &str) -> Document {
     let blocks = outline::parse(&without_front_matter(text));
-    let numbered =
-        Regex::new(r"^\[?([A-Z][A-Z0-9]*-\d+(?:[.-]\d+)*[a-z]?|(?:US|S|T)\d+)\b\]?[\s:.)–—-]*(.*)$")
-            .expect("the pattern is valid");
-    let counted = Regex::new(
-        r"(?i)^(?:(?:user )?story(?: \d+(?:\.\d+)*\s*[:.–—-]|:)|\d+(?:\.\d+)*[.):]|\d+(?:\.\d+)+)\s+",
-    )
-    .expect("the pattern is valid");
-    let starts = story_headings(&blocks, &numbered);
-    let stories = starts.iter().enumerate().map(|(position, &index)| {
-        let heading = one_line(&blocks[index].text);
-        let heading = counted.replace(&heading, "");
-        let (id, title) = match numbered.captures(&heading) {
-            Some(parts) if parts[2].is_empty() => (Some(parts[1].to_owned()), parts[1].to_owned()),
-            Some(parts) => (Some(parts[1].to_owned()), parts[2].to_owned()),
-            None => (None, heading.to_string()),
-        };
-        let end = starts.get(position + 1).copied().unwrap_or(blocks.len());
-        let body = outline::below(&blocks[..end], index);
-        Story { id, title, line: blocks[index].line, ..story(body) }
-    });
+    let headings = Headings::new();
+    let starts = story_headings(&blocks, &headings);
+    let ends = starts.iter().copied().skip(1).chain([blocks.len()]);
+    let stories = starts
+        .iter()
+        .zip(ends)
+        .map(|(&start, end)| headings.story(&blocks[start], outline::below(&blocks[..end], start)));
 
     let head = &blocks[..starts.first().copied().unwrap_or(0)];
-    let branch = |line: &str| {
-        let (label, value) = line.split_once(':')?;
-        let named = matches!(&*label.to_lowercase(), "branch" | "branch name" | "branchname");
-        named.then(|| value.trim().trim_matches('`').to_owned()).filter(|name| !name.is_empty())
-    };
     let title = head.iter().find(|block| block.level() == Some(1)).map(|block| one_line(&block.text));
-    let prose = head
-        .iter()
-        .filter(|block| block.kind == Kind::Paragraph)
-        .map(|block| block.text.lines().filter(|line| branch(line).is_none()).collect::<Vec<_>>().join(" "));
+    let prose = |block: &Block| {
+        block.text.lines().filter(|line| branch(line).is_none()).collect::<Vec<_>>().join(" ")
+    };
+    let mut paragraphs = head.iter().filter(|block| block.kind == Kind::Paragraph).map(prose);
     Document {
         title: title.map(|title| without_prd_label(&title).into()),
-        branch: head.iter().flat_map(|block| block.text.lines()).find_map(branch),
-        description: prose.into_iter().find(|text| !text.is_empty()).unwrap_or_default(),
+        branch: head
+            .iter()
+            .filter(|block| block.kind != Kind::Code)
+            .flat_map(|block| block.text.lines())
+            .find_map(branch),
+        description: paragraphs.find(|text| !text.is_empty()).unwrap_or_default(),
         stories: stories.collect(),
     }
 }
 
 /// Stories are the headings with a sign of being one; failing that, those that have a list of their own.
-fn story_headings(blocks: &[Block], numbered: &Regex) -> Vec<usize> {
-    let is_section =
-        |block: &Block| NOT_STORIES.split(", ").any(|name| block.label().trim_end_matches(':') == name);
-    let is_list = |block: &Block| block.label().trim_end_matches(':').ends_with("stories");
-    let is_candidate = |block: &Block| {
-        block.level().is_some() && !block.text.trim().is_empty() && part(&block.text, true).is_none()
-    };
-    let mut parents: Vec<&Block> = Vec::new();
-    let (mut marked, mut with_lists) = (Vec::new(), Vec::new());
-    for (index, block) in blocks.iter().enumerate().filter(|(_, block)| is_candidate(block)) {
-        parents.retain(|parent| parent.level() < block.level());
+fn story_headings(blocks: &[Block], headings: &Headings) -> Vec<usize> {
+    let label = |index: usize| blocks[index].label().trim_end_matches(':').to_owned();
+    let is_general = |index: usize| NOT_STORIES.split(", ").any(|name| label(index) == name);
+    let lists_stories = |index: usize| matches!(&*label(index), "stories" | "user stories");
+    let is_candidate =
+        |block: &Block| block.level().is_some() && !block.text.trim().is_empty() && !names_a_part(block);
+
+    let (mut parents, mut marked, mut with_lists) = (Vec::<usize>::new(), Vec::new(), Vec::new());
+    for (index, heading) in blocks.iter().enumerate().filter(|(_, block)| is_candidate(block)) {
+        parents.retain(|&parent| blocks[parent].level() < heading.level());
         let body = outline::below(blocks, index);
         let own = &body[..body.iter().position(is_candidate).unwrap_or(body.len())];
-        let is_leaf = own.len() == body.len();
-        let labelled = own
-            .iter()
-            .flat_map(|block| block.text.lines())
-            .any(|line| part(line, false).is_some_and(|(part, _)| part == Part::Criteria));
-        let in_list = parents.iter().any(|parent| is_list(parent));
-        let in_story = marked
-            .last()
-            .is_some_and(|&last: &usize| parents.iter().any(|parent| std::ptr::eq(*parent, &blocks[last])));
-        let is_title = index == 0 && block.level() == Some(1) && !is_leaf;
-        let aside = is_title || is_list(block) || is_section(block) && !in_list;
-        // Requirements and criteria are numbered like stories.
-        let is_rule = ["FR-", "NFR-", "AC-"].iter().any(|prefix| block.text.starts_with(prefix));
-        let has_id = !is_rule && numbered.is_match(&block.text) && (is_leaf || !holds_ids(body, numbered));
-        if !aside
-            && (has_id || !in_story && (labelled || in_list && (is_leaf || own.iter().any(Block::is_item))))
-        {
+        let (is_leaf, has_list) = (own.len() == body.len(), own.iter().any(Block::is_item));
+        let among_stories = parents.iter().any(|&parent| lists_stories(parent));
+        let in_story = marked.last().is_some_and(|last| parents.contains(last));
+        let in_general = parents.iter().any(|&parent| is_general(parent));
+        let is_title = index == 0 && heading.level() == Some(1) && !is_leaf;
+        let is_epic = body.iter().any(|block| headings.says_story(block));
+        parents.push(index);
+
+        if is_title || is_epic || lists_stories(index) || is_general(index) && !among_stories {
+            continue;
+        }
+        let looks_like_one = own.iter().any(labels_criteria) || among_stories && (is_leaf || has_list);
+        if headings.says_story(heading) || looks_like_one && !in_story {
             marked.push(index);
-        } else if !aside && !parents.iter().any(|parent| is_section(parent)) && own.iter().any(Block::is_item)
-        {
+        } else if has_list && !in_general {
             with_lists.push(index);
         }
-        parents.push(block);
     }
     if marked.is_empty() { with_lists } else { marked }
 }
 
-/// A numbered heading above numbered headings is an epic.
-fn holds_ids(body: &[Block], numbered: &Regex) -> bool {
-    body.iter().any(|block| block.level().is_some() && numbered.is_match(&block.text))
-}
-
-fn story(body: &[Block]) -> Story {
-    let mut story = Story::default();
-    let labelled = |block: &Block| {
-        block.text.lines().any(|line| part(line, false).is_some_and(|p| p.0 == Part::Criteria))
-    };
-    let has_criteria_label = body.iter().any(labelled);
-    let mut current = Part::Description;
-    for block in body {
-        if block.kind == Kind::Code {
-            story.add(if current == Part::Notes { current } else { Part::Description }, &block.text, true);
-            continue;
-        }
-        // Under "Acceptance criteria", "Priority: shown as a badge" is a criterion.
-        let is_criterion = block.is_item() && current == Part::Criteria && !is_metadata(&block.text);
-        let mut fresh = true;
-        for line in block.text.lines() {
-            let label = part(line, block.level().is_some()).filter(|_| !is_criterion);
-            if let Some((part, _)) = label {
-                (current, fresh) = (part, true);
-            } else if block.level().is_some() {
-                current = Part::Notes;
-            }
-            let text = label.map_or(line, |(_, rest)| rest);
-            let unlabelled_list = label.is_none() && block.is_item() && current == Part::Description;
-            story.add(
-                if unlabelled_list && !has_criteria_label { Part::Criteria } else { current },
-                text,
-                fresh,
-            );
-            fresh = text.is_empty();
-            // These take one value, or one list, and do not swallow what follows.
-            if !text.is_empty()
-                && (current == Part::Priority || current == Part::Dependencies && label.is_some())
-            {
-                (current, fresh) = (Part::Description, true);
-            }
-        }
-    }
-    story
-}
-
-fn is_metadata(item: &str) -> bool {
-    match part(item, false) {
-        Some((Part::Priority, value)) => !value.contains(' ') && rank(value).is_some(),
-        Some((Part::Dependencies | Part::Notes, _)) => true,
-        _ => false,
-    }
-}
-
-impl Story {
-    /// `fresh` starts a new paragraph or criterion; otherwise `text` goes on with the last one.
-    fn add(&mut self, part: Part, text: &str, fresh: bool) {
-        let append = |to: &mut String| {
-            if !to.is_empty() {
-                to.push(if fresh { '\n' } else { ' ' });
-            }
-            to.push_str(text);
-        };
-        match (part, self.criteria.last_mut()) {
-            _ if text.is_empty() => {}
-            (Part::Criteria, Some(last)) if !fresh => append(last),
-            (Part::Criteria, _) => self.criteria.push(text.into()),
-            (Part::Description, _) => append(&mut self.description),
-            (Part::Notes, _) => append(&mut self.notes),
-            (Part::Priority, _) => self.priority = rank(text),
-            (Part::Dependencies, _) => {
-                let names = text.split([',', ';']).map(|name| name.trim_matches([' ', '`', '.']));
-                let names = names.filter(|name| !matches!(&*name.to_lowercase(), "" | "none" | "n/a" | "-"));
-                self.depends_on.get_or_insert_default().extend(names.map(String::from));
-            }
-        }
-    }
-}
-
-/// The part that a line opens, and the rest of the line. Outside a heading, only criteria need no colon.
-fn part(line: &str, heading: bool) -> Option<(Part, &str)> {
-    let (label, rest) = line.split_once(':').unwrap_or((line, ""));
-    let part = match label.trim().to_lowercase().as_str() {
-        "acceptance criteria" | "acceptance" | "criteria" | "done when" => Part::Criteria,
-        _ if heading && !rest.trim().is_empty() || !heading && !line.contains(':') => return None,
-        "description" => Part::Description,
-        "priority" => Part::Priority,
-        "depends on" | "dependencies" => Part::Dependencies,
-        "notes" | "note" => Part::Notes,
-        _ => return None,
-    };
-    Some((part, rest.trim()))
+fn branch(line: &str) -> Option<String> {
+    let (label, value) = line.split_once(':')?;
+    let named = matches!(&*label.to_lowercase(), "branch" | "branch name" | "branchname" | "feature branch");
+    value
+        .split_whitespace()
+        .next()
+        .filter(|_| named)
+        .map(|name| name.trim_matches('`').into())
+        .filter(|name: &String| !name.is_empty())
 }
 
 fn one_line(text: &str) -> String {
@@ -233,7 +144,9 @@ fn without_prd_label(title: &str) -> &str {
 /// Blanked rather than cut, so that lines keep their numbers.
 fn without_front_matter(text: &str) -> String {
     match text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")) {
-        Some((matter, body)) if !matter.starts_with('\n') => "\n".repeat(matter.lines().count() + 2) + body,
+        Some((matter, body)) if !matter.starts_with(['\n', '#']) => {
+            "\n".repeat(matter.lines().count() + 2) + body
+        }
         _ => text.into(),
     }
 }

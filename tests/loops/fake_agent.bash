@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Stands in for an agent. It records each call in $FAKE, then does what the test wrote in $FAKE/behaviour.
 # There, $n is the number of the call and $prompt its input. Asked for a stream, it speaks as Claude does.
+# shellcheck disable=SC2317  # the behaviour calls these functions
 n=$(($(cat "$FAKE/calls" 2>/dev/null || echo 0) + 1))
 prompt=$(cat)
 printf '%s\n' "$prompt" >"$FAKE/prompt.$n"

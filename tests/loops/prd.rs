@@ -102,6 +102,20 @@ fn stories_are_found_in_each_common_layout() {
 }
 
 #[test]
+fn scenarios_are_criteria_and_a_heading_may_hold_the_priority() {
+    let project = Sandbox::empty();
+    let markdown = "# T\n### User Story 1 - Lend (Priority: P2)\n**Acceptance Scenarios**:\n1. a\n2. Note: soon\n3. b\n\
+                    ### Edge cases\n- e\n### User Story 2 - Return (Priority: P1)\n```gherkin\nGiven a loan\nThen c\n```\n";
+    convert(&project, markdown).exits(0);
+    let json = json_in(&project, "prd.json");
+    let brief = |s: &Value| json!([s["title"], s["priority"], s["acceptanceCriteria"], s["notes"]]);
+    assert_eq!(
+        json["userStories"].as_array().unwrap().iter().map(brief).collect::<Vec<_>>(),
+        [json!(["Lend", 2, ["a", "b"], "soon"]), json!(["Return", 1, ["Given a loan\nThen c"], ""])]
+    );
+}
+
+#[test]
 fn a_second_run_keeps_progress_and_unknown_keys() {
     let project = Sandbox::empty();
     convert(&project, LOANS).exits(0);

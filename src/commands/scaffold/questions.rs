@@ -3,10 +3,16 @@
 use crate::project::agents::Agent;
 use crate::scaffold::settings::{Choices, Settings};
 use crate::scaffold::templates::Catalogue;
-use dialoguer::{Input, Select};
+use dialoguer::{Input, Select, console::Term};
 
 /// `defaults` are the settings that would hold without an answer.
 pub fn ask(choices: &mut Choices, defaults: &Settings) -> dialoguer::Result<()> {
+    // Dying of Ctrl-C would leave the cursor hidden. With a handler, the question fails instead.
+    signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::new(false.into()))?;
+    fill_in(choices, defaults).inspect_err(|_| _ = Term::stderr().show_cursor())
+}
+
+fn fill_in(choices: &mut Choices, defaults: &Settings) -> dialoguer::Result<()> {
     if choices.template.is_none() {
         let templates = Catalogue::load().template;
         let options = templates.into_iter().map(|set| (format!("{}: {}", set.name, set.about), set.name));

@@ -83,15 +83,12 @@ fn plan_work_needs_a_branch_and_keeps_its_scope_as_text() {
 
 #[test]
 fn checks_are_the_list_items_under_validation_however_the_file_is_saved() {
-    let guide = "## 2. Validation\n\nRun `echo prose >>../ran`.\n\n- Tests: `echo a >>../ran` (see `docs`)\n\
-                 - Lint: `[lint command]`\n* `[ -f AGENTS.md ] && echo b >>../ran`\n\n<!--\n- `echo old >>../ran`\n-->\n\n\
-                 ```sh\n# A comment\n- `echo sample >>../ran`\n```\n\n### Slow\n\n1. `` echo `echo c` >>../ran ``\n\
-                 2. `echo a >>../ran`\n\n## Notes\n\n- `echo note >>../ran`";
+    let guide = include_str!("validation.md").trim_end();
     let utf16 = "\u{feff}".encode_utf16().chain(guide.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     for bytes in [guide.into(), format!("\u{feff}{}", guide.replace('\n', "\r\n")).into_bytes(), utf16] {
         let project = Sandbox::ready(LOOP_SH);
         project.write("AGENTS.md", bytes).agent("claim").run(&["1"]).exits(0);
-        assert_eq!(project.read("../ran"), "a\nb\nc\n");
+        assert_eq!(project.read("../ran"), "a\nb\nc\nd\n");
     }
 }
 
