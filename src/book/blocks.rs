@@ -1,0 +1,179 @@
+//! HTML-ONLY blocks: their markers, and what a block holds. Its bytes are never changed.
+
+use super::diff::Hash;
+use super::html::{Element, Token, collapsed, newlines, tokens};
+use super::urls;
+use crate::diagnostic::{Diagnostic, Result};
+use std::ops::Range;
+use std::path::Path;
+
+pub const HTML_ONLY: &str = "HTML-ONLY";
+pub const README_ONLY: &str = "README-ONLY";
+const ORIGIN_NOTE: &str = "from the README:";
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Marker<'a> {
+    /// With all that follows the colon.
+    Open(&'a str),
+    Close,
+}
+
+impl<'a> Marker<'a> {
+    /// Reads a comment's text as a marker called `name`. A comment that only mentions one is none.
+    pub fn parse(comment: &'a str, name: &str) -> Option<Self> {
+        let comment = comment.trim_start();
+        let closing = comment.strip_prefix('/').map(str::trim_start);
+        let (word, rest) = closing.unwrap_or(comment).split_at_checked(name.len())?;
+        if !word.eq_ignore_ascii_case(name) {
+            return None;
+        }
+        let rest = rest.trim_start_matches([' ', '\t']);
+        let label = if rest.trim().is_empty() { "" } else { rest.strip_prefix(':')? };
+        Some(if closing.is_some() { Self::Close } else { Self::Open(label) })
+    }
+}
+
+pub fn unclosed(name: &str, file: &Path, line: usize) -> Diagnostic {
+    Diagnostic::error("marker", format!("this {name} block is never closed"))
+        .at(file, line)
+        .help(format!("end it with `<!-- /{name} -->`, and close any comment or <script> inside it"))
+}
+
+pub fn nested(name: &str, file: &Path, line: usize, outer_line: usize) -> Diagnostic {
+    Diagnostic::error("marker", format!("this {name} block starts inside another"))
+        .at(file, line)
+        .note(format!("the block on line {outer_line} is still open"))
+        .help(format!("end that one with `<!-- /{name} -->` first"))
+}
+
+pub fn unopened(name: &str, file: &Path, line: usize) -> Diagnostic {
+    let label = if name == HTML_ONLY { ": label" } else { "" };
+    Diagnostic::error("marker", format!("this marker ends a block, but no {name} block is open"))
+        .at(file, line)
+        .help(format!("start the block with `<!-- {name}{label} -->`, or delete this marker"))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// Typed into the page, and so kept.
+    #[default]
+    Page,
+    Readme,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    /// From the start of one marker to the end of the other.
+    pub html: String,
+    pub label: String,
+    pub line: usize,
+    pub origin: Origin,
+    pub on_own_line: bool,
+    pub holds: Holds,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Holds {
+    /// The text of its `<h1>`.
+    pub title: Option<String>,
+    pub subtitle: bool,
+    pub contents: bool,
+    /// A `<figcaption>` without a figure of its own.
+    pub caption: bool,
+    pub footer: bool,
+    pub text: String,
+    pub anchors: Vec<String>,
+    /// Each address, with its line.
+    pub urls: Vec<(String, usize)>,
+}
+
+impl Block {
+    /// Reads the block that `source` starts with.
+    pub fn read(source: &str, file: &Path, line: usize) -> Result<Self> {
+        let mut stream = tokens(source, true);
+        match stream.next() {
+            Some((Token::Comment(_), opener)) => Self::read_on(source, opener, &mut stream, file, line),
+            _ => Err(unclosed(HTML_ONLY, file, line)),
+        }
+    }
+
+    /// Reads on from the opening marker at `opener`, which `stream` has just given.
+    pub fn read_on(
+        source: &str,
+        opener: Range<usize>,
+        stream: &mut impl Iterator<Item = (Token, Range<usize>)>,
+        file: &Path,
+        first_line: usize,
+    ) -> Result<Self> {
+        let mut holds = Holds::default();
+        let (mut line, mut counted, mut title_start, mut has_figure) =
+            (first_line, opener.start, None, false);
+        let mut in_style = false;
+        for (token, range) in stream {
+            line += newlines(source.get(counted..range.start).unwrap_or(""));
+            counted = counted.max(range.start);
+            match token {
+                Token::Start { element, .. } => {
+                    has_figure |= element.tag == "figure";
+                    in_style = element.tag == "style";
+                    holds.caption |= element.tag == "figcaption" && !has_figure;
+                    title_start = title_start.or((element.tag == "h1").then_some(holds.text.len()));
+                    holds.note(&element, line);
+                }
+                Token::Text(css) if std::mem::take(&mut in_style) => {
+                    holds.urls.extend(urls::in_css(&css).map(|url| (url.into(), line)));
+                }
+                Token::Text(text) => holds.text.push_str(&text),
+                Token::End(tag) if tag == "h1" && holds.title.is_none() => {
+                    holds.title = title_start.map(|start| collapsed(&holds.text[start..]));
+                }
+                Token::End(_) => in_style = false,
+                Token::Comment(comment) => match Marker::parse(&comment, HTML_ONLY) {
+                    Some(Marker::Open(_)) => return Err(nested(HTML_ONLY, file, line, first_line)),
+                    Some(Marker::Close) if source[range.clone()].ends_with("-->") => {
+                        let label = source[opener.clone()].split_once(':').map_or("", |(_, label)| label);
+                        return Ok(Self {
+                            html: source[opener.start..range.end].into(),
+                            label: collapsed(label.trim_end_matches("-->")),
+                            line: first_line,
+                            origin: Origin::Page,
+                            on_own_line: starts_line(source, opener.start),
+                            holds,
+                        });
+                    }
+                    _ => {}
+                },
+            }
+        }
+        Err(unclosed(HTML_ONLY, file, first_line))
+    }
+
+    /// Leaves out what a formatter changes.
+    pub fn fingerprint(&self) -> Hash {
+        Hash::of(self.html.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b"/\"';".contains(byte)))
+    }
+
+    /// The comment by which a page records that the next block came from the README.
+    pub fn origin_note(&self) -> String {
+        format!("<!-- {ORIGIN_NOTE} {} -->", self.fingerprint())
+    }
+
+    /// The fingerprint in such a comment.
+    pub fn parse_origin_note(comment: &str) -> Option<Hash> {
+        Hash::parse(comment.trim().strip_prefix(ORIGIN_NOTE)?.trim())
+    }
+}
+
+impl Holds {
+    fn note(&mut self, element: &Element, line: usize) {
+        self.subtitle |= element.has_class("article-subtitle");
+        self.contents |= element.has_class("inline-toc");
+        self.footer |= element.has_class("article-footer");
+        self.anchors.extend(element.anchors().map(String::from));
+        self.urls.extend(urls::of(element).map(|url| (url.into(), line)));
+    }
+}
+
+pub fn starts_line(source: &str, at: usize) -> bool {
+    matches!(source[..at].trim_end_matches([' ', '\t']).bytes().last(), None | Some(b'\n'))
+}

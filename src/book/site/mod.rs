@@ -1,0 +1,210 @@
+//! Works out what a build would write, without writing. `build`, `check` and `serve` share this plan.
+
+mod anchors;
+mod folder;
+mod links;
+mod one_page;
+mod pictures;
+mod project;
+mod theme_files;
+
+pub use super::render::Highlighter;
+pub use project::Project;
+
+use super::markdown::{self, Document};
+use super::sync::file_blocks::{self, Stale};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files;
+use links::Links;
+use project::Found;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub const HOME: &str = "index.html";
+
+/// The rules of the errors that are findings about a file's text, rather than a failure to run.
+pub const FAULTS_IN_TEXT: [&str; 3] = ["marker", "conflict", "fence"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Build,
+    /// Unless it is `exact`, a check highlights and serialises nothing.
+    Check {
+        exact: bool,
+    },
+}
+
+pub enum Body {
+    Page { html: String, is_current: bool, needs_backup: bool },
+    Text(String),
+    Copy(PathBuf),
+}
+
+pub struct Output {
+    /// From the top of the site, with forward slashes.
+    pub path: String,
+    pub body: Body,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub outputs: Vec<Output>,
+    /// Why a build may not go ahead without `--force`.
+    pub refusals: Vec<Diagnostic>,
+    /// Warnings for a build; for a check, everything.
+    pub findings: Vec<Diagnostic>,
+    pub kept_blocks: usize,
+}
+
+/// What lasts from one build to the next while previewing.
+#[derive(Default)]
+pub struct Memory {
+    pub highlighter: Highlighter,
+    /// Every file that a build has read or looked for.
+    pub inputs: BTreeSet<PathBuf>,
+}
+
+/// A Markdown file that becomes a page.
+struct Source {
+    /// From the project's root.
+    path: String,
+    file: PathBuf,
+    /// From the top of the site.
+    page: String,
+}
+
+pub fn plan(project: &Project, purpose: Purpose, memory: &mut Memory) -> Result<Plan> {
+    memory.highlighter.start_build();
+    let mut links = Links::new(project, &mut memory.inputs);
+    let theme = theme_files::load(&mut links)?;
+    // Reading a document may find further ones.
+    let mut documents = Vec::new();
+    while let Some(file) = links.sources.get(documents.len()).map(|source| source.file.clone()) {
+        let mut document = read_document(&file)?;
+        links.follow(documents.len(), &mut document);
+        documents.push(document);
+    }
+    let anchors = anchors::Anchors::new(&documents);
+    let mut pages = one_page::Pages {
+        project,
+        purpose,
+        theme: &theme,
+        links,
+        anchors,
+        home_title: String::new(),
+        plan: Plan::default(),
+    };
+    for (index, mut document) in documents.into_iter().enumerate() {
+        let source = &pages.links.sources[index];
+        let (stale, missing) = stale_blocks(project, source, &mut document)?;
+        let findings =
+            stale.iter().map(|stale| stale.finding(&source.file, &project.command("sync"))).chain(missing);
+        pages.plan.findings.extend(
+            findings.map(|finding| if purpose == Purpose::Build { finding.into_warning() } else { finding }),
+        );
+        pages.add(index, document, &mut memory.highlighter)?;
+    }
+    let one_page::Pages { links, anchors, mut plan, .. } = pages;
+    plan.findings.extend(anchors.findings(&links.sources));
+    links.finish(&mut plan);
+    if let (Purpose::Check { exact }, Some(out)) = (purpose, &project.out) {
+        plan.findings.extend(folder::differences(out, &plan.outputs, exact, &project.command("build"))?);
+    }
+    plan.findings.sort_by(|a, b| (!a.is_error(), &a.file, a.line).cmp(&(!b.is_error(), &b.file, b.line)));
+    plan.findings.dedup();
+    Ok(plan)
+}
+
+fn read_document(file: &Path) -> Result<Document> {
+    const MAX_MIB: u64 = 32;
+    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_MIB << 20) {
+        return Err(files::too_large(file, MAX_MIB));
+    }
+    markdown::parse(&files::read_text(file)?, file)
+}
+
+/// The `file=` blocks that differ from their file, and an error for each whose file cannot be had.
+fn stale_blocks(
+    project: &Project,
+    source: &Source,
+    document: &mut Document,
+) -> Result<(Vec<Stale>, Vec<Diagnostic>)> {
+    let (mut stale, mut missing) = (Vec::new(), Vec::new());
+    for block in std::mem::take(&mut document.file_blocks) {
+        match project.find(super::urls::folder_of(&source.path), &block.path) {
+            Found::File(_, file) => stale.extend(Stale::new(block, files::read_text(&file)?)),
+            other => {
+                missing.push(other.problem(&block.path).into_error().at(&source.file, *block.lines.start()))
+            }
+        }
+    }
+    Ok((stale, missing))
+}
+
+/// What `sync` did to the Markdown files.
+#[derive(Default)]
+pub struct Refreshed {
+    /// Each file, with the number of its blocks that changed.
+    pub files: Vec<(PathBuf, usize)>,
+    /// If there are any, no file was changed.
+    pub errors: Vec<Diagnostic>,
+}
+
+pub fn refresh_file_blocks(project: &Project) -> Result<Refreshed> {
+    let mut inputs = BTreeSet::new();
+    let mut links = Links::new(project, &mut inputs);
+    let (mut report, mut rewrites, mut index) = (Refreshed::default(), Vec::new(), 0);
+    while let Some(file) = links.sources.get(index).map(|source| source.file.clone()) {
+        let mut document = read_document(&file)?;
+        links.follow(index, &mut document);
+        let (stale, missing) = stale_blocks(project, &links.sources[index], &mut document)?;
+        report.errors.extend(missing);
+        if !stale.is_empty() {
+            let saved = files::read_saved(&file)?;
+            rewrites.push((
+                saved.encoding.encode(&file_blocks::refreshed(&saved, &stale, &file)?),
+                file,
+                stale.len(),
+            ));
+        }
+        index += 1;
+    }
+    for (bytes, file, count) in rewrites.into_iter().filter(|_| report.errors.is_empty()) {
+        files::write_atomic(&file, &bytes)?;
+        report.files.push((file, count));
+    }
+    Ok(report)
+}
+
+/// What a build did.
+#[derive(Default)]
+pub struct Written {
+    pub changed: usize,
+    pub backups: Vec<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Plan {
+    /// The files of other people that stand where this plan would write. Not even `--force` replaces them.
+    pub fn obstacles(&self, project: &Project) -> Result<Vec<Diagnostic>> {
+        project.out.as_ref().map_or(Ok(Vec::new()), |out| folder::obstacles(out, &self.outputs))
+    }
+
+    pub fn write(&self, project: &Project) -> Result<Written> {
+        let mut written = Written::default();
+        for Output { path, body } in &self.outputs {
+            if let Body::Page { html, is_current: false, needs_backup } = body {
+                let file = project.page_file(path);
+                if *needs_backup {
+                    written.backups.push(files::back_up(&file)?);
+                }
+                files::write_atomic(&file, html.as_bytes())?;
+                written.changed += 1;
+            }
+        }
+        if let Some(out) = &project.out {
+            folder::write(out, &self.outputs, &mut written)?;
+        }
+        Ok(written)
+    }
+}

@@ -1,0 +1,300 @@
+//! Drift between a README and a page kept by hand, where only words, code and addresses count.
+
+use super::words::{self, Word};
+use super::{Pair, capped, word_diff};
+use crate::book::diff::{Bag, Differ, Hunk, Vocabulary, between, fnv, pair_up};
+use crate::book::html::Element;
+use crate::book::passages::{Kind, Passage};
+use crate::book::urls::Local;
+use crate::diagnostic::Diagnostic;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+/// A deletion of up to this many passages is reported passage by passage.
+const FEW: usize = 4;
+
+pub struct Alignment<'a> {
+    pub pair: &'a Pair<'a>,
+    pub readme: Vec<Word<'a>>,
+    pub page: Vec<Word<'a>>,
+    /// Equal words, and code blocks that are versions of each other.
+    pub common: Vec<(usize, usize)>,
+    /// The differences in text, each within one README passage where it can be.
+    pub changes: Vec<Vec<Hunk>>,
+    differ: Differ,
+}
+
+impl<'a> Alignment<'a> {
+    pub fn new(pair: &'a Pair<'a>) -> Self {
+        let targets =
+            pair.wanted.iter().flat_map(|passage| &passage.marks).filter_map(|mark| mark.target.as_ref());
+        let local = targets
+            .filter(|url| Local::parse(url).is_some())
+            .map(|url| words::address(url, &HashSet::new()))
+            .collect();
+        let read = |passages: &'a [Passage]| -> Vec<Vec<Word<'a>>> {
+            passages.iter().enumerate().map(|(index, passage)| words::of(passage, index, &local)).collect()
+        };
+        let (mut readme, mut page) = (read(pair.wanted), read(pair.found));
+        drop_described_entries(pair, &mut readme, &mut page);
+        drop_contents(pair.article, pair.wanted, &mut readme);
+        drop_contents(&pair.page.main, pair.found, &mut page);
+        let differ = Differ::new();
+        let common = align(&readme, &page, &differ);
+        let [readme, page] = [readme, page].map(|passages| passages.into_iter().flatten().collect());
+        let mut alignment = Self { pair, readme, page, common, changes: Vec::new(), differ };
+        alignment.pair_code_blocks();
+        alignment.changes = alignment.grouped(alignment.real_hunks());
+        alignment
+    }
+
+    fn passages(&self, (old, new): (usize, usize)) -> (&'a Passage, &'a Passage) {
+        (&self.pair.wanted[self.readme[old].passage], &self.pair.found[self.page[new].passage])
+    }
+
+    fn pair_code_blocks(&mut self) {
+        for (removed, added) in between(&self.common, self.readme.len(), self.page.len()) {
+            let code = |range: Range<usize>,
+                        words: &[Word<'_>],
+                        passages: &[Passage]|
+             -> (Vec<usize>, Vec<Vocabulary>) {
+                let blocks = range
+                    .map(|at| (at, &passages[words[at].passage]))
+                    .filter(|(_, passage)| passage.kind == Kind::Code);
+                blocks.map(|(at, passage)| (at, Vocabulary::of([passage.text.as_str()]))).unzip()
+            };
+            let (old, old_words) = code(removed, &self.readme, self.pair.wanted);
+            let (new, new_words) = code(added, &self.page, self.pair.found);
+            let pairs = pair_up(&(0..old.len(), 0..new.len()), |a, b| old_words[a].likeness(&new_words[b]));
+            self.common.extend(pairs.into_iter().map(|(a, b)| (old[a], new[b])));
+        }
+        self.common.sort_unstable();
+    }
+
+    /// Leaves out the short title that a page gives a box, and a heading that it shows as such a title.
+    fn real_hunks(&self) -> Vec<Hunk> {
+        let hunks = between(&self.common, self.readme.len(), self.page.len());
+        let mut titles = Vec::new();
+        let without_titles = hunks.into_iter().map(|(removed, added)| {
+            let is_title = |range: &Range<usize>| {
+                self.pair.found[self.page[range.start].passage].kind == Kind::Title && range.len() <= 6
+            };
+            let added = trimmed(&self.page, added, |range| {
+                is_title(range) && {
+                    titles.push(key_of(&self.page[range.clone()]));
+                    true
+                }
+            });
+            (removed, added)
+        });
+        let hunks: Vec<Hunk> = without_titles.collect();
+        let mut titles: Bag<u64> = titles.into_iter().collect();
+        let without_headings = hunks.into_iter().map(|(removed, added)| match added.is_empty() {
+            true => (
+                trimmed(&self.readme, removed, |range| titles.take(&key_of(&self.readme[range.clone()]))),
+                added,
+            ),
+            false => (removed, added),
+        });
+        without_headings.filter(|(removed, added)| !removed.is_empty() || !added.is_empty()).collect()
+    }
+
+    fn grouped(&self, hunks: Vec<Hunk>) -> Vec<Vec<Hunk>> {
+        let mut groups: Vec<Vec<Hunk>> = Vec::new();
+        for (removed, added) in hunks {
+            let pieces = by_passage(&self.readme, removed.clone());
+            if added.is_empty() && (2..=FEW).contains(&pieces.len()) {
+                groups.extend(pieces.into_iter().map(|piece| vec![(piece, added.clone())]));
+                continue;
+            }
+            let passage_at = |at: usize| self.readme.get(at).map(|word| word.passage);
+            let continues =
+                |group: &&mut Vec<Hunk>| passage_at(group[0].0.start) == passage_at(removed.start);
+            match groups.last_mut().filter(continues) {
+                Some(group) => group.push((removed, added)),
+                None => groups.push(vec![(removed, added)]),
+            }
+        }
+        groups
+    }
+
+    /// The lines of a change in the README and in the page.
+    pub fn lines(&self, (removed, added): &Hunk) -> (usize, usize) {
+        let line = |words: &[Word<'_>], own: &Range<usize>, other: &[Word<'_>], others: &Range<usize>| {
+            // Words that only the other file has belong to the passage that they continue.
+            let continues = own.is_empty()
+                && others.start > 0
+                && other[others.start - 1].passage == other[others.start].passage;
+            words
+                .get(own.start.saturating_sub(usize::from(continues)))
+                .or(words.last())
+                .map_or(1, |word| word.line)
+        };
+        (line(&self.readme, removed, &self.page, added), line(&self.page, added, &self.readme, removed))
+    }
+
+    pub fn describe(&self, hunks: &[Hunk]) -> String {
+        let (first, last) = (&hunks[0], &hunks[hunks.len() - 1]);
+        let around = |words: &'_ [Word<'a>], range: Range<usize>| {
+            let same = |at: &usize, edge: usize| {
+                words.get(edge).is_some_and(|edge| words[*at].passage == edge.passage)
+            };
+            let start = (range.start.saturating_sub(6)..range.start)
+                .find(|at| same(at, range.start) || range.is_empty());
+            let end = (range.end..words.len().min(range.end + 6))
+                .take_while(|at| same(at, range.end.saturating_sub(1)))
+                .last();
+            start.unwrap_or(range.start)..end.map_or(range.end, |end| end + 1)
+        };
+        let (old, new) = (around(&self.readme, first.0.start..last.0.end), first.1.start..last.1.end);
+        let shift = |range: &Range<usize>, by: usize| range.start - by..range.end - by;
+        let hunks: Vec<Hunk> = hunks
+            .iter()
+            .map(|(removed, added)| (shift(removed, old.start), shift(added, new.start)))
+            .collect();
+        let [old, new] = [&self.readme[old], &self.page[new]]
+            .map(|words| words.iter().map(|word| &*word.shown).collect::<Vec<_>>());
+        word_diff::of_hunks(&old, &new, &hunks, 0..old.len())
+    }
+
+    pub fn changed_code(&self) -> Vec<Diagnostic> {
+        let changed = self.common.iter().filter(|&&(old, new)| self.readme[old].key != self.page[new].key);
+        let findings = changed.map(|&words| {
+            let (old, new) = self.passages(words);
+            let changes =
+                word_diff::of_code(old.text.trim_end(), new.text.trim_end(), words::code_line, &self.differ);
+            let (at, page_at) = changes.first().map_or((0, 0), |((old, new), _)| (old.start, new.start));
+            let finding =
+                self.pair.finding("this code block differs in the page", old.line + at, new.line + page_at);
+            changes.into_iter().take(12).fold(finding, |finding, ((lines, _), text)| {
+                finding.note(format!("line {}: {text}", old.line + lines.start))
+            })
+        });
+        findings.collect()
+    }
+
+    pub fn drift(&self) -> Vec<Diagnostic> {
+        let changed_text = self.changes.iter().map(|hunks| {
+            let message = match hunks.as_slice() {
+                [(removed, _)] if removed.is_empty() => "the page has text that the README lacks here",
+                [(_, added)] if added.is_empty() => "the README has text that the page lacks here",
+                _ => "the README and the page differ here",
+            };
+            let (line, page_line) = self.lines(&hunks[0]);
+            self.pair.finding(message, line, page_line).note(self.describe(hunks))
+        });
+        let help = format!(
+            "edit either file to agree with the other, or generate the page: `{}` says how",
+            self.pair.build
+        );
+        let mut findings: Vec<Diagnostic> =
+            changed_text.chain(self.changed_code()).map(|finding| finding.help(&help)).collect();
+        findings.sort_by_key(|finding| finding.line);
+        capped(findings)
+    }
+}
+
+fn key_of(words: &[Word<'_>]) -> u64 {
+    fnv(words.iter().flat_map(|word| word.key.to_le_bytes()))
+}
+
+/// Equal passages first, which is quick and keeps words from pairing across the page; then the words between.
+fn align(readme: &[Vec<Word<'_>>], page: &[Vec<Word<'_>>], differ: &Differ) -> Vec<(usize, usize)> {
+    let [(old_keys, old_starts, old_words), (new_keys, new_starts, new_words)] =
+        [readme, page].map(|passages| {
+            let (mut keys, mut starts, mut words) = (Vec::new(), vec![0], Vec::new());
+            for passage in passages.iter().filter(|passage| !passage.is_empty()) {
+                words.extend(passage.iter().map(|word| word.key));
+                keys.push(key_of(passage));
+                starts.push(words.len());
+            }
+            (keys, starts, words)
+        });
+    let same = differ.common(&old_keys, &new_keys);
+    let mut common: Vec<_> = same
+        .iter()
+        .flat_map(|&(old, new)| (old_starts[old]..old_starts[old + 1]).zip(new_starts[new]..))
+        .collect();
+    for (removed, added) in between(&same, old_keys.len(), new_keys.len()) {
+        let (old, new) = (old_starts[removed.start], new_starts[added.start]);
+        let words =
+            differ.common(&old_words[old..old_starts[removed.end]], &new_words[new..new_starts[added.end]]);
+        // A stray "the" that two unrelated texts share would only cut one difference into many.
+        let is_related = words.len() * 4 >= (old_starts[removed.end] - old).min(new_starts[added.end] - new);
+        common.extend(words.into_iter().filter(|_| is_related).map(|(a, b)| (old + a, new + b)));
+    }
+    common.sort_unstable();
+    common
+}
+
+fn by_passage(words: &[Word<'_>], range: Range<usize>) -> Vec<Range<usize>> {
+    let mut end = range.start;
+    let pieces = words[range].chunk_by(|a, b| a.passage == b.passage).map(|piece| {
+        end += piece.len();
+        end - piece.len()..end
+    });
+    pieces.collect()
+}
+
+/// Takes the whole passages that are `forgiven` off both ends of `range`.
+fn trimmed(
+    words: &[Word<'_>],
+    range: Range<usize>,
+    mut forgiven: impl FnMut(&Range<usize>) -> bool,
+) -> Range<usize> {
+    let is_edge =
+        |at: usize| at == 0 || words.get(at).is_none_or(|word| word.passage != words[at - 1].passage);
+    let mut pieces = by_passage(words, range.clone());
+    let mut goes = |piece: &Range<usize>| is_edge(piece.start) && is_edge(piece.end) && forgiven(piece);
+    while pieces.pop_if(|last| goes(last)).is_some() {}
+    let start = pieces.iter().find(|piece| !goes(piece)).map(|piece| piece.start);
+    start.zip(pieces.last()).map_or(range.start..range.start, |(start, last)| start..last.end)
+}
+
+/// For a list item that starts with a link within the page: where that link's text ends.
+fn entry_link_end(root: &Element, passage: &Passage) -> Option<usize> {
+    let link = passage.marks.iter().find(|mark| mark.target.is_some())?;
+    let opens_passage = passage.marks.iter().any(|mark| mark.at == 0 && mark.text == "[");
+    let is_entry = opens_passage && link.target.as_ref()?.starts_with('#');
+    (is_entry && root.along(&passage.holder).iter().any(|element| element.tag == "li")).then_some(link.at)
+}
+
+/// A file's own table of contents, with its heading, is navigation.
+fn drop_contents(root: &Element, passages: &[Passage], words: &mut [Vec<Word<'_>>]) {
+    let (mut heading, mut entries, mut has_more) = (None, 0, false);
+    for index in 0..=passages.len() {
+        match passages.get(index) {
+            Some(passage) if entry_link_end(root, passage) == Some(passage.text.len()) => {
+                words[index].clear();
+                entries += 1;
+            }
+            Some(passage) if !matches!(passage.kind, Kind::Heading(_)) => {
+                has_more |= !words[index].is_empty()
+            }
+            next => {
+                heading
+                    .filter(|_| entries > 0 && !has_more)
+                    .into_iter()
+                    .for_each(|at: usize| words[at].clear());
+                (heading, entries, has_more) =
+                    (next.filter(|next| next.kind != Kind::Heading(1)).map(|_| index), 0, false);
+            }
+        }
+    }
+}
+
+/// A contents entry's description, which the page shows in the summary of that section instead.
+fn drop_described_entries(pair: &Pair<'_>, readme: &mut [Vec<Word<'_>>], page: &mut [Vec<Word<'_>>]) {
+    let titles = (0..page.len()).filter(|&at| pair.found[at].kind == Kind::Title && !page[at].is_empty());
+    let mut titles: HashMap<u64, usize> = titles.map(|at| (key_of(&page[at]), at)).collect();
+    for (passage, words) in pair.wanted.iter().zip(readme) {
+        let link = words
+            .iter()
+            .position(|word| word.shown.starts_with("<#"))
+            .filter(|_| entry_link_end(pair.article, passage).is_some());
+        if let Some(title) = link.and_then(|link| titles.remove(&key_of(&words[link + 1..]))) {
+            words.clear();
+            page[title].clear();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Compares a document with a page, and its `file=` blocks with their files.
+
+mod adoption;
+pub mod file_blocks;
+mod generated;
+mod hand_kept;
+mod word_diff;
+mod words;
+
+use super::diff::Hash;
+use super::html::Element;
+use super::page::{Page, fingerprints};
+use super::passages::{Kind, Passage, outline};
+use crate::diagnostic::{Diagnostic, shown};
+use std::path::Path;
+
+/// The article that a README gives, beside the page as it is.
+pub struct Pair<'a> {
+    pub readme: &'a Path,
+    pub article: &'a Element,
+    pub wanted: &'a [Passage],
+    pub page: &'a Page,
+    pub found: &'a [Passage],
+    /// The command that builds this page.
+    pub build: &'a str,
+}
+
+impl Pair<'_> {
+    /// What `check` reports. `upcoming` gives the fingerprints of the next build.
+    pub fn findings(&self, upcoming: impl FnOnce() -> Vec<Hash>) -> Vec<Diagnostic> {
+        if !self.page.is_generated {
+            return hand_kept::Alignment::new(self).drift();
+        }
+        let shell = outline(&self.page.shell).passages;
+        let typed = fingerprints::typed(self.page, shell.iter().chain(self.found), upcoming);
+        let mut findings = generated::drift(self, &typed);
+        let in_article = self.found.as_ptr_range();
+        let is_drift =
+            |passage: &Passage| passage.is_content() && in_article.contains(&std::ptr::from_ref(passage));
+        let others = typed.into_iter().filter(|passage| findings.is_empty() || !is_drift(passage));
+        // What no reader sees is no content, though it will stop a build.
+        let others = others.map(|passage| {
+            if passage.kind == Kind::Unseen {
+                self.edited(passage).into_warning()
+            } else {
+                self.edited(passage)
+            }
+        });
+        findings.extend(capped(others.collect()));
+        findings.extend(self.page.conflicts.first().map(|lines| {
+            let conflict = Diagnostic::error("conflict", "the page has a merge conflict");
+            conflict
+                .at(&self.page.file, *lines.start())
+                .help(format!("run `{}`, which resolves it", self.build))
+        }));
+        findings
+    }
+
+    /// Why `build` may not overwrite the page.
+    pub fn objections(&self, upcoming: impl FnOnce() -> Vec<Hash>) -> Vec<Diagnostic> {
+        if self.page.is_generated {
+            let shell = outline(&self.page.shell).passages;
+            let typed = fingerprints::typed(self.page, shell.iter().chain(self.found), upcoming);
+            return capped(typed.into_iter().map(|passage| self.edited(passage)).collect());
+        }
+        let mut objections = adoption::losses(&hand_kept::Alignment::new(self));
+        let refusal =
+            Diagnostic::error("hand-kept", "ralph-book did not make this page").in_file(&self.page.file);
+        objections.push(refusal.help(format!(
+            "follow any advice above, then run `{} --force`: it saves this page as a .bak file, and keeps every HTML-ONLY block",
+            self.build
+        )));
+        objections
+    }
+
+    fn edited(&self, passage: &Passage) -> Diagnostic {
+        let error = Diagnostic::error(
+            "page-edited",
+            match passage.kind {
+                Kind::Block => "this HTML-ONLY block comes from the README, but was edited in the page",
+                _ => "this was typed into the page outside an HTML-ONLY block, and a build would lose it",
+            },
+        );
+        let help = match passage.kind {
+            Kind::Block => format!("make the same edit in {}", shown(self.readme)),
+            _ => format!("move it to {}, or {}", shown(self.readme), adoption::WRAP),
+        };
+        let error = Some(passage.excerpt())
+            .filter(|text| !text.is_empty())
+            .into_iter()
+            .fold(error, |error, text| error.note(format!("\"{text}\"")));
+        error
+            .at(&self.page.file, passage.line)
+            .help(format!("{help}; `{} --force` drops it, after a backup", self.build))
+    }
+
+    fn finding(&self, message: &str, readme_line: usize, page_line: usize) -> Diagnostic {
+        Diagnostic::error("drift", message).at(self.readme, readme_line).note(format!(
+            "[-{}:{readme_line}-] against {{+{}:{page_line}+}}",
+            shown(self.readme),
+            shown(&self.page.file)
+        ))
+    }
+}
+
+/// Keeps a report on two unrelated files readable.
+fn capped(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    const MOST: usize = 200;
+    if findings.len() > MOST {
+        let more = findings.len() - MOST;
+        findings.truncate(MOST);
+        findings[MOST - 1].notes.push(format!("{more} more follow this one"));
+    }
+    findings
+}
