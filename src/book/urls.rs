@@ -51,23 +51,21 @@ pub fn can_run(url: &str, is_picture: bool) -> bool {
 }
 
 /// An address within the project.
-pub struct Local<'a> {
+pub struct Local {
     /// Decoded. Empty for the document itself.
     pub path: String,
-    /// With its `?`, or empty.
-    pub query: &'a str,
     /// Decoded, without its `#`.
     pub fragment: Option<String>,
 }
 
-impl<'a> Local<'a> {
-    pub fn parse(url: &'a str) -> Option<Self> {
+impl Local {
+    pub fn parse(url: &str) -> Option<Self> {
         if url.starts_with("//") || scheme(url).is_some() {
             return None;
         }
         let (rest, fragment) = url.split_once('#').map_or((url, None), |(rest, id)| (rest, Some(decode(id))));
-        let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
-        Some(Self { path: decode(path), query, fragment })
+        let path = rest.split_once('?').map_or(rest, |(path, _query)| path);
+        Some(Self { path: decode(path), fragment })
     }
 }
 

@@ -73,17 +73,12 @@ fn changed(pair: &Pair<'_>, old: &Passage, new: &Passage, differ: &Differ) -> Di
         let message = "this text has another form in the page, such as its heading level, list or language";
         return pair.finding(message, old.line, new.line).note(old.excerpt());
     }
-    let same = old.text.bytes().zip(new.text.bytes()).take_while(|(a, b)| a == b).count();
-    let other_mark =
-        old.marks.iter().zip(&new.marks).find(|(a, b)| a.text != b.text).map(|(mark, _)| mark.at);
-    let at = same.min(other_mark.unwrap_or(same));
-    if old.kind != Kind::Code || new.kind != Kind::Code {
-        let finding = pair.finding("the README and the page differ here", old.line_at(at), new.line_at(at));
-        return finding.note(word_diff::of_texts(&old_text, &new_text, differ));
+    if old.kind == Kind::Code && new.kind == Kind::Code {
+        return pair.changed_code(old, new, str::to_owned, differ);
     }
-    let finding = pair.finding("this code block differs in the page", old.line_at(at), new.line_at(at));
-    let changes = word_diff::of_code(&old_text, &new_text, str::to_owned, differ);
-    changes.into_iter().take(12).fold(finding, |finding, ((lines, _), text)| {
-        finding.note(format!("line {}: {text}", old.line + lines.start))
-    })
+    let same = old.text.bytes().zip(new.text.bytes()).take_while(|(a, b)| a == b).count();
+    let other_mark = old.marks.iter().zip(&new.marks).find(|(a, b)| a.text != b.text);
+    let at = other_mark.map_or(same, |(mark, _)| mark.at.min(same));
+    let finding = pair.finding("the README and the page differ here", old.line_at(at), new.line_at(at));
+    finding.note(word_diff::of_texts(&old_text, &new_text, differ))
 }

@@ -1,17 +1,20 @@
 //! Drift between a README and a page kept by hand, where only words, code and addresses count.
 
-use super::words::{self, Word};
+use super::navigation::{drop_contents, drop_described_entries};
+use super::words::{self, Word, key_of};
 use super::{Pair, capped, word_diff};
-use crate::book::diff::{Bag, Differ, Hunk, Vocabulary, between, fnv, pair_up};
-use crate::book::html::Element;
+use crate::book::diff::{Bag, Differ, Hunk, Vocabulary, between, pair_up};
 use crate::book::passages::{Kind, Passage};
 use crate::book::urls::Local;
 use crate::diagnostic::Diagnostic;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// A deletion of up to this many passages is reported passage by passage.
 const FEW: usize = 4;
+
+/// Languages in which indentation is meaning, not presentation.
+const INDENTED: [&str; 6] = ["python", "py", "yaml", "yml", "make", "makefile"];
 
 pub struct Alignment<'a> {
     pub pair: &'a Pair<'a>,
@@ -21,6 +24,8 @@ pub struct Alignment<'a> {
     pub common: Vec<(usize, usize)>,
     /// The differences in text, each within one README passage where it can be.
     pub changes: Vec<Vec<Hunk>>,
+    /// The README's passages that are its table of contents.
+    pub contents: Vec<usize>,
     differ: Differ,
 }
 
@@ -36,13 +41,15 @@ impl<'a> Alignment<'a> {
             passages.iter().enumerate().map(|(index, passage)| words::of(passage, index, &local)).collect()
         };
         let (mut readme, mut page) = (read(pair.wanted), read(pair.found));
+        let had_words: Vec<usize> = (0..readme.len()).filter(|&at| !readme[at].is_empty()).collect();
         drop_described_entries(pair, &mut readme, &mut page);
         drop_contents(pair.article, pair.wanted, &mut readme);
         drop_contents(&pair.page.main, pair.found, &mut page);
+        let contents = had_words.into_iter().filter(|&at| readme[at].is_empty()).collect();
         let differ = Differ::new();
         let common = align(&readme, &page, &differ);
         let [readme, page] = [readme, page].map(|passages| passages.into_iter().flatten().collect());
-        let mut alignment = Self { pair, readme, page, common, changes: Vec::new(), differ };
+        let mut alignment = Self { pair, readme, page, common, changes: Vec::new(), contents, differ };
         alignment.pair_code_blocks();
         alignment.changes = alignment.grouped(alignment.real_hunks());
         alignment
@@ -73,7 +80,7 @@ impl<'a> Alignment<'a> {
 
     /// Leaves out the short title that a page gives a box, and a heading that it shows as such a title.
     fn real_hunks(&self) -> Vec<Hunk> {
-        let hunks = between(&self.common, self.readme.len(), self.page.len());
+        let hunks = self.without_swaps(between(&self.common, self.readme.len(), self.page.len()));
         let mut titles = Vec::new();
         let without_titles = hunks.into_iter().map(|(removed, added)| {
             let is_title = |range: &Range<usize>| {
@@ -99,6 +106,25 @@ impl<'a> Alignment<'a> {
         without_headings.filter(|(removed, added)| !removed.is_empty() || !added.is_empty()).collect()
     }
 
+    /// Text that has only changed places with a box's title has not moved.
+    fn without_swaps(&self, hunks: Vec<Hunk>) -> Vec<Hunk> {
+        let mut kept: Vec<Hunk> = Vec::new();
+        for hunk in hunks {
+            let is_swap = |last: &mut Hunk| {
+                let is_title = |word: &Word<'_>| self.pair.found[word.passage].kind == Kind::Title;
+                let crosswise = [(&last.0, &hunk.1), (&hunk.0, &last.1)];
+                self.page[last.1.end..hunk.1.start].iter().all(is_title)
+                    && crosswise.iter().all(|&(old, new)| {
+                        key_of(&self.readme[old.clone()]) == key_of(&self.page[new.clone()])
+                    })
+            };
+            if kept.pop_if(is_swap).is_none() {
+                kept.push(hunk);
+            }
+        }
+        kept
+    }
+
     fn grouped(&self, hunks: Vec<Hunk>) -> Vec<Vec<Hunk>> {
         let mut groups: Vec<Vec<Hunk>> = Vec::new();
         for (removed, added) in hunks {
@@ -107,9 +133,15 @@ impl<'a> Alignment<'a> {
                 groups.extend(pieces.into_iter().map(|piece| vec![(piece, added.clone())]));
                 continue;
             }
-            let passage_at = |at: usize| self.readme.get(at).map(|word| word.passage);
-            let continues =
-                |group: &&mut Vec<Hunk>| passage_at(group[0].0.start) == passage_at(removed.start);
+            let within = |words: &[Word<'_>], a: &Range<usize>, b: &Range<usize>| {
+                words.get(a.start).zip(words.get(b.start)).is_some_and(|(a, b)| a.passage == b.passage)
+            };
+            let continues = |group: &&mut Vec<Hunk>| {
+                within(&self.readme, &group[0].0, &removed)
+                    || (!added.is_empty()
+                        && !group[0].1.is_empty()
+                        && within(&self.page, &group[0].1, &added))
+            };
             match groups.last_mut().filter(continues) {
                 Some(group) => group.push((removed, added)),
                 None => groups.push(vec![(removed, added)]),
@@ -157,18 +189,22 @@ impl<'a> Alignment<'a> {
         word_diff::of_hunks(&old, &new, &hunks, 0..old.len())
     }
 
-    pub fn changed_code(&self) -> Vec<Diagnostic> {
-        let changed = self.common.iter().filter(|&&(old, new)| self.readme[old].key != self.page[new].key);
-        let findings = changed.map(|&words| {
-            let (old, new) = self.passages(words);
-            let changes =
-                word_diff::of_code(old.text.trim_end(), new.text.trim_end(), words::code_line, &self.differ);
-            let (at, page_at) = changes.first().map_or((0, 0), |((old, new), _)| (old.start, new.start));
-            let finding =
-                self.pair.finding("this code block differs in the page", old.line + at, new.line + page_at);
-            changes.into_iter().take(12).fold(finding, |finding, ((lines, _), text)| {
-                finding.note(format!("line {}: {text}", old.line + lines.start))
-            })
+    /// Each with its line in the page.
+    pub fn changed_code(&self) -> Vec<(Diagnostic, usize)> {
+        let findings = self.common.iter().filter_map(|&words| {
+            let (old, new) = Some(self.passages(words)).filter(|(old, _)| old.kind == Kind::Code)?;
+            let code = self.pair.article.along(&old.holder).pop()?.elements().next();
+            let language = code.and_then(|code| code.get("class")?.strip_prefix("language-"));
+            let key: fn(&str) -> String = match language.is_some_and(|name| INDENTED.contains(&name)) {
+                true => {
+                    |line| format!("{} {}", line.trim_end().len() - line.trim().len(), words::code_line(line))
+                }
+                false if self.readme[words.0].key == self.page[words.1].key => return None,
+                false => words::code_line,
+            };
+            let is_same =
+                old.text.trim_matches('\n').lines().map(key).eq(new.text.trim_matches('\n').lines().map(key));
+            (!is_same).then(|| (self.pair.changed_code(old, new, key, &self.differ), new.line))
         });
         findings.collect()
     }
@@ -181,21 +217,21 @@ impl<'a> Alignment<'a> {
                 _ => "the README and the page differ here",
             };
             let (line, page_line) = self.lines(&hunks[0]);
-            self.pair.finding(message, line, page_line).note(self.describe(hunks))
+            let last_word = hunks.iter().rev().find_map(|(removed, _)| removed.clone().next_back());
+            let lines = line..=last_word.map_or(line, |at| self.readme[at].line);
+            self.pair.finding_over(message, lines, page_line).note(self.describe(hunks))
         });
         let help = format!(
             "edit either file to agree with the other, or generate the page: `{}` says how",
             self.pair.build
         );
-        let mut findings: Vec<Diagnostic> =
-            changed_text.chain(self.changed_code()).map(|finding| finding.help(&help)).collect();
+        let mut findings: Vec<Diagnostic> = changed_text
+            .chain(self.changed_code().into_iter().map(|(finding, _)| finding))
+            .map(|finding| finding.help(&help))
+            .collect();
         findings.sort_by_key(|finding| finding.line);
         capped(findings)
     }
-}
-
-fn key_of(words: &[Word<'_>]) -> u64 {
-    fnv(words.iter().flat_map(|word| word.key.to_le_bytes()))
 }
 
 /// Equal passages first, which is quick and keeps words from pairing across the page; then the words between.
@@ -249,52 +285,4 @@ fn trimmed(
     while pieces.pop_if(|last| goes(last)).is_some() {}
     let start = pieces.iter().find(|piece| !goes(piece)).map(|piece| piece.start);
     start.zip(pieces.last()).map_or(range.start..range.start, |(start, last)| start..last.end)
-}
-
-/// For a list item that starts with a link within the page: where that link's text ends.
-fn entry_link_end(root: &Element, passage: &Passage) -> Option<usize> {
-    let link = passage.marks.iter().find(|mark| mark.target.is_some())?;
-    let opens_passage = passage.marks.iter().any(|mark| mark.at == 0 && mark.text == "[");
-    let is_entry = opens_passage && link.target.as_ref()?.starts_with('#');
-    (is_entry && root.along(&passage.holder).iter().any(|element| element.tag == "li")).then_some(link.at)
-}
-
-/// A file's own table of contents, with its heading, is navigation.
-fn drop_contents(root: &Element, passages: &[Passage], words: &mut [Vec<Word<'_>>]) {
-    let (mut heading, mut entries, mut has_more) = (None, 0, false);
-    for index in 0..=passages.len() {
-        match passages.get(index) {
-            Some(passage) if entry_link_end(root, passage) == Some(passage.text.len()) => {
-                words[index].clear();
-                entries += 1;
-            }
-            Some(passage) if !matches!(passage.kind, Kind::Heading(_)) => {
-                has_more |= !words[index].is_empty()
-            }
-            next => {
-                heading
-                    .filter(|_| entries > 0 && !has_more)
-                    .into_iter()
-                    .for_each(|at: usize| words[at].clear());
-                (heading, entries, has_more) =
-                    (next.filter(|next| next.kind != Kind::Heading(1)).map(|_| index), 0, false);
-            }
-        }
-    }
-}
-
-/// A contents entry's description, which the page shows in the summary of that section instead.
-fn drop_described_entries(pair: &Pair<'_>, readme: &mut [Vec<Word<'_>>], page: &mut [Vec<Word<'_>>]) {
-    let titles = (0..page.len()).filter(|&at| pair.found[at].kind == Kind::Title && !page[at].is_empty());
-    let mut titles: HashMap<u64, usize> = titles.map(|at| (key_of(&page[at]), at)).collect();
-    for (passage, words) in pair.wanted.iter().zip(readme) {
-        let link = words
-            .iter()
-            .position(|word| word.shown.starts_with("<#"))
-            .filter(|_| entry_link_end(pair.article, passage).is_some());
-        if let Some(title) = link.and_then(|link| titles.remove(&key_of(&words[link + 1..]))) {
-            words.clear();
-            page[title].clear();
-        }
-    }
 }

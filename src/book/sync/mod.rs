@@ -1,17 +1,20 @@
 //! Compares a document with a page, and its `file=` blocks with their files.
 
 mod adoption;
+mod components;
 pub mod file_blocks;
 mod generated;
 mod hand_kept;
+mod navigation;
 mod word_diff;
 mod words;
 
-use super::diff::Hash;
+use super::diff::{Differ, Hash};
 use super::html::Element;
 use super::page::{Page, fingerprints};
 use super::passages::{Kind, Passage, outline};
 use crate::diagnostic::{Diagnostic, shown};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 /// The article that a README gives, beside the page as it is.
@@ -95,11 +98,37 @@ impl Pair<'_> {
     }
 
     fn finding(&self, message: &str, readme_line: usize, page_line: usize) -> Diagnostic {
-        Diagnostic::error("drift", message).at(self.readme, readme_line).note(format!(
-            "[-{}:{readme_line}-] against {{+{}:{page_line}+}}",
-            shown(self.readme),
-            shown(&self.page.file)
-        ))
+        self.finding_over(message, readme_line..=readme_line, page_line)
+    }
+
+    fn finding_over(&self, message: &str, lines: RangeInclusive<usize>, page_line: usize) -> Diagnostic {
+        let (readme, page) = (self.in_readme(&lines), shown(&self.page.file));
+        let legend = format!("[-only in {readme}-] {{+only in {page}:{page_line}+}}");
+        Diagnostic::error("drift", message).at(self.readme, *lines.start()).note(legend)
+    }
+
+    /// `README.md:3`, or `README.md:3-5`.
+    fn in_readme(&self, lines: &RangeInclusive<usize>) -> String {
+        let last = if lines.end() > lines.start() { format!("-{}", lines.end()) } else { String::new() };
+        format!("{}:{}{last}", shown(self.readme), lines.start())
+    }
+
+    /// One finding for a whole code block, with a note for each change. Lines with equal `key` are equal.
+    fn changed_code(
+        &self,
+        old: &Passage,
+        new: &Passage,
+        key: fn(&str) -> String,
+        differ: &Differ,
+    ) -> Diagnostic {
+        let changes = word_diff::of_code(&old.marked(), &new.marked(), key, differ);
+        let (first, page_first) = changes.first().map_or((0, 0), |((old, new), _)| (old.start, new.start));
+        let last = changes.last().map_or(0, |((old, _), _)| old.end.saturating_sub(1));
+        let lines = old.line + first..=old.line + last;
+        let finding = self.finding_over("this code block differs in the page", lines, new.line + page_first);
+        changes.into_iter().take(12).fold(finding, |finding, ((lines, _), text)| {
+            finding.note(format!("line {}: {text}", old.line + lines.start))
+        })
     }
 }
 

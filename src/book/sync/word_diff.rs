@@ -47,7 +47,13 @@ pub fn of_code(old: &str, new: &str, key: fn(&str) -> String, differ: &Differ) -
 }
 
 fn phrase(words: &[&str]) -> String {
-    let join = |words: &[&str]| words.iter().map(|word| shortened(word)).collect::<Vec<_>>().join(" ");
+    let join = |words: &[&str]| {
+        // The parts of a hyphenated word may come one by one.
+        let is_part =
+            |word: &str| word.strip_suffix('-').is_some_and(|part| part.ends_with(char::is_alphanumeric));
+        let spaced = words.iter().map(|word| shortened(word) + if is_part(word) { "" } else { " " });
+        spaced.collect::<String>().trim_end().to_owned()
+    };
     if words.len() <= MOST_WORDS {
         return join(words);
     }

@@ -1,6 +1,7 @@
 //! Reads passages as words, leaving out what is only presentation on a page kept by hand.
 
 use crate::book::diff::fnv;
+use crate::book::html::collapsed;
 use crate::book::passages::{Kind, Passage};
 use crate::book::urls;
 use std::borrow::Cow;
@@ -30,12 +31,8 @@ pub fn of<'a>(passage: &'a Passage, index: usize, local: &HashSet<String>) -> Ve
         Kind::Label | Kind::Navigation | Kind::Unseen | Kind::Block => return Vec::new(),
         Kind::Title if STOCK_TITLES.contains(&title.as_str()) => return Vec::new(),
         Kind::Code => {
-            let lines: Vec<String> = passage.text.trim_matches('\n').lines().map(code_line).collect();
-            return vec![word(
-                &format!("\n{}", lines.join("\n")),
-                format!("(code: {})", passage.excerpt()).into(),
-                0,
-            )];
+            let key = format!("\n{}", code_line(&passage.text));
+            return vec![word(&key, format!("(code: {})", passage.excerpt()).into(), 0)];
         }
         _ => {}
     }
@@ -84,8 +81,9 @@ fn plain_punctuation(text: &str) -> String {
     text.replace(['‘', '’', '“', '”', '"'], "'").replace(['–', '—'], "-").replace('…', "...")
 }
 
-pub fn code_line(line: &str) -> String {
-    plain_punctuation(line.trim_end())
+/// Code without its wrapping and alignment.
+pub fn code_line(code: &str) -> String {
+    collapsed(&plain_punctuation(code))
 }
 
 /// A GitHub address of one of the README's own files counts as that file's path.
@@ -100,4 +98,8 @@ pub fn address(url: &str, local: &HashSet<String>) -> String {
         .find(|tail| on_github && local.contains(*tail))
         .unwrap_or(url.trim_start_matches("./").trim_start_matches('/'))
         .into()
+}
+
+pub fn key_of(words: &[Word<'_>]) -> u64 {
+    fnv(words.iter().flat_map(|word| word.key.to_le_bytes()))
 }
