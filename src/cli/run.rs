@@ -41,7 +41,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// `build` (the default) or any mode with a PROMPT_<mode>.md, then N, the cap on iterations
+    /// `build` (the default) or any mode with a PROMPT_<mode>.md; then N, the cap
     #[arg(value_name = "MODE")]
     pub words: Vec<String>,
     /// Build from this one prompt
@@ -50,7 +50,7 @@ pub struct Run {
     /// The cap on iterations, or 0 for none [default: 50, or 5 for planning]
     #[arg(long, value_name = "N")]
     pub max: Option<u32>,
-    /// The line with which the agent claims that it is done [default: RALPH_DONE or <promise>COMPLETE</promise>]
+    /// The agent's marker for done, in place of RALPH_DONE and the usual <promise>
     #[arg(long, value_name = "TEXT")]
     pub done: Option<String>,
     /// claude (the default), codex, gemini, opencode or amp
@@ -59,10 +59,10 @@ pub struct Run {
     /// The agent's model [env: RALPH_MODEL]
     #[arg(long, value_name = "M")]
     pub model: Option<String>,
-    /// A command that must pass, in place of the project's checks; may be repeated
+    /// A check to run in place of the project's own; may be repeated
     #[arg(long = "check", value_name = "CMD")]
     pub checks: Vec<String>,
-    /// The time for the agent and for each check, or 0 for no limit [default: 1h] [env: RALPH_TIMEOUT]
+    /// For the agent and each check, or 0 [default: 1h] [env: RALPH_TIMEOUT]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     pub timeout: Option<Duration>,
     /// Stop when this many dollars are spent (claude and opencode)

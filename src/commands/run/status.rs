@@ -93,7 +93,8 @@ fn print(run: &Run) {
         let (style, mark) = if check.passed { (GOOD, "✓ passed") } else { (BAD, "✗ failed") };
         row(if index == 0 { "Checks" } else { "" }, style, &format!("{mark}: {}", check.command));
     }
-    for objection in run.iterations.last().into_iter().flat_map(|last| &last.objections) {
+    let finished = run.iterations.iter().rev().nth(usize::from(run.busy_since.is_some()));
+    for objection in finished.into_iter().flat_map(|last| &last.objections) {
         row("", BAD, &format!("✗ {objection}"));
     }
     let commits: Vec<_> = run.iterations.iter().flat_map(|iteration| &iteration.commits).collect();

@@ -8,7 +8,7 @@ mod mask;
 #[cfg(test)]
 mod tests;
 
-use crate::files;
+use super::lenient_text;
 use forms::{Contents, Forms, Language, Test};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -81,11 +81,7 @@ impl Guard {
             }
             let stamp = (metadata.len(), metadata.modified().ok());
             let source = known.remove(&path).filter(|source| source.stamp == stamp).unwrap_or_else(|| {
-                let legacy = |_| String::from_utf8_lossy(&std::fs::read(&file).unwrap_or_default()).into();
-                Source {
-                    stamp,
-                    contents: self.forms.read(language, &files::read_text(&file).unwrap_or_else(legacy)),
-                }
+                Source { stamp, contents: self.forms.read(language, &lenient_text(&file)) }
             });
             self.now.insert(path, source);
         }

@@ -2,14 +2,15 @@
 
 use super::Session;
 use super::judge::Verdict;
-use crate::diagnostic::{Result, harmless};
-use crate::files::{self, io_error};
+use crate::diagnostic::Result;
+use crate::files::io_error;
 use crate::project::archive;
+use crate::run::lenient_text;
 use crate::run::policy::{Claim, Outcome};
 use crate::run::record::{Event, Iteration};
-use crate::run::stream::{Failure, clip};
+use crate::run::stream::{Failure, clean, clip};
 use crate::run::tree::Snapshot;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 impl Session<'_> {
@@ -35,12 +36,7 @@ impl Session<'_> {
             .failure
             .or(denied.map(|tool| Failure::Other(format!("it was not permitted to use {tool}"))));
         let claimed = report.marker || done_file.exists();
-        let blocked = blocked_file.exists().then(|| {
-            let text = files::read_text(&blocked_file).unwrap_or_default();
-            Some(harmless(clip(text.trim(), 4000)))
-                .filter(|why| !why.is_empty())
-                .unwrap_or("it gave no reason".into())
-        });
+        let blocked = blocked_file.exists().then(|| reason_in(&blocked_file));
         self.judge.read_prd_again();
         let mut record = Iteration {
             iteration: number,
@@ -125,4 +121,9 @@ impl Session<'_> {
         self.published = now.head.clone();
         Ok(Some(remote))
     }
+}
+
+fn reason_in(blocked_file: &Path) -> String {
+    let lines: Vec<String> = clip(lenient_text(blocked_file).trim(), 4000).lines().map(clean).collect();
+    if lines.is_empty() { "it gave no reason".into() } else { lines.join("\n") }
 }

@@ -67,6 +67,13 @@ fn control_characters_reach_the_raw_log_but_not_the_screen() {
 }
 
 #[test]
+fn a_reason_for_being_blocked_is_heard_in_any_encoding() {
+    let project = Sandbox::ready(RUN);
+    project.agent(r"printf 'the caf\351 \033[32mkey\033[0m' >.ralph/blocked");
+    project.run(&[]).exits(1).says("needs a person: the caf\u{fffd} key");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_flood_with_no_line_end_is_logged_without_being_held() {
     let project = Sandbox::ready(RUN);
