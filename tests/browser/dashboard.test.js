@@ -96,6 +96,7 @@ test("progress, checks, commits and the charts follow the run", async () => {
   const bars = page.locator("figure", { hasText: "Cost" }).locator(".bar");
   const drawn = await bars.evaluateAll((all) => all.map((bar) => [bar.title, bar.style.height, bar.className]));
   assert.deepEqual(drawn, [["Iteration 1: $0.30", "75%", "bar"], ["Iteration 2: $0.40", "100%", "bar bad"]]);
+  await shows("#output .result", MARKUP);
   assert.equal(await page.locator("#output div").count(), 3);
 });
 

@@ -52,7 +52,9 @@ export const tokens = (usage) => usage.input_tokens + usage.cached_tokens + usag
 
 /** @param {string} time */
 export const moment = (time) =>
-  new Date(time).toLocaleString(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  new Date(time)
+    .toLocaleString(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" })
+    .replaceAll(" ", "\u00a0");
 
 /** @param {Brief} run */
 export const isLive = (run) => run.state === "running" || run.state === "waiting";
