@@ -3,12 +3,11 @@
 use crate::diagnostic::{Diagnostic, Result};
 use percent_encoding::percent_decode_str;
 use std::io::{self, Write};
-use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// The longest that a handler should hold a request while it waits for news. In a burst, tiny_http
-/// queues new connections behind open ones, so a long wait would stall them.
+/// The longest that a handler should hold a request while it waits for news, since a stop waits for it.
 pub const LONG_POLL: Duration = Duration::from_secs(1);
 
 pub struct Request {
@@ -91,6 +90,7 @@ impl Server {
             while !stop.load(Ordering::Relaxed) {
                 if let Ok(Some(request)) = self.inner.recv_timeout(Duration::from_millis(50)) {
                     scope.spawn(|| {
+                        self.wake_pool();
                         let response = self.answer(&request, &handler);
                         // A browser that has gone away is no error.
                         let _ = send(request, &response);
@@ -98,6 +98,12 @@ impl Server {
                 }
             }
         });
+    }
+
+    /// In a burst, tiny_http can queue a connection behind others that stay open. A connection that
+    /// closes at once makes it start a thread, which then takes the next one from that queue.
+    fn wake_pool(&self) {
+        let _ = TcpStream::connect_timeout(&self.address, Duration::from_millis(100));
     }
 
     fn answer(&self, request: &tiny_http::Request, handler: impl Fn(&Request) -> Response) -> Response {

@@ -206,7 +206,9 @@ impl<'a> Reader<'a> {
                 let (parent, after) = (self.path.clone(), self.outline.passages.len());
                 self.outline.spots.push(Spot { block, parent, after, offset });
             }
-            Node::Element(element) if element.has_class("heading-link") && element.children.is_empty() => {}
+            Node::Element(link) if link.has_class("heading-link") => {
+                link.children.iter().for_each(|child| self.inline(child, index, run));
+            }
             Node::Element(element) => {
                 // A highlighter's spans are no part of the code.
                 if run.passage.kind != Kind::Code || element.tag != "span" {
@@ -297,7 +299,7 @@ impl Run {
             ("input", _) => if element.get("checked").is_some() { "[x]" } else { "[ ]" }.into(),
             ("code", _) if self.passage.kind == Kind::Code => {
                 self.passage.shape ^= fnv(element.get("class").unwrap_or("").bytes());
-                return;
+                return self.reach(element.line);
             }
             ("span", _) => return self.reach(element.line),
             ("br", _) => {

@@ -48,6 +48,7 @@ fn is_inline(node: &Node) -> bool {
 
 fn holds_stamps(element: &Element) -> bool {
     match &*element.tag {
+        _ if element.children.is_empty() => false,
         "main" | "section" => true,
         "div" => element.get("class").is_none_or(|class| class == "details-content"),
         "ul" | "ol" => element.get("class").is_some(),

@@ -136,16 +136,17 @@ impl Matches {
         let headings = |side: &Side<'_>| {
             unique((1..side.sections.len()).map(|section| (side.heading(section), section)))
         };
-        let new_headings = headings(new);
-        for (heading, section) in headings(old) {
-            let has_passed = |other: &usize| {
-                heirs[section].is_some_and(|heir| heir != *other) && inherited.contains(other)
+        let (old_headings, new_headings) = (headings(old), headings(new));
+        for (heading, &section) in &old_headings {
+            let Some(&other) = new_headings.get(heading) else { continue };
+            let has_lost_its_text = |heir: usize| {
+                let namesake = old_headings.get(&new.heading(heir)).filter(|_| heir > 0);
+                namesake.is_some_and(|&namesake| heirs[namesake].is_some_and(|own| own != heir))
             };
-            new_headings
-                .get(&heading)
-                .filter(|other| !has_passed(other))
-                .into_iter()
-                .for_each(|&other| self.pair_sections(section, other));
+            let is_elsewhere = |heir| heir != other && (inherited.contains(&other) || has_lost_its_text(heir));
+            if !heirs[section].is_some_and(is_elsewhere) {
+                self.pair_sections(section, other);
+            }
         }
         for (section, heir) in heirs.into_iter().enumerate() {
             heir.into_iter().for_each(|heir| self.pair_sections(section, heir));

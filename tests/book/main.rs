@@ -1,0 +1,17 @@
+//! The book half, driven as a user would drive it.
+
+mod bad_input;
+mod blocks;
+mod check;
+mod corpus;
+mod file_blocks;
+mod hand_kept;
+mod markdown;
+mod merging;
+mod ordinary_files;
+mod project;
+mod properties;
+mod refusals;
+mod serve;
+mod settings;
+mod site;
