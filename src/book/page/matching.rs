@@ -143,7 +143,8 @@ impl Matches {
                 let namesake = old_headings.get(&new.heading(heir)).filter(|_| heir > 0);
                 namesake.is_some_and(|&namesake| heirs[namesake].is_some_and(|own| own != heir))
             };
-            let is_elsewhere = |heir| heir != other && (inherited.contains(&other) || has_lost_its_text(heir));
+            let is_elsewhere =
+                |heir| heir != other && (inherited.contains(&other) || has_lost_its_text(heir));
             if !heirs[section].is_some_and(is_elsewhere) {
                 self.pair_sections(section, other);
             }

@@ -23,6 +23,9 @@ const ALIASES: [(&[&str], &str); 10] = [
 ];
 const SESSIONS: [&str; 4] = ["console", "shell-session", "shellsession", "sh-session"];
 
+/// What a grammar waits for before it colours anything, and a snippet leaves out.
+const OPENINGS: [(&str, &str); 2] = [("dockerfile", "FROM scratch\n"), ("php", "<?php\n")];
+
 /// The first entry that fits the innermost scope wins.
 const CLASSES: [(&str, &str); 21] = [
     ("comment", "comment"),
@@ -144,6 +147,16 @@ impl Grammars {
             .find_syntax_by_token(name)
             .filter(|_| code.lines().all(|line| line.len() <= MAX_LINE))?;
         let (mut state, mut scopes) = (ParseState::new(grammar), ScopeStack::new());
+        if let Some((_, opening)) =
+            OPENINGS.iter().find(|(own, opening)| *own == name && !code.contains(&opening[..4]))
+        {
+            state
+                .parse_line(opening, &self.set)
+                .ok()?
+                .iter()
+                .try_for_each(|(_, step)| scopes.apply(step))
+                .ok()?;
+        }
         let mut length_left = code.len();
         for line in format!("{code}\n").split_inclusive('\n') {
             let (text, mut done) = (&line[..line.len().min(length_left)], 0);

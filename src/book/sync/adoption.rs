@@ -4,7 +4,7 @@ use super::hand_kept::Alignment;
 use super::{capped, components};
 use crate::book::diff::Vocabulary;
 use crate::book::html::Element;
-use crate::book::passages::Passage;
+use crate::book::passages::{Kind, Passage};
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeSet, HashSet};
 
@@ -85,7 +85,11 @@ fn additions(alignment: &Alignment<'_>, footers: &[String]) -> Vec<Diagnostic> {
     let stretches =
         absent.chunk_by(|&a, &b| pair.wanted[a + 1..b].iter().all(|between| !between.is_content()));
     let warnings = stretches.take(200).map(|stretch| {
-        let passages = &pair.wanted[stretch[0]..=stretch[stretch.len() - 1]];
+        // A callout's stock title has no words to compare, but its line goes with the callout.
+        let has_title = stretch[0] > 0
+            && pair.wanted[stretch[0] - 1].kind == Kind::Title
+            && !shared.contains(&(stretch[0] - 1));
+        let passages = &pair.wanted[stretch[0] - usize::from(has_title)..=stretch[stretch.len() - 1]];
         let lines = components::lines_of(&passages[0], &passages[passages.len() - 1]);
         let is_double =
             alignment.contents.binary_search(&stretch[0]).is_ok() || passages.iter().any(is_repeated);

@@ -77,8 +77,12 @@ fn changed(pair: &Pair<'_>, old: &Passage, new: &Passage, differ: &Differ) -> Di
         return pair.changed_code(old, new, str::to_owned, differ);
     }
     let same = old.text.bytes().zip(new.text.bytes()).take_while(|(a, b)| a == b).count();
-    let same_marks = old.marks.iter().zip(&new.marks).take_while(|(a, b)| (a.at, &a.text) == (b.at, &b.text)).count();
-    let at = [old, new].iter().filter_map(|passage| passage.marks.get(same_marks)).fold(same, |at, mark| at.min(mark.at));
+    let same_marks =
+        old.marks.iter().zip(&new.marks).take_while(|(a, b)| (a.at, &a.text) == (b.at, &b.text)).count();
+    let at = [old, new]
+        .iter()
+        .filter_map(|passage| passage.marks.get(same_marks))
+        .fold(same, |at, mark| at.min(mark.at));
     let finding = pair.finding("the README and the page differ here", old.line_at(at), new.line_at(at));
     finding.note(word_diff::of_texts(&old_text, &new_text, differ))
 }
