@@ -11,6 +11,7 @@ mod diff;
 mod html;
 mod markdown;
 mod page;
+mod parallel;
 mod passages;
 pub mod preview;
 mod render;

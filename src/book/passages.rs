@@ -4,7 +4,7 @@
 
 use super::blocks::{Block, Origin};
 use super::diff::{Hash, fnv};
-use super::html::{Element, Name, Node, collapsed};
+use super::html::{Element, Name, Node, SEAL_ATTRIBUTE, collapsed};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -103,6 +103,7 @@ fn unformatted(text: &str) -> impl Iterator<Item = u8> {
 fn markup_of(element: &Element) -> u64 {
     let attributes = element.attributes.iter().map(|(name, value)| match &**name {
         "style" => fnv(unformatted(value)),
+        SEAL_ATTRIBUTE => 0,
         _ => fnv(name.bytes().chain(value.bytes().filter(|byte| !byte.is_ascii_whitespace()))),
     });
     attributes.fold(fnv(element.tag.bytes()), u64::wrapping_add)

@@ -263,3 +263,37 @@ fn dead_links_warn_with_their_line_and_fail_strict() {
     let found: Vec<_> = project.findings().into_iter().map(|finding| (finding.rule, finding.line)).collect();
     assert_eq!(found, [("dead-anchor".into(), 4), ("missing-file".into(), 6), ("dead-anchor".into(), 11)]);
 }
+
+#[test]
+fn typescript_is_told_apart_by_its_words() {
+    let project =
+        gives("```ts\n/* a */ const type: Box<string> = await x.get(`b${1}`, /[/]'/g) / 2; // c\n```", &[]);
+    let spans = regex_lite::Regex::new("token-(\\w+)\">([^<]*)").unwrap();
+    let found: Vec<String> =
+        spans.captures_iter(&project.article()).map(|span| format!("{} {}", &span[1], &span[2])).collect();
+    assert_eq!(
+        found,
+        [
+            "comment /* a */",
+            "keyword const",
+            "type Box",
+            "type string",
+            "keyword await",
+            "function get",
+            "string `b",
+            "number 1",
+            "string `",
+            "string /[/]'/g",
+            "number 2",
+            "comment // c"
+        ]
+    );
+}
+
+#[test]
+fn a_rebuild_reuses_only_the_highlighting_that_it_would_write() {
+    let project = gives("```sh\nif a; then echo \"$b\"; fi # c\n```", &["data-seal=\"feanxb\""]);
+    // If that seal has changed, so have the colours: raise `EDITION`, then update it.
+    let page = project.page();
+    assert_eq!(project.edit("index.html", "token-comment", "token-string").build().page(), page);
+}

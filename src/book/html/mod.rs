@@ -13,6 +13,9 @@ pub use write::{escape_into, write};
 use super::blocks::Block;
 use std::borrow::Cow;
 
+/// The attribute of a `<code>` that vouches for its highlighting, so that the next build can reuse it.
+pub const SEAL_ATTRIBUTE: &str = "data-seal";
+
 pub type Name = Cow<'static, str>;
 
 #[derive(Clone, Debug)]

@@ -11,6 +11,7 @@ mod slugs;
 
 pub use fences::FileBlock;
 
+use super::blocks::Block;
 use super::html::Element;
 use crate::diagnostic::Result;
 use pulldown_cmark::{Options, Parser};
@@ -23,6 +24,8 @@ pub struct Document {
     /// A `<main>`. Its only comments are `book:` directives.
     pub root: Element,
     pub front_matter: FrontMatter,
+    /// A copy of each HTML-ONLY block in it, which spares a search of the tree.
+    pub blocks: Vec<Block>,
     pub file_blocks: Vec<FileBlock>,
     pub left_out: readme_only::LeftOut,
 }
@@ -37,13 +40,17 @@ pub struct FrontMatter {
 pub fn parse(text: &str, file: &Path) -> Result<Document> {
     let (front_matter, skipped) = front_matter(text).unwrap_or_default();
     let source = html_only::lift(text, skipped, file)?;
+    let has_blocks = !source.blocks.is_empty();
     let (mut root, file_blocks) = events::build(source, file)?;
     // GitHub counts the headings that the page leaves out, and slugs `:heart:` as a word.
     slugs::assign(&mut root);
     let left_out = readme_only::remove(&mut root, file)?;
-    footnotes::gather(&mut root);
+    if text.contains("[^") {
+        footnotes::gather(&mut root);
+    }
     inline::expand(&mut root);
-    Ok(Document { root, front_matter, file_blocks, left_out })
+    let blocks = if has_blocks { root.blocks().into_iter().cloned().collect() } else { Vec::new() };
+    Ok(Document { root, front_matter, blocks, file_blocks, left_out })
 }
 
 fn parser(text: &str) -> Parser<'_> {

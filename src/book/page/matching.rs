@@ -53,13 +53,12 @@ impl<'a> Side<'a> {
 
 /// Equal for two passages that say the same, however they are dressed.
 fn key(passage: &Passage) -> u64 {
-    let kind = [u8::from(passage.kind == Kind::Navigation), u8::from(passage.kind == Kind::Label)];
-
-    if passage.text.contains(char::is_alphanumeric) {
-        let letters = passage.text.chars().filter(|c| c.is_alphanumeric());
-        return fnv(kind
-            .into_iter()
-            .chain(letters.flat_map(|c| u32::from(c.to_ascii_lowercase()).to_le_bytes())));
+    let kind = u64::from(passage.kind == Kind::Navigation) + 2 * u64::from(passage.kind == Kind::Label);
+    let mut letters = passage.text.chars().filter(|c| c.is_alphanumeric()).peekable();
+    if letters.peek().is_some() {
+        return letters.fold(kind, |key, c| {
+            (key.rotate_left(5) ^ u64::from(c.to_ascii_lowercase())).wrapping_mul(0x517c_c1b7_2722_0a95)
+        });
     }
     // A picture goes by its file's name, since a page may load it from elsewhere.
     let picture = passage.marks.iter().find_map(|mark| mark.target.as_ref()?.rsplit('/').next());

@@ -9,9 +9,10 @@ pub use placement::{Slot, place};
 
 use super::blocks::{self, Block, HTML_ONLY, Marker, Origin};
 use super::diff::{Bag, Hash};
-use super::html::{Builder, Element, Node, Text, Token, newlines, tokens};
+use super::html::{Builder, Element, Node, SEAL_ATTRIBUTE, Text, Token, newlines, tokens};
 use super::markdown::MAX_DEPTH;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::files::with_lf;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,8 @@ pub struct Page {
     main_path: Vec<usize>,
     /// The fingerprints of what the last build wrote.
     pub recorded: Vec<Hash>,
+    /// The HTML inside each highlighted `<code>`, by its seal.
+    pub highlighted: HashMap<String, String>,
     /// The lines of each merge conflict.
     pub conflicts: Vec<RangeInclusive<usize>>,
 }
@@ -37,7 +40,7 @@ impl Page {
     /// `text` keeps its own line ends, since kept blocks are slices of it.
     pub fn read(text: &str, file: &Path) -> Result<Self> {
         let (text, conflicts) = conflicts::set_aside(text, file)?;
-        let (mut shell, recorded) = parse(&text, file)?;
+        let Parsed { root: mut shell, recorded, highlighted } = parse(&text, file)?;
         let is_ours = |element: &Element| element.get(FORMAT_ATTRIBUTE).is_some();
         let by_tag = |tag| shell.find(&|element| element.tag == tag);
         let main_path =
@@ -62,6 +65,7 @@ impl Page {
             shell,
             main_path,
             recorded,
+            highlighted,
             conflicts,
         })
     }
@@ -73,9 +77,9 @@ impl Page {
     }
 
     /// Hands over to the README each block that it now has too, so that none is doubled.
-    pub fn yield_blocks_to(&mut self, readme: &Element) {
-        let mut spare: Bag<Hash> = readme.blocks().iter().map(|block| block.fingerprint()).collect();
-        for origin in [Origin::Readme, Origin::Page] {
+    pub fn yield_blocks_to(&mut self, readme: &[Block]) {
+        let mut spare: Bag<Hash> = readme.iter().map(Block::fingerprint).collect();
+        for origin in [Origin::Readme, Origin::Page].into_iter().filter(|_| !readme.is_empty()) {
             self.main.visit_mut(&mut |element| {
                 for child in &mut element.children {
                     if let Node::Block(block) = child
@@ -90,10 +94,15 @@ impl Page {
     }
 }
 
-/// The tree, and the fingerprints that were recorded in it.
-pub fn parse(text: &str, file: &Path) -> Result<(Element, Vec<Hash>)> {
+pub struct Parsed {
+    pub root: Element,
+    recorded: Vec<Hash>,
+    highlighted: HashMap<String, String>,
+}
+
+pub fn parse(text: &str, file: &Path) -> Result<Parsed> {
     let mut tree = Builder::new("div", 2 * MAX_DEPTH, file);
-    let mut recorded = Vec::new();
+    let (mut recorded, mut highlighted, mut sealed) = (Vec::new(), HashMap::new(), None);
     let mut origin_notes: HashMap<Hash, usize> = HashMap::new();
     let (mut line, mut counted, mut in_pre) = (1, 0, false);
     let mut stream = tokens(text, true);
@@ -105,6 +114,7 @@ pub fn parse(text: &str, file: &Path) -> Result<(Element, Vec<Hash>)> {
             Token::Start { element: Element { tag, .. }, .. } | Token::End(tag)
                 if in_pre && tag == "span" => {}
             Token::Start { element, self_closing } => {
+                sealed = element.get(SEAL_ATTRIBUTE).map(|seal| (seal.to_owned(), range.end));
                 let in_drawing = self_closing && (element.tag == "svg" || tree.is_inside("svg"));
                 let ended = in_drawing.then(|| element.tag.clone());
                 in_pre |= element.tag == "pre";
@@ -112,6 +122,9 @@ pub fn parse(text: &str, file: &Path) -> Result<(Element, Vec<Hash>)> {
                 ended.into_iter().for_each(|tag| tree.end(&tag));
             }
             Token::End(tag) => {
+                highlighted.extend(
+                    sealed.take().map(|(seal, start)| (seal, with_lf(text[start..range.start].into()))),
+                );
                 tree.end(&tag);
                 in_pre = in_pre && tree.is_inside("pre");
             }
@@ -142,8 +155,10 @@ pub fn parse(text: &str, file: &Path) -> Result<(Element, Vec<Hash>)> {
         }
     }
     let mut root = tree.finish();
-    claim_edited_blocks(&mut root, &origin_notes.into_values().collect::<Vec<_>>());
-    Ok((root, recorded))
+    if !origin_notes.is_empty() {
+        claim_edited_blocks(&mut root, &origin_notes.into_values().collect::<Vec<_>>());
+    }
+    Ok(Parsed { root, recorded, highlighted })
 }
 
 /// A block right after a note that fits no block is the README's, edited in the page.

@@ -4,6 +4,7 @@ use super::Page;
 use super::matching::{Matches, Side};
 use crate::book::blocks::Block;
 use crate::book::html::{Element, Node, Position, insert_all};
+use crate::book::parallel::{both, drop_later};
 use crate::book::passages::{Kind, Outline, Passage, Spot, outline};
 use crate::diagnostic::{Diagnostic, shown};
 use std::path::Path;
@@ -61,12 +62,10 @@ pub fn place(page: &Page, old: &Outline<'_>, article: &mut Element, readme: &Pat
     if old.spots.is_empty() {
         return Vec::new();
     }
-    let new = outline(article).passages;
     let is_seen = |passage: &&Passage| passage.kind != Kind::Unseen;
-    let sides = (
-        Side::new(old.passages.iter().filter(is_seen).collect()),
-        Side::new(new.iter().filter(is_seen).collect()),
-    );
+    let (new, old_side) =
+        both(|| outline(article).passages, || Side::new(old.passages.iter().filter(is_seen).collect()));
+    let sides = (old_side, Side::new(new.iter().filter(is_seen).collect()));
     let seen: Vec<usize> = (0..old.passages.len()).filter(|&index| is_seen(&&old.passages[index])).collect();
     let mut past_footer = false;
     let anchors: Vec<Anchor> = (old.spots.iter())
@@ -96,6 +95,7 @@ pub fn place(page: &Page, old: &Outline<'_>, article: &mut Element, readme: &Pat
             None => at_end.push(Node::Block(Block { on_own_line: true, ..block }.into())),
         }
     }
+    drop_later(new);
     insert_all(article, placed);
     article.children.extend(at_end);
     lost

@@ -1,64 +1,21 @@
-//! Colours code at build time, by CSS class, on all cores.
+//! Highlights a document's code blocks on all cores, and remembers the results.
 
-use crate::book::html::{Element, Node, escape_into};
+use super::grammars::{EDITION, Grammars};
+use crate::book::diff::Hash;
+use crate::book::html::{Element, Node, SEAL_ATTRIBUTE};
+use crate::book::page::Page;
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
-
-/// In bytes. Grammars take quadratic time on a long line, so a block that has one stays plain.
-const MAX_LINE: usize = 2000;
-
-const ALIASES: [(&[&str], &str); 10] = [
-    (&["shell", "shellscript", "ksh"], "bash"),
-    (&["jsonc", "json5", "jsonl", "ndjson"], "json"),
-    (&["golang"], "go"),
-    (&["csharp"], "cs"),
-    (&["docker", "containerfile"], "dockerfile"),
-    (&["node", "mjs", "cjs"], "js"),
-    (&["jsx"], "tsx"),
-    (&["python3"], "py"),
-    (&["objc", "objectivec"], "m"),
-    (&["batch", "dos"], "bat"),
-];
-const SESSIONS: [&str; 4] = ["console", "shell-session", "shellsession", "sh-session"];
-
-/// What a grammar waits for before it colours anything, and a snippet leaves out.
-const OPENINGS: [(&str, &str); 2] = [("dockerfile", "FROM scratch\n"), ("php", "<?php\n")];
-
-/// The first entry that fits the innermost scope wins.
-const CLASSES: [(&str, &str); 21] = [
-    ("comment", "comment"),
-    ("string.unquoted.plain", ""),
-    ("string", "string"),
-    ("constant", "number"),
-    ("keyword.operator", ""),
-    ("keyword", "keyword"),
-    ("storage", "keyword"),
-    ("entity.name.function", "function"),
-    ("support.function", "function"),
-    ("variable.function", "function"),
-    ("entity.name.section", "keyword"),
-    ("entity", "type"),
-    ("support", "type"),
-    ("variable.other.readwrite.shell", "variable"),
-    ("variable.language", "variable"),
-    ("variable.parameter", "variable"),
-    ("markup.inserted", "string"),
-    ("markup.deleted", "deleted"),
-    ("markup.heading", "keyword"),
-    ("markup.raw.inline", "string"),
-    ("meta.diff", "comment"),
-];
 
 /// A language and its code.
 type Job = (String, String);
 
 #[derive(Default)]
 pub struct Highlighter {
-    grammars: OnceLock<Grammars>,
+    grammars: Grammars,
     done: HashMap<Job, Option<String>>,
-    /// What the previous build highlighted, for a preview to reuse.
+    /// What the previous build highlighted, for this one to reuse.
     earlier: HashMap<Job, Option<String>>,
 }
 
@@ -68,7 +25,20 @@ impl Highlighter {
         self.earlier = std::mem::take(&mut self.done);
     }
 
-    pub fn highlight(&mut self, root: &mut Element) {
+    /// Takes over the highlighting of an old page, where its seal shows that we would write the same.
+    pub fn reuse(&mut self, page: &Page) {
+        page.main.visit(&mut |code| {
+            if let Some((found, html)) =
+                code.get(SEAL_ATTRIBUTE).and_then(|seal| page.highlighted.get_key_value(seal))
+                && let Some(job) = job(code).filter(|job| seal(job, html) == *found)
+            {
+                self.earlier.insert(job, Some(html.clone()));
+            }
+        });
+    }
+
+    /// The blocks of `root` that are not yet highlighted.
+    pub fn jobs(&mut self, root: &Element) -> Vec<Job> {
         let mut fresh = HashSet::new();
         root.visit(&mut |code| {
             let Some(job) = job(code).filter(|job| !self.done.contains_key(job)) else { return };
@@ -77,10 +47,19 @@ impl Highlighter {
                 None => drop(fresh.insert(job)),
             }
         });
-        let results = self.on_all_cores(fresh.into_iter().collect());
+        fresh.into_iter().collect()
+    }
+
+    pub fn run(&mut self, jobs: Vec<Job>) {
+        let results = self.on_all_cores(jobs);
         self.done.extend(results);
+    }
+
+    /// Puts the results into `root`.
+    pub fn apply(&self, root: &mut Element) {
         root.visit_mut(&mut |code| {
-            if let Some(Some(html)) = job(code).and_then(|job| self.done.get(&job)) {
+            if let Some((job, Some(html))) = job(code).and_then(|job| self.done.get_key_value(&job)) {
+                code.set(SEAL_ATTRIBUTE, seal(job, html));
                 code.children = vec![Node::Markup(html.clone())];
             }
         });
@@ -94,8 +73,7 @@ impl Highlighter {
             let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for index in indexes.take_while(|&index| index < jobs.len()) {
                 let (language, code) = &jobs[index];
-                results[index]
-                    .get_or_init(|| self.grammars.get_or_init(Grammars::load).colour(language, code));
+                results[index].get_or_init(|| self.grammars.colour(language, code));
             }
         };
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -107,108 +85,15 @@ impl Highlighter {
     }
 }
 
+fn seal((language, code): &Job, html: &str) -> String {
+    Hash::of([EDITION].into_iter().chain(language.bytes()).chain(code.bytes()).chain(html.bytes()))
+        .to_string()
+}
+
 fn job(code: &Element) -> Option<Job> {
     let language = code.get("class").filter(|_| code.tag == "code")?.strip_prefix("language-")?;
     match code.children.as_slice() {
         [Node::Text(text)] => Some((language.to_lowercase(), text.text.clone())),
         _ => None,
-    }
-}
-
-struct Grammars {
-    set: SyntaxSet,
-    classes: Vec<(Scope, &'static str)>,
-}
-
-impl Grammars {
-    fn load() -> Self {
-        let classes = CLASSES.iter().filter_map(|&(scope, class)| Some((Scope::new(scope).ok()?, class)));
-        Self { set: two_face::syntax::extra_newlines(), classes: classes.collect() }
-    }
-
-    /// None leaves the code plain, which is also the answer to a grammar's error.
-    fn colour(&self, language: &str, code: &str) -> Option<String> {
-        let mut spans = Spans::default();
-        if SESSIONS.contains(&language) {
-            for line in code.split_inclusive('\n') {
-                match line.strip_prefix("$ ") {
-                    Some(command) => [("comment", "$ "), ("command", command)]
-                        .into_iter()
-                        .for_each(|(class, text)| spans.push(class, text)),
-                    None => spans.push("", line),
-                }
-            }
-            return Some(spans.finish());
-        }
-        let name =
-            ALIASES.iter().find(|(names, _)| names.contains(&language)).map_or(language, |alias| alias.1);
-        let grammar = self
-            .set
-            .find_syntax_by_token(name)
-            .filter(|_| code.lines().all(|line| line.len() <= MAX_LINE))?;
-        let (mut state, mut scopes) = (ParseState::new(grammar), ScopeStack::new());
-        if let Some((_, opening)) =
-            OPENINGS.iter().find(|(own, opening)| *own == name && !code.contains(&opening[..4]))
-        {
-            state
-                .parse_line(opening, &self.set)
-                .ok()?
-                .iter()
-                .try_for_each(|(_, step)| scopes.apply(step))
-                .ok()?;
-        }
-        let mut length_left = code.len();
-        for line in format!("{code}\n").split_inclusive('\n') {
-            let (text, mut done) = (&line[..line.len().min(length_left)], 0);
-            length_left -= text.len();
-            for (at, step) in state.parse_line(line, &self.set).ok()? {
-                let at = at.min(text.len());
-                if at > done {
-                    spans.push(self.class(&scopes), text.get(done..at)?);
-                    done = at;
-                }
-                scopes.apply(&step).ok()?;
-            }
-            spans.push(self.class(&scopes), &text[done..]);
-        }
-        Some(spans.finish())
-    }
-
-    fn class(&self, scopes: &ScopeStack) -> &'static str {
-        let class_of = |&scope: &Scope| self.classes.iter().find(|(prefix, _)| prefix.is_prefix_of(scope));
-        scopes.as_slice().iter().rev().find_map(class_of).map_or("", |entry| entry.1)
-    }
-}
-
-/// Flat spans: one for each run of one colour.
-#[derive(Default)]
-struct Spans {
-    html: String,
-    open: &'static str,
-}
-
-impl Spans {
-    fn push(&mut self, class: &'static str, text: &str) {
-        if !text.trim_ascii().is_empty() {
-            self.switch(class);
-        }
-        escape_into(&mut self.html, text, false);
-    }
-
-    fn switch(&mut self, class: &'static str) {
-        if class != self.open {
-            // Blanks stay outside the span, so that a span never runs on into the next line.
-            let blanks = self.html.split_off(self.html.trim_ascii_end().len());
-            self.html.extend([if self.open.is_empty() { "" } else { "</span>" }, &blanks]);
-            if !class.is_empty() {
-                self.html.extend(["<span class=\"token-", class, "\">"]);
-            }
-            self.open = class;
-        }
-    }
-
-    fn finish(mut self) -> String {
-        self.switch("");
-        self.html
     }
 }

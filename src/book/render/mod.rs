@@ -3,17 +3,18 @@
 mod components;
 mod contents;
 mod directives;
+mod grammars;
 mod highlight;
 mod sections;
 mod theme;
 mod title;
 
 pub use highlight::Highlighter;
-pub use theme::{Facts, Theme};
+pub use theme::{Facts, Shell, Theme};
 
 use super::blocks::Block;
 use super::html::{Element, Node, collapsed};
-use super::markdown::FrontMatter;
+use super::markdown::Document;
 use super::page::{FORMAT_ATTRIBUTE, FORMAT_VERSION};
 use crate::diagnostic::Diagnostic;
 use std::path::Path;
@@ -33,6 +34,10 @@ pub struct Article {
     pub description: String,
     /// The `<nav>` of the sidebar.
     pub contents: Option<Element>,
+    /// Those of the README.
+    pub own_blocks: Vec<Block>,
+    has_own_footer: bool,
+    has_own_caption: bool,
     /// The anchors that inline contents should list.
     sections: Vec<String>,
     replaced_title: Option<Element>,
@@ -42,14 +47,15 @@ pub struct Article {
 impl Article {
     /// Leaves out what the README's own blocks, or those `kept` in the page, take the place of.
     pub fn new(
-        mut main: Element,
-        front: &FrontMatter,
+        document: Document,
         settings: &Settings<'_>,
         kept: &[&Block],
         warnings: &mut Vec<Diagnostic>,
     ) -> Self {
-        let blocks = main.blocks();
-        let all = || blocks.iter().chain(kept).map(|block| &block.holds);
+        let Document { root: mut main, front_matter: front, blocks: own_blocks, .. } = document;
+        let all = || own_blocks.iter().chain(kept.iter().copied()).map(|block| &block.holds);
+        let (has_own_footer, has_own_caption) =
+            (all().any(|holds| holds.footer), all().any(|holds| holds.caption));
         let has_own_title = all().any(|holds| holds.title.is_some());
         let has_own_contents = all().any(|holds| holds.contents);
         let subtitle = settings.subtitle.filter(|_| !all().any(|holds| holds.subtitle));
@@ -81,6 +87,9 @@ impl Article {
             title,
             description,
             contents: contents::sidebar(&entries),
+            own_blocks,
+            has_own_footer,
+            has_own_caption,
             sections,
             replaced_title,
             subtitle,
@@ -89,7 +98,9 @@ impl Article {
 
     /// The last step, once the kept blocks are in `main` or among those `outside` it.
     pub fn settle_blocks(&mut self, outside: &[&Block]) {
-        self.main.visit_mut(&mut components::replace_captions);
+        if self.has_own_caption {
+            self.main.visit_mut(&mut components::replace_captions);
+        }
         title::follow_block(&mut self.main, self.replaced_title.as_ref(), self.subtitle.take(), outside);
     }
 

@@ -3,7 +3,7 @@
 use super::Article;
 use crate::book::blocks::Block;
 use crate::book::diff::Hash;
-use crate::book::html::{self, Element};
+use crate::book::html;
 use crate::book::page::{self, Slot, fingerprints};
 use crate::book::passages::outline;
 use crate::config::Book;
@@ -56,7 +56,6 @@ pub struct Shell {
     context: tera::Context,
     template_file: PathBuf,
     newline: &'static str,
-    pub tree: Element,
     pub fingerprints: Vec<Hash>,
 }
 
@@ -100,13 +99,7 @@ impl Theme {
             |slot| kept.iter().filter(move |kept| kept.0 == slot).flat_map(|kept| [&kept.1.html, newline]);
         let slots: BTreeMap<&str, String> =
             SLOTS.iter().map(|&(slot, name)| (name, in_slot(slot).collect())).collect();
-        let own_footer = article
-            .main
-            .blocks()
-            .into_iter()
-            .chain(kept.iter().map(|kept| kept.1))
-            .any(|block| block.holds.footer);
-        context.insert("footer", &(!own_footer || !slots["footer"].is_empty()));
+        context.insert("footer", &(!article.has_own_footer || !slots["footer"].is_empty()));
         context.insert("kept", &slots);
         context.insert("title", &article.title);
         context.insert("language", &self.language);
@@ -118,21 +111,14 @@ impl Theme {
         context.insert("contents", if article.contents.is_some() { "<nav></nav>" } else { "" });
 
         let template_file = self.template_file.clone();
-        let mut shell = Shell {
-            tera,
-            context,
-            template_file,
-            newline,
-            tree: Element::default(),
-            fingerprints: Vec::new(),
-        };
-        shell.tree = page::parse(&shell.render()?, &shell.template_file)?.0;
-        let read_back = outline(&shell.tree);
+        let mut shell = Shell { tera, context, template_file, newline, fingerprints: Vec::new() };
+        let tree = page::parse(&shell.render()?, &shell.template_file)?.root;
+        let read_back = outline(&tree);
         let missing = if read_back.spots.len() != kept.len() {
             Some("each of kept.head, kept.top, kept.sidebar, kept.after, kept.footer and kept.bottom")
         } else {
             let mut count = 0;
-            shell.tree.visit(&mut |element| count += usize::from(element.tag == "main"));
+            tree.visit(&mut |element| count += usize::from(element.tag == "main"));
             (count != 1).then_some("main")
         };
         if let Some(missing) = missing {
@@ -147,13 +133,13 @@ impl Theme {
 
 impl Shell {
     /// `more` are fingerprints to record beside the shell's own.
-    pub fn fill(mut self, main: Element, contents: Option<Element>, more: &[Hash]) -> Result<String> {
-        for (name, tree) in [("main", Some(main)), ("contents", contents)] {
-            self.context.insert(name, &tree.map(|tree| html::write(&tree, self.newline)).unwrap_or_default());
+    pub fn fill(&mut self, article: &Article, more: impl Iterator<Item = Hash>) -> Result<String> {
+        for (name, tree) in [("main", Some(&article.main)), ("contents", article.contents.as_ref())] {
+            self.context.insert(name, &tree.map(|tree| html::write(tree, self.newline)).unwrap_or_default());
         }
         // Two branches may each change one of these, so each has a line and a blank line to itself.
-        let record =
-            fingerprints::comment_text(&[&self.fingerprints, more].concat(), &self.newline.repeat(2));
+        let hashes: Vec<Hash> = self.fingerprints.iter().copied().chain(more).collect();
+        let record = fingerprints::comment_text(&hashes, &self.newline.repeat(2));
         Ok(self.render()? + &format!("<!-- {record}{0}-->{0}", self.newline))
     }
 

@@ -2,6 +2,7 @@
 
 use super::Source;
 use super::links::TARGET;
+use crate::book::blocks::Block;
 use crate::book::html::Element;
 use crate::book::markdown::Document;
 use crate::book::urls::{self, Local};
@@ -23,9 +24,9 @@ struct Link {
     line: usize,
 }
 
-pub fn of(root: &Element) -> HashSet<String> {
+pub fn of<'a>(root: &Element, blocks: impl IntoIterator<Item = &'a Block>) -> HashSet<String> {
     let mut anchors: HashSet<String> =
-        root.blocks().iter().flat_map(|block| block.holds.anchors.clone()).collect();
+        blocks.into_iter().flat_map(|block| block.holds.anchors.clone()).collect();
     root.visit(&mut |element| anchors.extend(element.anchors().map(String::from)));
     anchors
 }
@@ -53,7 +54,10 @@ pub fn dead(fragment: &str, known: &HashSet<String>) -> Diagnostic {
 
 impl Anchors {
     pub fn new(documents: &[Document]) -> Self {
-        Self { known: documents.iter().map(|document| of(&document.root)).collect(), doubtful: Vec::new() }
+        Self {
+            known: documents.iter().map(|document| of(&document.root, &document.blocks)).collect(),
+            doubtful: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, document: usize, anchors: impl Iterator<Item = String>) {
@@ -79,7 +83,7 @@ impl Anchors {
             .iter()
             .filter(|(url, _)| fragment_of(url).is_none_or(|id| !on_github.contains(&id.to_lowercase())));
         left_out.for_each(|(url, line)| self.note(from, url, file, *line));
-        for block in document.root.blocks() {
+        for block in &document.blocks {
             block.holds.urls.iter().for_each(|(url, line)| self.note(from, url, file, *line));
         }
         document.root.visit_mut(&mut |link| {

@@ -55,7 +55,7 @@ impl<'a> Links<'a> {
         for (url, line) in &document.left_out.urls {
             self.verify(from, url, &file, *line);
         }
-        for (url, line) in document.root.blocks().iter().flat_map(|block| &block.holds.urls) {
+        for (url, line) in document.blocks.iter().flat_map(|block| &block.holds.urls) {
             self.require(from, url, &file, *line);
         }
         document.root.visit_mut(&mut |element| {

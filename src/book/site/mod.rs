@@ -12,13 +12,15 @@ pub use super::render::Highlighter;
 pub use project::Project;
 
 use super::markdown::{self, Document};
+use super::parallel::both;
 use super::sync::file_blocks::{self, Stale};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 use links::Links;
+use one_page::OldPages;
 use project::Found;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub const HOME: &str = "index.html";
 
@@ -77,13 +79,9 @@ pub fn plan(project: &Project, purpose: Purpose, memory: &mut Memory) -> Result<
     memory.highlighter.start_build();
     let mut links = Links::new(project, &mut memory.inputs);
     let theme = theme_files::load(&mut links)?;
-    // Reading a document may find further ones.
-    let mut documents = Vec::new();
-    while let Some(file) = links.sources.get(documents.len()).map(|source| source.file.clone()) {
-        let mut document = read_document(&file)?;
-        links.follow(documents.len(), &mut document);
-        documents.push(document);
-    }
+    links.inputs.extend([project.page_beside_readme(), project.page_file(HOME)]);
+    let (documents, home) = both(|| read_documents(&mut links), || OldPages::read(project, HOME));
+    let (documents, mut home) = (documents?, Some(home));
     let anchors = anchors::Anchors::new(&documents);
     let mut pages = one_page::Pages {
         project,
@@ -102,7 +100,8 @@ pub fn plan(project: &Project, purpose: Purpose, memory: &mut Memory) -> Result<
         pages.plan.findings.extend(
             findings.map(|finding| if purpose == Purpose::Build { finding.into_warning() } else { finding }),
         );
-        pages.add(index, document, &mut memory.highlighter)?;
+        let old = home.take().unwrap_or_else(|| OldPages::read(project, &source.page))?;
+        pages.add(index, document, old, &mut memory.highlighter)?;
     }
     let one_page::Pages { links, anchors, mut plan, .. } = pages;
     plan.findings.extend(anchors.findings(&links.sources));
@@ -115,12 +114,19 @@ pub fn plan(project: &Project, purpose: Purpose, memory: &mut Memory) -> Result<
     Ok(plan)
 }
 
-fn read_document(file: &Path) -> Result<Document> {
+/// One for each source. Reading a document may add further sources.
+fn read_documents(links: &mut Links<'_>) -> Result<Vec<Document>> {
     const MAX_MIB: u64 = 32;
-    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_MIB << 20) {
-        return Err(files::too_large(file, MAX_MIB));
+    let mut documents = Vec::new();
+    while let Some(file) = links.sources.get(documents.len()).map(|source| source.file.clone()) {
+        if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_MIB << 20) {
+            return Err(files::too_large(&file, MAX_MIB));
+        }
+        let mut document = markdown::parse(&files::read_text(&file)?, &file)?;
+        links.follow(documents.len(), &mut document);
+        documents.push(document);
     }
-    markdown::parse(&files::read_text(file)?, file)
+    Ok(documents)
 }
 
 /// The `file=` blocks that differ from their file, and an error for each whose file cannot be had.
@@ -153,21 +159,15 @@ pub struct Refreshed {
 pub fn refresh_file_blocks(project: &Project) -> Result<Refreshed> {
     let mut inputs = BTreeSet::new();
     let mut links = Links::new(project, &mut inputs);
-    let (mut report, mut rewrites, mut index) = (Refreshed::default(), Vec::new(), 0);
-    while let Some(file) = links.sources.get(index).map(|source| source.file.clone()) {
-        let mut document = read_document(&file)?;
-        links.follow(index, &mut document);
-        let (stale, missing) = stale_blocks(project, &links.sources[index], &mut document)?;
+    let (mut report, mut rewrites) = (Refreshed::default(), Vec::new());
+    for (mut document, source) in read_documents(&mut links)?.into_iter().zip(links.sources) {
+        let (stale, missing) = stale_blocks(project, &source, &mut document)?;
         report.errors.extend(missing);
         if !stale.is_empty() {
-            let saved = files::read_saved(&file)?;
-            rewrites.push((
-                saved.encoding.encode(&file_blocks::refreshed(&saved, &stale, &file)?),
-                file,
-                stale.len(),
-            ));
+            let saved = files::read_saved(&source.file)?;
+            let text = file_blocks::refreshed(&saved, &stale, &source.file)?;
+            rewrites.push((saved.encoding.encode(&text), source.file, stale.len()));
         }
-        index += 1;
     }
     for (bytes, file, count) in rewrites.into_iter().filter(|_| report.errors.is_empty()) {
         files::write_atomic(&file, &bytes)?;

@@ -2,19 +2,20 @@
 
 use super::anchors::{self, Anchors};
 use super::links::Links;
-use super::{Body, Output, Plan, Project, Purpose};
-use crate::book::blocks::{Block, Origin};
+use super::{Body, HOME, Output, Plan, Project, Purpose};
+use crate::book::blocks::Block;
 use crate::book::diff::{Bag, Hash};
-use crate::book::html::{Element, newlines};
+use crate::book::html::Element;
 use crate::book::markdown::Document;
 use crate::book::page::{self, Page, fingerprints};
+use crate::book::parallel::{both, drop_later};
 use crate::book::passages::{Passage, outline};
-use crate::book::render::{Article, Facts, Highlighter, Settings, Theme};
+use crate::book::render::{Article, Facts, Highlighter, Settings, Shell, Theme};
 use crate::book::sync::Pair;
 use crate::book::urls::{self, Local};
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub struct Pages<'a> {
     pub project: &'a Project,
@@ -27,130 +28,184 @@ pub struct Pages<'a> {
 }
 
 /// A page on disk, with its text.
-struct Old {
+pub struct Old {
     page: Page,
     text: String,
 }
 
+/// The pages that a new one takes over from.
+pub struct OldPages {
+    file: PathBuf,
+    /// The one that will be replaced.
+    own: Option<Old>,
+    /// For a site's front page, the one beside the README.
+    beside: Option<Old>,
+}
+
+impl OldPages {
+    pub fn read(project: &Project, path: &str) -> Result<Self> {
+        let read = |file: &Path| {
+            project.guard(file)?;
+            let text = if file.exists() { files::read_saved(file)?.text } else { String::new() };
+            (!text.trim().is_empty()).then(|| Ok(Old { page: Page::read(&text, file)?, text })).transpose()
+        };
+        let file = project.page_file(path);
+        let beside = Some(project.page_beside_readme()).filter(|beside| path == HOME && *beside != file);
+        Ok(Self {
+            own: read(&file)?,
+            beside: beside.map(|beside| read(&beside)).transpose()?.flatten(),
+            file,
+        })
+    }
+
+    /// The page whose blocks are kept.
+    fn donor(&self) -> Option<&Page> {
+        self.beside.as_ref().or(self.own.as_ref()).map(|old| &old.page)
+    }
+
+    fn newline(&self) -> &'static str {
+        let first_line = self.own.as_ref().and_then(|old| old.text.split('\n').next());
+        if first_line.is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" }
+    }
+}
+
+/// A new page with its kept blocks in place, before it is highlighted and serialised.
+struct Draft {
+    article: Article,
+    shell: Shell,
+    passages: Vec<Passage>,
+    /// Those of the sidebar.
+    entries: Vec<Passage>,
+    /// Those of the page whose blocks are kept.
+    old_passages: Vec<Passage>,
+    refusals: Vec<Diagnostic>,
+}
+
 impl Pages<'_> {
-    pub fn add(&mut self, index: usize, mut document: Document, highlighter: &mut Highlighter) -> Result<()> {
-        let (readme, path) = (self.links.sources[index].file.clone(), self.links.sources[index].page.clone());
-        let file = self.project.page_file(&path);
-        let old = self.read(&file, &document)?;
-        let beside = Some(self.project.page_beside_readme()).filter(|beside| index == 0 && *beside != file);
-        let beside = beside.map(|beside| self.read(&beside, &document)).transpose()?.flatten();
-        // The page whose blocks are kept.
-        let donor = beside.as_ref().or(old.as_ref()).map(|old| &old.page);
-        let kept = donor.map(Page::kept_blocks).unwrap_or_default();
-        let is_checked_by_hand =
-            self.purpose != Purpose::Build && old.as_ref().is_some_and(|old| !old.page.is_generated);
-        self.anchors.add(index, kept.iter().flat_map(|block| block.holds.anchors.clone()));
-        self.anchors.follow(index, &mut document, &readme);
-        let mut article = self.article(index, document, &kept);
-
-        let (mut refusals, mut outside, mut found) = (Vec::new(), Vec::new(), Vec::new());
-        if let Some(donor) = donor {
-            let passages = outline(&donor.main);
-            refusals = page::place(donor, &passages, &mut article.main, &readme);
-            (outside, found) = (donor.blocks_outside_article(), passages.passages);
-        }
-        article.settle_blocks(&outside.iter().map(|(_, block)| *block).collect::<Vec<_>>());
-        if !is_checked_by_hand {
-            self.weigh_blocks(index, &article, donor, &kept);
-        }
-        let is_crlf = old
-            .as_ref()
-            .is_some_and(|old| old.text.split('\n').next().is_some_and(|line| line.ends_with('\r')));
-        let shell = self.theme.shell(
-            &article,
-            &self.facts(index, &article),
-            &outside,
-            if is_crlf { "\r\n" } else { "\n" },
-        )?;
-        let wanted = outline(&article.main).passages;
-        let listed = article.contents.as_ref().map(|contents| outline(contents).passages).unwrap_or_default();
-
-        let build = self.project.command("build");
-        let mut is_lossy = false;
-        match &old {
-            Some(Old { page, .. }) => {
-                if let Some(beside) = &beside {
-                    found = outline(&page.main).passages;
-                    refusals.extend(blocks_typed_into_copy(page, &beside.page));
-                }
-                let upcoming = || {
-                    wanted
-                        .iter()
-                        .chain(&listed)
-                        .map(Passage::fingerprint)
-                        .chain(shell.fingerprints.iter().copied())
-                        .collect()
-                };
-                let pair = Pair {
-                    readme: &readme,
-                    article: &article.main,
-                    wanted: &wanted,
-                    page,
-                    found: &found,
-                    build: &build,
-                };
-                match self.purpose {
-                    Purpose::Build => refusals.splice(0..0, pair.objections(upcoming)).for_each(drop),
-                    Purpose::Check { .. } => self.plan.findings.extend(pair.findings(upcoming)),
-                }
-                is_lossy = !refusals.is_empty();
-                if is_checked_by_hand {
-                    refusals.clear();
-                    self.follow_own_links(index, page);
-                }
+    pub fn add(
+        &mut self,
+        index: usize,
+        document: Document,
+        mut old: OldPages,
+        highlighter: &mut Highlighter,
+    ) -> Result<()> {
+        [&mut old.own, &mut old.beside]
+            .into_iter()
+            .flatten()
+            .for_each(|old| old.page.yield_blocks_to(&document.blocks));
+        let needs_html = self.purpose != Purpose::Check { exact: false };
+        old.own
+            .iter()
+            .filter(|_| self.purpose == Purpose::Build)
+            .for_each(|own| highlighter.reuse(&own.page));
+        let jobs = if needs_html { highlighter.jobs(&document.root) } else { Vec::new() };
+        let prepare = || {
+            let mut draft = self.draft(index, document, &old)?;
+            let needs_backup = self.weigh(index, &mut draft, &old);
+            if needs_html {
+                fingerprints::stamp(&mut draft.article.main, &draft.passages);
+                draft
+                    .article
+                    .contents
+                    .iter_mut()
+                    .for_each(|contents| fingerprints::stamp(contents, &draft.entries));
             }
-            None if self.purpose == Purpose::Build => {}
-            None => self.plan.findings.push(
-                Diagnostic::error("missing-page", "this page has not been built")
-                    .in_file(&file)
-                    .help(format!("run `{build}`")),
-            ),
-        }
-        drop(found);
-        self.plan.kept_blocks += kept.len();
-        if self.purpose == Purpose::Build { &mut self.plan.refusals } else { &mut self.plan.findings }
-            .extend(refusals);
-
+            Ok((draft, needs_backup))
+        };
+        let (mut draft, needs_backup) = both(prepare, || highlighter.run(jobs)).0?;
+        drop_later((std::mem::take(&mut draft.passages), std::mem::take(&mut draft.old_passages)));
         let mut html = String::new();
-        if self.purpose != (Purpose::Check { exact: false }) {
-            fingerprints::stamp(&mut article.main, &{ wanted });
-            article.contents.iter_mut().for_each(|contents| fingerprints::stamp(contents, &listed));
-            highlighter.highlight(&mut article.main);
+        if needs_html {
+            highlighter.apply(&mut draft.article.main);
             // By these, a later build tells a block that it copied here from one that was typed here.
-            let copied: Vec<Hash> =
-                kept.iter().filter(|_| beside.is_some()).map(|block| block.fingerprint()).collect();
-            html = shell.fill(article.main, article.contents, &copied)?;
+            let copied =
+                old.beside.iter().flat_map(|beside| beside.page.kept_blocks()).map(Block::fingerprint);
+            html = draft.shell.fill(&draft.article, copied)?;
         }
-        let is_current = old.as_ref().is_some_and(|old| old.text == html);
-        if let Some(old) = old.filter(|_| !is_current && self.purpose == Purpose::Check { exact: true }) {
+        let is_current = old.own.as_ref().is_some_and(|old| old.text == html);
+        if let Some(own) =
+            old.own.as_ref().filter(|_| !is_current && self.purpose == Purpose::Check { exact: true })
+        {
             let same =
-                old.text.split_inclusive('\n').zip(html.split_inclusive('\n')).take_while(|(a, b)| a == b);
-            let line = same.map(|(line, _)| newlines(line)).sum::<usize>() + 1;
+                own.text.split_inclusive('\n').zip(html.split_inclusive('\n')).take_while(|(a, b)| a == b);
             let finding =
                 Diagnostic::error("not-exact", "from this line on, the page is not what a build would write");
-            self.plan.findings.push(finding.at(&file, line).help(format!("run `{build}`")));
+            self.plan.findings.push(
+                finding
+                    .at(&old.file, same.count() + 1)
+                    .help(format!("run `{}`", self.project.command("build"))),
+            );
         }
-        self.plan
-            .outputs
-            .push(Output { path, body: Body::Page { html, is_current, needs_backup: is_lossy } });
+        let path = self.links.sources[index].page.clone();
+        self.plan.outputs.push(Output { path, body: Body::Page { html, is_current, needs_backup } });
+        drop_later((draft, old));
         Ok(())
     }
 
-    fn read(&mut self, file: &Path, document: &Document) -> Result<Option<Old>> {
-        self.links.inputs.insert(file.into());
-        self.project.guard(file)?;
-        let text = if file.exists() { files::read_saved(file)?.text } else { String::new() };
-        if text.trim().is_empty() {
-            return Ok(None);
+    fn draft(&mut self, index: usize, mut document: Document, old: &OldPages) -> Result<Draft> {
+        let readme = self.links.sources[index].file.clone();
+        let donor = old.donor();
+        let kept = donor.map(Page::kept_blocks).unwrap_or_default();
+        self.plan.kept_blocks += kept.len();
+        self.anchors.add(index, kept.iter().flat_map(|block| block.holds.anchors.clone()));
+        let dress = || {
+            self.anchors.follow(index, &mut document, &readme);
+            self.article(index, document, &kept)
+        };
+        let (mut article, old_outline) =
+            both(dress, || donor.map(|donor| outline(&donor.main)).unwrap_or_default());
+        // Only a caption's place changes what the article says, and a quick check asks no more than that.
+        let needs_places =
+            self.purpose != Purpose::Check { exact: false } || kept.iter().any(|block| block.holds.caption);
+        let placed = donor
+            .filter(|_| needs_places)
+            .map(|donor| page::place(donor, &old_outline, &mut article.main, &readme));
+        let refusals = placed.unwrap_or_default();
+        let outside = donor.map(Page::blocks_outside_article).unwrap_or_default();
+        article.settle_blocks(&outside.iter().map(|(_, block)| *block).collect::<Vec<_>>());
+        let furnish = || {
+            let entries =
+                article.contents.as_ref().map(|contents| outline(contents).passages).unwrap_or_default();
+            (self.theme.shell(&article, &self.facts(index, &article), &outside, old.newline()), entries)
+        };
+        let ((shell, entries), passages) = both(furnish, || outline(&article.main).passages);
+        Ok(Draft { shell: shell?, passages, entries, old_passages: old_outline.passages, refusals, article })
+    }
+
+    /// Reports on the page that is there now. Gives whether a build would lose some of it.
+    fn weigh(&mut self, index: usize, draft: &mut Draft, old: &OldPages) -> bool {
+        let (readme, build) = (self.links.sources[index].file.clone(), self.project.command("build"));
+        let (is_build, mut refusals) = (self.purpose == Purpose::Build, std::mem::take(&mut draft.refusals));
+        let own = old.own.as_ref().map(|own| &own.page);
+        if let Some(page) = own {
+            if let Some(beside) = &old.beside {
+                draft.old_passages = outline(&page.main).passages;
+                refusals.extend(blocks_typed_into_copy(page, &beside.page));
+            }
+            let upcoming = || {
+                let passages = draft.passages.iter().chain(&draft.entries);
+                passages.map(Passage::fingerprint).chain(draft.shell.fingerprints.iter().copied()).collect()
+            };
+            let (article, wanted, found) = (&draft.article.main, &draft.passages, &draft.old_passages);
+            let pair = Pair { readme: &readme, article, wanted, page, found, build: &build };
+            if is_build {
+                refusals.extend(pair.objections(upcoming));
+            } else {
+                self.plan.findings.extend(pair.findings(upcoming));
+            }
+        } else if !is_build {
+            let finding = Diagnostic::error("missing-page", "this page has not been built");
+            self.plan.findings.push(finding.in_file(&old.file).help(format!("run `{build}`")));
         }
-        let mut page = Page::read(&text, file)?;
-        page.yield_blocks_to(&document.root);
-        Ok(Some(Old { page, text }))
+        // To check a hand-kept page is not to plan its replacement.
+        if let Some(page) = own.filter(|page| !is_build && !page.is_generated) {
+            self.follow_own_links(index, page);
+            return false;
+        }
+        self.weigh_blocks(index, &draft.article, old.donor());
+        let is_lossy = own.is_some() && !refusals.is_empty();
+        if is_build { &mut self.plan.refusals } else { &mut self.plan.findings }.extend(refusals);
+        is_lossy
     }
 
     fn article(&mut self, index: usize, document: Document, kept: &[&Block]) -> Article {
@@ -163,8 +218,7 @@ impl Pages<'_> {
             name: &if is_home { self.project.name() } else { source.path.clone() },
             toc_depth: book.toc_depth,
         };
-        let article =
-            Article::new(document.root, &document.front_matter, &settings, kept, &mut self.plan.findings);
+        let article = Article::new(document, &settings, kept, &mut self.plan.findings);
         if is_home {
             self.home_title = article.title.clone();
         }
@@ -172,10 +226,11 @@ impl Pages<'_> {
     }
 
     /// Warns of blocks that have gone stale, and follows the addresses in the kept ones.
-    fn weigh_blocks(&mut self, index: usize, article: &Article, donor: Option<&Page>, kept: &[&Block]) {
+    fn weigh_blocks(&mut self, index: usize, article: &Article, donor: Option<&Page>) {
+        let kept = donor.map(Page::kept_blocks).unwrap_or_default();
         let readme = self.links.sources[index].file.clone();
         let page = donor.map_or(&readme, |donor| &donor.file);
-        let from_readme = article.main.blocks().into_iter().filter(|block| block.origin == Origin::Readme);
+        let from_readme = article.own_blocks.iter();
         for (block, file) in
             from_readme.map(|block| (block, &readme)).chain(kept.iter().map(|&block| (block, page)))
         {
@@ -183,7 +238,7 @@ impl Pages<'_> {
                 .findings
                 .extend(article.staleness(block).into_iter().map(|warning| warning.at(file, block.line)));
         }
-        self.anchors.add(index, ["rb:main".into()].into_iter());
+
         for (url, line) in kept.iter().flat_map(|block| &block.holds.urls) {
             self.links.require(index, url, page, *line);
             self.anchors.note(index, url, page, *line);
@@ -192,7 +247,8 @@ impl Pages<'_> {
 
     /// A hand-kept page has anchors and links of its own.
     fn follow_own_links(&mut self, index: usize, page: &Page) {
-        let known = &anchors::of(&page.main) | &anchors::of(&page.shell);
+        let known =
+            &anchors::of(&page.main, page.main.blocks()) | &anchors::of(&page.shell, page.shell.blocks());
         let mut all: Vec<(String, usize)> =
             page.kept_blocks().iter().flat_map(|block| block.holds.urls.clone()).collect();
         for root in [&page.shell, &page.main] {

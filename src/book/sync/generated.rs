@@ -1,10 +1,12 @@
 //! Drift between a README and a page that was built from it, where every character counts.
 
 use super::{Pair, capped, word_diff};
-use crate::book::diff::{Differ, Vocabulary, between, fnv, pair_up};
+use crate::book::diff::{Differ, Vocabulary, between, pair_up};
+use crate::book::parallel::both;
 use crate::book::passages::{Kind, Passage};
 use crate::diagnostic::Diagnostic;
 use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub fn drift(pair: &Pair<'_>, typed: &[&Passage]) -> Vec<Diagnostic> {
     let [wanted, found] = [pair.wanted, pair.found]
@@ -23,7 +25,8 @@ pub fn drift(pair: &Pair<'_>, typed: &[&Passage]) -> Vec<Diagnostic> {
     };
     let differ = Differ::new();
     let mut findings = Vec::new();
-    for (removed, added) in differ.hunks(&keys(&wanted), &keys(&found)) {
+    let (wanted_keys, found_keys) = both(|| keys(&wanted), || keys(&found));
+    for (removed, added) in differ.hunks(&wanted_keys, &found_keys) {
         let words = |row: &[&Passage]| {
             row.iter().map(|passage| Vocabulary::of([passage.text.as_str()])).collect::<Vec<_>>()
         };
@@ -58,13 +61,16 @@ pub fn drift(pair: &Pair<'_>, typed: &[&Passage]) -> Vec<Diagnostic> {
     capped(findings)
 }
 
-fn key(passage: &Passage) -> (Kind, u64, u64) {
-    let text = match passage.kind {
+fn key(passage: &Passage) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (passage.kind, passage.shape).hash(&mut hasher);
+    match passage.kind {
         // A formatter rewrites a block more freely than it does text.
-        Kind::Block => fnv(passage.fingerprint().to_string().bytes()),
-        _ => fnv(passage.marked().bytes()),
-    };
-    (passage.kind, passage.shape, text)
+        Kind::Block => passage.fingerprint().hash(&mut hasher),
+        _ => passage.text.hash(&mut hasher),
+    }
+    passage.marks.iter().for_each(|mark| (mark.at, &mark.text).hash(&mut hasher));
+    hasher.finish()
 }
 
 fn changed(pair: &Pair<'_>, old: &Passage, new: &Passage, differ: &Differ) -> Diagnostic {

@@ -8,6 +8,7 @@ use crate::book::site::{self, FAULTS_IN_TEXT, HOME, Memory, Project, Purpose};
 use crate::cli::Format;
 use crate::cli::book::Command;
 use crate::diagnostic::{Diagnostic, Result, shown};
+use std::mem::ManuallyDrop;
 
 pub fn run(command: Command) -> Result<Exit> {
     let result = match command {
@@ -34,7 +35,8 @@ fn refuse(reasons: &[Diagnostic]) -> Exit {
 }
 
 fn build(project: &Project, force: bool, strict: bool) -> Result<Exit> {
-    let plan = site::plan(project, Purpose::Build, &mut Memory::default())?;
+    // Freeing the compiled grammars would take a tenth of a small build.
+    let plan = site::plan(project, Purpose::Build, &mut ManuallyDrop::new(Memory::default()))?;
     output::diagnostics(&plan.findings);
     let mut reasons = plan.obstacles(project)?;
     reasons.extend(plan.refusals.iter().filter(|_| !force).cloned());
