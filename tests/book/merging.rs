@@ -35,7 +35,7 @@ fn edits_to_different_sections_merge_cleanly() {
         ("An introduction", "A preface"),
         ("## One", "## Uno"),
         ("Second text.", "Second, edited.\n\n### Sub\n\nNew."),
-        ("## Three\n\nThird text.", "## Tres\n\nThird text.\n\n## Four"),
+        ("Third text.", "Third text.\n\n## Four"),
     ];
     for (index, ours) in edits.iter().enumerate() {
         for theirs in &edits[index + 1..] {

@@ -1,0 +1,176 @@
+// The built page, used in a real browser.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { axeFindings, launch, repository } from "./chromium.js";
+import { build, filler, folderWith } from "./pages.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const sample = build(
+  folderWith(`# Sample
+
+[Into the fold](#deep)
+
+\`\`\`sh
+echo "a <b>"
+\`\`\`
+
+\`\`\`console
+$ ls \\
+  -l
+output
+$ pwd
+\`\`\`
+
+## First
+
+${filler}
+### Below first
+
+${filler}
+## Second
+
+<!-- book: collapse "Hidden at first" -->
+### Folded
+
+${filler}
+#### Deep
+
+A rare *capy*bara lives here.
+
+\`\`\`
+${"wide ".repeat(60)}printedcode
+\`\`\`
+
+## Third
+
+${filler}`),
+);
+
+/** Nothing leaves the machine: `requests` lists what the page asked of others. */
+async function open(file, options = {}, hash = "") {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  const [errors, requests] = [[], []];
+  page.on("pageerror", (error) => errors.push(error));
+  await page.route(/^https?:/, (route) => (requests.push(route.request().url()), route.abort()));
+  await page.goto(pathToFileURL(file) + hash);
+  assert.deepEqual(errors, []);
+  return Object.assign(page, { asked: requests });
+}
+
+async function copied(page, index) {
+  await page.locator(".copy-btn").nth(index).click();
+  await page.locator(".copy-btn").nth(index).getByText("Copied", { exact: true }).waitFor();
+  await page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
+  await page.keyboard.press("ControlOrMeta+V");
+  return page.locator("textarea").last().inputValue();
+}
+
+const isInView = (locator) => locator.evaluate((element) => {
+  const { top } = element.getBoundingClientRect();
+  return element.checkVisibility() && top >= 0 && top < innerHeight;
+});
+
+test("copy gives the code, and only the commands of a session", async () => {
+  const page = await open(sample);
+  assert.equal(await copied(page, 0), 'echo "a <b>"');
+  assert.equal(await copied(page, 1), "ls \\\n  -l\npwd");
+  assert.deepEqual(page.asked, []);
+});
+
+test("copy works over plain http", async () => {
+  const page = await browser.newPage();
+  await page.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: readFileSync(sample) }));
+  await page.goto("http://plain.test/");
+  assert.equal(await page.evaluate(() => navigator.clipboard), undefined);
+  assert.equal(await copied(page, 0), 'echo "a <b>"');
+});
+
+test("without scripts there are no buttons, and the contents are open", async () => {
+  const page = await open(sample, { javaScriptEnabled: false });
+  assert.equal(await page.locator("button").count(), 0);
+  assert.ok(await page.locator(".toc-link", { hasText: "Below first" }).isVisible());
+});
+
+test("search finds text in a collapsed section, from the keyboard", async () => {
+  const page = await open(sample);
+  await page.keyboard.press("/");
+  await page.keyboard.type("CAPYBARA rare");
+  assert.equal(await page.getByRole("option").innerText(), "Deep\nA rare capybara lives here.");
+  assert.deepEqual(await axeFindings(page), []);
+  await page.keyboard.press("Enter");
+  assert.ok(await isInView(page.locator("main p", { hasText: "capybara" })));
+  await page.keyboard.press("/");
+  await page.keyboard.type("(<b>");
+  assert.equal(await page.getByRole("status").innerText(), "No matches");
+});
+
+test("the contents follow the scroll and open the current section", async () => {
+  const page = await open(sample);
+  const below = page.locator(".toc-link", { hasText: "Below first" });
+  assert.equal(await below.isVisible(), false);
+  for (const [id, text, isOpen] of [["below-first", "Below first", true], ["third", "Third", false]]) {
+    await page.mouse.wheel(0, (await page.locator(`#${id}`).boundingBox()).y - 20);
+    await page.locator(".toc-link[aria-current]", { hasText: text }).waitFor();
+    assert.equal(await below.isVisible(), isOpen);
+  }
+});
+
+test("a link into a collapsed section opens it", async () => {
+  assert.ok(await isInView((await open(sample, {}, "#deep")).locator("#deep")));
+  const page = await open(sample);
+  await page.getByText("Into the fold").click();
+  assert.ok(await isInView(page.locator("#deep")));
+});
+
+test("printing shows collapsed sections and whole lines, with or without scripts", async () => {
+  for (const javaScriptEnabled of [true, false]) {
+    const page = await open(sample, { javaScriptEnabled });
+    const text = execFileSync("pdftotext", ["-", "-"], { input: await page.pdf(), encoding: "utf8" });
+    assert.match(text, /capybara[^]*printedcode/);
+    assert.equal(await page.locator("details[open]").count(), 0);
+  }
+});
+
+test("the switch overrides the system's colours, and is remembered", async () => {
+  const page = await open(sample, { colorScheme: "dark" });
+  const isDark = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 50);
+  assert.equal(await isDark(), true);
+  await page.getByRole("button", { name: "Dark theme" }).click();
+  assert.equal(await isDark(), false);
+  await page.reload();
+  assert.equal(await isDark(), false);
+});
+
+test("the first tab stop skips to the text, and a phone has inline contents", async () => {
+  const page = await open(sample, { viewport: { width: 375, height: 700 } });
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  assert.match(page.url(), /#rb:main$/);
+  assert.ok(await page.locator(".inline-toc").isVisible());
+});
+
+const corpus = process.env.RALPH_BOOK_CORPUS;
+const real = corpus ? ["playbook", "readmes/fzf", "readmes/just", "readmes/ripgrep"].map((name) => join(corpus, name)) : [];
+for (const source of [join(repository, "content"), join(repository, "tests/book/format-1"), ...real]) {
+  test(`${source.split("/").at(-1)} is accessible and fits, at both widths and in both colours`, async () => {
+    const folder = folderWith("");
+    cpSync(source, folder, { recursive: true });
+    execFileSync("chmod", ["-R", "u+w", folder]);
+    const file = build(folder, "--force");
+    for (const width of [375, 1280]) {
+      for (const colorScheme of ["light", "dark"]) {
+        const page = await open(file, { viewport: { width, height: 800 }, colorScheme });
+        await page.evaluate(() => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
+        assert.deepEqual(await axeFindings(page), [], `${width} ${colorScheme}`);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+        await page.close();
+      }
+    }
+  });
+}
