@@ -6,6 +6,7 @@ mod check;
 mod corpus;
 mod file_blocks;
 mod hand_kept;
+mod manual;
 mod markdown;
 mod merging;
 mod ordinary_files;

@@ -6,8 +6,14 @@ import spec from "commonmark-spec";
 import { launch } from "./chromium.js";
 import { build, folderWith } from "./pages.js";
 
-/** The examples that differ on purpose, as they do on GitHub. */
+/** The examples that differ on purpose. */
 const DIFFERENT = {
+  "an unknown tag is dropped": [150, 163, 201, 491, 524, 536, 613, 614, 615, 617],
+  "an attribute outside the allowlist is dropped": [152, 153, 154, 164, 169, 616],
+  "script, style and textarea are shown as text": [170, 171, 172, 173, 176, 178],
+  "a tag that is left open ends with its block": [148, 187, 344, 476, 477, 494, 630, 631, 642, 643],
+  "a bare address is a link": [602, 606, 608, 611, 612],
+  "a picture always has an alt attribute": [475],
 };
 
 /** Runs in the browser. */
