@@ -13,7 +13,9 @@ const GUIDE_SLACK: usize = 5;
 
 pub fn examine(project: &Project, config: &Config, files: &Files, findings: &mut Vec<Diagnostic>) {
     let steering = files.guide.iter().chain(&files.prompts).chain(&files.audience).chain(&files.prd);
-    findings.extend(steering.chain(&files.specs).flat_map(placeholders));
+    findings.extend(steering.flat_map(placeholders));
+    // A spec may use the same words to show a format, as in `[todo title]`.
+    findings.extend(files.specs.iter().flat_map(placeholders).map(Diagnostic::into_warning));
     findings.extend(no_checks(project, config, files));
     if let Some(guide) = &files.guide {
         findings.extend(too_long(guide).into_iter().chain(diary(guide)));

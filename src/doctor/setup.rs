@@ -126,13 +126,8 @@ pub fn agent(project: &Project, config: &Config, scripts: &[Text], findings: &mu
         text.lines().position(|line| line.trim_start().starts_with(key)).map_or(1, |index| index + 1)
     };
     if let Some(command) = &config.looping.command {
-        let words = shlex::split(command).unwrap_or_default();
-        let program = words.iter().find(|word| !word.contains('=')).cloned().unwrap_or_default();
-        if agents::on_path(&program).is_none() && !agents::is_executable(&project.root.join(&program)) {
-            let error =
-                Diagnostic::error("missing-agent", format!("`{program}` is not installed, or not on PATH"));
-            findings.push(error.at(&toml, line_of_key("command")).help("install it, or correct `command`"));
-        }
+        let missing = agents::require_command(command, &project.root).err();
+        findings.extend(missing.map(|error| error.at(&toml, line_of_key("command"))));
         return;
     }
 

@@ -4,6 +4,7 @@ use super::{AGENTS_FILE, Project};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -103,6 +104,34 @@ impl Agent {
             Diagnostic::error("missing-agent", format!("`{}` is not installed, or not on PATH", self.name))
                 .help(format!("install {} with `{}`", self.title, self.install))
         })
+    }
+}
+
+/// The program and arguments that run one line of shell, as `loop.sh` would.
+pub fn shell(line: &str) -> Vec<String> {
+    let program = if on_path("bash").is_some() { "bash" } else { "/bin/sh" };
+    [program, "-c", line].map(String::from).into()
+}
+
+/// Refuses a `command` under `[loop]` that cannot start in `root`. Nothing of it is run.
+pub fn require_command(line: &str, root: &Path) -> Result<()> {
+    let refuse = |message: String| {
+        Err(Diagnostic::error("missing-agent", message).help("install it, or correct `command` under [loop]"))
+    };
+    let words = shlex::split(line).unwrap_or_default();
+    let Some(program) = words.iter().find(|word| !word.contains('=')) else {
+        return refuse(format!("`{line}` is not a command"));
+    };
+    // Only the shell knows its own built-ins, and nobody knows what an expansion will give.
+    let shell_knows = || {
+        let ask = shell("command -v -- \"$0\"");
+        let answer = Command::new(&ask[0]).args(&ask[1..]).arg(program).current_dir(root).output();
+        answer.is_ok_and(|answer| answer.status.success())
+    };
+    if program.contains(['$', '~', '(', '`', ';', '<', '>', '|']) || shell_knows() {
+        Ok(())
+    } else {
+        refuse(format!("`{program}` is not installed, or not on PATH"))
     }
 }
 

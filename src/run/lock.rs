@@ -1,9 +1,9 @@
 //! The lock that `ralph run` and the loop scripts share: a folder that holds its owner's process id.
 
+use super::process;
 use super::tree::Tree;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files::io_error;
-use rustix::process::{Pid, test_kill_process};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -31,8 +31,7 @@ fn is_alive(folder: &Path, pid: u32) -> bool {
     if let Ok(held) = File::open(folder.join(format!("held-{pid}"))) {
         return held.try_lock_shared().is_err();
     }
-    let other = i32::try_from(pid).ok().and_then(Pid::from_raw).filter(|_| pid != std::process::id());
-    other.is_some_and(|pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
+    pid != std::process::id() && process::is_alive(pid)
 }
 
 /// The process id of the loop that is running in this working tree.

@@ -97,7 +97,11 @@ impl Settings {
         let model =
             request.model.or_else(|| variable("RALPH_MODEL")).or(file.model).filter(|name| !name.is_empty());
         let (agent, command, reports_cost) = match file.command.filter(|_| request.agent.is_none()) {
-            Some(line) => ("command".into(), shell_command(&line, &project.root)?, false),
+            Some(line) => {
+                agents::require_command(&line, &project.root)
+                    .map_err(|error| error.in_file(project.root.join(config::FILE_NAME)))?;
+                ("command".into(), agents::shell(&line), false)
+            }
             None => {
                 let agent = Agent::named(request.agent.or(file.agent).as_deref())?;
                 agent.require_installed()?;
@@ -150,7 +154,8 @@ impl Words {
                 "leave one of them out",
             ));
         }
-        let scope = words.next_if(|word| mode == SCOPED_MODE && !word.trim().is_empty()).cloned();
+        let is_scope = |word: &str| !word.trim().chars().all(|c| c.is_ascii_digit());
+        let scope = words.next_if(|word| mode == SCOPED_MODE && is_scope(word)).cloned();
         if mode == SCOPED_MODE && scope.is_none() {
             return Err(usage("plan-work needs a scope", "run `ralph run plan-work \"the work to plan\"`"));
         }
@@ -166,33 +171,6 @@ impl Words {
         }
         Ok(Self { mode, scope, cap: cap.or(request.max) })
     }
-}
-
-/// The program and arguments that run one line of shell, as `loop.sh` would.
-pub fn shell(line: &str) -> Vec<String> {
-    let program = if agents::on_path("bash").is_some() { "bash" } else { "/bin/sh" };
-    [program, "-c", line].map(String::from).into()
-}
-
-fn shell_command(line: &str, root: &Path) -> Result<Vec<String>> {
-    let refuse = |message: String| {
-        let help = "install it, or correct `command` under [loop]";
-        Diagnostic::error("missing-agent", message).in_file(root.join(config::FILE_NAME)).help(help)
-    };
-    let words = shlex::split(line).unwrap_or_default();
-    let Some(program) = words.iter().find(|word| !word.contains('=')) else {
-        return Err(refuse(format!("`{line}` is not a command")));
-    };
-    // Only the shell knows its own built-ins, and nobody knows what an expansion will give.
-    let ask = shell("command -v \"$0\"");
-    let mut lookup = std::process::Command::new(&ask[0]);
-    let answer = lookup.args(&ask[1..]).arg(program).current_dir(root).output();
-    if !program.contains(['$', '~', '(', '`', ';', '<', '>', '|'])
-        && !answer.is_ok_and(|out| out.status.success())
-    {
-        return Err(refuse(format!("`{program}` is not installed, or not on PATH")));
-    }
-    Ok(shell(line))
 }
 
 fn check_budget(budget: Option<f64>, agent: &str, reports_cost: bool) -> Result<()> {

@@ -132,6 +132,11 @@ impl Tree {
         matches!(branch, "main" | "master") || self.remote(branch).is_some_and(of_remote)
     }
 
+    pub fn has_unpushed(&self) -> bool {
+        self.text(&["rev-list", "-1", "HEAD", "--not", "--remotes", "--"])
+            .is_some_and(|commit| !commit.is_empty())
+    }
+
     /// The branch's own, else origin, else the first.
     pub fn remote(&self, branch: &str) -> Option<String> {
         let listed = self.text(&["remote"])?;

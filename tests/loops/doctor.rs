@@ -159,3 +159,19 @@ fn an_empty_folder_is_a_finding_and_a_missing_one_an_error() {
     project.ralph(&["doctor"]).exits(1).says("ralph init");
     project.ralph(&["doctor", "nowhere"]).exits(2).says("nowhere");
 }
+
+#[test]
+fn a_command_that_ralph_run_accepts_is_no_finding() {
+    for command in ["cd . && codex", "$HOME/agent", "KEY=1 codex exec"] {
+        let project = healthy(LOOP_SH);
+        project.write("ralph.toml", format!("[loop]\ncommand = '{command}'\n"));
+        assert_eq!(findings(&project), [""; 0], "{command}");
+    }
+}
+
+#[test]
+fn brackets_in_a_spec_are_a_judgement_call() {
+    let project = healthy(LOOP_SH);
+    project.write("specs/02-rows.md", "# Rows\n\nEach row shows [todo title].\n");
+    assert_eq!(findings(&project), ["warning placeholder specs/02-rows.md:3"]);
+}

@@ -22,6 +22,10 @@ macro_rules! fault_tests {
             a_bare_bones_repository_works_without_pushing
             a_second_loop_is_refused
             a_crashed_loop_leaves_no_lock_in_the_way
+            a_killed_loop_that_nobody_collects_holds_no_lock
+            the_loops_own_log_is_no_progress
+            work_that_an_earlier_run_left_unpushed_is_pushed_when_done
+            push_is_off_however_the_setting_is_written
             old_signals_are_ignored
             a_blocked_agent_is_heard
             the_default_branch_is_pushed_only_on_request
@@ -173,11 +177,55 @@ pub fn a_second_loop_is_refused(runner: Runner) {
 }
 
 pub fn a_crashed_loop_leaves_no_lock_in_the_way(runner: Runner) {
-    for crash in ["mkdir .git/ralph.lock", "mkdir .git/ralph.lock; echo $$ >.git/ralph.lock/pid"] {
+    let while_taking_over = "mkdir -p .git/ralph.lock/after-$$/again; echo $$ >.git/ralph.lock/pid";
+    for crash in
+        ["mkdir .git/ralph.lock", "mkdir .git/ralph.lock; echo $$ >.git/ralph.lock/pid", while_taking_over]
+    {
         let project = Sandbox::ready(runner);
         project.sh(crash);
         project.agent("finish").run(&[]).exits(0);
         assert!(!project.has(".git/ralph.lock"));
+    }
+}
+
+pub fn a_killed_loop_that_nobody_collects_holds_no_lock(runner: Runner) {
+    let project = Sandbox::ready(runner);
+    if !project.has("../bin/ps") {
+        return; // The scripts cannot tell without it.
+    }
+    let killed = project.spawn(&[
+        "bash",
+        "-c",
+        "mkdir .git/ralph.lock; echo $$ | tee $FAKE/owner >.git/ralph.lock/pid",
+    ]);
+    project.await_mark("owner");
+    project.assert_ended("owner");
+    project.agent("finish").run(&[]).exits(0);
+    killed.wait();
+}
+
+pub fn the_loops_own_log_is_no_progress(runner: Runner) {
+    let project = Sandbox::ready(runner);
+    project.agent("say Nothing").sh(&format!("{} 5 >nohup.out; [ $? = 1 ]", runner.command.join(" ")));
+    assert_eq!(project.calls(), 3);
+}
+
+pub fn work_that_an_earlier_run_left_unpushed_is_pushed_when_done(runner: Runner) {
+    let project = Sandbox::ready(runner);
+    project.agent("finish; exit 1").run(&["1"]).exits(1);
+    assert_eq!(project.pushed("ralph/work"), "");
+    project.agent("claim").run(&[]).exits(0);
+    assert_eq!(project.pushed("ralph/work"), project.head());
+}
+
+pub fn push_is_off_however_the_setting_is_written(runner: Runner) {
+    let utf16 = "\u{feff}[loop]\r\npush = false".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms =
+        ["[loop]\n\tpush\t= false # no", "\u{feff}loop.push = false", "loop = { max = 3, push = false }"];
+    for bytes in forms.map(Vec::from).into_iter().chain([utf16]) {
+        let project = Sandbox::ready(runner);
+        project.write("ralph.toml", bytes).agent("finish").run(&[]).exits(0);
+        assert_eq!(project.pushed("ralph/work"), "");
     }
 }
 

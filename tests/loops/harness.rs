@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 /// All that a loop finds on its PATH, besides `ralph` and the fake. One that this machine lacks is left out.
 const TOOLS: &str = "awk bash cat chmod cksum comm cp cut date dirname env find git grep head ls mkdir mv ps rm sed \
-                     setsid sh sleep sort tail touch tr wc xargs yes";
+                     setsid sh sleep sort tail tee touch tr wc xargs yes";
 /// Long enough for a loaded machine; only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 

@@ -3,6 +3,8 @@
 mod family;
 mod table;
 
+pub use table::is_alive;
+
 use super::stream::Pipe;
 use family::Family;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process_group};

@@ -1,5 +1,7 @@
 //! Lists the living processes: from /proc on Linux, and from `ps` elsewhere.
 
+use rustix::io::Errno;
+use rustix::process::{Pid, test_kill_process};
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
@@ -23,6 +25,19 @@ pub fn has_proc() -> bool {
 /// Environments are looked at only when there is a `tag` to find.
 pub fn list(tag: Option<&str>) -> Vec<Process> {
     if has_proc() { from_proc(tag) } else { from_ps(tag) }
+}
+
+/// A killed process that nobody has collected still takes signals, but is not alive.
+pub fn is_alive(id: u32) -> bool {
+    let Some(pid) = i32::try_from(id).ok().and_then(Pid::from_raw) else { return false };
+    match test_kill_process(pid) {
+        Ok(()) => {
+            let living = list(None);
+            living.is_empty() || living.iter().any(|process| process.id == pid.as_raw_pid())
+        }
+        // Another user's process may be hidden from the list.
+        Err(error) => error != Errno::SRCH,
+    }
 }
 
 fn from_proc(tag: Option<&str>) -> Vec<Process> {

@@ -2,10 +2,11 @@
 
 use super::watch::{AgentWatch, Cut, TailWatch};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::project::agents;
 use crate::run::policy::Policy;
 use crate::run::process::{Ending, Supervisor, TICK};
 use crate::run::record::{Check, End, Event, Log, State, Stop, Writer};
-use crate::run::settings::{self, Settings};
+use crate::run::settings::Settings;
 use crate::run::stream::{Dialect, Failure, Kind, Line, Reader, Report, Usage, clean};
 use jiff::{Timestamp, ZonedDateTime};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -173,7 +174,7 @@ impl<'a> Host<'a> {
             self.channels
                 .record
                 .log_lines(&[Line { kind: Kind::Tool, text: clean(&format!("check {line}")) }]);
-            let check = Check { command: line.clone(), ..self.command(settings::shell(line), "checking") };
+            let check = Check { command: line.clone(), ..self.command(agents::shell(line), "checking") };
             self.cut_by.is_none().then_some(check)
         };
         commands.iter().map_while(run).collect()

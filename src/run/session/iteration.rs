@@ -96,15 +96,17 @@ impl Session<'_> {
         }
         self.briefing.report(&record.checks, &verdict, record.failure.as_deref());
         if verdict.is_sound {
-            record.pushed = self.push(after)?;
+            record.pushed = self.push(after, &verdict.claim)?;
         }
         record.objections = verdict.objections;
         Ok(verdict.claim)
     }
 
     /// Returns the remote, if there was anything to push and that worked.
-    fn push(&mut self, now: &Snapshot) -> Result<Option<String>> {
-        let is_due = self.settings.push != Some(false) && now.head.is_some() && now.head != self.published;
+    pub(super) fn push(&mut self, now: &Snapshot, claim: &Claim) -> Result<Option<String>> {
+        // An earlier run may have ended between its last commit and the push.
+        let is_new = now.head != self.published || *claim == Claim::Verified && self.tree.has_unpushed();
+        let is_due = self.settings.push != Some(false) && now.head.is_some() && is_new;
         let Some(branch) = now.branch.as_ref().filter(|_| is_due) else { return Ok(None) };
         if self.settings.push.is_none() && self.tree.is_default_branch(branch) {
             return Ok(None);

@@ -9,7 +9,7 @@ mod watch;
 pub use host::{Interrupts, Observer};
 
 use super::lock::Lock;
-use super::policy::{Next, Policy};
+use super::policy::{Claim, Next, Policy};
 use super::process::{self, Supervisor};
 use super::record::{self, End, Event, Progress, Runs, Start, State, Writer};
 use super::settings::Settings;
@@ -123,6 +123,11 @@ impl Session<'_> {
         let verdict = self.judge.verdict(false, &checks, &snapshot)?;
         self.briefing.report(&checks, &verdict, None);
         self.host.emit(Event::Baseline { checks })?;
+        if verdict.claim == Claim::Verified
+            && let Some(remote) = self.push(&snapshot, &verdict.claim)?
+        {
+            self.host.note(format!("pushed to {remote}"))?;
+        }
         Ok(verdict.claim.end())
     }
 

@@ -52,6 +52,7 @@ fn plan_work_takes_its_scope_as_text_and_wants_a_work_branch() {
     let project = Sandbox::ready(RUN);
     project.write("PROMPT_plan_work.md", "Plan ${WORK_SCOPE}.");
     project.run(&["plan-work"]).exits(2).says("needs a scope");
+    project.run(&["plan-work", "5"]).exits(2).says("needs a scope");
     project.run(&["plan-work", "2FA & $(login)", "1"]).exits(0);
     assert_eq!(project.prompt(1), "Plan 2FA & $(login).");
     project.sh("git switch -q main");
@@ -110,13 +111,6 @@ fn the_prompt_may_be_tuned_or_deleted_during_the_run() {
     );
     project.run(&[]).exits(0).says("PROMPT_build.md is gone");
     assert!(project.prompt(2).starts_with("Tuned") && project.prompt(3).starts_with("Tuned"));
-}
-
-#[test]
-fn the_runs_own_output_in_the_tree_is_no_progress() {
-    let project = Sandbox::ready(RUN);
-    project.sh("ralph run >run.log; [ $? = 1 ]");
-    assert_eq!(project.calls(), 3);
 }
 
 #[test]

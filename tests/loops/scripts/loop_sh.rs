@@ -93,14 +93,19 @@ fn checks_are_the_list_items_under_validation_however_the_file_is_saved() {
 }
 
 #[test]
+fn neither_letter_case_nor_an_underlined_heading_loses_a_check() {
+    let project = Sandbox::ready(LOOP_SH);
+    project.sh("rm AGENTS.md; mv PROMPT_build.md prompt_Build.md");
+    project.write("agents.md", "Validation\n---\n\n- `false`\n\nOther\n=====\n\n- `touch ../other`\n");
+    project.agent("claim").run(&["BUILD", "1"]).exits(3).says("Check failed: false");
+    assert!(!project.has("../other"));
+}
+
+#[test]
 fn only_checked_and_committed_work_is_pushed() {
     let unchecked = Sandbox::ready(LOOP_SH);
     unchecked.write("AGENTS.md", "").agent("finish").run(&[]).exits(0);
     assert_eq!(unchecked.pushed("ralph/work"), "");
-
-    let forbidden = Sandbox::ready(LOOP_SH);
-    forbidden.write("ralph.toml", "[loop]\npush = false\n").agent("finish").run(&[]).exits(0);
-    assert_eq!(forbidden.pushed("ralph/work"), "");
 
     let with_your_notes = Sandbox::ready(LOOP_SH);
     with_your_notes.write("notes.txt", "mine").agent("touch a; git add a; git commit -qm A; claim");

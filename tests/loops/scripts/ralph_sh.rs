@@ -92,3 +92,13 @@ fn without_jq_it_says_so() {
     project.sh("rm -f ../bin/jq");
     project.run(&[]).exits(2).says("jq is not installed");
 }
+
+#[test]
+#[ignore = "needs jq"]
+fn a_dependency_may_be_a_single_id_or_a_number() {
+    let project = Sandbox::ready(RALPH_SH);
+    project
+        .write(PRD, r#"{"userStories":[{"id":"A","dependsOn":"B"},{"id":"B","dependsOn":[3]},{"id":"3"}]}"#);
+    project.agent(WORKER).run(&[]).exits(0);
+    assert_eq!(project.read("../order"), "3\nB\nA\n");
+}
