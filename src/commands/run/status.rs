@@ -49,7 +49,8 @@ fn other_loop(root: &Path, latest: Option<&Run>) -> Option<String> {
     let holder = crate::run::lock::holder(root);
     #[cfg(not(unix))]
     let holder = None.filter(|_: &u32| root.exists());
-    let pid = holder.filter(|pid| latest.is_none_or(|run| run.start.pid != *pid))?;
+    let pid =
+        holder.filter(|pid| latest.is_none_or(|run| !run.status.state.is_live() && run.start.pid != *pid))?;
     Some(format!("another loop, such as loop.sh, is running in this working tree (process {pid})"))
 }
 
@@ -60,6 +61,9 @@ pub fn status(root: &Path, format: StatusFormat) -> Result<Exit> {
         (Some(run), StatusFormat::Text) => print(run),
         (None, StatusFormat::Json) => output::out(json!({ "state": "none" })),
         (None, StatusFormat::Text) => output::out("No runs yet. Start one with `ralph run`."),
+    }
+    if let Some(note) = latest.as_ref().filter(|run| run.is_damaged()).and_then(|run| run.notes.first()) {
+        output::err(format!("note: {}", harmless(note)));
     }
     if let Some(other) = other_loop(root, latest.as_ref()) {
         output::err(format!("note: {other}"));

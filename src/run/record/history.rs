@@ -1,7 +1,7 @@
 //! Reads the record of live and past runs.
 
 use super::{Check, End, Entry, Event, Iteration, JOURNAL, Log, Progress, Start, State, VERSION};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files::{self, io_error};
 use crate::run::stream::{Line, Usage};
 use crate::run::units;
@@ -69,6 +69,21 @@ impl Run {
         }
     }
 
+    /// Leaving it out would pass an older run off as the latest.
+    fn without_start(number: u32, started: Timestamp, journal: &Path) -> Self {
+        let unknown = || String::from("unknown");
+        let mut run =
+            Self::new(Start { run: number, mode: unknown(), agent: unknown(), ..Start::default() }, started);
+        run.notes
+            .push(format!("the first line of {} is damaged, so its settings are unknown", shown(journal)));
+        run
+    }
+
+    /// Whether the journal's first line is lost. The first note then says so.
+    pub fn is_damaged(&self) -> bool {
+        self.start.version == 0
+    }
+
     fn apply(&mut self, Entry { time, event }: Entry) {
         self.seconds = time.duration_since(self.started).as_secs_f64().max(0.0);
         match event {
@@ -127,7 +142,7 @@ impl Runs {
         self.numbers().into_iter().find_map(|number| self.read(number).transpose()).transpose()
     }
 
-    /// `None` for a run that was killed before it could write its first line.
+    /// `None` for a run that was killed before it had a journal.
     pub fn read(&self, number: u32) -> Result<Option<Run>> {
         let path = self.folder(number).join(JOURNAL);
         let file = match File::open(&path) {
@@ -136,37 +151,30 @@ impl Runs {
         };
         // Asked first: if nobody is writing now, what we read next is all that there will be.
         let is_written = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
-        let mut run: Option<Run> = None;
-        for line in BufReader::new(file).split(b'\n').map_while(io::Result::ok) {
-            // A torn last line and an event from a later release are both passed over.
-            let Ok(entry) = serde_json::from_slice::<Entry>(&line) else { continue };
-            match (&mut run, entry) {
-                (Some(run), entry) => run.apply(entry),
-                (None, Entry { event: Event::Start(start), .. }) if start.version > VERSION => {
-                    return Err(Diagnostic::error(
-                        "journal",
-                        format!("this journal has version {}", start.version),
-                    )
-                    .at(&path, 1)
-                    .help(format!("this release reads version {VERSION}; install a newer ralph-book")));
-                }
-                (None, Entry { event: Event::Start(start), time }) => {
-                    run = Some(Run::new(Start { run: number, ..start }, time));
-                }
-                (None, _) => {}
+        let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
+        let mut lines = BufReader::new(file).split(b'\n').map_while(io::Result::ok).peekable();
+        refuse_newer(lines.peek().map_or(&[], Vec::as_slice), &path)?;
+        // A torn last line and an event from a later release are both passed over.
+        let mut entries = lines.filter_map(|line| serde_json::from_slice::<Entry>(&line).ok()).peekable();
+        let mut run = match entries.peek() {
+            Some(Entry { event: Event::Start(start), time }) if start.version > 0 => {
+                Run::new(Start { run: number, ..start.clone() }, *time)
             }
-        }
-        if let Some(run) = run.as_mut().filter(|run| run.status.state.is_live()) {
-            if !is_written {
-                run.status = End::new(State::Interrupted, "the runner was killed, or the machine went down");
-                return Ok(Some(run.clone()));
+            other => {
+                let time = other.map(|entry| entry.time).or_else(|| modified?.try_into().ok());
+                Run::without_start(number, time.unwrap_or_default(), &path)
             }
+        };
+        entries.for_each(|entry| run.apply(entry));
+        if run.status.state.is_live() && !is_written {
+            run.status = End::new(State::Interrupted, "the runner was killed, or the machine went down");
+        } else if run.status.state.is_live() {
             run.seconds = Timestamp::now().duration_since(run.started).as_secs_f64().max(0.0);
             if Stop::AfterIteration.file(&self.folder(number)).exists() {
                 run.status.reason = "stops after this iteration".into();
             }
         }
-        Ok(run)
+        Ok(Some(run))
     }
 
     pub fn ask_to_stop(&self, number: u32, stop: Stop) -> Result<()> {
@@ -188,6 +196,19 @@ impl Runs {
     }
 }
 
+/// Reads only the version, because a later release may give the rest of the line another shape.
+fn refuse_newer(first_line: &[u8], journal: &Path) -> Result<()> {
+    let fields: serde_json::Value = serde_json::from_slice(first_line).unwrap_or_default();
+    match fields["version"].as_u64() {
+        Some(version) if version > VERSION.into() => {
+            Err(Diagnostic::error("journal", format!("this journal has version {version}"))
+                .at(journal, 1)
+                .help(format!("this release reads version {VERSION}; install a newer ralph-book")))
+        }
+        _ => Ok(()),
+    }
+}
+
 #[cfg(all(test, unix))]
 mod tests {
     use super::super::Writer;
@@ -197,7 +218,8 @@ mod tests {
     fn a_journal_cut_or_damaged_at_any_byte_still_reads() {
         let root = tempfile::tempdir().unwrap();
         let runs = Runs::of(root.path());
-        let (mut writer, _) = Writer::create(&runs, |_| Event::Start(Start::default())).unwrap();
+        let start = Start { version: VERSION, ..Start::default() };
+        let (mut writer, _) = Writer::create(&runs, |_| Event::Start(start)).unwrap();
         let usage = Usage { cost: Some(0.5), ..Usage::default() };
         for _ in 0..2 {
             writer.append(&Event::Begin { iteration: 1, story: Some("é".into()) }).unwrap();
@@ -216,11 +238,15 @@ mod tests {
         fs::create_dir(runs.folder(2)).unwrap();
         for length in 0..whole.len() - 1 {
             fs::write(runs.folder(2).join(JOURNAL), &whole[..length]).unwrap();
-            let expected = if length < first_line { State::Done } else { State::Interrupted };
-            assert_eq!(runs.latest().unwrap().unwrap().status.state, expected, "cut at {length}");
+            let cut = runs.latest().unwrap().unwrap();
+            assert_eq!(
+                (cut.status.state, cut.is_damaged()),
+                (State::Interrupted, length < first_line),
+                "{length}"
+            );
 
             let mut damaged = whole.clone();
-            damaged[random.usize(first_line + 1..whole.len())] = random.u8(..);
+            damaged[random.usize(first_line..whole.len())] = random.u8(..);
             fs::write(runs.folder(2).join(JOURNAL), damaged).unwrap();
             assert_eq!(runs.latest().unwrap().unwrap().start.run, 2);
         }

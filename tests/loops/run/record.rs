@@ -49,6 +49,21 @@ fn the_journal_is_versioned_and_a_later_version_is_refused() {
 }
 
 #[test]
+fn a_run_whose_first_line_is_damaged_is_still_the_latest() {
+    let project = Sandbox::ready(RUN);
+    project.agent("finish").run(&[]).exits(0);
+    project.agent("work").run(&["1"]).exits(3);
+    let path = ".ralph/runs/0002/journal.jsonl";
+    project.write(path, &project.read(path)[9..]);
+    project.ralph(&["status"]).exits(0).says("capped").says("Call 2").says("0002/journal.jsonl is damaged");
+    project
+        .write(path, "{\"version\":2,\"kind\":\"new\"}\n")
+        .ralph(&["status"])
+        .exits(2)
+        .says("newer ralph-book");
+}
+
+#[test]
 fn the_record_survives_the_deletion_of_its_folder() {
     for deletion in ["rm -rf .ralph 2>/dev/null", "git clean -qfdx"] {
         let project = Sandbox::ready(RUN);
