@@ -56,7 +56,7 @@ impl Headings {
 }
 
 pub fn parse(text: &str) -> Document {
-    let blocks = outline::parse(&without_front_matter(text));
+    let blocks = outline::parse(&with_plain_markers(&without_front_matter(text)));
     let headings = Headings::new();
     let starts = story_headings(&blocks, &headings);
     let ends = starts.iter().copied().skip(1).chain([blocks.len()]);
@@ -139,6 +139,12 @@ fn without_prd_label(title: &str) -> &str {
     bare.map(|rest| rest.trim_matches([' ', ':', '-', '–', '—']))
         .filter(|rest| !rest.is_empty())
         .unwrap_or(title)
+}
+
+/// Text from a web page may have a no-break space after `###` or `-`, and the story would go unseen.
+fn with_plain_markers(text: &str) -> String {
+    let marker = Regex::new("(?m)^([ \t]*(?:#+|[-*+]|\\d+[.)]))\u{a0}").expect("the pattern is valid");
+    marker.replace_all(text, "$1 ").into()
 }
 
 /// Blanked rather than cut, so that lines keep their numbers.

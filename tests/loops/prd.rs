@@ -190,3 +190,14 @@ fn faults_in_the_markdown_have_a_line() {
     assert!(!project.has("prd.json"));
     convert(&project, "## US-1: A\n- a\n## US-2: B\n").exits(0).says("US-2 has no acceptance criteria");
 }
+
+#[test]
+fn a_no_break_space_after_a_marker_loses_no_story() {
+    let project = Sandbox::empty();
+    project.write(
+        "PRD.md",
+        "# Loans\n\n###\u{a0}US-1: Borrow\n\n-\u{a0}It costs 2\u{a0}€.\n\n### US-2: Return\n\n- b\n",
+    );
+    project.ralph(&["prd", "PRD.md"]).exits(0).says("2 of 2 stories");
+    assert!(project.read("prd.json").contains("\"It costs 2\u{a0}€.\""));
+}
