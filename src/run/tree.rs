@@ -3,6 +3,7 @@
 use super::record::Commit;
 use super::stream::clean;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::project;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -38,7 +39,7 @@ impl Tree {
     pub fn open(root: &Path) -> Result<Self> {
         let mut tree = Self { root: root.into(), repository: None };
         // If git refuses a repository that is there, going on without it would verify too little.
-        if root.ancestors().any(|folder| folder.join(".git").exists()) {
+        if project::repository(root).is_some() {
             let answer = tree.git(&["rev-parse", "--absolute-git-dir", "--show-toplevel"])?;
             let mut paths = answer.split(|&byte| byte == b'\n').map(path_of);
             tree.repository = paths.next().zip(paths.next());

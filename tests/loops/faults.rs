@@ -26,6 +26,7 @@ macro_rules! fault_tests {
             the_loops_own_log_is_no_progress
             work_that_an_earlier_run_left_unpushed_is_pushed_when_done
             push_is_off_however_the_setting_is_written
+            what_a_check_writes_does_not_hold_up_a_push
             old_signals_are_ignored
             a_blocked_agent_is_heard
             the_default_branch_is_pushed_only_on_request
@@ -227,6 +228,13 @@ pub fn push_is_off_however_the_setting_is_written(runner: Runner) {
         project.write("ralph.toml", bytes).agent("finish").run(&[]).exits(0);
         assert_eq!(project.pushed("ralph/work"), "");
     }
+}
+
+pub fn what_a_check_writes_does_not_hold_up_a_push(runner: Runner) {
+    let project = Sandbox::ready(runner);
+    project.write("AGENTS.md", "## Validation\n- `touch coverage.txt`\n").commit();
+    project.agent("finish").run(&[]).exits(0);
+    assert_eq!(project.pushed("ralph/work"), project.head());
 }
 
 pub fn old_signals_are_ignored(runner: Runner) {

@@ -107,6 +107,10 @@ fn only_checked_and_committed_work_is_pushed() {
     unchecked.write("AGENTS.md", "").agent("finish").run(&[]).exits(0);
     assert_eq!(unchecked.pushed("ralph/work"), "");
 
+    let loose = Sandbox::ready(LOOP_SH);
+    loose.agent("work; touch draft.txt").run(&["2"]).exits(3);
+    assert!(loose.prompt(2).ends_with("not committed:\ndraft.txt"), "{}", loose.prompt(2));
+
     let with_your_notes = Sandbox::ready(LOOP_SH);
     with_your_notes.write("notes.txt", "mine").agent("touch a; git add a; git commit -qm A; claim");
     with_your_notes.run(&[]).exits(0);
