@@ -41,7 +41,10 @@
     const text = pre.textContent ?? "";
     const isSession = /console|session/.test(pre.querySelector("code")?.className ?? "");
     if (!(isSession ? /^\$ /m : /^\$ /).test(text)) return text;
-    return [...text.matchAll(/^\$ ((?:.*\\\n)*.*)/gm)].map((match) => match[1]).join("\n");
+    const commands = [...text.matchAll(/^\$ ((?:.*\\\n)*.*)((?:\n>(?: .*)?$)*)/gm)];
+    // Elsewhere, a line that starts with ">" is output.
+    const whole = commands.map(([, first, more]) => (first.includes("<<") ? first + more : first));
+    return whole.join("\n").replace(/\n> ?/g, "\n");
   }
 
   /** @param {string} text @returns {Promise<boolean>} */

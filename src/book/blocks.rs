@@ -1,8 +1,8 @@
 //! HTML-ONLY blocks: their markers, and what a block holds. Its bytes are never changed.
 
 use super::diff::Hash;
-use super::html::{Element, Token, collapsed, newlines, tokens};
-use super::urls;
+use super::html::{Element, Name, Token, collapsed, newlines, tokens};
+use super::{unformatted, urls};
 use crate::diagnostic::{Diagnostic, Result};
 use std::ops::Range;
 use std::path::Path;
@@ -70,6 +70,8 @@ pub struct Block {
     pub origin: Origin,
     pub on_own_line: bool,
     pub holds: Holds,
+    /// Stands for its tags and text, however they are formatted.
+    pub digest: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,6 +79,8 @@ pub struct Holds {
     /// The text of its `<h1>`.
     pub title: Option<String>,
     pub subtitle: bool,
+    /// A `<title>`.
+    pub tab_title: bool,
     pub contents: bool,
     /// A `<figcaption>` without a figure of its own.
     pub caption: bool,
@@ -108,37 +112,41 @@ impl Block {
         let mut holds = Holds::default();
         let (mut line, mut counted, mut title_start, mut has_figure) =
             (first_line, opener.start, None, false);
-        let mut in_style = false;
+        let label =
+            source[opener.clone()].split_once(':').map_or("", |(_, label)| label.trim_end_matches("-->"));
+        let (mut digest, mut last_tag) = (unformatted::words(label), Name::default());
         for (token, range) in stream {
             line += newlines(source.get(counted..range.start).unwrap_or(""));
             counted = counted.max(range.start);
+            digest = digested(digest, &token, &last_tag);
             match token {
                 Token::Start { element, .. } => {
                     has_figure |= element.tag == "figure";
-                    in_style = element.tag == "style";
+
                     holds.caption |= element.tag == "figcaption" && !has_figure;
                     title_start = title_start.or((element.tag == "h1").then_some(holds.text.len()));
                     holds.note(&element, line);
+                    last_tag = element.tag;
                 }
-                Token::Text(css) if std::mem::take(&mut in_style) => {
+                Token::Text(css) if last_tag == "style" => {
                     holds.urls.extend(urls::in_css(&css).map(|url| (url.into(), line)));
                 }
                 Token::Text(text) => holds.text.push_str(&text),
                 Token::End(tag) if tag == "h1" && holds.title.is_none() => {
                     holds.title = title_start.map(|start| collapsed(&holds.text[start..]));
                 }
-                Token::End(_) => in_style = false,
+                Token::End(_) => last_tag = Name::default(),
                 Token::Comment(comment) => match Marker::parse(&comment, HTML_ONLY) {
                     Some(Marker::Open(_)) => return Err(nested(HTML_ONLY, file, line, first_line)),
                     Some(Marker::Close) if source[range.clone()].ends_with("-->") => {
-                        let label = source[opener.clone()].split_once(':').map_or("", |(_, label)| label);
                         return Ok(Self {
                             html: source[opener.start..range.end].into(),
-                            label: collapsed(label.trim_end_matches("-->")),
+                            label: collapsed(label),
                             line: first_line,
                             origin: Origin::Page,
                             on_own_line: starts_line(source, opener.start),
                             holds,
+                            digest,
                         });
                     }
                     _ => {}
@@ -148,9 +156,8 @@ impl Block {
         Err(unclosed(HTML_ONLY, file, first_line))
     }
 
-    /// Leaves out what a formatter changes.
     pub fn fingerprint(&self) -> Hash {
-        Hash::of(self.html.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b"/\"';".contains(byte)))
+        Hash::of(self.digest.to_le_bytes())
     }
 
     /// The comment by which a page records that the next block came from the README.
@@ -164,9 +171,22 @@ impl Block {
     }
 }
 
+fn digested(digest: u64, token: &Token, last_tag: &str) -> u64 {
+    let next = match token {
+        Token::Start { element, .. } => unformatted::tag(element),
+        Token::Text(text) if text.trim_ascii().is_empty() => return digest,
+        Token::Text(text) if last_tag == "style" || last_tag == "script" => unformatted::program(text),
+        Token::Text(text) | Token::Comment(text) => unformatted::words(text),
+        // Some end tags are optional.
+        Token::End(_) => return digest,
+    };
+    unformatted::then(digest, next)
+}
+
 impl Holds {
     fn note(&mut self, element: &Element, line: usize) {
         self.subtitle |= element.has_class("article-subtitle");
+        self.tab_title |= element.tag == "title";
         self.contents |= element.has_class("inline-toc");
         self.footer |= element.has_class("article-footer");
         self.anchors.extend(element.anchors().map(String::from));

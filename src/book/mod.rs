@@ -17,4 +17,5 @@ pub mod preview;
 mod render;
 pub mod site;
 mod sync;
+mod unformatted;
 mod urls;

@@ -4,7 +4,8 @@
 
 use super::blocks::{Block, Origin};
 use super::diff::{Hash, fnv};
-use super::html::{Element, Name, Node, SEAL_ATTRIBUTE, collapsed};
+use super::html::{Element, Name, Node, collapsed};
+use super::unformatted;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,7 +21,9 @@ pub enum Kind {
     Navigation,
     /// An HTML-ONLY block that came from the README.
     Block,
-    /// What no reader sees: a script, a comment, a wrapper's attributes.
+    /// A script or a style sheet.
+    Program,
+    /// What else no reader sees: a comment, the head, a wrapper.
     Unseen,
 }
 
@@ -52,7 +55,11 @@ pub struct Passage {
 
 impl Passage {
     pub fn is_content(&self) -> bool {
-        !matches!(self.kind, Kind::Navigation | Kind::Unseen)
+        self.is_seen() && self.kind != Kind::Navigation
+    }
+
+    pub fn is_seen(&self) -> bool {
+        !matches!(self.kind, Kind::Program | Kind::Unseen)
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
@@ -83,30 +90,21 @@ impl Passage {
         }
     }
 
-    /// Leaves out what a formatter changes: spacing, and the punctuation of styles and scripts.
     pub fn fingerprint(&self) -> Hash {
-        let markup = self.markup.to_le_bytes().into_iter();
-        match self.kind {
-            Kind::Code => Hash::of(markup.chain(self.text.lines().flat_map(|line| line.trim_end().bytes()))),
-            Kind::Unseen => Hash::of(markup.chain(unformatted(&self.text))),
-            _ => Hash::of(markup.chain(self.text.bytes().filter(|&byte| byte != b' '))),
-        }
+        let text = match self.kind {
+            Kind::Block => 0,
+            Kind::Program => unformatted::program(&self.text),
+            Kind::Code => fnv(self.text.lines().flat_map(|line| line.trim_end().bytes().chain([b'\n']))),
+            // Some formatters put spaces around each tag, so those do not count.
+            _ => {
+                let mut start = 0;
+                let ends = self.marks.iter().map(|mark| mark.at).chain([self.text.len()]);
+                let pieces = ends.map(|end| self.text[std::mem::replace(&mut start, end)..end].trim_ascii());
+                fnv(pieces.flat_map(|piece| piece.bytes().chain([0])))
+            }
+        };
+        Hash::of([self.markup, self.shape, text].into_iter().flat_map(u64::to_le_bytes))
     }
-}
-
-fn unformatted(text: &str) -> impl Iterator<Item = u8> {
-    let kept =
-        text.bytes().filter(|&byte| !byte.is_ascii() || (byte.is_ascii_alphanumeric() && byte != b'0'));
-    kept.map(|byte| byte.to_ascii_lowercase())
-}
-
-fn markup_of(element: &Element) -> u64 {
-    let attributes = element.attributes.iter().map(|(name, value)| match &**name {
-        "style" => fnv(unformatted(value)),
-        SEAL_ATTRIBUTE => 0,
-        _ => fnv(name.bytes().chain(value.bytes().filter(|byte| !byte.is_ascii_whitespace()))),
-    });
-    attributes.fold(fnv(element.tag.bytes()), u64::wrapping_add)
 }
 
 /// Where a kept block stands among the passages.
@@ -151,7 +149,7 @@ struct Run {
 impl<'a> Reader<'a> {
     fn block(&mut self, element: &'a Element, outer: Kind, outer_shape: u64) {
         let (kind, shape) = (kind_of(element, outer), shape_of(element, outer_shape));
-        let markup = markup_of(element);
+        let markup = unformatted::tag(element);
         let fresh = |index| Run {
             passage: Passage {
                 kind,
@@ -180,8 +178,10 @@ impl<'a> Reader<'a> {
             }
         }
         has_own_text |= self.finish(run);
-        let is_empty = self.outline.passages[before..].iter().all(|inner| inner.kind == Kind::Unseen);
-        if !has_own_text && (is_empty || !element.attributes.is_empty()) {
+        let is_empty = self.outline.passages[before..].iter().all(|inner| !inner.is_seen());
+        // Lists and tables show in the shape of what they hold, and need no passage of their own.
+        let is_frame = ["ul", "ol", "li", "table", "thead", "tbody", "tr"].contains(&&*element.tag);
+        if !has_own_text && (is_empty || !is_frame || !element.attributes.is_empty()) {
             let mut run = Run { started: true, ..fresh(0) };
             match element.get("href").filter(|_| element.tag == "a") {
                 Some(target) => run.mark(format!("[]({target})").into(), Some(target), element.line),
@@ -197,9 +197,9 @@ impl<'a> Reader<'a> {
     fn inline(&mut self, node: &'a Node, index: usize, run: &mut Run) {
         match node {
             Node::Text(text) => run.text(&text.text, text.line),
-            Node::Comment(comment) => self.aside(Kind::Unseen, &comment.text, comment.line, index),
+            Node::Comment(comment) => self.aside(Kind::Unseen, &comment.text, comment.line, index, 0),
             Node::Block(block) if block.origin == Origin::Readme => {
-                self.aside(Kind::Block, &block.html, block.line, index);
+                self.aside(Kind::Block, &block.html, block.line, index, block.digest);
             }
             Node::Block(block) => {
                 run.spots.extend(run.started.then_some(self.outline.spots.len()));
@@ -211,8 +211,7 @@ impl<'a> Reader<'a> {
                 link.children.iter().for_each(|child| self.inline(child, index, run));
             }
             Node::Element(element) => {
-                // A highlighter's spans are no part of the code.
-                if run.passage.kind != Kind::Code || element.tag != "span" {
+                if run.passage.kind != Kind::Code || !element.is_colouring() {
                     run.open(element);
                 }
                 element.children.iter().for_each(|child| self.inline(child, index, run));
@@ -223,7 +222,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A passage that does not end the run of text around it.
-    fn aside(&mut self, kind: Kind, text: &str, line: usize, index: usize) {
+    fn aside(&mut self, kind: Kind, text: &str, line: usize, index: usize, markup: u64) {
         let (holder, children) = (self.path.clone(), index..index + 1);
         self.outline.passages.push(Passage {
             kind,
@@ -231,6 +230,7 @@ impl<'a> Reader<'a> {
             line,
             holder,
             children,
+            markup,
             ..Passage::default()
         });
     }
@@ -289,7 +289,7 @@ impl Run {
     }
 
     fn open(&mut self, element: &Element) {
-        self.passage.markup = self.passage.markup.wrapping_add(markup_of(element));
+        self.passage.markup = self.passage.markup.wrapping_add(unformatted::tag(element));
         let source = element.get("src").or(element.get("srcset"));
         let text = match (&*element.tag, source) {
             (_, Some(source)) => {
@@ -336,7 +336,7 @@ fn delimiter(tag: &str) -> Option<&'static str> {
         "em" => Some("_"),
         "strong" => Some("**"),
         "code" => Some("`"),
-        "del" => Some("~~"),
+        "del" | "s" | "strike" => Some("~~"),
         _ => None,
     }
 }
@@ -350,7 +350,8 @@ fn own_kind(element: &Element) -> Option<Kind> {
         "pre" => Some(Kind::Code),
         "nav" => Some(Kind::Navigation),
         "summary" => Some(Kind::Title),
-        "head" | "title" | "meta" | "link" | "script" | "style" | "template" | "button" => Some(Kind::Unseen),
+        "script" | "style" => Some(Kind::Program),
+        "head" | "title" | "meta" | "link" | "template" | "button" => Some(Kind::Unseen),
         _ => None,
     };
     let by_class = element.classes().find_map(|class| match class {
@@ -364,6 +365,7 @@ fn own_kind(element: &Element) -> Option<Kind> {
 
 fn kind_of(element: &Element, outer: Kind) -> Kind {
     match (outer, own_kind(element)) {
+        (_, Some(Kind::Program)) => Kind::Program,
         (Kind::Unseen, _) | (_, Some(Kind::Unseen)) => Kind::Unseen,
         (Kind::Navigation, _) | (_, None) => outer,
         (_, Some(own)) => own,

@@ -226,3 +226,21 @@ fn a_page_of_format_1_opens_whole() {
     project.write("README.md", "# Format 1\n\n## Kept\n\nAfter this.\n").build();
     project.assert_page_order(&["After this.", "<!-- HTML-ONLY: typed -->"]).assert_count("HTML-ONLY:", 1);
 }
+
+#[test]
+fn a_block_within_code_stays_within_it() {
+    let mark = block("mark", "<b>!</b>");
+    let project = Project::with_readme("```\nfoo\nbar\n```\n");
+    project
+        .build()
+        .edit("index.html", "foo\n", &format!("foo{mark}\n"))
+        .build()
+        .assert_count(&format!("foo{mark}\nbar"), 1);
+}
+
+#[test]
+fn a_block_replaces_the_tabs_title() {
+    let project = Project::with_readme(README);
+    project.build().edit("index.html", "<title>T</title>", &block("tab", "<title>Mine</title>")).build();
+    assert_eq!(project.page().matches("<title>").count(), 1);
+}

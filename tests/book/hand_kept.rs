@@ -76,3 +76,32 @@ fn adoption_puts_blocks_in_their_place() {
     project.insert_in_page_after("</ul>", NOTE).run("build --force").exits(0);
     project.build().assert_page_order(&["inner", "</ul>", "</ul>", NOTE, "Take notes."]);
 }
+
+#[test]
+fn a_pages_frame_is_not_drift_but_ticks_and_strikes_are() {
+    let project = Project::with_readme("# Tool\n\n## Use\n\n- [ ] Do not wait\n");
+    let article = "<h2 id=use>Use<a href=#use>¶</a></h2><ul><li><input type=checkbox> Do not wait</ul>";
+    for page in [
+        format!("<body><header><h1>Tool</h1></header><main>{article}</main>"),
+        format!(
+            "<body><div><a href=#use>Use</a> | <a href=#top>Top</a></div><h1>Tool <a href=#top>#</a></h1>{article}<footer>Bye</footer>"
+        ),
+    ] {
+        project.write("index.html", &page).run("check").exits(0);
+        for (old, new) in [("checkbox", "checkbox checked"), ("not", "<s>not</s>")] {
+            assert_eq!(project.write("index.html", page.replace(old, new)).drift().len(), 1, "{new}");
+        }
+    }
+}
+
+#[test]
+fn the_refusal_lists_what_is_outside_the_article() {
+    let project = Project::with_readme("# T\n");
+    project.write("index.html", "<head><link rel=icon href=//x/i.png></head><body><div>Buy</div><main><h1>T</h1><form><button>Go</button></form></main><aside>Ad</aside>");
+    project
+        .refused_build()
+        .says("this <link>")
+        .says("this <div>, which is outside")
+        .says("this <form>")
+        .says("this <aside>");
+}

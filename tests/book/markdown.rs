@@ -297,3 +297,18 @@ fn a_rebuild_reuses_only_the_highlighting_that_it_would_write() {
     let page = project.page();
     assert_eq!(project.edit("index.html", "token-comment", "token-string").build().page(), page);
 }
+
+#[test]
+fn a_section_is_no_title_and_a_licence_no_description() {
+    for readme in
+        ["Intro text.\n\n# LICENSE\n\nMIT", "# Overview\n\n# More\n", "Intro text.\n\n# One\n\n# Two\n"]
+    {
+        assert!(gives(readme, &[]).page().contains("<title>my bücher"), "{readme}");
+    }
+    let page =
+        gives("A notice.\n\n# Tool\n", &[]).write("ralph.toml", "[book]\ntitle = \"\"\n").build().page();
+    assert!(page.contains("<title>Tool<"));
+    let page = gives("# T\n\n[Docs](#t) | [More and more and more](#t)\n\n> Tagline.\n\n## Use\n\nA much longer sentence than that.", &[]).page();
+    assert!(page.contains("\"description\" content=\"Tagline.\""));
+    assert!(!gives("# T\n\n## License\n\nMIT", &[]).page().contains("name=\"description\""));
+}

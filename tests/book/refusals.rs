@@ -147,3 +147,47 @@ fn an_unchanged_page_is_not_rewritten() {
     assert_eq!((modified(), project.files_in("")), (before, vec!["README.md".into(), "index.html".into()]));
     assert_eq!(project.page(), built().page());
 }
+
+#[test]
+fn small_edits_count_as_typing() {
+    for (old, new) in [
+        ("Run it.", "Runit."),
+        ("<code>this</code> well", "this <code>well</code>"),
+        ("<p>Run it.</p>", "<blockquote><p>Run it.</p></blockquote>"),
+        ("<p>Run it.</p>", "<center><p>Run it.</p></center>"),
+        (" hi</code>", "\n hi</code>"),
+        (" hi</code>", " <span title=\"Mine\">hi</span></code>"),
+        ("720px", "7200px"),
+        ("<title>T", "<title>T!"),
+        ("<!doctype", "<?php mine() ?><!doctype"),
+    ] {
+        built().edit("index.html", old, new).refused_build().says("page-edited");
+    }
+}
+
+#[test]
+fn a_formatter_may_rewrite_a_readme_block_but_a_person_may_not() {
+    let project = Project::with_readme(&block("r", "<p style=\"color:#FFF;opacity:.5\">its a<br>b</p>"));
+    project.build().edit(
+        "index.html",
+        "color:#FFF;opacity:.5\">its a<br>b",
+        "color: #fff; opacity: 0.5\">\n  its\n  a<br />b\n",
+    );
+    project.run("check").exits(0);
+    project.edit("index.html", "its", "it's").edit(
+        "index.html",
+        "<!-- HTML-ONLY: r",
+        "\n\n<!-- HTML-ONLY: r",
+    );
+    project.refused_build().says("comes from the README, but was edited in the page");
+}
+
+#[test]
+fn the_page_of_another_file_is_not_replaced() {
+    let project = built();
+    project.insert_in_page_after("</header>", NOTE).write("OTHER.md", "# Other\n");
+    project.run("build OTHER.md").exits(1).says("this page was built from README.md");
+    project.run("build OTHER.md --out site").exits(0).never_says("kept");
+    std::fs::rename(project.path("README.md"), project.path("GUIDE.md")).unwrap();
+    project.run("build GUIDE.md").exits(0).says("1 block kept");
+}

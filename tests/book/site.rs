@@ -182,3 +182,28 @@ fn without_that_page_blocks_stay_in_the_site() {
         .exits(0);
     assert_order(&project.read("site/index.html"), &["Text, edited.</p>", NOTE]);
 }
+
+#[test]
+fn style_sheets_bring_their_pictures() {
+    let project = site();
+    project
+        .write("ralph.toml", "[book]\ncss = \"css/x.css\"\n")
+        .write("css/x.css", "a { background: url('bg.png?1') }")
+        .write("css/bg.png", "");
+    project.write("s.css", "@font-face { src: url(f.woff2) }").write("f.woff2", "");
+    project
+        .edit_readme("# Home", &format!("# Home\n{}", block("s", "<link rel=stylesheet href=s.css>")))
+        .run("build --out site --strict")
+        .exits(0);
+    assert!(project.read("site/docs/a.html").contains("url('../css/bg.png?1')"));
+    assert!(project.path("site/css/bg.png").exists() && project.path("site/f.woff2").exists());
+}
+
+#[test]
+fn a_file_whose_line_ends_changed_is_copied_again() {
+    let project = site();
+    for text in ["a\n", "a\r\n"] {
+        project.write("LICENSE", text).run("build --out site").exits(0);
+        assert_eq!(project.read("site/LICENSE"), text);
+    }
+}

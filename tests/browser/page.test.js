@@ -24,7 +24,9 @@ echo "a <b>"
 $ ls \\
   -l
 output
-$ pwd
+$ cat <<END
+> a
+> END
 \`\`\`
 
 ## First
@@ -79,7 +81,7 @@ const isInView = (locator) => locator.evaluate((element) => {
 test("copy gives the code, and only the commands of a session", async () => {
   const page = await open(sample);
   assert.equal(await copied(page, 0), 'echo "a <b>"');
-  assert.equal(await copied(page, 1), "ls \\\n  -l\npwd");
+  assert.equal(await copied(page, 1), "ls \\\n  -l\ncat <<END\na\nEND");
   assert.deepEqual(page.asked, []);
 });
 

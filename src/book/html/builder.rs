@@ -42,6 +42,7 @@ impl<'a> Builder<'a> {
     pub fn text(&mut self, text: &str, line: usize) {
         match self.current().children.last_mut() {
             Some(Node::Text(last)) => last.text.push_str(text),
+            _ if text.is_empty() => {}
             _ => self.add(Node::text(text, line)),
         }
     }

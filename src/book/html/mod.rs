@@ -147,6 +147,11 @@ impl Element {
             | "html" | "head" | "body");
     }
 
+    /// Whether, within code, it is one of a highlighter's spans.
+    pub fn is_colouring(&self) -> bool {
+        self.tag == "span" && self.attributes.iter().all(|(name, _)| name == "class")
+    }
+
     /// Whether it has no end tag.
     pub fn is_void(&self) -> bool {
         #[rustfmt::skip]

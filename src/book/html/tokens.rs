@@ -37,6 +37,9 @@ pub fn tokens(html: &str, as_browser: bool) -> impl Iterator<Item = (Token, Rang
             CallbackEvent::EndTag { name: tag } => (Token::End(name(tag)), span.start..span.end),
             CallbackEvent::String { value } => (Token::Text(string(value)), end..span.end),
             CallbackEvent::Comment { value } => (Token::Comment(string(value)), span.start..span.end),
+            CallbackEvent::ProcessingInstruction { target, data } => {
+                (Token::Comment(format!("?{} {}", string(target), string(data))), span.start..span.end)
+            }
             _ => return None,
         };
         end = html.ceil_char_boundary(range.end);

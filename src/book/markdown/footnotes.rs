@@ -14,12 +14,12 @@ struct Notes {
 pub fn gather(root: &mut Element) {
     let mut notes = Notes::default();
     notes.lift_definitions(root);
-    notes.link_references(root);
+    notes.link_references(root, false);
     let mut items = Vec::new();
     // A note may refer to further notes, which lengthens the list.
     while let Some(label) = notes.order.get(items.len()).cloned() {
         let mut note = notes.defined.remove(&label).unwrap_or_default();
-        notes.link_references(&mut note);
+        notes.link_references(&mut note, false);
         items.push((label, note));
     }
     let items: Vec<Node> =
@@ -42,18 +42,25 @@ impl Notes {
         });
     }
 
-    fn link_references(&mut self, root: &mut Element) {
-        root.visit_mut(&mut |reference| {
-            let Some(label) = reference.take("data-note").filter(|_| reference.tag == "sup") else { return };
-            let (number, uses) = self.used.entry(label.to_lowercase()).or_insert_with(|| {
-                self.order.push(label.to_lowercase());
+    fn link_references(&mut self, parent: &mut Element, in_link: bool) {
+        for element in parent.elements_mut() {
+            let Some(label) = element.take("data-note").map(|label| label.to_lowercase()) else {
+                self.link_references(element, in_link || element.tag == "a");
+                continue;
+            };
+            let (number, uses) = self.used.entry(label.clone()).or_insert_with(|| {
+                self.order.push(label);
                 (self.order.len(), 0)
             });
             *uses += 1;
-            let link = Element::new("a", reference.line).with("href", format!("#fn:{number}"));
-            reference.children =
+            // A link cannot hold another.
+            let link = match in_link {
+                true => Element::new("span", element.line),
+                false => Element::new("a", element.line).with("href", format!("#fn:{number}")),
+            };
+            element.children =
                 vec![link.with("id", format!("fnref:{number}:{uses}")).saying(number.to_string()).into()];
-        });
+        }
     }
 }
 

@@ -53,7 +53,11 @@ pub fn add(
                         index.trim().parse().ok().and_then(|index: usize| lifted.get_mut(index)?.take());
                     let block = block.ok_or_else(|| blocks::unclosed(HTML_ONLY, file, line))?;
                     line += newlines(&block.html);
+                    // The page will have these line ends, and within text they are spaces.
+                    let newline = if block.on_own_line { "\n" } else { "" };
+                    tree.text(newline, line);
                     tree.add(Node::Block(block.into()));
+                    tree.text(newline, line);
                 }
                 Some(Marker::Close) => return Err(blocks::unopened(HTML_ONLY, file, line)),
                 None => tree.add(Node::Comment(Text { text, line })),

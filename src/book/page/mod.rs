@@ -3,6 +3,7 @@
 mod conflicts;
 pub mod fingerprints;
 mod matching;
+mod origins;
 mod placement;
 
 pub use placement::{Slot, place};
@@ -13,6 +14,7 @@ use super::html::{Builder, Element, Node, SEAL_ATTRIBUTE, Text, Token, newlines,
 use super::markdown::MAX_DEPTH;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::with_lf;
+use origins::Origins;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -20,6 +22,8 @@ use std::path::{Path, PathBuf};
 /// The attribute of `<main>` that marks a page as ours, and holds its format version.
 pub const FORMAT_ATTRIBUTE: &str = "data-ralph-book";
 pub const FORMAT_VERSION: u32 = 1;
+/// The attribute of `<main>` that names its Markdown file, in lower case.
+pub const SOURCE_ATTRIBUTE: &str = "data-source";
 
 pub struct Page {
     pub file: PathBuf,
@@ -70,6 +74,15 @@ impl Page {
         })
     }
 
+    /// The Markdown file beside `readme` that this page was built from instead, if that is still there.
+    pub fn other_source(&self, readme: &Path) -> Option<PathBuf> {
+        let name = self
+            .main
+            .get(SOURCE_ATTRIBUTE)
+            .filter(|name| !readme.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))?;
+        crate::files::find(readme.parent()?, name)
+    }
+
     /// The blocks that people typed into this page.
     pub fn kept_blocks(&self) -> Vec<&Block> {
         let all = self.shell.blocks().into_iter().chain(self.main.blocks());
@@ -103,16 +116,23 @@ pub struct Parsed {
 pub fn parse(text: &str, file: &Path) -> Result<Parsed> {
     let mut tree = Builder::new("div", 2 * MAX_DEPTH, file);
     let (mut recorded, mut highlighted, mut sealed) = (Vec::new(), HashMap::new(), None);
-    let mut origin_notes: HashMap<Hash, usize> = HashMap::new();
+    let mut origins = Origins::default();
+    // For each span that is open in code: whether it was left out.
+    let mut spans = Vec::new();
     let (mut line, mut counted, mut in_pre) = (1, 0, false);
     let mut stream = tokens(text, true);
     while let Some((token, range)) = stream.next() {
         line += newlines(text.get(counted..range.start).unwrap_or(""));
         counted = counted.max(range.start);
+        let note =
+            origins.latest.take_if(|_| !matches!(&token, Token::Text(text) if text.trim_ascii().is_empty()));
+        if let (Token::Start { element, .. }, true) = (&token, in_pre) {
+            spans.extend((element.tag == "span").then(|| element.is_colouring()));
+        }
         match token {
             // Highlighting would be most of the tree.
-            Token::Start { element: Element { tag, .. }, .. } | Token::End(tag)
-                if in_pre && tag == "span" => {}
+            Token::Start { element, .. } if in_pre && element.is_colouring() => {}
+            Token::End(tag) if in_pre && tag == "span" && spans.pop() == Some(true) => {}
             Token::Start { element, self_closing } => {
                 sealed = element.get(SEAL_ATTRIBUTE).map(|seal| (seal.to_owned(), range.end));
                 let in_drawing = self_closing && (element.tag == "svg" || tree.is_inside("svg"));
@@ -140,38 +160,19 @@ pub fn parse(text: &str, file: &Path) -> Result<Parsed> {
             Token::Comment(comment) => match Marker::parse(&comment, HTML_ONLY) {
                 Some(Marker::Open(_)) => {
                     let mut block = Block::read_on(text, range, &mut stream, file, line)?;
-                    if !origin_notes.is_empty() && origin_notes.remove(&block.fingerprint()).is_some() {
-                        block.origin = Origin::Readme;
-                    }
+                    origins.assign(&mut block, note);
                     tree.add(Node::Block(block.into()));
                 }
                 Some(Marker::Close) => return Err(blocks::unopened(HTML_ONLY, file, line)),
                 None => match (fingerprints::parse_comment(&comment), Block::parse_origin_note(&comment)) {
                     (Some(hashes), _) => recorded.extend(hashes),
-                    (_, Some(hash)) => drop(origin_notes.insert(hash, line)),
+                    (_, Some(hash)) => origins.note(hash),
                     _ => tree.add(Node::Comment(Text { text: comment, line })),
                 },
             },
         }
     }
     let mut root = tree.finish();
-    if !origin_notes.is_empty() {
-        claim_edited_blocks(&mut root, &origin_notes.into_values().collect::<Vec<_>>());
-    }
+    origins.claim_edited_blocks(&mut root);
     Ok(Parsed { root, recorded, highlighted })
-}
-
-/// A block right after a note that fits no block is the README's, edited in the page.
-fn claim_edited_blocks(root: &mut Element, note_lines: &[usize]) {
-    let lines: std::collections::HashSet<usize> =
-        note_lines.iter().flat_map(|&line| [line, line + 1]).collect();
-    root.visit_mut(&mut |element| {
-        for child in &mut element.children {
-            if let Node::Block(block) = child
-                && lines.contains(&block.line)
-            {
-                block.origin = Origin::Readme;
-            }
-        }
-    });
 }

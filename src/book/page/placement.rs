@@ -31,7 +31,7 @@ impl Page {
             } else if is_in(|element| element.tag == "footer") {
                 Slot::Footer
             } else if spot.block.line > self.main.line {
-                if spot.parent == column && !around.last().is_some_and(|parent| parent.tag == "body") {
+                if spot.parent == column && around.last().is_none_or(|parent| parent.tag != "body") {
                     Slot::AfterArticle
                 } else {
                     Slot::Bottom
@@ -62,7 +62,7 @@ pub fn place(page: &Page, old: &Outline<'_>, article: &mut Element, readme: &Pat
     if old.spots.is_empty() {
         return Vec::new();
     }
-    let is_seen = |passage: &&Passage| passage.kind != Kind::Unseen;
+    let is_seen = |passage: &&Passage| passage.is_seen();
     let (new, old_side) =
         both(|| outline(article).passages, || Side::new(old.passages.iter().filter(is_seen).collect()));
     let sides = (old_side, Side::new(new.iter().filter(is_seen).collect()));
@@ -117,7 +117,11 @@ fn anchor(spot: &Spot<'_>, after: usize, passages: &[&Passage], main: &Element) 
     let opens_section =
         main.along(&spot.parent).pop().is_some_and(|parent| parent.has_class("details-content"));
     match (after.checked_sub(1), spot.offset) {
-        (Some(last), Some(offset)) if offset < passages[last].text.len() => Anchor::Within(last, offset),
+        (Some(last), Some(offset))
+            if offset < passages[last].text.len() || passages[last].kind == Kind::Code =>
+        {
+            Anchor::Within(last, offset)
+        }
         (Some(last), _) if is_inside(&last) || opens_section || !is_inside(&after) => Anchor::After(last),
         (None, _) if spot.parent.is_empty() || !is_inside(&after) => Anchor::Top,
         _ => Anchor::Before(after),
@@ -190,10 +194,10 @@ impl Placer<'_> {
         let mut index = if after { new.children.end } else { new.children.start };
         for (depth, element) in self.article.along(&new.holder).into_iter().enumerate().rev() {
             let path = &new.holder[..depth];
-            let body = element
-                .children
-                .iter()
-                .position(|child| child.element().is_some_and(|child| role(child) == "details-content"));
+            let is_body =
+                |child: &Node| child.element().is_some_and(|child| role(child) == "details-content");
+            let body =
+                element.children.last().filter(|last| is_body(last)).map(|_| element.children.len() - 1);
             if let Some(at) = left.iter().position(|&left| left == role(element)).filter(|_| depth > 0) {
                 left.swap_remove(at);
             } else if role(element) == parent && element.tag != "pre" {
@@ -226,7 +230,11 @@ impl Placer<'_> {
                 .map(|(at, _)| at + word.len())
                 .min_by_key(|end| end.abs_diff(offset))?
         };
-        let holder = self.article.along(&new.holder).pop().filter(|_| new.kind != Kind::Code)?;
+        let holder = self.article.along(&new.holder).pop()?;
+        if let (Kind::Code, [Node::Element(code)]) = (new.kind, &holder.children[..]) {
+            let is_plain = matches!(&code.children[..], [Node::Text(text)] if text.text == new.text);
+            return is_plain.then(|| Position { path: [&new.holder[..], &[0, 0]].concat(), split: offset });
+        }
         let mut letters = count_letters(&new.text[..offset]);
         let mut path = new.holder.clone();
         let split = descend(&holder.children, new.children.start, &mut letters, &mut path)?;

@@ -13,9 +13,9 @@ pub use highlight::Highlighter;
 pub use theme::{Facts, Shell, Theme};
 
 use super::blocks::Block;
-use super::html::{Element, Node, collapsed};
+use super::html::Element;
 use super::markdown::Document;
-use super::page::{FORMAT_ATTRIBUTE, FORMAT_VERSION};
+use super::page::{FORMAT_ATTRIBUTE, FORMAT_VERSION, SOURCE_ATTRIBUTE};
 use crate::diagnostic::Diagnostic;
 use std::path::Path;
 
@@ -62,9 +62,13 @@ impl Article {
         let mut subtitle = subtitle.map(|text| Element::new("p", 1).class("article-subtitle").saying(text));
         let kept_title = all().find_map(|holds| holds.title.clone());
 
-        let (title, title_path) =
-            title::settle(&mut main, settings.title.or(front.title.as_deref()), kept_title, settings);
-        let description = front.description.clone().unwrap_or_else(|| description(&main));
+        let (title, title_path) = title::settle(
+            &mut main,
+            settings.title.or(front.title.as_deref()).filter(|title| !title.trim().is_empty()),
+            kept_title,
+            settings,
+        );
+        let description = front.description.clone().unwrap_or_else(|| title::description(&main));
         let entries = contents::entries(&main, &title_path, settings.toc_depth);
         let mut replaced_title = None;
         if has_own_title {
@@ -81,6 +85,8 @@ impl Article {
             .with("id", "rb:main")
             .class("main-content")
             .with(FORMAT_ATTRIBUTE, FORMAT_VERSION.to_string());
+        let source = settings.file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let main = main.with(SOURCE_ATTRIBUTE, source);
         let sections = entries.iter().map(|entry| entry.anchor.clone()).collect();
         Self {
             main,
@@ -108,22 +114,5 @@ impl Article {
     pub fn staleness(&self, block: &Block) -> Vec<Diagnostic> {
         let title = self.replaced_title.as_ref().and_then(|heading| title::staleness(heading, block));
         title.into_iter().chain(contents::staleness(&self.sections, block)).collect()
-    }
-}
-
-/// The first paragraph that reads as a sentence, cut to the length that search engines show.
-fn description(main: &Element) -> String {
-    const LENGTH: usize = 160;
-    let paragraphs =
-        main.children.iter().filter_map(Node::element).filter(|element| element.tag == "p").take(10);
-    let texts: Vec<String> =
-        paragraphs.map(|paragraph| collapsed(&paragraph.text())).filter(|text| !text.is_empty()).collect();
-    let text =
-        texts.iter().find(|text| text.chars().count() > 20).or(texts.first()).cloned().unwrap_or_default();
-    match text.char_indices().nth(LENGTH) {
-        Some((end, _)) => {
-            format!("{}…", text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words))
-        }
-        None => text,
     }
 }

@@ -48,6 +48,9 @@ pub struct Facts {
     /// The way back from a linked page.
     pub home_url: Option<String>,
     pub home_title: String,
+    /// The project's own style sheet, with addresses that work from this page.
+    #[serde(skip)]
+    pub css: String,
 }
 
 /// A page that lacks only its article's HTML, which costs most.
@@ -60,8 +63,8 @@ pub struct Shell {
 }
 
 impl Theme {
-    /// `own` holds the files of the project's theme folder, and `css` its extra style sheet.
-    pub fn new(mut own: BTreeMap<String, String>, css: &str, book: &Book) -> Self {
+    /// `own` holds the files of the project's theme folder.
+    pub fn new(mut own: BTreeMap<String, String>, book: &Book) -> Self {
         let template_file = book.theme.clone().unwrap_or_default().join(TEMPLATE);
         let mut text = |name: &str| {
             let embedded = || {
@@ -70,12 +73,10 @@ impl Theme {
             own.remove(name).unwrap_or_else(embedded)
         };
         let accent = book.accent.iter().map(|colour| format!(":root {{ --brand: {colour}; }}\n"));
-        let style: String = STYLES.map(&mut text).into_iter().chain(accent).chain([css.into()]).collect();
+        let style: String = STYLES.map(&mut text).into_iter().chain(accent).collect();
         let script = SCRIPTS.map(&mut text).concat();
         let mut templates = vec![(TEMPLATE.into(), text(TEMPLATE))];
         templates.extend(own.into_iter().filter(|(name, _)| name.ends_with(".tera")));
-        // Either would end its element early. Both languages read `<\/` as `</`.
-        let [style, script] = [style, script].map(|code| code.replace("</", "<\\/"));
         let language = book.language.clone().unwrap_or_else(|| "en".into());
         Self { templates, template_file, style, script, language, web_fonts: book.web_fonts }
     }
@@ -104,8 +105,13 @@ impl Theme {
         context.insert("title", &article.title);
         context.insert("language", &self.language);
         context.insert("web_fonts", &self.web_fonts);
-        context.insert("style", &lines(&self.style));
-        context.insert("script", &lines(&self.script));
+        // Either could end its element early. Both languages read `<\/` as `</`.
+        context.insert("style", &lines(&[&*self.style, &facts.css].concat()).replace("</", "<\\/"));
+        context.insert("script", &lines(&self.script).replace("</", "<\\/"));
+        context.insert(
+            "kept_title",
+            &kept.iter().any(|(slot, block)| *slot == Slot::Head && block.holds.tab_title),
+        );
         // Stand-ins, so that what the theme itself says can be read back and fingerprinted.
         context.insert("main", "<main></main>");
         context.insert("contents", if article.contents.is_some() { "<nav></nav>" } else { "" });

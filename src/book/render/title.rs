@@ -1,4 +1,4 @@
-//! The page's title, and what happens when a block brings its own.
+//! The page's title and description, and what happens when a block brings its own.
 
 use super::Settings;
 use crate::book::blocks::Block;
@@ -19,15 +19,22 @@ pub fn settle(
     let text_at = |path: &Vec<usize>| main.along(path).pop().map(|heading| collapsed(&heading.text()));
     // A first heading that outranks all the others is the title, whatever its level.
     let outranks = levels.len() > 1 && levels[1..].iter().all(|level| *level > levels[0]);
-    let own = match levels.first() {
-        Some(1) => first.clone(),
-        _ if opens_document && outranks && given.is_none() => first.clone(),
-        _ => main
-            .find(&|element| element.tag == "h1")
-            .filter(|_| levels.iter().filter(|level| **level == 1).count() == 1),
+    let peers = levels.iter().filter(|level| **level == 1).count().saturating_sub(1);
+    let is_title = |path: &Vec<usize>| {
+        let before = main.children[..path[0]].iter().filter_map(Node::element);
+        let follows_prose = before.filter(|element| element.tag == "p").any(is_prose);
+        let is_section = text_at(path).is_some_and(|text| names_a_section(&text));
+        (opens_document && peers == 0 && first.as_ref() == Some(path))
+            || !(is_section || (follows_prose && peers > 0))
     };
+    let own = match main.find(&|element| element.tag == "h1") {
+        None => first.clone().filter(|_| opens_document && outranks && given.is_none()),
+        h1 => h1,
+    };
+    let own = own.filter(is_title);
     let found = own.as_ref().and_then(text_at).filter(|text| !text.is_empty());
-    let opening = first.as_ref().filter(|_| opens_document).and_then(text_at).filter(|text| !text.is_empty());
+    let opening = first.as_ref().filter(|_| opens_document).and_then(text_at);
+    let opening = opening.filter(|text| !text.is_empty() && !names_a_section(text));
     let title =
         given.map(String::from).or(found).or(kept).or(opening).unwrap_or_else(|| settings.name.into());
     if let Some(path) = own {
@@ -38,6 +45,48 @@ pub fn settle(
     let heading = Element::new("h1", 1).saying(&title);
     main.children.insert(0, if given.is_some() { heading } else { heading.class("derived-title") }.into());
     (title, vec![0])
+}
+
+/// Whether a heading is one of those that READMEs give their sections.
+fn names_a_section(heading: &str) -> bool {
+    const USUAL: &str = "about contents contributing contributors documentation example examples features install \
+        installation introduction licence license overview started summary usage";
+    let heading = heading.to_lowercase();
+    let words: Vec<&str> =
+        heading.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty()).collect();
+    words.len() <= 3 && words.iter().any(|word| USUAL.split(' ').any(|usual| usual == *word))
+}
+
+/// Not a row of links or badges.
+fn is_prose(paragraph: &Element) -> bool {
+    paragraph.children.iter().any(|child| match child {
+        Node::Text(text) => text.text.contains(char::is_alphanumeric),
+        Node::Element(element) => element.tag != "a" && is_prose(element),
+        _ => false,
+    })
+}
+
+/// The first sentence-like paragraph of the introduction, cut to the length that search engines show.
+pub fn description(main: &Element) -> String {
+    const LENGTH: usize = 160;
+    let (mut texts, mut has_ended) = (Vec::new(), false);
+    for block in main.elements().take(30).filter(|block| block.get("data-alert").is_none()) {
+        block.visit(&mut |element| {
+            let is_licence = || element.text().to_lowercase().contains("licen");
+            has_ended |= element.heading_level().is_some() && (!texts.is_empty() || is_licence());
+            texts.extend(
+                (!has_ended && element.tag == "p" && is_prose(element)).then(|| collapsed(&element.text())),
+            );
+        });
+    }
+    let text =
+        texts.iter().find(|text| text.chars().count() > 20).or(texts.first()).cloned().unwrap_or_default();
+    match text.char_indices().nth(LENGTH) {
+        Some((end, _)) => {
+            format!("{}…", text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words))
+        }
+        None => text,
+    }
 }
 
 /// True of comments, and of rows of badges.

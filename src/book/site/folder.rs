@@ -71,6 +71,14 @@ fn is_flag(output: &Output) -> bool {
     matches!(&output.body, Body::Text(text) if text.is_empty())
 }
 
+/// Someone else's copy is right enough if only its line ends differ.
+fn is_right(file: &Path, output: &Output, bytes: &[u8], list: &List) -> bool {
+    let is_copy = matches!(output.body, Body::Copy(_)) && list.files.contains_key(&output.path);
+    fs::read(file).is_ok_and(|there| {
+        is_flag(output) || there == bytes || (!is_copy && checksum(&there) == checksum(bytes))
+    })
+}
+
 pub fn obstacles(out: &Path, outputs: &[Output]) -> Result<Vec<Diagnostic>> {
     let list = List::read(out)?;
     let mut found = Vec::new();
@@ -112,11 +120,7 @@ fn update(out: &Path, outputs: &[Output], old: &List, list: &mut List, written: 
         let sum = match bytes_of(output)? {
             None => PAGE.into(),
             // A file that is already right, and not on the list, stays someone else's.
-            Some(bytes)
-                if checksum_at(&file).is_some_and(|there| is_flag(output) || there == checksum(&bytes)) =>
-            {
-                continue;
-            }
+            Some(bytes) if is_right(&file, output, &bytes, old) => continue,
             Some(bytes) => {
                 files::write_atomic(&file, &bytes)?;
                 written.changed += 1;
@@ -163,18 +167,17 @@ pub fn differences(out: &Path, outputs: &[Output], exact: bool, build: &str) -> 
     let finding = |path: &str, message| {
         Diagnostic::error("stale-file", message).in_file(out.join(path)).help(format!("run `{build}`"))
     };
-    let mut found = Vec::new();
+    let (list, mut found) = (List::read(out)?, Vec::new());
     for output in outputs {
         let Some(bytes) = bytes_of(output)? else { continue };
-        match checksum_at(&out.join(&output.path)) {
-            None => found.push(finding(&output.path, "the site lacks this file")),
-            Some(there) if there != checksum(&bytes) && !is_flag(output) => {
-                found.push(finding(&output.path, "this file is out of date"))
-            }
-            Some(_) => {}
+        let file = out.join(&output.path);
+        if !is_right(&file, output, &bytes, &list) {
+            found.push(finding(
+                &output.path,
+                if file.exists() { "this file is out of date" } else { "the site lacks this file" },
+            ));
         }
     }
-    let list = List::read(out)?;
     let stale = list.stale(outputs).into_iter().filter(|(path, _)| exact && out.join(path).exists());
     found.extend(stale.map(|(path, _)| finding(path, "nothing links to this file now")));
     Ok(found)

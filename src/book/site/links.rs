@@ -5,7 +5,7 @@ use super::{Body, HOME, Output, Plan, Project, Source, pictures};
 use crate::book::html::{Element, escape_into};
 use crate::book::markdown::Document;
 use crate::book::urls::{self, Local};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, line_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -35,7 +35,11 @@ enum Target {
 
 impl<'a> Links<'a> {
     pub fn new(project: &'a Project, inputs: &'a mut BTreeSet<PathBuf>) -> Self {
-        let readme = Source { path: project.readme_path(), file: project.readme.clone(), page: HOME.into() };
+        let readme = Source {
+            path: project.path_of(&project.readme),
+            file: project.readme.clone(),
+            page: HOME.into(),
+        };
         let real = project.readme.canonicalize().unwrap_or_default();
         inputs.extend([project.readme.clone(), real.clone()]);
         let numbers = [(real, 0), (project.page_beside_readme(), 0)].into();
@@ -181,6 +185,18 @@ impl<'a> Links<'a> {
     pub fn require(&mut self, from: usize, url: &str, file: &Path, line: usize) {
         let Some((path, target)) = self.verify(from, url, file, line) else { return };
         let in_site = self.in_site(&path);
+        // A block's style sheet brings its own pictures and fonts.
+        if path.ends_with(".css") && !self.taken.contains_key(&in_site) {
+            let css = crate::files::read_text(&target).unwrap_or_default();
+            urls::in_css(&css).for_each(|url| {
+                _ = self.for_style_sheet(
+                    from,
+                    url,
+                    &target,
+                    line_of(&css, url.as_ptr().addr() - css.as_ptr().addr()),
+                )
+            });
+        }
         let reached = Local::parse(url)
             .and_then(|local| urls::join(urls::folder_of(&self.sources[from].page), &local.path));
         if self.add_file(in_site, &target) != reached.unwrap_or_default() && self.project.out.is_some() {
@@ -191,6 +207,20 @@ impl<'a> Links<'a> {
                     .at(file, line)
                     .help("move the file into the README's folder, and use a relative address"),
             );
+        }
+    }
+
+    /// What an address in the style sheet `sheet` has to be in page number `from`.
+    pub fn for_style_sheet(&mut self, from: usize, url: &str, sheet: &Path, line: usize) -> Option<String> {
+        let typed = Local::parse(url).map(|local| local.path).filter(|path| !path.is_empty())?;
+        let folder = self.project.path_of(sheet.parent()?);
+        let path = urls::join(&folder, &typed).ok_or_else(|| Found::Outside.problem(&typed));
+        match path.and_then(|path| self.resolve(from, &format!("/{path}"), false)) {
+            Ok(Target::File { url, .. }) => Some(url),
+            other => {
+                self.warnings.extend(other.err().map(|problem| problem.at(sheet, line)));
+                None
+            }
         }
     }
 

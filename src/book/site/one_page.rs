@@ -51,11 +51,9 @@ impl OldPages {
         };
         let file = project.page_file(path);
         let beside = Some(project.page_beside_readme()).filter(|beside| path == HOME && *beside != file);
-        Ok(Self {
-            own: read(&file)?,
-            beside: beside.map(|beside| read(&beside)).transpose()?.flatten(),
-            file,
-        })
+        let beside = beside.map(|beside| read(&beside)).transpose()?.flatten();
+        let beside = beside.filter(|beside| beside.page.other_source(&project.readme).is_none());
+        Ok(Self { own: read(&file)?, beside, file })
     }
 
     /// The page whose blocks are kept.
@@ -163,10 +161,11 @@ impl Pages<'_> {
         let refusals = placed.unwrap_or_default();
         let outside = donor.map(Page::blocks_outside_article).unwrap_or_default();
         article.settle_blocks(&outside.iter().map(|(_, block)| *block).collect::<Vec<_>>());
+        let css = super::theme_files::extra_css(&mut self.links, index)?;
         let furnish = || {
             let entries =
                 article.contents.as_ref().map(|contents| outline(contents).passages).unwrap_or_default();
-            (self.theme.shell(&article, &self.facts(index, &article), &outside, old.newline()), entries)
+            (self.theme.shell(&article, &self.facts(index, &article, css), &outside, old.newline()), entries)
         };
         let ((shell, entries), passages) = both(furnish, || outline(&article.main).passages);
         Ok(Draft { shell: shell?, passages, entries, old_passages: old_outline.passages, refusals, article })
@@ -178,6 +177,11 @@ impl Pages<'_> {
         let (is_build, mut refusals) = (self.purpose == Purpose::Build, std::mem::take(&mut draft.refusals));
         let own = old.own.as_ref().map(|own| &own.page);
         if let Some(page) = own {
+            refusals.extend(page.other_source(&readme).filter(|_| index == 0).map(|other| {
+                Diagnostic::error("other-source", format!("this page was built from {}", shown(&other)))
+                    .at(&page.file, page.main.line)
+                    .help("write the new page elsewhere with --out, or pass --force to replace this one")
+            }));
             if let Some(beside) = &old.beside {
                 draft.old_passages = outline(&page.main).passages;
                 refusals.extend(blocks_typed_into_copy(page, &beside.page));
@@ -263,7 +267,7 @@ impl Pages<'_> {
         }
     }
 
-    fn facts(&self, index: usize, article: &Article) -> Facts {
+    fn facts(&self, index: usize, article: &Article, css: String) -> Facts {
         let (book, source) = (&self.project.book, &self.links.sources[index]);
         // Only a picture that is large enough makes a preview. That leaves badges and logos out.
         let is_large = |image: &Element| {
@@ -288,6 +292,7 @@ impl Pages<'_> {
             source_url: self.project.in_repository("blob", "", &source.path),
             url: self.links.public_url(&source.page),
             image,
+            css,
             home_url: (index > 0).then(|| self.links.link_between(index, 0, false)),
             home_title: self.home_title.clone(),
         }

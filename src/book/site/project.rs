@@ -76,11 +76,10 @@ impl Project {
         format!("ralph-book {verb}{}{}", self.typed_path, if verb == "sync" { "" } else { &self.typed_out })
     }
 
-    /// The README's path from the root.
-    pub fn readme_path(&self) -> String {
-        self.readme
-            .strip_prefix(&self.root)
-            .unwrap_or(&self.readme)
+    /// From the root, with forward slashes.
+    pub fn path_of(&self, file: &Path) -> String {
+        file.strip_prefix(&self.root)
+            .unwrap_or(file)
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/")
     }

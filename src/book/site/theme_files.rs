@@ -26,15 +26,22 @@ pub fn load(links: &mut Links<'_>) -> Result<Theme> {
             }
         }
     }
-    let mut css = String::new();
-    if let Some(file) = &book.css {
-        links.inputs.insert(links.project.root.join(file));
-        let file = links.project.configured("css", file, false)?;
-        css = files::read_text(&file)?;
-        for url in urls::in_css(&css).filter(|url| !url.starts_with('#')) {
-            let line = line_of(&css, url.as_ptr().addr() - css.as_ptr().addr());
-            links.require(0, url, &file, line);
+    Ok(Theme::new(own, book))
+}
+
+/// The style sheet goes inside page number `page`, so its addresses have to start from there.
+pub fn extra_css(links: &mut Links<'_>, page: usize) -> Result<String> {
+    let Some(path) = &links.project.book.css else { return Ok(String::new()) };
+    links.inputs.insert(links.project.root.join(path));
+    let file = links.project.configured("css", path, false)?;
+    let css = files::read_text(&file)?;
+    let (mut out, mut done) = (String::new(), 0);
+    for url in urls::in_css(&css) {
+        let start = url.as_ptr().addr() - css.as_ptr().addr();
+        if let Some(path) = links.for_style_sheet(page, url, &file, line_of(&css, start)) {
+            out.extend([&css[done..start], &path]);
+            done = start + url.find(['?', '#']).unwrap_or(url.len());
         }
     }
-    Ok(Theme::new(own, &css, book))
+    Ok(out + &css[done..])
 }

@@ -3,7 +3,7 @@
 use super::hand_kept::Alignment;
 use super::{capped, components};
 use crate::book::diff::Vocabulary;
-use crate::book::html::Element;
+use crate::book::html::{Element, Node, collapsed};
 use crate::book::passages::{Kind, Passage};
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeSet, HashSet};
@@ -19,25 +19,10 @@ pub fn losses(alignment: &Alignment<'_>) -> Vec<Diagnostic> {
     };
     let mut losses: Vec<Diagnostic> =
         components::lost(alignment).iter().map(|lost| lose(&lost.what, lost.line, &lost.help)).collect();
-    let mut footers = Vec::new();
-    let mut furniture = |element: &Element| match &*element.tag {
-        "footer" => {
-            footers.push(element.text());
-            losses.push(lose("the footer", element.line, WRAP));
-        }
-        "style" => {
-            let help =
-                "the theme replaces it; move the rules that you still need to a file named by `[book] css`";
-            losses.push(lose("this style sheet", element.line, help));
-        }
-        "script" => {
-            let help = format!("the theme has copy buttons and contents; if it does more, {WRAP}");
-            losses.push(lose("this script", element.line, &help));
-        }
-        _ => {}
-    };
-    page.shell.visit(&mut furniture);
-    page.main.visit(&mut furniture);
+    let (mut footers, mut extras) = (Vec::new(), Vec::new());
+    furniture(&page.shell, true, &mut footers, &mut extras);
+    furniture(&page.main, false, &mut footers, &mut extras);
+    losses.extend(extras.iter().map(|(what, line, help)| lose(what, *line, help)));
     for hunks in &alignment.changes {
         let Some((_, added)) = hunks.iter().find(|(_, added)| !added.is_empty()) else { continue };
         let holder = &alignment.pair.found[alignment.page[added.start].passage].holder;
@@ -59,6 +44,56 @@ pub fn losses(alignment: &Alignment<'_>) -> Vec<Diagnostic> {
     losses.sort_by_key(|loss| loss.line);
     losses.extend(additions(alignment, &footers));
     capped(losses)
+}
+
+/// Finds what no comparison of words sees: the head, scripts, forms, and text `outside` the article.
+fn furniture(
+    parent: &Element,
+    outside: bool,
+    footers: &mut Vec<String>,
+    found: &mut Vec<(String, usize, String)>,
+) {
+    for element in parent.elements() {
+        let has_own_text =
+            element.children.iter().any(|child| matches!(child, Node::Text(_)) && !child.is_blank());
+        let (what, help) = match (&*element.tag, element.get("name").or(element.get("rel"))) {
+            ("nav" | "button" | "h1", _)
+            | ("meta", None | Some("viewport" | "generator"))
+            | ("link", Some("preconnect")) => continue,
+            _ if element.has_class("toc-sidebar") => continue,
+            ("footer", _) => {
+                footers.push(element.text());
+                ("the footer".into(), WRAP.into())
+            }
+            ("style", _) => (
+                "this style sheet".into(),
+                "the theme replaces it; move the rules that you still need to a file named by `[book] css`"
+                    .into(),
+            ),
+            ("script", _) => (
+                "this script".into(),
+                format!("the theme has copy buttons and contents; if it does more, {WRAP}"),
+            ),
+            ("title", _) => (
+                format!("the tab's title \"{}\"", collapsed(&element.text())),
+                "if it should differ from the README's, set `title` under [book]".into(),
+            ),
+            ("meta", Some("description")) => {
+                ("the page's description".into(), "set `description` under [book]".into())
+            }
+            (tag @ ("meta" | "link" | "form" | "svg" | "canvas" | "object"), _) => {
+                (format!("this <{tag}>"), WRAP.into())
+            }
+            (tag, _) if outside && (has_own_text || element.get("src").is_some()) => {
+                (format!("this <{tag}>, which is outside the article"), WRAP.into())
+            }
+            _ => {
+                furniture(element, outside, footers, found);
+                continue;
+            }
+        };
+        found.push((what, element.line, help));
+    }
 }
 
 /// The README's passages that the page leaves out, or says in its own way.

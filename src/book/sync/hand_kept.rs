@@ -1,6 +1,6 @@
 //! Drift between a README and a page kept by hand, where only words, code and addresses count.
 
-use super::navigation::{drop_contents, drop_described_entries};
+use super::navigation::{drop_contents, drop_described_entries, drop_frame};
 use super::words::{self, Word, key_of};
 use super::{Pair, capped, word_diff};
 use crate::book::diff::{Bag, Differ, Hunk, Vocabulary, between, pair_up};
@@ -41,10 +41,11 @@ impl<'a> Alignment<'a> {
             passages.iter().enumerate().map(|(index, passage)| words::of(passage, index, &local)).collect()
         };
         let (mut readme, mut page) = (read(pair.wanted), read(pair.found));
+        drop_frame(pair, &mut readme, &mut page);
         let had_words: Vec<usize> = (0..readme.len()).filter(|&at| !readme[at].is_empty()).collect();
         drop_described_entries(pair, &mut readme, &mut page);
-        drop_contents(pair.article, pair.wanted, &mut readme);
-        drop_contents(&pair.page.main, pair.found, &mut page);
+        drop_contents(pair.wanted, &mut readme);
+        drop_contents(pair.found, &mut page);
         let contents = had_words.into_iter().filter(|&at| readme[at].is_empty()).collect();
         let differ = Differ::new();
         let common = align(&readme, &page, &differ);

@@ -43,11 +43,7 @@ impl Pair<'_> {
         let others = typed.into_iter().filter(|passage| findings.is_empty() || !is_drift(passage));
         // What no reader sees is no content, though it will stop a build.
         let others = others.map(|passage| {
-            if passage.kind == Kind::Unseen {
-                self.edited(passage).into_warning()
-            } else {
-                self.edited(passage)
-            }
+            if !passage.is_seen() { self.edited(passage).into_warning() } else { self.edited(passage) }
         });
         findings.extend(capped(others.collect()));
         findings.extend(self.page.conflicts.first().map(|lines| {

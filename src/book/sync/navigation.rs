@@ -2,7 +2,7 @@
 
 use super::Pair;
 use super::words::{Word, key_of};
-use crate::book::html::Element;
+use crate::book::html::{Element, collapsed};
 use crate::book::passages::{Kind, Passage};
 use std::collections::HashMap;
 
@@ -14,12 +14,43 @@ fn entry_link_end(root: &Element, passage: &Passage) -> Option<usize> {
     (is_entry && root.along(&passage.holder).iter().any(|element| element.tag == "li")).then_some(link.at)
 }
 
+/// Whether all its words are in links within the page.
+fn is_only_links(passage: &Passage) -> bool {
+    let (mut outside, mut links) = (0, 0);
+    let is_wordless = |range: std::ops::Range<usize>| !passage.text[range].contains(char::is_alphanumeric);
+    let stays_inside = passage.marks.iter().all(|mark| match &mark.target {
+        Some(target) => {
+            (outside, links) = (mark.at, links + 1);
+            target.starts_with('#')
+        }
+        None => mark.text != "[" || is_wordless(outside..mark.at),
+    });
+    passage.kind == Kind::Prose && stays_inside && links > 0 && is_wordless(outside..passage.text.len())
+}
+
+/// A title above the article, and the footer of a page that marks no article, are the page's frame.
+pub fn drop_frame(pair: &Pair<'_>, readme: &mut [Vec<Word<'_>>], page: &mut [Vec<Word<'_>>]) {
+    let shell = &pair.page.shell;
+    let above = shell.find(&|element| element.tag == "h1").and_then(|path| shell.along(&path).pop());
+    let is_title = |passage: &Passage| above.is_some_and(|h1| collapsed(&h1.text()) == passage.text);
+    let title = pair.wanted.iter().position(|passage| passage.kind == Kind::Heading(1) && is_title(passage));
+    title
+        .filter(|_| pair.found.iter().all(|passage| passage.kind != Kind::Heading(1)))
+        .into_iter()
+        .for_each(|at| readme[at].clear());
+    for (passage, words) in pair.found.iter().zip(page).filter(|_| pair.page.main.tag != "main") {
+        if pair.page.main.along(&passage.holder).iter().any(|outer| outer.tag == "footer") {
+            words.clear();
+        }
+    }
+}
+
 /// A file's own table of contents, with its heading, is navigation.
-pub fn drop_contents(root: &Element, passages: &[Passage], words: &mut [Vec<Word<'_>>]) {
+pub fn drop_contents(passages: &[Passage], words: &mut [Vec<Word<'_>>]) {
     let (mut heading, mut entries, mut has_more) = (None, 0, false);
     for index in 0..=passages.len() {
         match passages.get(index) {
-            Some(passage) if entry_link_end(root, passage) == Some(passage.text.len()) => {
+            Some(passage) if is_only_links(passage) => {
                 words[index].clear();
                 entries += 1;
             }

@@ -28,7 +28,7 @@ pub fn of<'a>(passage: &'a Passage, index: usize, local: &HashSet<String>) -> Ve
     };
     let title = passage.text.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
     match passage.kind {
-        Kind::Label | Kind::Navigation | Kind::Unseen | Kind::Block => return Vec::new(),
+        Kind::Label | Kind::Navigation | Kind::Program | Kind::Unseen | Kind::Block => return Vec::new(),
         Kind::Title if STOCK_TITLES.contains(&title.as_str()) => return Vec::new(),
         Kind::Code => {
             let key = format!("\n{}", code_line(&passage.text));
@@ -38,9 +38,21 @@ pub fn of<'a>(passage: &'a Passage, index: usize, local: &HashSet<String>) -> Ve
     }
     let mut words = Vec::new();
     let mut last_target = String::new();
-    let mut targets =
-        passage.marks.iter().filter_map(|mark| Some((mark.at, mark.target.as_ref()?))).peekable();
-    let pieces = passage.text.split(is_gap).filter(|piece| !piece.is_empty());
+    let is_heading = matches!(passage.kind, Kind::Heading(_));
+    // A heading's link within the page is its permalink. A tick and a strike change what text says.
+    let targets = passage.marks.iter().filter_map(|mark| match &mark.target {
+        Some(target) => (!is_heading || !target.starts_with('#')).then_some((mark.at, target.as_str())),
+        None => ["[x]", "~~"].contains(&&*mark.text).then_some((mark.at, &*mark.text)),
+    });
+    let mut targets = targets.peekable();
+    let text = if is_heading { passage.text.trim_end_matches(['¶', '§', '🔗']) } else { &passage.text };
+    let is_permalink = passage.marks.iter().any(|mark| mark.text == "[" && &passage.text[mark.at..] == "#");
+    let pieces = text
+        .strip_suffix('#')
+        .filter(|_| is_permalink)
+        .unwrap_or(text)
+        .split(is_gap)
+        .filter(|piece| !piece.is_empty());
     let located = pieces.map(|piece| (piece.as_ptr().addr() - passage.text.as_ptr().addr(), piece));
     for (at, piece) in located.chain([(usize::MAX, "")]) {
         while let Some((offset, target)) = targets.next_if(|(offset, _)| *offset <= at) {
