@@ -6,6 +6,7 @@ mod faults;
 mod harness;
 mod init;
 mod prd;
+mod readme;
 mod scripts;
 mod update;
 

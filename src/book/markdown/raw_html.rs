@@ -36,6 +36,9 @@ pub fn add(
             {
                 tree.text(source, line);
             }
+            // GitHub drops a stray item too. In a footnote, it would end the note.
+            Token::Start { element, .. }
+                if element.tag == "li" && !tree.is_inside("ul") && !tree.is_inside("ol") => {}
             Token::Start { element, self_closing } if listed(TAGS, &element.tag) => {
                 // People leave `<a name="x">` open, and it would then hold all that follows.
                 let is_bare_anchor = element.tag == "a" && element.get("href").is_none();
