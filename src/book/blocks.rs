@@ -188,7 +188,9 @@ impl Holds {
         self.subtitle |= element.has_class("article-subtitle");
         self.tab_title |= element.tag == "title";
         self.contents |= element.has_class("inline-toc");
-        self.footer |= element.has_class("article-footer");
+        // A later <footer> may belong to a quote or a card.
+        self.footer |=
+            element.has_class("article-footer") || (element.tag == "footer" && self.text.trim().is_empty());
         self.anchors.extend(element.anchors().map(String::from));
         self.urls.extend(urls::of(element).map(|url| (url.into(), line)));
     }

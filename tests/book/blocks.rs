@@ -244,3 +244,20 @@ fn a_block_replaces_the_tabs_title() {
     project.build().edit("index.html", "<title>T</title>", &block("tab", "<title>Mine</title>")).build();
     assert_eq!(project.page().matches("<title>").count(), 1);
 }
+
+#[test]
+fn generated_html_can_be_taken_over_by_wrapping_it() {
+    let project = Project::with_readme(README);
+    let page = project.build().page();
+    let title = &page[page.find("<h1").unwrap()..page.find("</h1>").unwrap() + 5];
+    project.edit("index.html", title, &block("title", title)).edit(
+        "index.html",
+        "Run it.",
+        &block("text", "Walk."),
+    );
+    project
+        .build()
+        .assert_count("<h1", 1)
+        .assert_count("id=\"t\"", 1)
+        .assert_page_order(&["Get it.", "Walk.", "Stop it."]);
+}

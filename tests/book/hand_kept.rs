@@ -1,6 +1,6 @@
 //! A page kept by hand: checking it, and adopting it.
 
-use crate::project::{NOTE, Project};
+use crate::project::{NOTE, Project, block};
 
 const README: &str = "# Tool\n\n## Contents\n\n- [Setup](#setup)\n\n## Setup\n\n_Before you start:_\n\n\
     It's \"quick\" - about 2.5 minutes with `--fast`.\n\n**1. Fetch** the [source](https://a.example/src)\n\n---\n\n\
@@ -73,7 +73,9 @@ fn the_refusal_says_how_to_keep_each_thing() {
 #[test]
 fn adoption_puts_blocks_in_their_place() {
     let project = pair();
+    project.insert_in_page_after("</details>", &block("end", "<footer>Bye</footer>"));
     project.insert_in_page_after("</ul>", NOTE).run("build --force").exits(0);
+    assert_eq!(project.page().matches("<footer").count(), 1);
     project.build().assert_page_order(&["inner", "</ul>", "</ul>", NOTE, "Take notes."]);
 }
 

@@ -9,7 +9,10 @@ pub fn expand(root: &mut Element) {
 }
 
 fn expand_below(parent: &mut Element, in_link: bool) {
-    let may_hold_link = |node: &Node| matches!(node, Node::Text(Text { text, .. }) if text.contains("://") || text.contains("www.") || text.contains('@'));
+    let may_hold_link = |node: &Node| match node {
+        Node::Text(Text { text, .. }) => text.contains("://") || text.contains("www.") || text.contains('@'),
+        _ => false,
+    };
     if !in_link && parent.children.iter().any(may_hold_link) {
         for child in std::mem::take(&mut parent.children) {
             match child {

@@ -33,7 +33,7 @@ pub fn set_aside<'a>(text: &'a str, file: &Path) -> Result<(Cow<'a, str>, Vec<Ra
         if markers.in_kept_block || touches_kept_block {
             return Err(Diagnostic::error("conflict", "this merge conflict touches an HTML-ONLY block")
                 .at(file, line)
-                .help("resolve this one by hand, then build; if it is only an example, write `&lt;` for its first `<`"));
+                .help("resolve this one by hand, then build; in an example of a conflict, write `&lt;`"));
         }
         let side = &text[conflict.ours];
         markers.read(side);

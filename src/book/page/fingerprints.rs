@@ -75,7 +75,7 @@ pub fn typed<'a>(
                 .iter()
                 .any(|lines| passage.line <= *lines.end() && *lines.start() <= passage.last_line())
         };
-        unknown.retain(|(hash, passage)| !upcoming.take(hash) && !in_conflict(passage));
+        unknown.retain(|(hash, passage)| !upcoming.take(hash) && !in_conflict(passage) && !passage.is_husk);
     }
     unknown.sort_by_key(|(_, passage)| passage.line);
     unknown.into_iter().map(|(_, passage)| passage).collect()

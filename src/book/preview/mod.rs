@@ -30,7 +30,7 @@ pub struct Preview {
 #[derive(Default)]
 struct State {
     files: Arc<HashMap<String, Body>>,
-    /// Changes with each good build, and `turn` with every build. Both are times, which a restart does not repeat.
+    /// When the last good build and the last build ended. Unlike a count, a time outlasts a restart.
     build: u64,
     turn: u64,
     error: String,

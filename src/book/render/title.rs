@@ -49,8 +49,8 @@ pub fn settle(
 
 /// Whether a heading is one of those that READMEs give their sections.
 fn names_a_section(heading: &str) -> bool {
-    const USUAL: &str = "about contents contributing contributors documentation example examples features install \
-        installation introduction licence license overview started summary usage";
+    const USUAL: &str = "about contents contributing contributors documentation example examples features \
+        install installation introduction licence license overview started summary usage";
     let heading = heading.to_lowercase();
     let words: Vec<&str> =
         heading.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty()).collect();

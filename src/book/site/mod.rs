@@ -3,6 +3,7 @@
 mod anchors;
 mod folder;
 mod links;
+mod old_pages;
 mod one_page;
 mod pictures;
 mod project;
@@ -17,7 +18,7 @@ use super::sync::file_blocks::{self, Stale};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 use links::Links;
-use one_page::OldPages;
+use old_pages::OldPages;
 use project::Found;
 use std::collections::BTreeSet;
 use std::path::PathBuf;

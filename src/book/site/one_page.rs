@@ -2,9 +2,9 @@
 
 use super::anchors::{self, Anchors};
 use super::links::Links;
-use super::{Body, HOME, Output, Plan, Project, Purpose};
+use super::old_pages::{OldPages, blocks_typed_into_copy};
+use super::{Body, Output, Plan, Project, Purpose};
 use crate::book::blocks::Block;
-use crate::book::diff::{Bag, Hash};
 use crate::book::html::Element;
 use crate::book::markdown::Document;
 use crate::book::page::{self, Page, fingerprints};
@@ -14,8 +14,6 @@ use crate::book::render::{Article, Facts, Highlighter, Settings, Shell, Theme};
 use crate::book::sync::Pair;
 use crate::book::urls::{self, Local};
 use crate::diagnostic::{Diagnostic, Result, shown};
-use crate::files;
-use std::path::{Path, PathBuf};
 
 pub struct Pages<'a> {
     pub project: &'a Project,
@@ -25,46 +23,6 @@ pub struct Pages<'a> {
     pub anchors: Anchors,
     pub home_title: String,
     pub plan: Plan,
-}
-
-/// A page on disk, with its text.
-pub struct Old {
-    page: Page,
-    text: String,
-}
-
-/// The pages that a new one takes over from.
-pub struct OldPages {
-    file: PathBuf,
-    /// The one that will be replaced.
-    own: Option<Old>,
-    /// For a site's front page, the one beside the README.
-    beside: Option<Old>,
-}
-
-impl OldPages {
-    pub fn read(project: &Project, path: &str) -> Result<Self> {
-        let read = |file: &Path| {
-            project.guard(file)?;
-            let text = if file.exists() { files::read_saved(file)?.text } else { String::new() };
-            (!text.trim().is_empty()).then(|| Ok(Old { page: Page::read(&text, file)?, text })).transpose()
-        };
-        let file = project.page_file(path);
-        let beside = Some(project.page_beside_readme()).filter(|beside| path == HOME && *beside != file);
-        let beside = beside.map(|beside| read(&beside)).transpose()?.flatten();
-        let beside = beside.filter(|beside| beside.page.other_source(&project.readme).is_none());
-        Ok(Self { own: read(&file)?, beside, file })
-    }
-
-    /// The page whose blocks are kept.
-    fn donor(&self) -> Option<&Page> {
-        self.beside.as_ref().or(self.own.as_ref()).map(|old| &old.page)
-    }
-
-    fn newline(&self) -> &'static str {
-        let first_line = self.own.as_ref().and_then(|old| old.text.split('\n').next());
-        if first_line.is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" }
-    }
 }
 
 /// A new page with its kept blocks in place, before it is highlighted and serialised.
@@ -297,24 +255,4 @@ impl Pages<'_> {
             home_title: self.home_title.clone(),
         }
     }
-}
-
-/// When blocks come from the page beside the README, one typed into the site's copy would be dropped.
-fn blocks_typed_into_copy(copy: &Page, beside: &Page) -> Vec<Diagnostic> {
-    let copied = copy.recorded.iter().copied();
-    let mut known: Bag<Hash> =
-        copied.chain(beside.kept_blocks().iter().map(|block| block.fingerprint())).collect();
-    let typed = copy.kept_blocks().into_iter().filter(|block| !known.take(&block.fingerprint()));
-    let refusals = typed.map(|block| {
-        Diagnostic::error(
-            "lost-block",
-            format!("the HTML-ONLY block \"{}\" is only in the site's copy of the page", block.label),
-        )
-        .at(&copy.file, block.line)
-        .help(format!(
-            "move it to {}, which blocks are taken from; --force drops it, after a backup",
-            shown(&beside.file)
-        ))
-    });
-    refusals.collect()
 }

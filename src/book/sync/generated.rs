@@ -17,7 +17,8 @@ pub fn drift(pair: &Pair<'_>, typed: &[&Passage]) -> Vec<Diagnostic> {
         let build = pair.build;
         if passages.iter().any(|&passage| typed.contains(&std::ptr::from_ref(passage))) {
             format!(
-                "the page was edited: make the edit in the README, or wrap it in HTML-ONLY markers, and run `{build}`; `{build} --force` drops it"
+                "the page was edited: make the edit in the README, or wrap it in HTML-ONLY markers, \
+                 and run `{build}`; `{build} --force` drops it"
             )
         } else {
             format!("run `{build}`")

@@ -66,7 +66,8 @@ impl Pair<'_> {
         let refusal =
             Diagnostic::error("hand-kept", "ralph-book did not make this page").in_file(&self.page.file);
         objections.push(refusal.help(format!(
-            "follow any advice above, then run `{} --force`: it saves this page as a .bak file, and keeps every HTML-ONLY block",
+            "follow any advice above, then run `{} --force`: it saves this page as a .bak file, \
+             and keeps every HTML-ONLY block",
             self.build
         )));
         objections
