@@ -63,7 +63,8 @@ addEventListener("DOMContentLoaded", () => {
 
   /** @param {Passage} passage @param {RegExp} pattern @param {number} index @returns {HTMLElement} */
   function option(passage, pattern, index) {
-    const { 0: found = "", index: start = 0 } = pattern.exec(passage.text) ?? [];
+    const match = pattern.exec(passage.text);
+    const [found, start] = [match?.[0] ?? "", match?.index ?? 0];
     const end = start + found.length;
     const make = (/** @type {string} */ tag, textContent = "") => Object.assign(document.createElement(tag), { textContent });
     const item = Object.assign(make("li"), { id: `rb:found:${index}`, role: "option" });
