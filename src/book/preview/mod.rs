@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 const CHANGES: &str = "/__ralph-book/changes";
 const SCRIPT: &str = include_str!("../../../theme/reload.js");
@@ -48,16 +48,17 @@ impl Preview {
         let mut memory = Memory::default();
         let mut watcher = watch::Watcher::new()?;
         memory.inputs.extend([first.readme.clone(), first.root.join(crate::config::FILE_NAME)]);
-        watcher.follow(&memory.inputs);
+        watcher.follow(&memory.inputs, SystemTime::now());
         let mut is_due = true;
         while !stop.load(Ordering::Relaxed) {
-            if is_due {
-                let started = Instant::now();
-                let problems = self.rebuild(path, &mut memory);
-                report(Report { problems, took: started.elapsed() });
-                watcher.follow(&memory.inputs);
+            if !is_due {
+                is_due = watcher.wait(&memory.inputs);
+                continue;
             }
-            is_due = watcher.wait(&memory.inputs);
+            let started = SystemTime::now();
+            let problems = self.rebuild(path, &mut memory);
+            report(Report { problems, took: started.elapsed().unwrap_or_default() });
+            is_due = watcher.follow(&memory.inputs, started);
         }
         self.changed.notify_all();
         Ok(())

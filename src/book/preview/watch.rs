@@ -5,7 +5,7 @@ use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Wa
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 /// One save is several events: they have ended after this much quiet.
 const QUIET: Duration = Duration::from_millis(12);
@@ -29,16 +29,17 @@ impl Watcher {
     }
 
     /// Watches folders, because editors save by renaming, which ends a watch on the file itself.
-    pub fn follow(&mut self, inputs: &BTreeSet<PathBuf>) {
-        let nearest =
-            inputs.iter().flat_map(|input| input.ancestors().filter(|folder| folder.is_dir()).take(1));
-        for folder in nearest.map(Path::to_path_buf).collect::<BTreeSet<_>>() {
-            if !self.folders.contains(&folder)
-                && self.inner.watch(&folder, RecursiveMode::NonRecursive).is_ok()
-            {
-                self.folders.insert(folder);
-            }
-        }
+    /// Gives whether an input changed `since` then, in a folder that was not yet watched.
+    pub fn follow(&mut self, inputs: &BTreeSet<PathBuf>, since: SystemTime) -> bool {
+        let nearest = inputs.iter().filter_map(|input| input.ancestors().find(|folder| folder.is_dir()));
+        let mut new: BTreeSet<&Path> = nearest.filter(|folder| !self.folders.contains(*folder)).collect();
+        new.retain(|folder| self.inner.watch(folder, RecursiveMode::NonRecursive).is_ok());
+        self.folders.extend(new.iter().map(|folder| folder.to_path_buf()));
+        // File times come from a coarser clock.
+        let is_recent = |time: SystemTime| time + QUIET >= since && time <= SystemTime::now();
+        let mut unwatched =
+            inputs.iter().filter(|input| input.parent().is_some_and(|folder| new.contains(folder)));
+        unwatched.any(|input| input.metadata().and_then(|file| file.modified()).is_ok_and(is_recent))
     }
 
     /// Whether an input changed. Returns soon either way.
