@@ -1,6 +1,6 @@
 //! Finds a project's root, and reads its optional `ralph.toml`.
 
-use crate::diagnostic::{Diagnostic, Result, line_of, nearest};
+use crate::diagnostic::{Diagnostic, Result, line_of, suggestion};
 use crate::files;
 use serde::{Deserialize, Deserializer, de::Error};
 use std::path::{Path, PathBuf};
@@ -88,6 +88,11 @@ impl Config {
     }
 }
 
+/// The line that sets `key`, else the first.
+pub fn line_of_key(text: &str, key: &str) -> usize {
+    text.lines().position(|line| line.trim_start().starts_with(key)).map_or(1, |index| index + 1)
+}
+
 fn explain(message: &str) -> Diagnostic {
     // Serde's message is the only place that lists a table's keys.
     let mut quoted = message.split('`').skip(1).step_by(2);
@@ -96,12 +101,7 @@ fn explain(message: &str) -> Diagnostic {
             .help("correct this line, or remove it to get the default");
     };
     let known: Vec<&str> = quoted.collect();
-    Diagnostic::error("config", format!("unknown key `{key}`")).help(
-        match nearest(key, known.iter().copied()) {
-            Some(name) => format!("did you mean `{name}`?"),
-            None => format!("the keys here are {}", known.join(", ")),
-        },
-    )
+    Diagnostic::error("config", format!("unknown key `{key}`")).help(suggestion(key, &known, "the keys here"))
 }
 
 /// Seconds as a bare number, or a time with units such as `90s` or `1h 30m`.

@@ -131,3 +131,11 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed, name), name));
     scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
+
+/// Help for an unknown name: the nearest one, else all of them, which are `what`, as in "the agents".
+pub fn suggestion(typed: &str, known: &[&str], what: &str) -> String {
+    match nearest(typed, known.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("{what} are {}", known.join(", ")),
+    }
+}

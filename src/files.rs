@@ -49,7 +49,12 @@ impl Saved {
 
 /// The text of a file, with no byte-order mark and LF line ends.
 pub fn read_text(path: &Path) -> Result<String> {
-    read_saved(path).map(|saved| with_lf(saved.text))
+    read_text_up_to(path, MAX_TEXT_MIB)
+}
+
+/// The same, for a kind of file that has a lower limit.
+pub fn read_text_up_to(path: &Path, limit_mib: u64) -> Result<String> {
+    read_up_to(path, limit_mib).map(|saved| with_lf(saved.text))
 }
 
 pub fn with_lf(text: String) -> String {
@@ -58,6 +63,10 @@ pub fn with_lf(text: String) -> String {
 
 /// For a file that will be edited and written back.
 pub fn read_saved(path: &Path) -> Result<Saved> {
+    read_up_to(path, MAX_TEXT_MIB)
+}
+
+fn read_up_to(path: &Path, limit_mib: u64) -> Result<Saved> {
     let unreadable = |error| io_error("read", path, &error);
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
@@ -65,15 +74,15 @@ pub fn read_saved(path: &Path) -> Result<Saved> {
             .in_file(path)
             .help("name a text file"));
     }
-    if metadata.len() > MAX_TEXT_MIB << 20 {
-        return Err(too_large(path, MAX_TEXT_MIB));
+    if metadata.len() > limit_mib << 20 {
+        return Err(too_large(path, limit_mib));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(unreadable)?;
     decode(bytes, path)
 }
 
-pub fn too_large(path: &Path, limit_mib: u64) -> Diagnostic {
+fn too_large(path: &Path, limit_mib: u64) -> Diagnostic {
     Diagnostic::error("too-large", format!("this file is over the limit of {limit_mib} MiB"))
         .in_file(path)
         .help("split it into smaller files")

@@ -139,25 +139,28 @@ impl Vocabulary {
     }
 }
 
-/// Pairs the items of a hunk in order: first those that are alike, then equal numbers by position.
-pub fn pair_up(hunk: &Hunk, likeness: impl Fn(usize, usize) -> f32) -> Vec<(usize, usize)> {
+/// Pairs the items of two rows in order: first those that are alike, then equal numbers by position.
+pub fn pair_up(
+    old_len: usize,
+    new_len: usize,
+    likeness: impl Fn(usize, usize) -> f32,
+) -> Vec<(usize, usize)> {
     const LOOK_AHEAD: usize = 20;
-    let (old, new) = hunk;
     let mut alike = Vec::new();
-    let mut next = new.start;
-    for index in old.clone() {
-        let scored = (next..new.end).take(LOOK_AHEAD).map(|other| (likeness(index, other), other));
+    let mut next = 0;
+    for index in 0..old_len {
+        let scored = (next..new_len).take(LOOK_AHEAD).map(|other| (likeness(index, other), other));
         let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best });
         let is_unrivalled = |&(score, other): &(f32, usize)| {
-            (index + 1..old.end).take(LOOK_AHEAD).all(|rival| likeness(rival, other) <= score)
+            (index + 1..old_len).take(LOOK_AHEAD).all(|rival| likeness(rival, other) <= score)
         };
         if let Some((_, other)) = best.filter(|best| best.0 >= 0.4).filter(is_unrivalled) {
-            alike.push((index - old.start, other - new.start));
+            alike.push((index, other));
             next = other + 1;
         }
     }
-    let even = between(&alike, old.len(), new.len()).into_iter().filter(|(old, new)| old.len() == new.len());
+    let even = between(&alike, old_len, new_len).into_iter().filter(|(old, new)| old.len() == new.len());
     alike.extend(even.flat_map(|(old, new)| old.zip(new)));
     alike.sort_unstable();
-    alike.into_iter().map(|(a, b)| (old.start + a, new.start + b)).collect()
+    alike
 }

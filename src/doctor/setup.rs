@@ -121,10 +121,7 @@ pub fn files(project: &Project, files: &Files, scripts: &[Text], findings: &mut 
 
 pub fn agent(project: &Project, config: &Config, scripts: &[Text], findings: &mut Vec<Diagnostic>) {
     let toml = project.find(config::FILE_NAME).unwrap_or_else(|| config.root.join(config::FILE_NAME));
-    let line_of_key = |key: &str| {
-        let text = project::read(&toml).unwrap_or_default();
-        text.lines().position(|line| line.trim_start().starts_with(key)).map_or(1, |index| index + 1)
-    };
+    let line_of_key = |key| config::line_of_key(&project::read(&toml).unwrap_or_default(), key);
     if let Some(command) = &config.looping.command {
         let missing = agents::require_command(command, &project.root).err();
         findings.extend(missing.map(|error| error.at(&toml, line_of_key("command"))));

@@ -1,7 +1,7 @@
 //! The agents that a loop can drive, from the table in `scaffolds/agents.toml`.
 
 use super::{AGENTS_FILE, Project};
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diagnostic::{Diagnostic, Result, suggestion};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -78,12 +78,11 @@ impl Agent {
         let name = name.unwrap_or(&all[0].name);
         all.iter().find(|agent| agent.name.eq_ignore_ascii_case(name)).cloned().ok_or_else(|| {
             let names: Vec<&str> = all.iter().map(|agent| agent.name.as_str()).collect();
-            Diagnostic::error("unknown-agent", format!("unknown agent `{name}`")).help(
-                match nearest(name, names.iter().copied()) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => format!("the agents are {}", names.join(", ")),
-                },
-            )
+            Diagnostic::error("unknown-agent", format!("unknown agent `{name}`")).help(suggestion(
+                name,
+                &names,
+                "the agents",
+            ))
         })
     }
 

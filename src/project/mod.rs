@@ -118,10 +118,7 @@ impl Project {
 
 /// The text of one of a project's files. They are all meant to fit in an agent's context.
 pub fn read(path: &Path) -> Result<String> {
-    if std::fs::metadata(path).is_ok_and(|metadata| metadata.len() > MAX_MIB << 20) {
-        return Err(files::too_large(path, MAX_MIB));
-    }
-    files::read_text(path)
+    files::read_text_up_to(path, MAX_MIB)
 }
 
 /// The line of the first conflict marker that a merge has left.

@@ -195,6 +195,10 @@ impl Element {
         std::iter::successors(Some(self), |parent| parent.children.get(*steps.next()?)?.element()).collect()
     }
 
+    pub fn at(&self, path: &[usize]) -> Option<&Element> {
+        path.iter().try_fold(self, |parent, &index| parent.children.get(index)?.element())
+    }
+
     pub fn at_mut(&mut self, path: &[usize]) -> Option<&mut Element> {
         path.iter().try_fold(self, |parent, &index| parent.children.get_mut(index)?.element_mut())
     }

@@ -26,7 +26,7 @@ pub fn stamp(root: &mut Element, passages: &[Passage]) {
         let depth = root.along(&passage.holder).into_iter().rposition(holds_stamps).unwrap_or(0);
         let index = passage.holder.get(depth).unwrap_or(&passage.children.start);
         // A block within a line of text is stamped with that text, since a comment there would add a space.
-        let parent = root.along(&passage.holder[..depth]).pop().map_or(&[][..], |parent| &parent.children);
+        let parent = root.at(&passage.holder[..depth]).map_or(&[][..], |parent| &parent.children);
         let is_within_text =
             |&index: &usize| parent.get(index).is_some_and(is_inline) && is_inline(&parent[index - 1]);
         let index = (1..=*index).rev().find(|index| !is_within_text(index)).unwrap_or(0);

@@ -249,7 +249,7 @@ impl Matches {
                 old_words[a].likeness(&new_words[b])
                     + if is_rare && before.kind == after.kind { 0.4 } else { 0.0 }
             };
-            for (a, b) in pair_up(&(0..removed.len(), 0..added.len()), likeness) {
+            for (a, b) in pair_up(removed.len(), added.len(), likeness) {
                 if old.passages[removed[a]].kind == new.passages[added[b]].kind || likeness(a, b) > 0.5 {
                     self.pair(removed[a], added[b]);
                 }

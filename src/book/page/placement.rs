@@ -114,8 +114,7 @@ impl Anchor {
 fn anchor(spot: &Spot<'_>, after: usize, passages: &[&Passage], main: &Element) -> Anchor {
     let is_inside =
         |at: &usize| passages.get(*at).is_some_and(|passage| passage.holder.starts_with(&spot.parent));
-    let opens_section =
-        main.along(&spot.parent).pop().is_some_and(|parent| parent.has_class("details-content"));
+    let opens_section = main.at(&spot.parent).is_some_and(|parent| parent.has_class("details-content"));
     match (after.checked_sub(1), spot.offset) {
         (Some(last), Some(offset))
             if offset < passages[last].text.len() || passages[last].kind == Kind::Code =>
@@ -190,7 +189,7 @@ impl Placer<'_> {
         let shared = old.holder.iter().zip(&spot.parent).take_while(|(a, b)| a == b).count();
         let mut left: Vec<&str> =
             self.page.main.along(&old.holder).into_iter().skip(shared + 1).map(role).collect();
-        let parent = self.page.main.along(&spot.parent).pop().map_or("", role);
+        let parent = self.page.main.at(&spot.parent).map_or("", role);
         let mut index = if after { new.children.end } else { new.children.start };
         for (depth, element) in self.article.along(&new.holder).into_iter().enumerate().rev() {
             let path = &new.holder[..depth];
@@ -230,7 +229,7 @@ impl Placer<'_> {
                 .map(|(at, _)| at + word.len())
                 .min_by_key(|end| end.abs_diff(offset))?
         };
-        let holder = self.article.along(&new.holder).pop()?;
+        let holder = self.article.at(&new.holder)?;
         if let (Kind::Code, [Node::Element(code)]) = (new.kind, &holder.children[..]) {
             let is_plain = matches!(&code.children[..], [Node::Text(text)] if text.text == new.text);
             return is_plain.then(|| Position { path: [&new.holder[..], &[0, 0]].concat(), split: offset });

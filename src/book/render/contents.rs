@@ -15,7 +15,7 @@ pub struct Entry {
 
 /// Down to heading level `depth`; without one, the two highest levels in use, and always down to 3.
 pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<Entry> {
-    let title = main.along(title_path).pop();
+    let title = main.at(title_path);
     let mut all = Vec::new();
     main.visit(&mut |heading| {
         if let (Some(level), Some(anchor)) = (heading.heading_level(), heading.get("id"))

@@ -1,7 +1,7 @@
 //! Reads a `<!-- book: name "optional text" -->` comment.
 
 use crate::book::html::collapsed;
-use crate::diagnostic::{Diagnostic, nearest};
+use crate::diagnostic::{Diagnostic, suggestion};
 
 const NAMES: [&str; 5] = ["collapse", "panel", "tinted", "lead", "tldr"];
 
@@ -30,12 +30,11 @@ impl Directive {
             "lead" => Self::Lead,
             "tldr" => Self::Tldr,
             _ => {
-                return Err(problem(format!("unknown directive `{name}`")).help(
-                    match nearest(name, NAMES) {
-                        Some(known) => format!("did you mean `{known}`?"),
-                        None => format!("the directives are {}", NAMES.join(", ")),
-                    },
-                ));
+                return Err(problem(format!("unknown directive `{name}`")).help(suggestion(
+                    name,
+                    &NAMES,
+                    "the directives",
+                )));
             }
         };
         match (&directive, rest.is_empty()) {

@@ -16,7 +16,7 @@ pub fn settle(
     let mut levels = Vec::new();
     main.visit(&mut |element| levels.extend(element.heading_level()));
     let opens_document = first.as_ref().is_some_and(|path| main.children[..path[0]].iter().all(says_nothing));
-    let text_at = |path: &Vec<usize>| main.along(path).pop().map(|heading| collapsed(&heading.text()));
+    let text_at = |path: &Vec<usize>| main.at(path).map(|heading| collapsed(&heading.text()));
     // A first heading that outranks all the others is the title, whatever its level.
     let outranks = levels.len() > 1 && levels[1..].iter().all(|level| *level > levels[0]);
     let peers = levels.iter().filter(|level| **level == 1).count().saturating_sub(1);

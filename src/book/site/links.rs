@@ -188,14 +188,7 @@ impl<'a> Links<'a> {
         // A block's style sheet brings its own pictures and fonts.
         if path.ends_with(".css") && !self.taken.contains_key(&in_site) {
             let css = crate::files::read_text(&target).unwrap_or_default();
-            urls::in_css(&css).for_each(|url| {
-                _ = self.for_style_sheet(
-                    from,
-                    url,
-                    &target,
-                    line_of(&css, url.as_ptr().addr() - css.as_ptr().addr()),
-                )
-            });
+            self.style_sheet(from, &css, &target);
         }
         let reached = Local::parse(url)
             .and_then(|local| urls::join(urls::folder_of(&self.sources[from].page), &local.path));
@@ -210,8 +203,20 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// What an address in the style sheet `sheet` has to be in page number `from`.
-    pub fn for_style_sheet(&mut self, from: usize, url: &str, sheet: &Path, line: usize) -> Option<String> {
+    /// Follows the addresses in `css`, the text of `sheet`. Gives it as it has to be in page number `from`.
+    pub fn style_sheet(&mut self, from: usize, css: &str, sheet: &Path) -> String {
+        let (mut out, mut done) = (String::new(), 0);
+        for url in urls::in_css(css) {
+            let start = url.as_ptr().addr() - css.as_ptr().addr();
+            if let Some(path) = self.for_style_sheet(from, url, sheet, line_of(css, start)) {
+                out.extend([&css[done..start], &path]);
+                done = start + url.find(['?', '#']).unwrap_or(url.len());
+            }
+        }
+        out + &css[done..]
+    }
+
+    fn for_style_sheet(&mut self, from: usize, url: &str, sheet: &Path, line: usize) -> Option<String> {
         let typed = Local::parse(url).map(|local| local.path).filter(|path| !path.is_empty())?;
         let folder = self.project.path_of(sheet.parent()?);
         let path = urls::join(&folder, &typed).ok_or_else(|| Found::Outside.problem(&typed));

@@ -9,11 +9,11 @@ mod pictures;
 mod project;
 mod theme_files;
 
-pub use super::render::Highlighter;
 pub use project::Project;
 
 use super::markdown::{self, Document};
 use super::parallel::both;
+use super::render::Highlighter;
 use super::sync::file_blocks::{self, Stale};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
@@ -62,7 +62,7 @@ pub struct Plan {
 /// What lasts from one build to the next while previewing.
 #[derive(Default)]
 pub struct Memory {
-    pub highlighter: Highlighter,
+    highlighter: Highlighter,
     /// Every file that a build has read or looked for.
     pub inputs: BTreeSet<PathBuf>,
 }
@@ -120,10 +120,7 @@ fn read_documents(links: &mut Links<'_>) -> Result<Vec<Document>> {
     const MAX_MIB: u64 = 32;
     let mut documents = Vec::new();
     while let Some(file) = links.sources.get(documents.len()).map(|source| source.file.clone()) {
-        if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_MIB << 20) {
-            return Err(files::too_large(&file, MAX_MIB));
-        }
-        let mut document = markdown::parse(&files::read_text(&file)?, &file)?;
+        let mut document = markdown::parse(&files::read_text_up_to(&file, MAX_MIB)?, &file)?;
         links.follow(documents.len(), &mut document);
         documents.push(document);
     }

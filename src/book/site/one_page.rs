@@ -235,7 +235,7 @@ impl Pages<'_> {
         let picture = article
             .main
             .find(&|image| is_large(image) && is_bitmap(image))
-            .and_then(|path| article.main.along(&path).pop()?.get("src"));
+            .and_then(|path| article.main.at(&path)?.get("src"));
         let image = picture.and_then(|src| match Local::parse(src) {
             Some(local) => self.links.public_url(&urls::join(urls::folder_of(&source.page), &local.path)?),
             None => Some(src.into()),

@@ -122,14 +122,13 @@ impl Project {
             Found::Folder(folder) if is_folder => Ok(self.root.join(folder)),
             other => {
                 let file = files::find(&self.root, config::FILE_NAME).unwrap_or_default();
-                let line =
-                    files::read_text(&file)?.lines().position(|line| line.trim_start().starts_with(key));
+                let line = config::line_of_key(&files::read_text(&file)?, key);
                 let kind = if is_folder { "folder" } else { "file" };
                 let problem = other
                     .problem(&typed)
                     .into_error()
                     .note(format!("`{key}` names a {kind}, from the project's root"));
-                Err(problem.at(file, line.map_or(1, |line| line + 1)))
+                Err(problem.at(file, line))
             }
         }
     }

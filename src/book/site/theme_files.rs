@@ -2,8 +2,7 @@
 
 use super::links::Links;
 use crate::book::render::Theme;
-use crate::book::urls;
-use crate::diagnostic::{Result, line_of};
+use crate::diagnostic::Result;
 use crate::files;
 use std::collections::BTreeMap;
 
@@ -34,14 +33,5 @@ pub fn extra_css(links: &mut Links<'_>, page: usize) -> Result<String> {
     let Some(path) = &links.project.book.css else { return Ok(String::new()) };
     links.inputs.insert(links.project.root.join(path));
     let file = links.project.configured("css", path, false)?;
-    let css = files::read_text(&file)?;
-    let (mut out, mut done) = (String::new(), 0);
-    for url in urls::in_css(&css) {
-        let start = url.as_ptr().addr() - css.as_ptr().addr();
-        if let Some(path) = links.for_style_sheet(page, url, &file, line_of(&css, start)) {
-            out.extend([&css[done..start], &path]);
-            done = start + url.find(['?', '#']).unwrap_or(url.len());
-        }
-    }
-    Ok(out + &css[done..])
+    Ok(links.style_sheet(page, &files::read_text(&file)?, &file))
 }

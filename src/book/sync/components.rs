@@ -67,7 +67,7 @@ fn directive(name: &str, text: Option<String>) -> String {
 
 impl Component<'_> {
     fn text_of(&self, kind: &str) -> Option<String> {
-        let mut inner = self.element.along(&self.element.find(&|inner| is(inner, kind))?).pop()?.clone();
+        let mut inner = self.element.at(&self.element.find(&|inner| is(inner, kind))?)?.clone();
         inner.children.retain(|child| !child.is("button"));
         Some(collapsed(&inner.text())).filter(|text| !text.is_empty())
     }

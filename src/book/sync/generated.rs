@@ -33,16 +33,12 @@ pub fn drift(pair: &Pair<'_>, typed: &[&Passage]) -> Vec<Diagnostic> {
         };
         let (old, new) = (&wanted[removed.clone()], &found[added.clone()]);
         let (old_words, new_words) = (words(old), words(new));
-        let pairs = pair_up(&(0..old.len(), 0..new.len()), |a, b| old_words[a].likeness(&new_words[b]));
+        let pairs = pair_up(old.len(), new.len(), |a, b| old_words[a].likeness(&new_words[b]));
         for &(a, b) in &pairs {
             findings.push(changed(pair, old[a], new[b], &differ).help(help(&new[b..=b])));
         }
         for (only_old, only_new) in between(&pairs, old.len(), new.len()) {
-            let message = match (only_old.is_empty(), only_new.is_empty()) {
-                (true, _) => "the page has text that the README lacks here",
-                (_, true) => "the README has text that the page lacks here",
-                _ => "the README and the page differ here",
-            };
+            let message = super::difference(!only_old.is_empty(), !only_new.is_empty());
             let line = |row: &[&Passage], at: usize| {
                 row.get(at).map_or(row.last().map_or(1, |last| last.last_line()), |next| next.line)
             };
@@ -90,6 +86,6 @@ fn changed(pair: &Pair<'_>, old: &Passage, new: &Passage, differ: &Differ) -> Di
         .iter()
         .filter_map(|passage| passage.marks.get(same_marks))
         .fold(same, |at, mark| at.min(mark.at));
-    let finding = pair.finding("the README and the page differ here", old.line_at(at), new.line_at(at));
+    let finding = pair.finding(super::difference(true, true), old.line_at(at), new.line_at(at));
     finding.note(word_diff::of_texts(&old_text, &new_text, differ))
 }

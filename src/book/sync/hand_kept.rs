@@ -73,7 +73,7 @@ impl<'a> Alignment<'a> {
             };
             let (old, old_words) = code(removed, &self.readme, self.pair.wanted);
             let (new, new_words) = code(added, &self.page, self.pair.found);
-            let pairs = pair_up(&(0..old.len(), 0..new.len()), |a, b| old_words[a].likeness(&new_words[b]));
+            let pairs = pair_up(old.len(), new.len(), |a, b| old_words[a].likeness(&new_words[b]));
             self.common.extend(pairs.into_iter().map(|(a, b)| (old[a], new[b])));
         }
         self.common.sort_unstable();
@@ -187,14 +187,14 @@ impl<'a> Alignment<'a> {
             .collect();
         let [old, new] = [&self.readme[old], &self.page[new]]
             .map(|words| words.iter().map(|word| &*word.shown).collect::<Vec<_>>());
-        word_diff::of_hunks(&old, &new, &hunks, 0..old.len())
+        word_diff::of_hunks(&old, &new, &hunks)
     }
 
     /// Each with its line in the page.
     pub fn changed_code(&self) -> Vec<(Diagnostic, usize)> {
         let findings = self.common.iter().filter_map(|&words| {
             let (old, new) = Some(self.passages(words)).filter(|(old, _)| old.kind == Kind::Code)?;
-            let code = self.pair.article.along(&old.holder).pop()?.elements().next();
+            let code = self.pair.article.at(&old.holder)?.elements().next();
             let language = code.and_then(|code| code.get("class")?.strip_prefix("language-"));
             let key: fn(&str) -> String = match language.is_some_and(|name| INDENTED.contains(&name)) {
                 true => {
@@ -213,9 +213,8 @@ impl<'a> Alignment<'a> {
     pub fn drift(&self) -> Vec<Diagnostic> {
         let changed_text = self.changes.iter().map(|hunks| {
             let message = match hunks.as_slice() {
-                [(removed, _)] if removed.is_empty() => "the page has text that the README lacks here",
-                [(_, added)] if added.is_empty() => "the README has text that the page lacks here",
-                _ => "the README and the page differ here",
+                [(removed, added)] => super::difference(!removed.is_empty(), !added.is_empty()),
+                _ => super::difference(true, true),
             };
             let (line, page_line) = self.lines(&hunks[0]);
             let last_word = hunks.iter().rev().find_map(|(removed, _)| removed.clone().next_back());

@@ -129,6 +129,15 @@ impl Pair<'_> {
     }
 }
 
+/// Names a difference by which of the two files has words in it.
+fn difference(in_readme: bool, in_page: bool) -> &'static str {
+    match (in_readme, in_page) {
+        (false, _) => "the page has text that the README lacks here",
+        (_, false) => "the README has text that the page lacks here",
+        _ => "the README and the page differ here",
+    }
+}
+
 /// Keeps a report on two unrelated files readable.
 fn capped(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     const MOST: usize = 200;

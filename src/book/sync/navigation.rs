@@ -31,7 +31,7 @@ fn is_only_links(passage: &Passage) -> bool {
 /// A title above the article, and the footer of a page that marks no article, are the page's frame.
 pub fn drop_frame(pair: &Pair<'_>, readme: &mut [Vec<Word<'_>>], page: &mut [Vec<Word<'_>>]) {
     let shell = &pair.page.shell;
-    let above = shell.find(&|element| element.tag == "h1").and_then(|path| shell.along(&path).pop());
+    let above = shell.find(&|element| element.tag == "h1").and_then(|path| shell.at(&path));
     let is_title = |passage: &Passage| above.is_some_and(|h1| collapsed(&h1.text()) == passage.text);
     let title = pair.wanted.iter().position(|passage| passage.kind == Kind::Heading(1) && is_title(passage));
     title

@@ -11,25 +11,24 @@ pub fn of_texts(old: &str, new: &str, differ: &Differ) -> String {
     match differ.hunks(&old_words, &new_words).as_slice() {
         [] if old != new => format!("[-{:?}-] {{+{:?}+}}", shortened(old), shortened(new)),
         [] => phrase(&old_words),
-        hunks => of_hunks(&old_words, &new_words, hunks, 0..old_words.len()),
+        hunks => of_hunks(&old_words, &new_words, hunks),
     }
 }
 
-/// Context comes from within `bounds` of `old`.
-pub fn of_hunks(old: &[&str], new: &[&str], hunks: &[Hunk], bounds: std::ops::Range<usize>) -> String {
+pub fn of_hunks(old: &[&str], new: &[&str], hunks: &[Hunk]) -> String {
     let mut parts = Vec::new();
-    let mut done = bounds.start;
+    let mut done = 0;
     for (index, (removed, added)) in hunks.iter().enumerate().take(MOST_HUNKS) {
         let from = removed.start.saturating_sub(CONTEXT_WORDS).max(done).min(removed.start);
         parts.extend((from > done).then(|| "…".to_owned()));
         parts.push(phrase(&old[from..removed.start]));
         parts.extend((!removed.is_empty()).then(|| format!("[-{}-]", phrase(&old[removed.clone()]))));
         parts.extend((!added.is_empty()).then(|| format!("{{+{}+}}", phrase(&new[added.clone()]))));
-        let next = hunks.get(index + 1).map_or(bounds.end, |next| next.0.start);
+        let next = hunks.get(index + 1).map_or(old.len(), |next| next.0.start);
         done = (removed.end + CONTEXT_WORDS).min(next).max(removed.end);
         parts.push(phrase(&old[removed.end..done]));
     }
-    parts.extend((done < bounds.end).then(|| "…".to_owned()));
+    parts.extend((done < old.len()).then(|| "…".to_owned()));
     parts.retain(|part| !part.is_empty());
     parts.join(" ")
 }

@@ -1,6 +1,6 @@
 //! Shows a run as it happens. A terminal also gets colour, and a last line that keeps time.
 
-use super::status::{self, BAD, BOLD, DIM, GOOD, WARN};
+use super::status::{self, BAD, BOLD, DIM, WARN};
 use crate::commands::output::{self, count};
 use crate::diagnostic::harmless;
 use crate::run::record::{Check, End, Event, Iteration, Start};
@@ -72,7 +72,7 @@ impl Console {
 
     fn checks(&mut self, checks: &[Check]) {
         for check in checks {
-            let (style, mark) = if check.passed { (GOOD, "✓ passed") } else { (BAD, "✗ failed") };
+            let (style, mark) = status::mark_of(check);
             self.say(style, &format!("{mark}: {} ({})", check.command, units::duration(check.seconds)));
             check.output.iter().for_each(|line| self.say(DIM, &format!("    {line}")));
         }

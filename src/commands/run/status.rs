@@ -3,7 +3,7 @@
 use crate::cli::run::StatusFormat;
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Diagnostic, Result, harmless};
-use crate::run::record::{End, Progress, Run, Runs, Start, State, Stop};
+use crate::run::record::{Check, End, Progress, Run, Runs, Start, State, Stop};
 use crate::run::units;
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
@@ -26,6 +26,10 @@ pub fn style_of(end: &End) -> Style {
         State::Failed | State::Stalled | State::Blocked => BAD,
         _ => WARN,
     }
+}
+
+pub fn mark_of(check: &Check) -> (Style, &'static str) {
+    if check.passed { (GOOD, "✓ passed") } else { (BAD, "✗ failed") }
 }
 
 /// "build with claude (opus) on main".
@@ -94,7 +98,7 @@ fn print(run: &Run) {
         row("Checks", plain, "none have run");
     }
     for (index, check) in run.checks().iter().enumerate() {
-        let (style, mark) = if check.passed { (GOOD, "✓ passed") } else { (BAD, "✗ failed") };
+        let (style, mark) = mark_of(check);
         row(if index == 0 { "Checks" } else { "" }, style, &format!("{mark}: {}", check.command));
     }
     let finished = run.iterations.iter().rev().nth(usize::from(run.busy_since.is_some()));
