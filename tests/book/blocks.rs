@@ -220,7 +220,7 @@ fn a_marker_in_a_script_or_in_prose_is_no_marker() {
 #[test]
 fn a_page_of_format_1_opens_whole() {
     let project =
-        Project::copy_of(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/book/format-1"));
+        Project::copy_of(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/04ec911/format-1"));
     project.run("check").exits(0);
     // With nothing left in common, only the stored fingerprints can vouch for the old text.
     project.write("README.md", "# Format 1\n\n## Kept\n\nAfter this.\n").build();
