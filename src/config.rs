@@ -65,11 +65,16 @@ pub struct Loop {
 impl Config {
     /// The configuration of the project that the folder `start` lies in.
     pub fn discover(start: &Path) -> Result<Self> {
-        let start = start.canonicalize().map_err(|error| files::io_error("open", start, &error))?;
+        let start = start
+            .canonicalize()
+            .map_err(|error| files::io_error("open", start, &error))?;
         let mut root = start.as_path();
         for folder in start.ancestors() {
             if let Some(file) = files::find(folder, FILE_NAME) {
-                return Ok(Self { root: folder.into(), ..Self::parse(&files::read_text(&file)?, &file)? });
+                return Ok(Self {
+                    root: folder.into(),
+                    ..Self::parse(&files::read_text(&file)?, &file)?
+                });
             }
             // A ralph.toml above the repository belongs to another project.
             if folder.join(".git").exists() {
@@ -77,7 +82,10 @@ impl Config {
                 break;
             }
         }
-        Ok(Self { root: root.into(), ..Self::default() })
+        Ok(Self {
+            root: root.into(),
+            ..Self::default()
+        })
     }
 
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
@@ -90,7 +98,9 @@ impl Config {
 
 /// The line that sets `key`, else the first.
 pub fn line_of_key(text: &str, key: &str) -> usize {
-    text.lines().position(|line| line.trim_start().starts_with(key)).map_or(1, |index| index + 1)
+    text.lines()
+        .position(|line| line.trim_start().starts_with(key))
+        .map_or(1, |index| index + 1)
 }
 
 fn explain(message: &str) -> Diagnostic {
@@ -101,13 +111,23 @@ fn explain(message: &str) -> Diagnostic {
             .help("correct this line, or remove it to get the default");
     };
     let known: Vec<&str> = quoted.collect();
-    Diagnostic::error("config", format!("unknown key `{key}`")).help(suggestion(key, &known, "the keys here"))
+    Diagnostic::error("config", format!("unknown key `{key}`")).help(suggestion(
+        key,
+        &known,
+        "the keys here",
+    ))
 }
 
 /// Seconds as a bare number, or a time with units such as `90s` or `1h 30m`.
 pub fn parse_duration(text: &str) -> std::result::Result<Duration, String> {
-    let parsed = text.trim().parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text));
-    parsed.map_err(|_| format!("`{text}` is not a duration: write seconds, or a time such as \"30m\""))
+    let parsed = text
+        .trim()
+        .parse()
+        .map(Duration::from_secs)
+        .or_else(|_| humantime::parse_duration(text));
+    parsed.map_err(|_| {
+        format!("`{text}` is not a duration: write seconds, or a time such as \"30m\"")
+    })
 }
 
 type Field<'de, T, D> = std::result::Result<T, <D as Deserializer<'de>>::Error>;
@@ -126,28 +146,43 @@ fn checked<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     complaint: &str,
 ) -> Field<'de, Option<T>, D> {
     let value = T::deserialize(input)?;
-    if valid(&value) { Ok(Some(value)) } else { Err(Error::custom(complaint)) }
+    if valid(&value) {
+        Ok(Some(value))
+    } else {
+        Err(Error::custom(complaint))
+    }
 }
 
 fn known_version<'de, D: Deserializer<'de>>(input: D) -> Field<'de, (), D> {
-    let complaint = "this release reads version 1 of ralph.toml; a later version needs a newer ralph-book";
+    let complaint =
+        "this release reads version 1 of ralph.toml; a later version needs a newer ralph-book";
     checked(input, |version: &u32| *version == FORMAT_VERSION, complaint).map(drop)
 }
 
 fn heading_level<'de, D: Deserializer<'de>>(input: D) -> Field<'de, Option<u8>, D> {
-    checked(input, |level| *level <= 6, "expected a heading level up to 6, or 0 for no contents")
+    checked(
+        input,
+        |level| *level <= 6,
+        "expected a heading level up to 6, or 0 for no contents",
+    )
 }
 
 fn web_address<'de, D: Deserializer<'de>>(input: D) -> Field<'de, Option<String>, D> {
     let valid = |url: &String| url.starts_with("https://") || url.starts_with("http://");
-    checked(input, valid, "expected an address that starts with https:// or http://")
+    checked(
+        input,
+        valid,
+        "expected an address that starts with https:// or http://",
+    )
 }
 
 /// The value goes into a style sheet, so nothing in it may end a declaration.
 fn colour<'de, D: Deserializer<'de>>(input: D) -> Field<'de, Option<String>, D> {
     let valid = |colour: &String| {
         !colour.is_empty()
-            && colour.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.%/- ".contains(c))
+            && colour
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "#(),.%/- ".contains(c))
             && colour.matches('(').count() == colour.matches(')').count()
     };
     checked(input, valid, "expected a CSS colour such as \"#2d6a4f\"")

@@ -41,7 +41,10 @@ impl Diagnostic {
     }
 
     pub fn warning(rule: &'static str, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(rule, message) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(rule, message)
+        }
     }
 
     pub fn in_file(mut self, path: impl AsRef<Path>) -> Self {
@@ -66,11 +69,17 @@ impl Diagnostic {
     }
 
     pub fn into_error(self) -> Self {
-        Self { severity: Severity::Error, ..self }
+        Self {
+            severity: Severity::Error,
+            ..self
+        }
     }
 
     pub fn into_warning(self) -> Self {
-        Self { severity: Severity::Warning, ..self }
+        Self {
+            severity: Severity::Warning,
+            ..self
+        }
     }
 
     pub fn is_error(&self) -> bool {
@@ -87,7 +96,11 @@ impl Diagnostic {
 
     /// The form for people, with ANSI colours if `styled`.
     pub fn render(&self, styled: bool) -> String {
-        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let level = if self.is_error() {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
         let mut group = Group::with_title(level.primary_title(&self.message).id(self.rule));
         if !self.file.is_empty() {
             let origin = Origin::path(&*self.file);
@@ -102,14 +115,21 @@ impl Diagnostic {
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(harmless(help)));
         }
-        let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
+        let renderer = if styled {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
         renderer.render(&[group])
     }
 }
 
 /// Replaces the control characters with which quoted text could drive a terminal.
 pub fn harmless(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+    text.replace(
+        |c: char| c.is_control() && c != '\n' && c != '\t',
+        "\u{fffd}",
+    )
 }
 
 /// A path as the user would type it: relative to the working folder when it lies below it.
@@ -117,19 +137,32 @@ pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let below = path.strip_prefix(here).unwrap_or(path);
     let text = below.strip_prefix(".").unwrap_or(below).to_string_lossy();
-    if text.is_empty() { ".".into() } else { text.replace(std::path::MAIN_SEPARATOR, "/") }
+    if text.is_empty() {
+        ".".into()
+    } else {
+        text.replace(std::path::MAIN_SEPARATOR, "/")
+    }
 }
 
 /// The line, from 1, that holds byte `offset`.
 pub fn line_of(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+    text.bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
+        + 1
 }
 
 /// The known name that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed, name), name));
-    scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    let scored = known
+        .into_iter()
+        .map(|name| (strsim::jaro_winkler(&typed, name), name));
+    scored
+        .filter(|(score, _)| *score > 0.7)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 /// Help for an unknown name: the nearest one, else all of them, which are `what`, as in "the agents".

@@ -38,12 +38,17 @@ pub struct Saved {
 impl Saved {
     /// Whether most lines end in CRLF.
     pub fn is_crlf(&self) -> bool {
-        self.text.contains('\r') && self.text.matches("\r\n").count() * 2 > self.text.matches('\n').count()
+        self.text.contains('\r')
+            && self.text.matches("\r\n").count() * 2 > self.text.matches('\n').count()
     }
 
     /// LF-ended `text` with this file's line ends.
     pub fn with_line_ends(&self, text: &str) -> String {
-        if self.is_crlf() { text.replace('\n', "\r\n") } else { text.into() }
+        if self.is_crlf() {
+            text.replace('\n', "\r\n")
+        } else {
+            text.into()
+        }
     }
 }
 
@@ -58,7 +63,11 @@ pub fn read_text_up_to(path: &Path, limit_mib: u64) -> Result<String> {
 }
 
 pub fn with_lf(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text
+    }
 }
 
 /// For a file that will be edited and written back.
@@ -78,19 +87,26 @@ fn read_up_to(path: &Path, limit_mib: u64) -> Result<Saved> {
         return Err(too_large(path, limit_mib));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(unreadable)?;
+    fs::File::open(path)
+        .and_then(|mut file| file.read_to_end(&mut bytes))
+        .map_err(unreadable)?;
     decode(bytes, path)
 }
 
 fn too_large(path: &Path, limit_mib: u64) -> Diagnostic {
-    Diagnostic::error("too-large", format!("this file is over the limit of {limit_mib} MiB"))
-        .in_file(path)
-        .help("split it into smaller files")
+    Diagnostic::error(
+        "too-large",
+        format!("this file is over the limit of {limit_mib} MiB"),
+    )
+    .in_file(path)
+    .help("split it into smaller files")
 }
 
 fn decode(bytes: Vec<u8>, path: &Path) -> Result<Saved> {
     let refuse = |line, cause: &str| {
-        Diagnostic::error("encoding", cause).at(path, line).help("save the file as UTF-8")
+        Diagnostic::error("encoding", cause)
+            .at(path, line)
+            .help("save the file as UTF-8")
     };
     let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, rest) = body.as_chunks();
@@ -122,8 +138,15 @@ fn decode(bytes: Vec<u8>, path: &Path) -> Result<Saved> {
 
 /// The entry of `folder` called `name`, in that letter case if there is one, else in any.
 pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
-    let listed = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    let names = fs::read_dir(listed).ok()?.flatten().map(|entry| entry.file_name());
+    let listed = if folder.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        folder
+    };
+    let names = fs::read_dir(listed)
+        .ok()?
+        .flatten()
+        .map(|entry| entry.file_name());
     let best = names
         .filter(|found| found.eq_ignore_ascii_case(name))
         .min_by_key(|found| (found != name, found.clone()));
@@ -138,7 +161,9 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
         if let Ok(old) = fs::metadata(&target) {
             file.as_file().set_permissions(old.permissions())?;
         }
-        file.persist(&target).map(drop).map_err(|failed| failed.error)
+        file.persist(&target)
+            .map(drop)
+            .map_err(|failed| failed.error)
     };
     write().map_err(|error| io_error("write", path, &error))
 }
@@ -147,12 +172,15 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn back_up(path: &Path) -> Result<PathBuf> {
     let copy = || -> io::Result<PathBuf> {
         let mut file = staged(path, &fs::read(path)?)?;
-        file.as_file().set_permissions(fs::metadata(path)?.permissions())?;
+        file.as_file()
+            .set_permissions(fs::metadata(path)?.permissions())?;
         let mut backup = path.with_added_extension("bak");
         for number in 1.. {
             match file.persist_noclobber(&backup) {
                 Ok(_) => break,
-                Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => file = failed.file,
+                Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => {
+                    file = failed.file
+                }
                 Err(failed) => return Err(failed.error),
             }
             backup = path.with_added_extension(format!("bak.{number}"));
@@ -164,11 +192,15 @@ pub fn back_up(path: &Path) -> Result<PathBuf> {
 
 /// A complete temporary file beside `path`, so that a rename can put it in place.
 fn staged(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Opened here because tempfile's own mode, 0600, ignores the umask.
-    let mut file =
-        tempfile::Builder::new().prefix(".ralph-tmp").make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".ralph-tmp")
+        .make_in(folder, |path| fs::File::create_new(path))?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_data()?;
     Ok(file)
@@ -178,8 +210,12 @@ fn staged(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
 pub fn io_error(action: &str, path: &Path, error: &io::Error) -> Diagnostic {
     let help = match error.kind() {
         io::ErrorKind::NotFound => "check the path",
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space, then try again",
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            "free some space, then try again"
+        }
         _ => "check the file, its folder and their permissions",
     };
-    Diagnostic::error("io", format!("cannot {action} this file: {error}")).in_file(path).help(help)
+    Diagnostic::error("io", format!("cannot {action} this file: {error}"))
+        .in_file(path)
+        .help(help)
 }

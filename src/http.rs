@@ -18,8 +18,13 @@ pub struct Request {
 
 impl Request {
     pub fn param(&self, name: &str) -> Option<String> {
-        let mut pairs = self.query.split('&').filter_map(|pair| pair.split_once('='));
-        pairs.find(|(key, _)| *key == name).map(|(_, value)| decoded(value))
+        let mut pairs = self
+            .query
+            .split('&')
+            .filter_map(|pair| pair.split_once('='));
+        pairs
+            .find(|(key, _)| *key == name)
+            .map(|(_, value)| decoded(value))
     }
 }
 
@@ -33,8 +38,16 @@ impl Response {
     /// The content type follows from the extension of `name`.
     pub fn file(name: &str, body: impl Into<Vec<u8>>) -> Self {
         let guess = mime_guess::from_path(name).first_or_text_plain();
-        let charset = if guess.type_() == "text" { "; charset=utf-8" } else { "" };
-        Self { status: 200, content_type: format!("{guess}{charset}"), body: body.into() }
+        let charset = if guess.type_() == "text" {
+            "; charset=utf-8"
+        } else {
+            ""
+        };
+        Self {
+            status: 200,
+            content_type: format!("{guess}{charset}"),
+            body: body.into(),
+        }
     }
 
     pub fn json(value: &serde_json::Value) -> Self {
@@ -42,7 +55,10 @@ impl Response {
     }
 
     pub fn error(status: u16, message: &str) -> Self {
-        Self { status, ..Self::file("error.txt", format!("{message}\n")) }
+        Self {
+            status,
+            ..Self::file("error.txt", format!("{message}\n"))
+        }
     }
 }
 
@@ -61,14 +77,19 @@ impl Server {
                 Err(error) if error.kind() == io::ErrorKind::AddrInUse => {}
                 other => {
                     return other.map_err(|error| {
-                        Diagnostic::error("listen", format!("cannot listen on {host}:{port}: {error}"))
-                            .help("choose another address or port")
+                        Diagnostic::error(
+                            "listen",
+                            format!("cannot listen on {host}:{port}: {error}"),
+                        )
+                        .help("choose another address or port")
                     });
                 }
             }
         }
-        Err(Diagnostic::error("listen", format!("port {first} is already in use"))
-            .help("pass another --port, or --port 0 for any free one"))
+        Err(
+            Diagnostic::error("listen", format!("port {first} is already in use"))
+                .help("pass another --port, or --port 0 for any free one"),
+        )
     }
 
     fn listen(host: &str, port: u16) -> io::Result<Self> {
@@ -106,17 +127,32 @@ impl Server {
         let _ = TcpStream::connect_timeout(&self.address, Duration::from_millis(100));
     }
 
-    fn answer(&self, request: &tiny_http::Request, handler: impl Fn(&Request) -> Response) -> Response {
-        let host = request.headers().iter().find(|header| header.field.equiv("Host"));
+    fn answer(
+        &self,
+        request: &tiny_http::Request,
+        handler: impl Fn(&Request) -> Response,
+    ) -> Response {
+        let host = request
+            .headers()
+            .iter()
+            .find(|header| header.field.equiv("Host"));
         // Another site can point its own name at 127.0.0.1 and then read our replies.
-        if self.address.ip().is_loopback() && host.is_some_and(|host| !is_local(host.value.as_str())) {
+        if self.address.ip().is_loopback()
+            && host.is_some_and(|host| !is_local(host.value.as_str()))
+        {
             return Response::error(403, "This server answers only to localhost.");
         }
-        if !matches!(request.method(), tiny_http::Method::Get | tiny_http::Method::Head) {
+        if !matches!(
+            request.method(),
+            tiny_http::Method::Get | tiny_http::Method::Head
+        ) {
             return Response::error(405, "This server is read-only.");
         }
         let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
-        handler(&Request { path: decoded(path), query: query.into() })
+        handler(&Request {
+            path: decoded(path),
+            query: query.into(),
+        })
     }
 }
 
@@ -130,12 +166,19 @@ fn is_local(host: &str) -> bool {
         _ => host,
     };
     name.eq_ignore_ascii_case("localhost")
-        || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
+        || name
+            .trim_matches(['[', ']'])
+            .parse::<IpAddr>()
+            .is_ok_and(|ip| ip.is_loopback())
 }
 
 /// Written by hand because tiny_http drops `Connection: close`, and keep-alive stalls its pool.
 fn send(request: tiny_http::Request, response: &Response) -> io::Result<()> {
-    let body: &[u8] = if *request.method() == tiny_http::Method::Head { &[] } else { &response.body };
+    let body: &[u8] = if *request.method() == tiny_http::Method::Head {
+        &[]
+    } else {
+        &response.body
+    };
     let mut writer = request.into_writer();
     write!(
         writer,

@@ -28,15 +28,25 @@ impl<'a> Marker<'a> {
             return None;
         }
         let rest = rest.trim_start_matches([' ', '\t']);
-        let label = if rest.trim().is_empty() { "" } else { rest.strip_prefix(':')? };
-        Some(if closing.is_some() { Self::Close } else { Self::Open(label) })
+        let label = if rest.trim().is_empty() {
+            ""
+        } else {
+            rest.strip_prefix(':')?
+        };
+        Some(if closing.is_some() {
+            Self::Close
+        } else {
+            Self::Open(label)
+        })
     }
 }
 
 pub fn unclosed(name: &str, file: &Path, line: usize) -> Diagnostic {
     Diagnostic::error("marker", format!("this {name} block is never closed"))
         .at(file, line)
-        .help(format!("end it with `<!-- /{name} -->`, and close any comment or <script> inside it"))
+        .help(format!(
+            "end it with `<!-- /{name} -->`, and close any comment or <script> inside it"
+        ))
 }
 
 pub fn nested(name: &str, file: &Path, line: usize, outer_line: usize) -> Diagnostic {
@@ -48,9 +58,14 @@ pub fn nested(name: &str, file: &Path, line: usize, outer_line: usize) -> Diagno
 
 pub fn unopened(name: &str, file: &Path, line: usize) -> Diagnostic {
     let label = if name == HTML_ONLY { ": label" } else { "" };
-    Diagnostic::error("marker", format!("this marker ends a block, but no {name} block is open"))
-        .at(file, line)
-        .help(format!("start the block with `<!-- {name}{label} -->`, or delete this marker"))
+    Diagnostic::error(
+        "marker",
+        format!("this marker ends a block, but no {name} block is open"),
+    )
+    .at(file, line)
+    .help(format!(
+        "start the block with `<!-- {name}{label} -->`, or delete this marker"
+    ))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,7 +111,9 @@ impl Block {
     pub fn read(source: &str, file: &Path, line: usize) -> Result<Self> {
         let mut stream = tokens(source, true);
         match stream.next() {
-            Some((Token::Comment(_), opener)) => Self::read_on(source, opener, &mut stream, file, line),
+            Some((Token::Comment(_), opener)) => {
+                Self::read_on(source, opener, &mut stream, file, line)
+            }
             _ => Err(unclosed(HTML_ONLY, file, line)),
         }
     }
@@ -112,8 +129,9 @@ impl Block {
         let mut holds = Holds::default();
         let (mut line, mut counted, mut title_start, mut has_figure) =
             (first_line, opener.start, None, false);
-        let label =
-            source[opener.clone()].split_once(':').map_or("", |(_, label)| label.trim_end_matches("-->"));
+        let label = source[opener.clone()]
+            .split_once(':')
+            .map_or("", |(_, label)| label.trim_end_matches("-->"));
         let (mut digest, mut last_tag) = (unformatted::words(label), Name::default());
         for (token, range) in stream {
             line += newlines(source.get(counted..range.start).unwrap_or(""));
@@ -129,7 +147,9 @@ impl Block {
                     last_tag = element.tag;
                 }
                 Token::Text(css) if last_tag == "style" => {
-                    holds.urls.extend(urls::in_css(&css).map(|url| (url.into(), line)));
+                    holds
+                        .urls
+                        .extend(urls::in_css(&css).map(|url| (url.into(), line)));
                 }
                 Token::Text(text) => holds.text.push_str(&text),
                 Token::End(tag) if tag == "h1" && holds.title.is_none() => {
@@ -175,7 +195,9 @@ fn digested(digest: u64, token: &Token, last_tag: &str) -> u64 {
     let next = match token {
         Token::Start { element, .. } => unformatted::tag(element),
         Token::Text(text) if text.trim_ascii().is_empty() => return digest,
-        Token::Text(text) if last_tag == "style" || last_tag == "script" => unformatted::program(text),
+        Token::Text(text) if last_tag == "style" || last_tag == "script" => {
+            unformatted::program(text)
+        }
         Token::Text(text) | Token::Comment(text) => unformatted::words(text),
         // Some end tags are optional.
         Token::End(_) => return digest,
@@ -189,13 +211,17 @@ impl Holds {
         self.tab_title |= element.tag == "title";
         self.contents |= element.has_class("inline-toc");
         // A later <footer> may belong to a quote or a card.
-        self.footer |=
-            element.has_class("article-footer") || (element.tag == "footer" && self.text.trim().is_empty());
+        self.footer |= element.has_class("article-footer")
+            || (element.tag == "footer" && self.text.trim().is_empty());
         self.anchors.extend(element.anchors().map(String::from));
-        self.urls.extend(urls::of(element).map(|url| (url.into(), line)));
+        self.urls
+            .extend(urls::of(element).map(|url| (url.into(), line)));
     }
 }
 
 pub fn starts_line(source: &str, at: usize) -> bool {
-    matches!(source[..at].trim_end_matches([' ', '\t']).bytes().last(), None | Some(b'\n'))
+    matches!(
+        source[..at].trim_end_matches([' ', '\t']).bytes().last(),
+        None | Some(b'\n')
+    )
 }

@@ -3,8 +3,15 @@
 use super::html::Element;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-const IN_URL: &AsciiSet =
-    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'[').add(b']').add(b'`');
+const IN_URL: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'[')
+    .add(b']')
+    .add(b'`');
 const IN_PATH: &AsciiSet = &IN_URL.add(b'%').add(b'#').add(b'?').add(b':').add(b',');
 
 pub fn is_attribute(name: &str) -> bool {
@@ -14,9 +21,10 @@ pub fn is_attribute(name: &str) -> bool {
 /// The addresses in one attribute, as slices of its value.
 pub fn in_attribute<'a>(name: &str, value: &'a str) -> Vec<&'a str> {
     match name {
-        "srcset" if !value.contains("data:") => {
-            value.split(',').filter_map(|choice| choice.split_ascii_whitespace().next()).collect()
-        }
+        "srcset" if !value.contains("data:") => value
+            .split(',')
+            .filter_map(|choice| choice.split_ascii_whitespace().next())
+            .collect(),
         "style" => in_css(value).collect(),
         _ if is_attribute(name) => vec![value.trim_ascii()],
         _ => Vec::new(),
@@ -24,20 +32,32 @@ pub fn in_attribute<'a>(name: &str, value: &'a str) -> Vec<&'a str> {
 }
 
 pub fn of(element: &Element) -> impl Iterator<Item = &str> {
-    element.attributes.iter().flat_map(|(name, value)| in_attribute(name, value))
+    element
+        .attributes
+        .iter()
+        .flat_map(|(name, value)| in_attribute(name, value))
 }
 
 pub fn in_css(css: &str) -> impl Iterator<Item = &str> {
-    let arguments = css.split("url(").skip(1).filter_map(|rest| rest.split_once(')'));
+    let arguments = css
+        .split("url(")
+        .skip(1)
+        .filter_map(|rest| rest.split_once(')'));
     arguments.map(|(url, _)| url.trim().trim_matches(['"', '\'']))
 }
 
 /// In lower case. Browsers skip blanks and control characters here, so this does too.
 fn scheme(url: &str) -> Option<String> {
     let (front, _) = url.split_once(':')?;
-    let scheme: String = front.chars().filter(|&c| c > ' ').map(|c| c.to_ascii_lowercase()).collect();
+    let scheme: String = front
+        .chars()
+        .filter(|&c| c > ' ')
+        .map(|c| c.to_ascii_lowercase())
+        .collect();
     let valid = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-        && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
+        && scheme
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
     valid.then_some(scheme)
 }
 
@@ -63,9 +83,14 @@ impl Local {
         if url.starts_with("//") || scheme(url).is_some() {
             return None;
         }
-        let (rest, fragment) = url.split_once('#').map_or((url, None), |(rest, id)| (rest, Some(decode(id))));
+        let (rest, fragment) = url
+            .split_once('#')
+            .map_or((url, None), |(rest, id)| (rest, Some(decode(id))));
         let path = rest.split_once('?').map_or(rest, |(path, _query)| path);
-        Some(Self { path: decode(path), fragment })
+        Some(Self {
+            path: decode(path),
+            fragment,
+        })
     }
 }
 
@@ -103,7 +128,18 @@ pub fn folder_of(path: &str) -> &str {
 /// The link that leads from a page in `folder` to `path`.
 pub fn relative(folder: &str, path: &str) -> String {
     let parts = |path| str::split(path, '/').filter(|part| !part.is_empty());
-    let shared = parts(folder).zip(parts(path)).take_while(|(a, b)| a == b).count();
-    let steps: Vec<&str> = parts(folder).skip(shared).map(|_| "..").chain(parts(path).skip(shared)).collect();
-    if steps.is_empty() { ".".into() } else { encode_path(&steps.join("/")) }
+    let shared = parts(folder)
+        .zip(parts(path))
+        .take_while(|(a, b)| a == b)
+        .count();
+    let steps: Vec<&str> = parts(folder)
+        .skip(shared)
+        .map(|_| "..")
+        .chain(parts(path).skip(shared))
+        .collect();
+    if steps.is_empty() {
+        ".".into()
+    } else {
+        encode_path(&steps.join("/"))
+    }
 }

@@ -23,7 +23,9 @@ pub enum Command {
         strict: bool,
     },
     /// Report where the README and the page disagree; writes nothing
-    #[command(after_help = "Examples:\n  ralph-book check\n  ralph-book check --strict --format github")]
+    #[command(
+        after_help = "Examples:\n  ralph-book check\n  ralph-book check --strict --format github"
+    )]
     Check {
         #[command(flatten)]
         source: Source,

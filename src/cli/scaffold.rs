@@ -6,8 +6,10 @@ use std::path::PathBuf;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Set a project up for a loop
-    #[command(after_help = "Examples:\n  ralph init --goal \"A lending library for our street\"\n  \
-                            ralph init app --template prd --agent codex\n  ralph init --update --with sandbox")]
+    #[command(
+        after_help = "Examples:\n  ralph init --goal \"A lending library for our street\"\n  \
+                            ralph init app --template prd --agent codex\n  ralph init --update --with sandbox"
+    )]
     Init(Init),
     /// Check that a project is ready to loop
     #[command(after_help = "Example:\n  ralph doctor --format json")]

@@ -23,7 +23,11 @@ pub enum Exit {
 impl Exit {
     /// Errors fail, and so do warnings when `strict`.
     pub fn after(findings: &[Diagnostic], strict: bool) -> Self {
-        if findings.iter().any(|finding| strict || finding.is_error()) { Self::Findings } else { Self::Done }
+        if findings.iter().any(|finding| strict || finding.is_error()) {
+            Self::Findings
+        } else {
+            Self::Done
+        }
     }
 }
 
@@ -38,7 +42,10 @@ pub fn finish(result: Result<Exit>) -> ExitCode {
 /// Runs a server until SIGINT or SIGTERM sets the flag that it is given.
 pub fn until_signalled(serve: impl FnOnce(&AtomicBool) -> Result<()>) -> Result<Exit> {
     use signal_hook::consts::{SIGINT, SIGTERM};
-    let (stop, terminated) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
+    let (stop, terminated) = (
+        Arc::new(AtomicBool::new(false)),
+        Arc::new(AtomicBool::new(false)),
+    );
     for (signal, flag) in [(SIGTERM, &terminated), (SIGTERM, &stop), (SIGINT, &stop)] {
         signal_hook::flag::register(signal, Arc::clone(flag))
             .map_err(|error| Diagnostic::error("io", format!("cannot handle signals: {error}")))?;

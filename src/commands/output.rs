@@ -30,9 +30,14 @@ pub fn findings(all: &[Diagnostic], format: Format, clean: &str) {
         Format::Github => all.iter().for_each(|finding| out(annotation(finding))),
         Format::Text if all.is_empty() => out(clean),
         Format::Text => {
-            all.iter().for_each(|finding| out(format!("{}\n", finding.render(true))));
+            all.iter()
+                .for_each(|finding| out(format!("{}\n", finding.render(true))));
             let errors = all.iter().filter(|finding| finding.is_error()).count();
-            out(format!("{}, {}", count(errors, "error"), count(all.len() - errors, "warning")));
+            out(format!(
+                "{}, {}",
+                count(errors, "error"),
+                count(all.len() - errors, "warning")
+            ));
         }
     }
 }
@@ -53,14 +58,23 @@ fn as_json(finding: &Diagnostic) -> serde_json::Value {
 }
 
 fn annotation(finding: &Diagnostic) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let data = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+    };
     // GitHub wants paths from the checkout's root, whatever the step's working folder.
     let absolute = std::path::absolute(&*finding.file).unwrap_or_default();
-    let in_workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|root| absolute.strip_prefix(root).ok());
+    let in_workspace =
+        std::env::var_os("GITHUB_WORKSPACE").and_then(|root| absolute.strip_prefix(root).ok());
     let file = in_workspace.map_or((*finding.file).into(), |path| path.to_string_lossy());
     format!(
         "::{} file={},line={},title={}::{}",
-        if finding.is_error() { "error" } else { "warning" },
+        if finding.is_error() {
+            "error"
+        } else {
+            "warning"
+        },
         data(&file).replace(':', "%3A").replace(',', "%2C"),
         finding.line.unwrap_or(1),
         finding.rule,

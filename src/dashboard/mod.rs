@@ -9,9 +9,15 @@ use std::path::Path;
 const LISTED: usize = 100;
 
 const FILES: [(&str, &str); 7] = [
-    ("index.html", include_str!("../../theme/dashboard/index.html")),
+    (
+        "index.html",
+        include_str!("../../theme/dashboard/index.html"),
+    ),
     ("tokens.css", include_str!("../../theme/tokens.css")),
-    ("dashboard.css", include_str!("../../theme/dashboard/dashboard.css")),
+    (
+        "dashboard.css",
+        include_str!("../../theme/dashboard/dashboard.css"),
+    ),
     ("main.js", include_str!("../../theme/dashboard/main.js")),
     ("views.js", include_str!("../../theme/dashboard/views.js")),
     ("chart.js", include_str!("../../theme/dashboard/chart.js")),
@@ -25,7 +31,14 @@ pub struct Dashboard {
 
 impl Dashboard {
     pub fn of(root: &Path) -> Self {
-        Self { project: root.file_name().unwrap_or_default().to_string_lossy().into(), runs: Runs::of(root) }
+        Self {
+            project: root
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+            runs: Runs::of(root),
+        }
     }
 
     /// Parameters are read as numbers, so no request can name a file.
@@ -33,21 +46,34 @@ impl Dashboard {
         let number = |name| request.param(name)?.parse::<u32>().ok();
         match request.path.as_str() {
             "/api/runs" => {
-                let runs = self.runs.numbers().into_iter().filter_map(|run| self.runs.read(run).ok()?);
+                let runs = self
+                    .runs
+                    .numbers()
+                    .into_iter()
+                    .filter_map(|run| self.runs.read(run).ok()?);
                 Response::json(&runs.take(LISTED).map(|run| brief(&run)).collect())
             }
             "/api/run" => self.run(number("run")),
             "/api/output" => {
                 let from = number("from").unwrap_or(0).into();
-                let shown =
-                    self.runs.shown(number("run").unwrap_or(0), number("iteration").unwrap_or(0), from);
+                let shown = self.runs.shown(
+                    number("run").unwrap_or(0),
+                    number("iteration").unwrap_or(0),
+                    from,
+                );
                 let (lines, next) = shown.unwrap_or_default();
                 Response::json(&json!({ "lines": lines, "next": next }))
             }
             path => {
-                let name = if path == "/" { "index.html" } else { path.trim_start_matches('/') };
+                let name = if path == "/" {
+                    "index.html"
+                } else {
+                    path.trim_start_matches('/')
+                };
                 let file = FILES.iter().find(|(known, _)| *known == name);
-                file.map_or(Response::error(404, "No such page."), |(name, text)| Response::file(name, *text))
+                file.map_or(Response::error(404, "No such page."), |(name, text)| {
+                    Response::file(name, *text)
+                })
             }
         }
     }
@@ -61,7 +87,10 @@ impl Dashboard {
             Ok(json!({ "project": self.project, "latest": summary, "run": run }))
         };
         let reply: crate::diagnostic::Result<Value> = read();
-        reply.map_or_else(|error| Response::error(500, &error.full_message()), |reply| Response::json(&reply))
+        reply.map_or_else(
+            |error| Response::error(500, &error.full_message()),
+            |reply| Response::json(&reply),
+        )
     }
 }
 

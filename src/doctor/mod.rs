@@ -78,18 +78,28 @@ pub fn examine(folder: &Path) -> Result<Report> {
 impl Files {
     fn read(project: &Project, findings: &mut Vec<Diagnostic>) -> Self {
         let mut read = |path: PathBuf| {
-            let text = project::read(&path).map_err(|error| findings.push(error)).unwrap_or_default();
+            let text = project::read(&path)
+                .map_err(|error| findings.push(error))
+                .unwrap_or_default();
             Text { path, text }
         };
         let mut modes = project.modes();
         modes.sort_by_key(|mode| mode != "build");
-        let specs =
-            project.find("specs").into_iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
+        let specs = project
+            .find("specs")
+            .into_iter()
+            .flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
         let prd = project.prd_file();
-        let progress = prd.as_ref().and_then(|prd| crate::files::find(prd.parent()?, PROGRESS_FILE));
+        let progress = prd
+            .as_ref()
+            .and_then(|prd| crate::files::find(prd.parent()?, PROGRESS_FILE));
         Self {
             guide: project.find(AGENTS_FILE).map(&mut read),
-            prompts: modes.iter().filter_map(|mode| project.prompt_file(mode).ok()).map(&mut read).collect(),
+            prompts: modes
+                .iter()
+                .filter_map(|mode| project.prompt_file(mode).ok())
+                .map(&mut read)
+                .collect(),
             specs: specs
                 .flatten()
                 .map(walkdir::DirEntry::into_path)
@@ -98,14 +108,22 @@ impl Files {
                 .collect(),
             plan: project.find(PLAN_FILE).map(&mut read),
             audience: project.find("AUDIENCE_JTBD.md").map(&mut read),
-            progress: progress.or_else(|| project.find(PROGRESS_FILE)).map(&mut read),
+            progress: progress
+                .or_else(|| project.find(PROGRESS_FILE))
+                .map(&mut read),
             prd: prd.map(&mut read),
         }
     }
 }
 
 fn is_spec(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_text = [".md", ".markdown", ".mdx", ".txt"].iter().any(|ending| name.ends_with(ending));
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let is_text = [".md", ".markdown", ".mdx", ".txt"]
+        .iter()
+        .any(|ending| name.ends_with(ending));
     is_text && path.is_file() && !name.starts_with("readme.") && !name.starts_with('.')
 }

@@ -12,10 +12,21 @@ const GUIDE_LINES: usize = 60;
 const GUIDE_SLACK: usize = 5;
 
 pub fn examine(project: &Project, config: &Config, files: &Files, findings: &mut Vec<Diagnostic>) {
-    let steering = files.guide.iter().chain(&files.prompts).chain(&files.audience).chain(&files.prd);
+    let steering = files
+        .guide
+        .iter()
+        .chain(&files.prompts)
+        .chain(&files.audience)
+        .chain(&files.prd);
     findings.extend(steering.flat_map(placeholders));
     // A spec may use the same words to show a format, as in `[todo title]`.
-    findings.extend(files.specs.iter().flat_map(placeholders).map(Diagnostic::into_warning));
+    findings.extend(
+        files
+            .specs
+            .iter()
+            .flat_map(placeholders)
+            .map(Diagnostic::into_warning),
+    );
     findings.extend(no_checks(project, config, files));
     if let Some(guide) = &files.guide {
         findings.extend(too_long(guide).into_iter().chain(diary(guide)));
@@ -25,7 +36,8 @@ pub fn examine(project: &Project, config: &Config, files: &Files, findings: &mut
         && !progress.text.lines().any(archive::is_patterns_heading)
     {
         let warning = Diagnostic::warning("no-patterns", "there is no Codebase Patterns section");
-        let help = "put `## Codebase Patterns` on top, for the lessons that every iteration should read";
+        let help =
+            "put `## Codebase Patterns` on top, for the lessons that every iteration should read";
         findings.push(warning.at(&progress.path, 1).help(help));
     }
 }
@@ -47,12 +59,19 @@ fn placeholders(file: &Text) -> Vec<Diagnostic> {
             continue;
         }
         for hit in asks.find_iter(line) {
-            let is_link = line[hit.end()..].starts_with(['(', '[']) || line[..hit.start()].ends_with(']');
+            let is_link =
+                line[hit.end()..].starts_with(['(', '[']) || line[..hit.start()].ends_with(']');
             // `tool [command]` is a usage line.
             if !is_link && !matches!(&*hit.as_str().to_lowercase(), "[command]" | "[goal]") {
-                let error =
-                    Diagnostic::error("placeholder", format!("`{}` is still a placeholder", hit.as_str()));
-                found.push(error.at(&file.path, number).help("write the real thing, or delete it"));
+                let error = Diagnostic::error(
+                    "placeholder",
+                    format!("`{}` is still a placeholder", hit.as_str()),
+                );
+                found.push(
+                    error
+                        .at(&file.path, number)
+                        .help("write the real thing, or delete it"),
+                );
             }
         }
     }
@@ -61,16 +80,31 @@ fn placeholders(file: &Text) -> Vec<Diagnostic> {
 
 fn no_checks(project: &Project, config: &Config, files: &Files) -> Option<Diagnostic> {
     let guide = files.guide.as_ref().map_or("", |guide| &guide.text);
-    let has_checks = config.looping.checks.as_ref().is_some_and(|checks| !checks.is_empty())
+    let has_checks = config
+        .looping
+        .checks
+        .as_ref()
+        .is_some_and(|checks| !checks.is_empty())
         || !checks::in_agents_file(guide).is_empty()
-        || files.prompts.first().is_some_and(|prompt| !checks::in_prompt(&prompt.text).is_empty());
-    let line = outline::parse(guide).into_iter().find(checks::is_heading).map_or(1, |heading| heading.line);
-    let path =
-        files.guide.as_ref().map_or_else(|| project.root.join(AGENTS_FILE), |guide| guide.path.clone());
+        || files
+            .prompts
+            .first()
+            .is_some_and(|prompt| !checks::in_prompt(&prompt.text).is_empty());
+    let line = outline::parse(guide)
+        .into_iter()
+        .find(checks::is_heading)
+        .map_or(1, |heading| heading.line);
+    let path = files.guide.as_ref().map_or_else(
+        || project.root.join(AGENTS_FILE),
+        |guide| guide.path.clone(),
+    );
     (!has_checks).then(|| {
-        Diagnostic::error("no-checks", "there are no exact validation commands, so nothing rejects bad work")
-            .at(path, line)
-            .help("under `## Validation`, list each one like this: - Tests: `npm test`")
+        Diagnostic::error(
+            "no-checks",
+            "there are no exact validation commands, so nothing rejects bad work",
+        )
+        .at(path, line)
+        .help("under `## Validation`, list each one like this: - Tests: `npm test`")
     })
 }
 
@@ -82,7 +116,9 @@ fn too_long(guide: &Text) -> Option<Diagnostic> {
             format!("every iteration loads all {lines} lines of this file"),
         )
         .at(&guide.path, GUIDE_LINES + 1)
-        .help(format!("keep about {GUIDE_LINES}: how to build, run and check"))
+        .help(format!(
+            "keep about {GUIDE_LINES}: how to build, run and check"
+        ))
     })
 }
 
@@ -95,30 +131,52 @@ fn diary(guide: &Text) -> Option<Diagnostic> {
     );
     let blocks = outline::parse(&guide.text);
     let is_entry = |block: &&Block| {
-        matches!(block.kind, Kind::Item { ticked: Some(true), .. })
-            || block.kind != Kind::Code && entry.is_match(&block.text)
+        matches!(
+            block.kind,
+            Kind::Item {
+                ticked: Some(true),
+                ..
+            }
+        ) || block.kind != Kind::Code && entry.is_match(&block.text)
     };
     let entries: Vec<&Block> = blocks.iter().filter(is_entry).collect();
-    let titled = blocks.iter().find(|block| block.level().is_some() && heading.is_match(&block.label()));
+    let titled = blocks
+        .iter()
+        .find(|block| block.level().is_some() && heading.is_match(&block.label()));
     // One dated line may be a fact worth keeping; a run of them is a log.
-    let first =
-        titled.or(entries.first().copied().filter(|first| entries.len() > 1 || first.level().is_some()))?;
-    let warning =
-        Diagnostic::warning("agents-diary", "this reads like a diary, which every iteration pays for");
-    Some(warning.at(&guide.path, first.line).help("move status and history to the plan or the progress log"))
+    let first = titled.or(entries
+        .first()
+        .copied()
+        .filter(|first| entries.len() > 1 || first.level().is_some()))?;
+    let warning = Diagnostic::warning(
+        "agents-diary",
+        "this reads like a diary, which every iteration pays for",
+    );
+    Some(
+        warning
+            .at(&guide.path, first.line)
+            .help("move status and history to the plan or the progress log"),
+    )
 }
 
 /// The topic is a spec's title, and the sentence that opens it.
 fn broad_topic(spec: &Text) -> Option<Diagnostic> {
     let blocks = outline::parse(&spec.text);
     let title = blocks.first().filter(|block| block.level().is_some());
-    let opening = blocks.iter().take(3).find(|block| block.kind == Kind::Paragraph);
+    let opening = blocks
+        .iter()
+        .take(3)
+        .find(|block| block.kind == Kind::Paragraph);
     let (block, sentence) = title.into_iter().chain(opening).find_map(|block| {
         let words: Vec<&str> = block.text.split_whitespace().collect();
-        let end =
-            words.iter().position(|word| word.ends_with(['.', '!', '?'])).filter(|_| block.level().is_none());
+        let end = words
+            .iter()
+            .position(|word| word.ends_with(['.', '!', '?']))
+            .filter(|_| block.level().is_none());
         let sentence = &words[..end.map_or(words.len(), |last| last + 1)];
-        let joins = sentence.iter().any(|word| word.eq_ignore_ascii_case("and") || *word == "&");
+        let joins = sentence
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case("and") || *word == "&");
         joins.then(|| (block, sentence.join(" ")))
     })?;
     Some(

@@ -16,8 +16,11 @@ pub fn if_branch_changed(root: &Path, prd: &Prd) -> Result<Option<PathBuf>> {
     let last = root.join(LAST_PRD);
     let json = super::read(&last).and_then(|text| prd::parse_json(&text, &last));
     let previous = json.ok().and_then(|json| prd::branch_of(&json));
-    let changed = previous.filter(|previous| prd.branch.as_ref().is_some_and(|branch| branch != previous));
-    let folder = changed.map(|branch| put_away(&last, &branch, &prd.path)).transpose()?;
+    let changed =
+        previous.filter(|previous| prd.branch.as_ref().is_some_and(|branch| branch != previous));
+    let folder = changed
+        .map(|branch| put_away(&last, &branch, &prd.path))
+        .transpose()?;
     remember(root, prd)?;
     Ok(folder)
 }
@@ -38,7 +41,10 @@ pub fn replaced(root: &Path, old: &Prd) -> Result<PathBuf> {
 fn put_away(old_prd: &Path, branch: &str, current_prd: &Path) -> Result<PathBuf> {
     let home = current_prd.parent().unwrap_or(Path::new(""));
     let branch = branch.strip_prefix("ralph/").unwrap_or(branch);
-    let branch = branch.replace(|c: char| c.is_ascii() && !c.is_alphanumeric() && !"._-".contains(c), "-");
+    let branch = branch.replace(
+        |c: char| c.is_ascii() && !c.is_alphanumeric() && !"._-".contains(c),
+        "-",
+    );
     let name = format!("{}-{branch}", jiff::ZonedDateTime::now().date());
     let mut folder = home.join("archive").join(&name);
     for number in 2.. {
@@ -50,17 +56,29 @@ fn put_away(old_prd: &Path, branch: &str, current_prd: &Path) -> Result<PathBuf>
     copy(old_prd, &folder.join(PRD_FILE))?;
     if let Some(progress) = files::find(home, PROGRESS_FILE) {
         copy(&progress, &folder.join(PROGRESS_FILE))?;
-        files::write_atomic(&progress, patterns_only(&super::read(&progress)?).as_bytes())?;
+        files::write_atomic(
+            &progress,
+            patterns_only(&super::read(&progress)?).as_bytes(),
+        )?;
     }
     Ok(folder)
 }
 
 /// The Codebase Patterns describe the code, not the feature, so they carry over.
 fn patterns_only(progress: &str) -> String {
-    let mut lines = progress.lines().skip_while(|line| !is_patterns_heading(line));
+    let mut lines = progress
+        .lines()
+        .skip_while(|line| !is_patterns_heading(line));
     let heading = lines.next().unwrap_or("## Codebase Patterns");
-    let body = lines.take_while(|line| !["# ", "## ", "---"].iter().any(|start| line.starts_with(start)));
-    std::iter::once(heading).chain(body).flat_map(|line| [line, "\n"]).collect()
+    let body = lines.take_while(|line| {
+        !["# ", "## ", "---"]
+            .iter()
+            .any(|start| line.starts_with(start))
+    });
+    std::iter::once(heading)
+        .chain(body)
+        .flat_map(|line| [line, "\n"])
+        .collect()
 }
 
 pub fn is_patterns_heading(line: &str) -> bool {
@@ -68,5 +86,8 @@ pub fn is_patterns_heading(line: &str) -> bool {
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {
-    files::write_atomic(to, &fs::read(from).map_err(|error| files::io_error("read", from, &error))?)
+    files::write_atomic(
+        to,
+        &fs::read(from).map_err(|error| files::io_error("read", from, &error))?,
+    )
 }

@@ -36,24 +36,32 @@ impl Project {
     pub fn discover(start: &Path, top: &Path) -> Self {
         let start = start.canonicalize().unwrap_or_else(|_| start.into());
         // The PRD's own folder looks like a project, but the work happens two levels up.
-        let mut folders =
-            start.ancestors().filter(|folder| folder.starts_with(top) && !folder.ends_with(PRD_FOLDER));
-        let holds_loop = |project: &Self| project.prd_file().is_some() || !project.modes().is_empty();
-        folders.find_map(|folder| Some(Self::at(folder)).filter(holds_loop)).unwrap_or_else(|| Self::at(top))
+        let mut folders = start
+            .ancestors()
+            .filter(|folder| folder.starts_with(top) && !folder.ends_with(PRD_FOLDER));
+        let holds_loop =
+            |project: &Self| project.prd_file().is_some() || !project.modes().is_empty();
+        folders
+            .find_map(|folder| Some(Self::at(folder)).filter(holds_loop))
+            .unwrap_or_else(|| Self::at(top))
     }
 
     /// A path below the root, with `/` between its parts, in any letter case.
     pub fn find(&self, path: &str) -> Option<PathBuf> {
-        path.split('/').try_fold(self.root.clone(), |folder, name| files::find(&folder, name))
+        path.split('/')
+            .try_fold(self.root.clone(), |folder, name| files::find(&folder, name))
     }
 
     pub fn prd_file(&self) -> Option<PathBuf> {
-        self.find(&format!("{PRD_FOLDER}/{PRD_FILE}")).or_else(|| self.find(PRD_FILE))
+        self.find(&format!("{PRD_FOLDER}/{PRD_FILE}"))
+            .or_else(|| self.find(PRD_FILE))
     }
 
     /// `None` in a project without a PRD.
     pub fn prd(&self) -> Result<Option<prd::Prd>> {
-        self.prd_file().map(|path| prd::Prd::read(&path)).transpose()
+        self.prd_file()
+            .map(|path| prd::Prd::read(&path))
+            .transpose()
     }
 
     /// `None` without a plan, or with one that has no task list: then nobody can tell what is left.
@@ -67,18 +75,33 @@ impl Project {
 
     /// The checks in AGENTS.md, else those in the prompt.
     pub fn checks(&self, prompt: &str) -> Result<Vec<String>> {
-        let guide = self.find(AGENTS_FILE).map(|path| read(&path)).transpose()?.unwrap_or_default();
+        let guide = self
+            .find(AGENTS_FILE)
+            .map(|path| read(&path))
+            .transpose()?
+            .unwrap_or_default();
         let listed = checks::in_agents_file(&guide);
-        Ok(if listed.is_empty() { checks::in_prompt(prompt) } else { listed })
+        Ok(if listed.is_empty() {
+            checks::in_prompt(prompt)
+        } else {
+            listed
+        })
     }
 
     /// The modes that have a prompt, sorted.
     pub fn modes(&self) -> Vec<String> {
-        let names = std::fs::read_dir(&self.root).into_iter().flatten().flatten();
+        let names = std::fs::read_dir(&self.root)
+            .into_iter()
+            .flatten()
+            .flatten();
         let mut modes: Vec<String> = names
             .filter_map(|entry| {
                 let name = entry.file_name().to_str()?.to_lowercase();
-                Some(name.strip_prefix("prompt_")?.strip_suffix(".md")?.replace('_', "-"))
+                Some(
+                    name.strip_prefix("prompt_")?
+                        .strip_suffix(".md")?
+                        .replace('_', "-"),
+                )
             })
             .chain(self.find_prompt("build").map(|_| "build".into()))
             .collect();
@@ -92,12 +115,18 @@ impl Project {
             let modes = self.modes();
             let file = format!("PROMPT_{}.md", mode.replace('-', "_"));
             let help = match nearest(mode, modes.iter().map(String::as_str)) {
-                Some(near) => format!("did you mean `{near}`? The modes here are {}", modes.join(", ")),
+                Some(near) => format!(
+                    "did you mean `{near}`? The modes here are {}",
+                    modes.join(", ")
+                ),
                 None if modes.is_empty() => "run `ralph init` to set this folder up".into(),
                 None => format!("the modes here are {}", modes.join(", ")),
             };
-            Diagnostic::error("missing-file", format!("the mode `{mode}` needs {file}, which is missing"))
-                .help(help)
+            Diagnostic::error(
+                "missing-file",
+                format!("the mode `{mode}` needs {file}, which is missing"),
+            )
+            .help(help)
         })
     }
 
@@ -112,7 +141,11 @@ impl Project {
                 .or_else(|| in_kit("CLAUDE.md"))
         };
         let own = || named(&mode.replace('-', "_")).or_else(|| named(mode));
-        if mode == "build" { beside_prd().or_else(own).or_else(|| self.find("PROMPT.md")) } else { own() }
+        if mode == "build" {
+            beside_prd().or_else(own).or_else(|| self.find("PROMPT.md"))
+        } else {
+            own()
+        }
     }
 }
 
@@ -123,12 +156,18 @@ pub fn read(path: &Path) -> Result<String> {
 
 /// The line of the first conflict marker that a merge has left.
 pub fn conflict_line(text: &str) -> Option<usize> {
-    text.lines().position(|line| line.starts_with("<<<<<<< ")).map(|index| index + 1)
+    text.lines()
+        .position(|line| line.starts_with("<<<<<<< "))
+        .map(|index| index + 1)
 }
 
 /// The root of the git repository that `folder` is in, or will be in once it exists.
 pub fn repository(folder: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(folder).ok()?;
-    let real = absolute.ancestors().find_map(|above| above.canonicalize().ok())?;
-    real.ancestors().find(|above| above.join(".git").exists()).map(PathBuf::from)
+    let real = absolute
+        .ancestors()
+        .find_map(|above| above.canonicalize().ok())?;
+    real.ancestors()
+        .find(|above| above.join(".git").exists())
+        .map(PathBuf::from)
 }

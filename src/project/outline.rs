@@ -26,7 +26,11 @@ pub struct Block {
 
 impl Block {
     pub fn level(&self) -> Option<usize> {
-        if let Kind::Heading(level) = self.kind { Some(level) } else { None }
+        if let Kind::Heading(level) = self.kind {
+            Some(level)
+        } else {
+            None
+        }
     }
 
     pub fn is_item(&self) -> bool {
@@ -35,7 +39,9 @@ impl Block {
 
     /// Lower case, from the first letter on, so that `## 3. ✅ Validation` is `validation`.
     pub fn label(&self) -> String {
-        self.text.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase()
+        self.text
+            .trim_start_matches(|c: char| !c.is_alphabetic())
+            .to_lowercase()
     }
 }
 
@@ -48,7 +54,10 @@ pub fn parse(text: &str) -> Vec<Block> {
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TASKLISTS).into_offset_iter() {
         let kind = match &event {
             Event::Start(Tag::Heading { level, .. }) => Some(Kind::Heading(*level as usize)),
-            Event::Start(Tag::Item) => Some(Kind::Item { depth: open.len() + 1, ticked: None }),
+            Event::Start(Tag::Item) => Some(Kind::Item {
+                depth: open.len() + 1,
+                ticked: None,
+            }),
             Event::Start(Tag::CodeBlock(_)) => Some(Kind::Code),
             Event::Start(Tag::Paragraph) if open.is_empty() => Some(Kind::Paragraph),
             _ => None,
@@ -56,13 +65,22 @@ pub fn parse(text: &str) -> Vec<Block> {
         if let Some(kind) = kind {
             let line = line_starts.partition_point(|&start| start <= range.start) + 1;
             open.push(blocks.len());
-            blocks.push(Block { kind, line, text: String::new(), spans: Vec::new() });
+            blocks.push(Block {
+                kind,
+                line,
+                text: String::new(),
+                spans: Vec::new(),
+            });
             continue;
         }
-        let Some(block) = open.last().map(|&index| &mut blocks[index]) else { continue };
+        let Some(block) = open.last().map(|&index| &mut blocks[index]) else {
+            continue;
+        };
         match event {
             Event::End(TagEnd::Paragraph) if block.is_item() => block.text.push('\n'),
-            Event::End(TagEnd::Heading(_) | TagEnd::Item | TagEnd::CodeBlock | TagEnd::Paragraph) => {
+            Event::End(
+                TagEnd::Heading(_) | TagEnd::Item | TagEnd::CodeBlock | TagEnd::Paragraph,
+            ) => {
                 block.text.truncate(block.text.trim_end().len());
                 open.pop();
             }
@@ -100,10 +118,15 @@ pub fn below(blocks: &[Block], index: usize) -> &[Block] {
 }
 
 /// Each block that is no heading, and whether a heading above it is one that `wanted` accepts.
-pub fn under(blocks: &[Block], wanted: impl Fn(&Block) -> bool) -> impl Iterator<Item = (&Block, bool)> {
+pub fn under(
+    blocks: &[Block],
+    wanted: impl Fn(&Block) -> bool,
+) -> impl Iterator<Item = (&Block, bool)> {
     let mut section: Option<usize> = None;
     blocks.iter().filter_map(move |block| {
-        let Some(level) = block.level() else { return Some((block, section.is_some())) };
+        let Some(level) = block.level() else {
+            return Some((block, section.is_some()));
+        };
         if section.is_none_or(|open| level <= open) {
             section = wanted(block).then_some(level);
         }

@@ -3,7 +3,13 @@
 use super::outline::{self, Block, Kind};
 
 /// Headings of lists that are ticked again for every task.
-const STANDING: [&str; 5] = ["checklist", "definition of done", "before each", "before every", "legend"];
+const STANDING: [&str; 5] = [
+    "checklist",
+    "definition of done",
+    "before each",
+    "before every",
+    "legend",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Task {
@@ -21,16 +27,22 @@ impl Plan {
     pub fn parse(text: &str) -> Option<Self> {
         let standing = |heading: &Block| {
             let label = heading.label();
-            let of_tasks =
-                ["task checklist", "implementation checklist"].iter().any(|l| label.starts_with(l));
-            heading.level() != Some(1) && !of_tasks && STANDING.iter().any(|words| label.contains(words))
+            let of_tasks = ["task checklist", "implementation checklist"]
+                .iter()
+                .any(|l| label.starts_with(l));
+            heading.level() != Some(1)
+                && !of_tasks
+                && STANDING.iter().any(|words| label.contains(words))
         };
         let blocks = outline::parse(text);
         let tasks: Vec<Task> = outline::under(&blocks, standing)
             .filter_map(|(block, standing)| match block.kind {
-                Kind::Item { ticked: Some(done), .. } if !standing => {
-                    Some(Task { title: block.text.lines().next().unwrap_or_default().into(), done })
-                }
+                Kind::Item {
+                    ticked: Some(done), ..
+                } if !standing => Some(Task {
+                    title: block.text.lines().next().unwrap_or_default().into(),
+                    done,
+                }),
                 _ => None,
             })
             .collect();
@@ -47,7 +59,10 @@ mod tests {
         let text = "# Plan\n- [x] Parse\n- [ ] **Print**\n- [2026-01-29] note\n```\n- [ ] sample\n```\n\
                     ## Release checklist\n- [ ] Tests pass\n## Later\n1. [X] Ship\n";
         let tasks = Plan::parse(text).unwrap().tasks;
-        let seen: Vec<_> = tasks.iter().map(|task| (task.title.as_str(), task.done)).collect();
+        let seen: Vec<_> = tasks
+            .iter()
+            .map(|task| (task.title.as_str(), task.done))
+            .collect();
         assert_eq!(seen, [("Parse", true), ("Print", false), ("Ship", true)]);
     }
 

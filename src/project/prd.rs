@@ -5,9 +5,21 @@ use serde_json::{Map, Value};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-const STORY_LISTS: [&str; 5] = ["userStories", "user_stories", "stories", "tasks", "features"];
+const STORY_LISTS: [&str; 5] = [
+    "userStories",
+    "user_stories",
+    "stories",
+    "tasks",
+    "features",
+];
 const STORY_GROUPS: [&str; 3] = ["phases", "epics", "milestones"];
-const CRITERIA: [&str; 5] = ["acceptanceCriteria", "acceptance_criteria", "acceptance", "criteria", "steps"];
+const CRITERIA: [&str; 5] = [
+    "acceptanceCriteria",
+    "acceptance_criteria",
+    "acceptance",
+    "criteria",
+    "steps",
+];
 const DEPENDENCIES: [&str; 3] = ["dependsOn", "depends_on", "dependencies"];
 const DONE: [&str; 5] = ["passes", "complete", "completed", "done", "status"];
 
@@ -53,7 +65,8 @@ impl Prd {
         let mut objects = Vec::new();
         collect_objects(&json, &mut objects);
         // Objects open in the text in the order in which a walk meets them.
-        let lines: std::collections::HashMap<_, _> = objects.into_iter().zip(object_lines(text)).collect();
+        let lines: std::collections::HashMap<_, _> =
+            objects.into_iter().zip(object_lines(text)).collect();
         let mut stories = Vec::new();
         for (index, value) in found.into_iter().enumerate() {
             let Value::Object(fields) = value else {
@@ -67,7 +80,12 @@ impl Prd {
             let line = lines.get(&std::ptr::from_ref(value)).copied().unwrap_or(1);
             stories.push(Story::new(fields, index, line));
         }
-        Ok(Self { path: path.into(), branch: branch_of(&json), stories, json })
+        Ok(Self {
+            path: path.into(),
+            branch: branch_of(&json),
+            stories,
+            json,
+        })
     }
 
     pub fn open(&self) -> impl Iterator<Item = &Story> {
@@ -78,23 +96,35 @@ impl Prd {
     /// `None` with stories still open means a dependency cycle.
     pub fn next(&self) -> Option<&Story> {
         let open: HashSet<&str> = self.open().map(|story| story.id.as_str()).collect();
-        let ready = self.open().filter(|story| !story.depends_on.iter().any(|id| open.contains(id.as_str())));
+        let ready = self
+            .open()
+            .filter(|story| !story.depends_on.iter().any(|id| open.contains(id.as_str())));
         ready.min_by(|a, b| a.priority.total_cmp(&b.priority))
     }
 }
 
 impl Story {
     fn new(fields: &Map<String, Value>, index: usize, line: usize) -> Self {
-        let first = |keys: &[&str]| keys.iter().find_map(|key| fields.get(*key).filter(|v| !v.is_null()));
+        let first = |keys: &[&str]| {
+            keys.iter()
+                .find_map(|key| fields.get(*key).filter(|v| !v.is_null()))
+        };
         let text = |keys: &[&str]| keys.iter().find_map(|key| scalar(fields.get(*key)?));
         let title = text(&["title", "name", "description", "story", "task"]);
         Self {
-            id: text(&["id"]).or(title.clone()).unwrap_or_else(|| format!("story {}", index + 1)),
+            id: text(&["id"])
+                .or(title.clone())
+                .unwrap_or_else(|| format!("story {}", index + 1)),
             title: title.unwrap_or_default(),
             criteria: first(&CRITERIA).map(strings).unwrap_or_default(),
-            priority: text(&["priority"]).and_then(|word| rank(&word)).unwrap_or(f64::INFINITY),
+            priority: text(&["priority"])
+                .and_then(|word| rank(&word))
+                .unwrap_or(f64::INFINITY),
             done: first(&DONE).and_then(scalar).is_some_and(|word| {
-                matches!(&*word.to_lowercase(), "true" | "done" | "complete" | "completed" | "passed")
+                matches!(
+                    &*word.to_lowercase(),
+                    "true" | "done" | "complete" | "completed" | "passed"
+                )
             }),
             depends_on: first(&DEPENDENCIES).map(strings).unwrap_or_default(),
             line,
@@ -119,13 +149,17 @@ pub fn parse_json(text: &str, path: &Path) -> Result<Value> {
         } else {
             "correct the JSON there: it allows no comments, and no comma before `]` or `}`"
         };
-        Diagnostic::error("invalid-json", format!("invalid JSON: {error}")).at(path, error.line()).help(help)
+        Diagnostic::error("invalid-json", format!("invalid JSON: {error}"))
+            .at(path, error.line())
+            .help(help)
     })
 }
 
 pub fn branch_of(json: &Value) -> Option<String> {
     let fields = json.as_object()?;
-    let own = ["branchName", "branch_name"].iter().find_map(|key| scalar(fields.get(*key)?));
+    let own = ["branchName", "branch_name"]
+        .iter()
+        .find_map(|key| scalar(fields.get(*key)?));
     own.or_else(|| fields.values().find_map(branch_of))
 }
 
@@ -136,13 +170,25 @@ pub fn holds_stories(json: &Value) -> bool {
 }
 
 fn collect_stories<'a>(json: &'a Value, found: &mut Vec<&'a Value>) {
-    let list = |key: &&str| json.get(key)?.as_array().filter(|items| items.iter().any(Value::is_object));
-    if let Some(stories) = json.as_array().or_else(|| STORY_LISTS.iter().find_map(list)) {
+    let list = |key: &&str| {
+        json.get(key)?
+            .as_array()
+            .filter(|items| items.iter().any(Value::is_object))
+    };
+    if let Some(stories) = json
+        .as_array()
+        .or_else(|| STORY_LISTS.iter().find_map(list))
+    {
         found.extend(stories);
     } else if let Some(groups) = STORY_GROUPS.iter().find_map(list) {
-        groups.iter().for_each(|group| collect_stories(group, found));
+        groups
+            .iter()
+            .for_each(|group| collect_stories(group, found));
     } else if let Some(wrapper) = json.as_object() {
-        wrapper.values().filter(|inner| inner.is_object()).for_each(|inner| collect_stories(inner, found));
+        wrapper
+            .values()
+            .filter(|inner| inner.is_object())
+            .for_each(|inner| collect_stories(inner, found));
     }
 }
 
@@ -150,7 +196,9 @@ fn collect_objects(json: &Value, found: &mut Vec<*const Value>) {
     match json {
         Value::Object(fields) => {
             found.push(json);
-            fields.values().for_each(|inner| collect_objects(inner, found));
+            fields
+                .values()
+                .for_each(|inner| collect_objects(inner, found));
         }
         Value::Array(items) => items.iter().for_each(|inner| collect_objects(inner, found)),
         _ => {}
@@ -186,7 +234,9 @@ fn strings(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => items.iter().flat_map(strings).collect(),
         Value::Object(fields) => {
-            let named = ["text", "description", "criterion", "id"].iter().find_map(|key| fields.get(*key));
+            let named = ["text", "description", "criterion", "id"]
+                .iter()
+                .find_map(|key| fields.get(*key));
             named.map_or_else(|| fields.values().flat_map(strings).collect(), strings)
         }
         _ => scalar(value).into_iter().collect(),
@@ -203,7 +253,11 @@ pub fn rank(priority: &str) -> Option<f64> {
         "low" | "could" => Some(3.0),
         "lowest" => Some(4.0),
         "" => word.parse().ok(),
-        first => first.trim_start_matches('p').parse().ok().filter(|rank: &f64| rank.is_finite()),
+        first => first
+            .trim_start_matches('p')
+            .parse()
+            .ok()
+            .filter(|rank: &f64| rank.is_finite()),
     }
 }
 
@@ -231,10 +285,21 @@ mod tests {
             r#"{"meta":{"tags":["t"]},"prd":{"userStories":[@]}}"#,
             "[@]",
         ];
-        for text in shapes.iter().flat_map(|shape| pairs.map(|pair| shape.replace('@', pair))) {
+        for text in shapes
+            .iter()
+            .flat_map(|shape| pairs.map(|pair| shape.replace('@', pair)))
+        {
             let prd = parse(&text).unwrap();
-            let seen: Vec<_> = prd.stories.iter().map(|s| (&*s.id, s.done, s.criteria.join(""))).collect();
-            assert_eq!(seen, [("a", true, String::new()), ("b", false, "x".into())], "{text}");
+            let seen: Vec<_> = prd
+                .stories
+                .iter()
+                .map(|s| (&*s.id, s.done, s.criteria.join("")))
+                .collect();
+            assert_eq!(
+                seen,
+                [("a", true, String::new()), ("b", false, "x".into())],
+                "{text}"
+            );
         }
     }
 
@@ -247,7 +312,11 @@ mod tests {
         .unwrap();
         let mut order = Vec::new();
         while let Some(id) = prd.next().map(|story| story.id.clone()) {
-            prd.stories.iter_mut().find(|story| story.id == id).unwrap().done = true;
+            prd.stories
+                .iter_mut()
+                .find(|story| story.id == id)
+                .unwrap()
+                .done = true;
             order.push(id);
         }
         assert_eq!(order, ["high", "7", "waits", "tie", "low", "none"]);
@@ -255,8 +324,15 @@ mod tests {
 
     #[test]
     fn a_story_knows_its_line() {
-        let prd = parse("{\"note\":\"\\\"{\",\"meta\":{},\n\"tasks\":[\n{\"x\":{}},\n\n{}]}").unwrap();
-        assert_eq!(prd.stories.iter().map(|story| story.line).collect::<Vec<_>>(), [3, 5]);
+        let prd =
+            parse("{\"note\":\"\\\"{\",\"meta\":{},\n\"tasks\":[\n{\"x\":{}},\n\n{}]}").unwrap();
+        assert_eq!(
+            prd.stories
+                .iter()
+                .map(|story| story.line)
+                .collect::<Vec<_>>(),
+            [3, 5]
+        );
     }
 
     #[test]

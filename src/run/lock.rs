@@ -18,11 +18,17 @@ pub struct Lock {
 }
 
 fn folder_for(root: &Path, tree: &Tree) -> PathBuf {
-    tree.git_folder().map_or(root.join(".ralph"), Path::to_path_buf).join("ralph.lock")
+    tree.git_folder()
+        .map_or(root.join(".ralph"), Path::to_path_buf)
+        .join("ralph.lock")
 }
 
 fn owner(folder: &Path) -> Option<u32> {
-    fs::read_to_string(folder.join("pid")).ok()?.trim().parse().ok()
+    fs::read_to_string(folder.join("pid"))
+        .ok()?
+        .trim()
+        .parse()
+        .ok()
 }
 
 /// After a restart, an id may belong to some other program. `ralph run` also keeps a file locked, which
@@ -58,7 +64,10 @@ fn take_over(folder: &Path) -> io::Result<bool> {
         return Ok(false);
     }
     // Of several that find the same dead owner, only one can make this folder.
-    let mut turn = folder.join(format!("after-{}", old.map(|pid| pid.to_string()).unwrap_or_default()));
+    let mut turn = folder.join(format!(
+        "after-{}",
+        old.map(|pid| pid.to_string()).unwrap_or_default()
+    ));
     while !make(&turn)? {
         if owner_after_a_moment() != old {
             return Ok(false);
@@ -75,7 +84,9 @@ impl Lock {
         let unwritable = |error| io_error("write", &folder, &error);
         fs::create_dir_all(folder.parent().unwrap_or(root)).map_err(unwritable)?;
         if !make(&folder).map_err(unwritable)? && !take_over(&folder).map_err(unwritable)? {
-            let process = owner(&folder).map(|pid| format!(" (process {pid})")).unwrap_or_default();
+            let process = owner(&folder)
+                .map(|pid| format!(" (process {pid})"))
+                .unwrap_or_default();
             return Err(Diagnostic::error(
                 "locked",
                 format!("another loop is running in this working tree{process}"),
@@ -85,8 +96,13 @@ impl Lock {
         }
         let pid = std::process::id();
         let held = File::create(folder.join(format!("held-{pid}"))).map_err(unwritable)?;
-        held.lock().and_then(|()| fs::write(folder.join("pid"), format!("{pid}\n"))).map_err(unwritable)?;
-        Ok(Self { folder, _held: held })
+        held.lock()
+            .and_then(|()| fs::write(folder.join("pid"), format!("{pid}\n")))
+            .map_err(unwritable)?;
+        Ok(Self {
+            folder,
+            _held: held,
+        })
     }
 }
 

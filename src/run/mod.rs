@@ -24,7 +24,9 @@ pub mod units;
 /// The text of a file that is not ours to refuse, whatever its encoding. Empty if it cannot be read.
 fn lenient_text(path: &std::path::Path) -> String {
     crate::files::read_text(path).unwrap_or_else(|error| {
-        let bytes = (error.rule == "encoding").then(|| std::fs::read(path).ok()).flatten();
+        let bytes = (error.rule == "encoding")
+            .then(|| std::fs::read(path).ok())
+            .flatten();
         String::from_utf8_lossy(&bytes.unwrap_or_default()).into()
     })
 }

@@ -79,8 +79,13 @@ impl Claim {
     pub fn end(&self) -> Option<End> {
         Some(match self {
             Self::None | Self::Refused => return None,
-            Self::Verified => End { verified: true, ..End::new(State::Done, "verified: every check passes") },
-            Self::Unverified => End::new(State::Done, "unverified, because no checks are configured"),
+            Self::Verified => End {
+                verified: true,
+                ..End::new(State::Done, "verified: every check passes")
+            },
+            Self::Unverified => {
+                End::new(State::Done, "unverified, because no checks are configured")
+            }
             Self::HeldBy(checks) => End::new(
                 State::Blocked,
                 format!(
@@ -94,8 +99,14 @@ impl Claim {
 
 impl Policy {
     pub fn new(limits: Limits, start: Timestamp) -> Self {
-        let deadline = limits.total_time.and_then(|time| start.checked_add(time).ok());
-        Self { limits, deadline, ..Self::default() }
+        let deadline = limits
+            .total_time
+            .and_then(|time| start.checked_add(time).ok());
+        Self {
+            limits,
+            deadline,
+            ..Self::default()
+        }
     }
 
     pub fn deadline(&self) -> Option<Timestamp> {
@@ -121,12 +132,18 @@ impl Policy {
         }
         let next = match &outcome.failure {
             None => self.after_success(outcome),
-            Some(Failure::Login(why)) => stop(State::Failed, format!("the agent needs you to log in: {why}")),
-            Some(Failure::Billing(why)) => {
-                stop(State::Failed, format!("the agent has a billing problem: {why}"))
-            }
+            Some(Failure::Login(why)) => stop(
+                State::Failed,
+                format!("the agent needs you to log in: {why}"),
+            ),
+            Some(Failure::Billing(why)) => stop(
+                State::Failed,
+                format!("the agent has a billing problem: {why}"),
+            ),
             Some(Failure::Limit { message, resets }) => self.after_limit(message, *resets, now),
-            Some(Failure::Budget) if self.limits.budget.is_some() => Next::Stop(self.out_of_budget()),
+            Some(Failure::Budget) if self.limits.budget.is_some() => {
+                Next::Stop(self.out_of_budget())
+            }
             Some(other) => self.after_failure(&other.describe(), now),
         };
         let resumes = match next {
@@ -159,7 +176,10 @@ impl Policy {
             return Next::Stop(end);
         }
         if self.limits.once && outcome.is_faulty {
-            return stop(State::Failed, "the one iteration left something to put right");
+            return stop(
+                State::Failed,
+                "the one iteration left something to put right",
+            );
         }
         if self.limits.once {
             return stop(State::Finished, "one iteration, as asked");
@@ -168,13 +188,19 @@ impl Policy {
             return stop(State::Finished, "the last iteration changed nothing");
         }
         if self.idle >= MAX_IDLE {
-            return stop(State::Stalled, format!("nothing changed in {MAX_IDLE} iterations"));
+            return stop(
+                State::Stalled,
+                format!("nothing changed in {MAX_IDLE} iterations"),
+            );
         }
         if let Some(story) = &outcome.stuck_on {
             let attempts = self.attempts.entry(story.clone()).or_default();
             *attempts += 1;
             if *attempts >= MAX_ATTEMPTS {
-                return stop(State::Stalled, format!("{story} is still open after {MAX_ATTEMPTS} attempts"));
+                return stop(
+                    State::Stalled,
+                    format!("{story} is still open after {MAX_ATTEMPTS} attempts"),
+                );
             }
         }
         Next::Go
@@ -183,21 +209,38 @@ impl Policy {
     fn after_failure(&mut self, why: &str, now: Timestamp) -> Next {
         self.failures += 1;
         if self.failures >= MAX_FAILURES {
-            return stop(State::Failed, format!("the agent failed {MAX_FAILURES} times in a row: {why}"));
+            return stop(
+                State::Failed,
+                format!("the agent failed {MAX_FAILURES} times in a row: {why}"),
+            );
         }
         if self.failures == self.limits.max {
             return stop(State::Failed, format!("no iteration succeeded: {why}"));
         }
-        Next::Wait { until: now + pause(self.failures), why: "backing off after a failure".into() }
+        Next::Wait {
+            until: now + pause(self.failures),
+            why: "backing off after a failure".into(),
+        }
     }
 
     fn after_limit(&self, message: &str, resets: Option<Timestamp>, now: Timestamp) -> Next {
         if self.waits > MAX_WAITS {
-            return stop(State::Failed, format!("the usage limit does not lift: {message}"));
+            return stop(
+                State::Failed,
+                format!("the usage limit does not lift: {message}"),
+            );
         }
         // The growing pause keeps a reset time that is wrong, or past, from making the loop spin.
-        let earliest = now + pause(if resets.is_some() { self.waits } else { self.waits + 6 });
-        Next::Wait { until: resets.unwrap_or(now).max(earliest), why: "the usage limit has to reset".into() }
+        let earliest = now
+            + pause(if resets.is_some() {
+                self.waits
+            } else {
+                self.waits + 6
+            });
+        Next::Wait {
+            until: resets.unwrap_or(now).max(earliest),
+            why: "the usage limit has to reset".into(),
+        }
     }
 
     fn out_of_budget(&self) -> End {
@@ -228,8 +271,18 @@ mod tests {
     use super::*;
 
     const NOW: Timestamp = Timestamp::UNIX_EPOCH;
-    const BUILD: Limits = Limits { builds: true, once: false, max: 0, total_time: None, budget: None };
-    const PLAN: Limits = Limits { builds: false, max: 2, ..BUILD };
+    const BUILD: Limits = Limits {
+        builds: true,
+        once: false,
+        max: 0,
+        total_time: None,
+        budget: None,
+    };
+    const PLAN: Limits = Limits {
+        builds: false,
+        max: 2,
+        ..BUILD
+    };
 
     /// `.` works, `-` changes nothing, `x` fails, `s` leaves its story open, `$` costs a dollar,
     /// and a usage limit resets in an hour (`L`), has reset already (`P`), or does not say (`U`).
@@ -272,19 +325,47 @@ mod tests {
 
     #[test]
     fn a_usage_limit_neither_counts_nor_spins_nor_waits_for_ever() {
-        assert_eq!(decisions(Limits { max: 1, ..BUILD }, "LLLL."), "3600 3600 3600 3600 capped");
+        assert_eq!(
+            decisions(Limits { max: 1, ..BUILD }, "LLLL."),
+            "3600 3600 3600 3600 capped"
+        );
         assert_eq!(decisions(BUILD, "PPP.UU"), "1 2 4 go 64 128");
         assert!(decisions(BUILD, &"U".repeat(57)).ends_with("900 failed"));
-        assert_eq!(decisions(Limits { total_time: Some(Duration::from_secs(60)), ..BUILD }, "L"), "capped");
+        assert_eq!(
+            decisions(
+                Limits {
+                    total_time: Some(Duration::from_secs(60)),
+                    ..BUILD
+                },
+                "L"
+            ),
+            "capped"
+        );
     }
 
     #[test]
     fn caps_leave_a_build_unfinished_and_finish_a_plan() {
-        assert_eq!(decisions(Limits { budget: Some(1.5), ..BUILD }, "$.$"), "go go capped");
+        assert_eq!(
+            decisions(
+                Limits {
+                    budget: Some(1.5),
+                    ..BUILD
+                },
+                "$.$"
+            ),
+            "go go capped"
+        );
         assert_eq!(decisions(PLAN, ".."), "go finished");
         assert_eq!(decisions(PLAN, "-"), "finished");
         assert_eq!(decisions(PLAN, "xx"), "1 failed");
-        let once = Limits { once: true, max: 1, ..BUILD };
-        assert_eq!([decisions(once, "."), decisions(once, "x")], ["finished", "failed"]);
+        let once = Limits {
+            once: true,
+            max: 1,
+            ..BUILD
+        };
+        assert_eq!(
+            [decisions(once, "."), decisions(once, "x")],
+            ["finished", "failed"]
+        );
     }
 }

@@ -77,7 +77,9 @@ impl Settings {
         };
         let text = project::read(&prompt)?;
         if text.trim().is_empty() {
-            return Err(usage("this prompt is empty", "write what the agent should do").in_file(&prompt));
+            return Err(
+                usage("this prompt is empty", "write what the agent should do").in_file(&prompt),
+            );
         }
         let is_single = request.prompt.is_some();
         let builds = mode == "build";
@@ -94,9 +96,13 @@ impl Settings {
             budget: request.budget.or(file.budget),
         };
 
-        let model =
-            request.model.or_else(|| variable("RALPH_MODEL")).or(file.model).filter(|name| !name.is_empty());
-        let (agent, command, reports_cost) = match file.command.filter(|_| request.agent.is_none()) {
+        let model = request
+            .model
+            .or_else(|| variable("RALPH_MODEL"))
+            .or(file.model)
+            .filter(|name| !name.is_empty());
+        let (agent, command, reports_cost) = match file.command.filter(|_| request.agent.is_none())
+        {
             Some(line) => {
                 agents::require_command(&line, &project.root)
                     .map_err(|error| error.in_file(project.root.join(config::FILE_NAME)))?;
@@ -105,14 +111,20 @@ impl Settings {
             None => {
                 let agent = Agent::named(request.agent.or(file.agent).as_deref())?;
                 agent.require_installed()?;
-                (agent.name.clone(), agent.stream_command(model.as_deref()), agent.reports_cost)
+                (
+                    agent.name.clone(),
+                    agent.stream_command(model.as_deref()),
+                    agent.reports_cost,
+                )
             }
         };
         check_budget(limits.budget, &agent, reports_cost)?;
 
         Ok(Self {
             follows_project: !is_single
-                || [PRD_FILE, project::PLAN_FILE].iter().any(|name| text.contains(name)),
+                || [PRD_FILE, project::PLAN_FILE]
+                    .iter()
+                    .any(|name| text.contains(name)),
             project,
             mode: if is_single { "prompt".into() } else { mode },
             scope,
@@ -122,15 +134,18 @@ impl Settings {
             model,
             command,
             markers: markers(request.done)?,
-            checks: Some(request.checks).filter(|checks| !checks.is_empty()).or(file.checks).map(
-                |mut checks| {
+            checks: Some(request.checks)
+                .filter(|checks| !checks.is_empty())
+                .or(file.checks)
+                .map(|mut checks| {
                     checks.retain(|check| !check.trim().is_empty());
                     checks
-                },
-            ),
+                }),
             limits,
             timeout: timeout(request.timeout, file.timeout)?,
-            push: push_variable()?.or(file.push).or(is_single.then_some(false)),
+            push: push_variable()?
+                .or(file.push)
+                .or(is_single.then_some(false)),
             allow_test_removal: file.allow_test_removal,
         })
     }
@@ -155,29 +170,43 @@ impl Words {
             ));
         }
         let is_scope = |word: &str| !word.trim().chars().all(|c| c.is_ascii_digit());
-        let scope = words.next_if(|word| mode == SCOPED_MODE && is_scope(word)).cloned();
+        let scope = words
+            .next_if(|word| mode == SCOPED_MODE && is_scope(word))
+            .cloned();
         if mode == SCOPED_MODE && scope.is_none() {
-            return Err(usage("plan-work needs a scope", "run `ralph run plan-work \"the work to plan\"`"));
+            return Err(usage(
+                "plan-work needs a scope",
+                "run `ralph run plan-work \"the work to plan\"`",
+            ));
         }
         let number = |word: &String| {
-            word.parse().map_err(|_| usage(format!("`{word}` is not a number of iterations"), form))
+            word.parse()
+                .map_err(|_| usage(format!("`{word}` is not a number of iterations"), form))
         };
         let cap = words.next().map(number).transpose()?;
         if let Some(extra) = words.next() {
             return Err(usage(format!("unexpected argument `{extra}`"), form));
         }
         if cap.is_some() && (request.max.is_some() || request.once) {
-            return Err(usage("the cap is given twice", "keep one of N, --max and --once"));
+            return Err(usage(
+                "the cap is given twice",
+                "keep one of N, --max and --once",
+            ));
         }
-        Ok(Self { mode, scope, cap: cap.or(request.max) })
+        Ok(Self {
+            mode,
+            scope,
+            cap: cap.or(request.max),
+        })
     }
 }
 
 fn check_budget(budget: Option<f64>, agent: &str, reports_cost: bool) -> Result<()> {
     match budget {
-        Some(dollars) if !dollars.is_finite() || dollars <= 0.0 => {
-            Err(usage(format!("`{dollars}` is not a budget"), "give an amount of dollars above 0"))
-        }
+        Some(dollars) if !dollars.is_finite() || dollars <= 0.0 => Err(usage(
+            format!("`{dollars}` is not a budget"),
+            "give an amount of dollars above 0",
+        )),
         Some(_) if !reports_cost => Err(usage(
             format!("a budget cannot be kept, because `{agent}` reports no cost"),
             "cap the run with --max, or with `total_time` in ralph.toml",
@@ -190,15 +219,22 @@ fn markers(done: Option<String>) -> Result<Vec<String>> {
     match done.as_deref().map(str::trim) {
         None => Ok(MARKERS.map(String::from).into()),
         Some(text) if text.lines().count() == 1 => Ok(vec![text.into()]),
-        Some(_) => Err(usage("--done needs one line of text", "for example, `--done RALPH_DONE`")),
+        Some(_) => Err(usage(
+            "--done needs one line of text",
+            "for example, `--done RALPH_DONE`",
+        )),
     }
 }
 
 fn timeout(flag: Option<Duration>, file: Option<Duration>) -> Result<Option<Duration>> {
-    let parse =
-        |text: String| config::parse_duration(&text).map_err(|why| usage(why, "correct RALPH_TIMEOUT"));
-    let given =
-        if flag.is_some() { flag } else { variable("RALPH_TIMEOUT").map(parse).transpose()?.or(file) };
+    let parse = |text: String| {
+        config::parse_duration(&text).map_err(|why| usage(why, "correct RALPH_TIMEOUT"))
+    };
+    let given = if flag.is_some() {
+        flag
+    } else {
+        variable("RALPH_TIMEOUT").map(parse).transpose()?.or(file)
+    };
     Ok(Some(given.unwrap_or(TIMEOUT)).filter(|time| !time.is_zero()))
 }
 
@@ -206,6 +242,9 @@ fn push_variable() -> Result<Option<bool>> {
     match variable("RALPH_PUSH").as_deref() {
         None => Ok(None),
         Some(value @ ("0" | "1")) => Ok(Some(value == "1")),
-        Some(other) => Err(usage(format!("RALPH_PUSH is `{other}`"), "set it to 0 or 1")),
+        Some(other) => Err(usage(
+            format!("RALPH_PUSH is `{other}`"),
+            "set it to 0 or 1",
+        )),
     }
 }

@@ -14,8 +14,15 @@ use std::process::{Command, Stdio};
 /// A larger file is compared by size and time.
 const MAX_HASHED: u64 = 256 << 10;
 /// Without a repository there is no .gitignore to say what is generated.
-const GENERATED: [&str; 7] =
-    [".git", ".ralph", ".venv", ".pytest_cache", "__pycache__", "node_modules", "target"];
+const GENERATED: [&str; 7] = [
+    ".git",
+    ".ralph",
+    ".venv",
+    ".pytest_cache",
+    "__pycache__",
+    "node_modules",
+    "target",
+];
 
 pub struct Tree {
     root: PathBuf,
@@ -37,7 +44,10 @@ fn path_of(bytes: &[u8]) -> PathBuf {
 
 impl Tree {
     pub fn open(root: &Path) -> Result<Self> {
-        let mut tree = Self { root: root.into(), repository: None };
+        let mut tree = Self {
+            root: root.into(),
+            repository: None,
+        };
         // If git refuses a repository that is there, going on without it would verify too little.
         if project::repository(root).is_some() {
             let answer = tree.git(&["rev-parse", "--absolute-git-dir", "--show-toplevel"])?;
@@ -69,7 +79,9 @@ impl Tree {
         ])?;
         for entry in status.split(|&byte| byte == 0) {
             let header = |name: &str| {
-                let value = entry.strip_prefix(name.as_bytes()).filter(|value| !value.starts_with(b"("))?;
+                let value = entry
+                    .strip_prefix(name.as_bytes())
+                    .filter(|value| !value.starts_with(b"("))?;
                 Some(String::from_utf8_lossy(value).into_owned())
             };
             snapshot.head = snapshot.head.or_else(|| header("# branch.oid "));
@@ -80,9 +92,16 @@ impl Tree {
                 Some(b'u') => 11,
                 _ => continue,
             };
-            let path = path_of(entry.splitn(fields, |&byte| byte == b' ').last().unwrap_or_default());
+            let path = path_of(
+                entry
+                    .splitn(fields, |&byte| byte == b' ')
+                    .last()
+                    .unwrap_or_default(),
+            );
             if !path.iter().any(|part| part == ".ralph") {
-                snapshot.files.insert(path.clone(), content_hash(&top.join(path)));
+                snapshot
+                    .files
+                    .insert(path.clone(), content_hash(&top.join(path)));
             }
         }
         Ok(snapshot)
@@ -91,34 +110,65 @@ impl Tree {
     /// All that are not ignored, relative to the root.
     pub fn files(&self) -> Result<Vec<PathBuf>> {
         if self.repository.is_some() {
-            let listing = self.git(&["ls-files", "--cached", "--others", "--exclude-standard", "-z"])?;
+            let listing = self.git(&[
+                "ls-files",
+                "--cached",
+                "--others",
+                "--exclude-standard",
+                "-z",
+            ])?;
             return Ok(listing.split(|&byte| byte == 0).map(path_of).collect());
         }
         let walk = walkdir::WalkDir::new(&self.root).min_depth(1).into_iter();
-        let entries = walk.filter_entry(|entry| !GENERATED.iter().any(|name| entry.file_name() == *name));
-        let files = entries.flatten().filter(|entry| !entry.file_type().is_dir());
-        Ok(files.filter_map(|entry| Some(entry.path().strip_prefix(&self.root).ok()?.into())).collect())
+        let entries =
+            walk.filter_entry(|entry| !GENERATED.iter().any(|name| entry.file_name() == *name));
+        let files = entries
+            .flatten()
+            .filter(|entry| !entry.file_type().is_dir());
+        Ok(files
+            .filter_map(|entry| Some(entry.path().strip_prefix(&self.root).ok()?.into()))
+            .collect())
     }
 
     /// Oldest first, and at most 100.
     pub fn commits(&self, before: &Snapshot, after: &Snapshot) -> Vec<Commit> {
-        let Some(head) = after.head.as_ref().filter(|_| before.head != after.head) else { return Vec::new() };
-        let range = before.head.as_ref().map_or(head.clone(), |old| format!("{old}..{head}"));
-        let log =
-            self.text(&["log", "--no-show-signature", "--format=%h %s", "--reverse", "-100", &range, "--"]);
+        let Some(head) = after.head.as_ref().filter(|_| before.head != after.head) else {
+            return Vec::new();
+        };
+        let range = before
+            .head
+            .as_ref()
+            .map_or(head.clone(), |old| format!("{old}..{head}"));
+        let log = self.text(&[
+            "log",
+            "--no-show-signature",
+            "--format=%h %s",
+            "--reverse",
+            "-100",
+            &range,
+            "--",
+        ]);
         let commit = |line: &str| {
             let (hash, subject) = line.split_once(' ').unwrap_or((line, ""));
-            Commit { hash: hash.into(), subject: clean(subject) }
+            Commit {
+                hash: hash.into(),
+                subject: clean(subject),
+            }
         };
         log.unwrap_or_default().lines().map(commit).collect()
     }
 
     /// Git refuses if that would lose an uncommitted change.
     pub fn switch_to(&self, branch: &str) -> Result<()> {
-        let exists = self.git(&["show-ref", "--verify", &format!("refs/heads/{branch}")]).is_ok();
+        let exists = self
+            .git(&["show-ref", "--verify", &format!("refs/heads/{branch}")])
+            .is_ok();
         let switched = self.git(&["switch", "--", branch]);
-        let result =
-            if exists { switched } else { switched.or_else(|_| self.git(&["switch", "-c", branch])) };
+        let result = if exists {
+            switched
+        } else {
+            switched.or_else(|_| self.git(&["switch", "-c", branch]))
+        };
         result.map(drop).map_err(|error| Diagnostic {
             message: format!("cannot switch to the PRD's branch `{}`", clean(branch)),
             ..error.help("commit or stash your changes, or correct `branchName`")
@@ -142,14 +192,20 @@ impl Tree {
     pub fn remote(&self, branch: &str) -> Option<String> {
         let listed = self.text(&["remote"])?;
         let remotes: Vec<&str> = listed.lines().collect();
-        let own =
-            (remotes.len() > 1).then(|| self.text(&["config", &format!("branch.{branch}.remote")])).flatten();
+        let own = (remotes.len() > 1)
+            .then(|| self.text(&["config", &format!("branch.{branch}.remote")]))
+            .flatten();
         let preferred = [own.as_deref().unwrap_or_default(), "origin"].into_iter();
-        preferred.chain(remotes.first().copied()).find(|name| remotes.contains(name)).map(String::from)
+        preferred
+            .chain(remotes.first().copied())
+            .find(|name| remotes.contains(name))
+            .map(String::from)
     }
 
     fn text(&self, arguments: &[&str]) -> Option<String> {
-        self.git(arguments).ok().map(|bytes| String::from_utf8_lossy(&bytes).trim_end().into())
+        self.git(arguments)
+            .ok()
+            .map(|bytes| String::from_utf8_lossy(&bytes).trim_end().into())
     }
 
     fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
@@ -161,8 +217,15 @@ impl Tree {
         };
         let mut command = Command::new("git");
         // With no optional locks, being killed cannot leave an index.lock. In its own group, Ctrl-C spares it.
-        command.arg("--no-optional-locks").args(arguments).current_dir(&self.root).process_group(0);
-        let output = command.stdin(Stdio::null()).output().map_err(|error| failed(&error.to_string()))?;
+        command
+            .arg("--no-optional-locks")
+            .args(arguments)
+            .current_dir(&self.root)
+            .process_group(0);
+        let output = command
+            .stdin(Stdio::null())
+            .output()
+            .map_err(|error| failed(&error.to_string()))?;
         if output.status.success() {
             Ok(output.stdout)
         } else {
@@ -174,7 +237,9 @@ impl Tree {
 fn content_hash(path: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
     match path.symlink_metadata() {
-        Ok(file) if file.is_file() && file.len() <= MAX_HASHED => std::fs::read(path).ok().hash(&mut hasher),
+        Ok(file) if file.is_file() && file.len() <= MAX_HASHED => {
+            std::fs::read(path).ok().hash(&mut hasher)
+        }
         Ok(other) => (other.len(), other.modified().ok()).hash(&mut hasher),
         Err(_) => {}
     }

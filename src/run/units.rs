@@ -13,7 +13,11 @@ pub fn duration(seconds: f64) -> String {
 }
 
 pub fn dollars(amount: f64) -> String {
-    if amount > 0.0 && amount < 0.1 { format!("${amount:.3}") } else { format!("${amount:.2}") }
+    if amount > 0.0 && amount < 0.1 {
+        format!("${amount:.3}")
+    } else {
+        format!("${amount:.2}")
+    }
 }
 
 /// Tokens and cost, as far as the agent reports them.
@@ -30,7 +34,11 @@ pub fn usage(usage: Usage) -> Vec<String> {
 /// In local time, with the date unless it is today.
 pub fn moment(time: Timestamp) -> String {
     let local = time.to_zoned_datetime(TimeZone::system());
-    let format = if local.date() == ZonedDateTime::now().date() { "%H:%M:%S" } else { "%Y-%m-%d %H:%M" };
+    let format = if local.date() == ZonedDateTime::now().date() {
+        "%H:%M:%S"
+    } else {
+        "%Y-%m-%d %H:%M"
+    };
     local.strftime(format).to_string()
 }
 

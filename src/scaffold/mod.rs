@@ -16,7 +16,22 @@ pub mod templates;
 /// Lower-case words joined by hyphens, short enough for a branch name.
 fn branch_for(title: &str) -> String {
     let lower = title.to_lowercase();
-    let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let slug: String = words.take(5).collect::<Vec<_>>().join("-").chars().take(48).collect();
-    format!("ralph/{}", if slug.is_empty() { "feature" } else { slug.trim_end_matches('-') })
+    let words = lower
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let slug: String = words
+        .take(5)
+        .collect::<Vec<_>>()
+        .join("-")
+        .chars()
+        .take(48)
+        .collect();
+    format!(
+        "ralph/{}",
+        if slug.is_empty() {
+            "feature"
+        } else {
+            slug.trim_end_matches('-')
+        }
+    )
 }

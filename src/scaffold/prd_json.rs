@@ -24,10 +24,13 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<C
             "give each story a heading such as `### US-001: Add a task`, with its acceptance criteria as a list",
         ));
     }
-    let title = document
-        .title
-        .clone()
-        .unwrap_or_else(|| source.file_stem().unwrap_or_default().to_string_lossy().into());
+    let title = document.title.clone().unwrap_or_else(|| {
+        source
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into()
+    });
     let earlier = earlier.filter(|earlier| same_feature(&document, &title, earlier));
     let old_stories = earlier.map_or(&[][..], |earlier| &earlier.stories);
     let pairs = pair_up(&document, old_stories);
@@ -35,17 +38,29 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<C
 
     let mut warnings = Vec::new();
     let mut stories = Vec::new();
-    let last_stated = document.stories.iter().filter_map(|story| story.priority).fold(0.0, f64::max);
+    let last_stated = document
+        .stories
+        .iter()
+        .filter_map(|story| story.priority)
+        .fold(0.0, f64::max);
     for (index, (story, old)) in document.stories.iter().zip(&pairs).enumerate() {
         let id = &ids[index];
         let warn = |rule, message: String, help| {
-            Diagnostic::warning(rule, message).at(source, story.line).help(help)
+            Diagnostic::warning(rule, message)
+                .at(source, story.line)
+                .help(help)
         };
         if story.criteria.is_empty() {
             let help = "list the outcomes that would show that it works";
-            warnings.push(warn("no-criteria", format!("{id} has no acceptance criteria"), help));
+            warnings.push(warn(
+                "no-criteria",
+                format!("{id} has no acceptance criteria"),
+                help,
+            ));
         }
-        if old.is_some_and(|old| old.done && story.criteria.iter().any(|new| !old.criteria.contains(new))) {
+        if old.is_some_and(|old| {
+            old.done && story.criteria.iter().any(|new| !old.criteria.contains(new))
+        }) {
             let help = "set its `passes` to false to have it worked on again";
             warnings.push(warn(
                 "changed-story",
@@ -75,13 +90,18 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<C
             }),
         );
         if let Some(names) = &story.depends_on {
-            let ids = names.iter().flat_map(|name| dependency(name, &document, &ids));
+            let ids = names
+                .iter()
+                .flat_map(|name| dependency(name, &document, &ids));
             fields.insert("dependsOn".into(), ids.collect());
         }
         stories.push(fields);
     }
 
-    let dropped: Vec<_> = old_stories.iter().filter(|old| !is_paired(&pairs, old)).collect();
+    let dropped: Vec<_> = old_stories
+        .iter()
+        .filter(|old| !is_paired(&pairs, old))
+        .collect();
     warnings.extend(dropped.iter().map(|old| {
         Diagnostic::warning(
             "dropped-story",
@@ -89,7 +109,9 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<C
         )
         .in_file(source)
     }));
-    let mut fields = earlier.and_then(|earlier| earlier.json.as_object().cloned()).unwrap_or_default();
+    let mut fields = earlier
+        .and_then(|earlier| earlier.json.as_object().cloned())
+        .unwrap_or_default();
     let reshaped = earlier.is_some() && !fields.contains_key("userStories");
     if reshaped {
         fields.retain(|key, value| !prd::holds_stories(&json!({ key: value })));
@@ -125,11 +147,15 @@ fn same_feature(document: &Document, title: &str, earlier: &Prd) -> bool {
     }
     let known = |story: &&Story| earlier.stories.iter().any(|old| old.title == story.title);
     let shared = document.stories.iter().filter(known).count();
-    earlier.json["project"] == title || shared * 2 > document.stories.len().min(earlier.stories.len())
+    earlier.json["project"] == title
+        || shared * 2 > document.stories.len().min(earlier.stories.len())
 }
 
 fn is_paired(pairs: &[Option<&prd::Story>], old: &prd::Story) -> bool {
-    pairs.iter().flatten().any(|paired| std::ptr::eq(*paired, old))
+    pairs
+        .iter()
+        .flatten()
+        .any(|paired| std::ptr::eq(*paired, old))
 }
 
 /// Each story's earlier self. Titles go before ids, because inserting a story renumbers those after it.
@@ -143,8 +169,16 @@ fn pair_up<'a>(document: &Document, old: &'a [prd::Story]) -> Vec<Option<&'a prd
     let mut pairs = vec![None; document.stories.len()];
     let mut free: Vec<&prd::Story> = old.iter().collect();
     for same in tests {
-        for (story, pair) in document.stories.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
-            *pair = free.iter().position(|old| same(story, old)).map(|index| free.remove(index));
+        for (story, pair) in document
+            .stories
+            .iter()
+            .zip(&mut pairs)
+            .filter(|(_, pair)| pair.is_none())
+        {
+            *pair = free
+                .iter()
+                .position(|old| same(story, old))
+                .map(|index| free.remove(index));
         }
     }
     pairs
@@ -160,16 +194,26 @@ fn ids(
     let mut taken = HashSet::new();
     for story in &document.stories {
         if let Some(id) = story.id.as_ref().filter(|id| !taken.insert((*id).clone())) {
-            return Err(Diagnostic::error("duplicate-id", format!("a second story has the id {id}"))
-                .at(source, story.line)
-                .help("give each story an id of its own"));
+            return Err(Diagnostic::error(
+                "duplicate-id",
+                format!("a second story has the id {id}"),
+            )
+            .at(source, story.line)
+            .help("give each story an id of its own"));
         }
     }
-    let mut unused =
-        (1..).map(|number| format!("US-{number:03}")).filter(|id| old.iter().all(|old| old.id != *id));
+    let mut unused = (1..)
+        .map(|number| format!("US-{number:03}"))
+        .filter(|id| old.iter().all(|old| old.id != *id));
     let ids = document.stories.iter().zip(pairs).map(|(story, pair)| {
-        let kept = pair.filter(|old| old.fields.contains_key("id")).map(|old| old.id.clone());
-        let free = || kept.into_iter().chain(&mut unused).find(|id| taken.insert(id.clone()));
+        let kept = pair
+            .filter(|old| old.fields.contains_key("id"))
+            .map(|old| old.id.clone());
+        let free = || {
+            kept.into_iter()
+                .chain(&mut unused)
+                .find(|id| taken.insert(id.clone()))
+        };
         story.id.clone().or_else(free).unwrap_or_default()
     });
     Ok(ids.collect())
@@ -179,10 +223,15 @@ fn ids(
 fn dependency(name: &str, document: &Document, ids: &[String]) -> Vec<String> {
     let words: Vec<&str> = name.split([' ', '(', ')', ':']).collect();
     let stories = document.stories.iter().zip(ids);
-    let meant =
-        stories.filter(|(story, id)| story.title.eq_ignore_ascii_case(name) || words.contains(&id.as_str()));
+    let meant = stories.filter(|(story, id)| {
+        story.title.eq_ignore_ascii_case(name) || words.contains(&id.as_str())
+    });
     let found: Vec<String> = meant.map(|(_, id)| id.clone()).collect();
-    if found.is_empty() { vec![name.into()] } else { found }
+    if found.is_empty() {
+        vec![name.into()]
+    } else {
+        found
+    }
 }
 
 #[cfg(test)]
@@ -202,14 +251,29 @@ mod tests {
         let mut converted = 0;
         for seed in 0..1500 {
             let mut random = fastrand::Rng::with_seed(seed);
-            let text: String =
-                (0..random.usize(..80)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            assert!(checks::in_prompt(&text).iter().all(|check| !check.is_empty()), "{text:?}");
-            assert!(Plan::parse(&text).is_none_or(|plan| !plan.tasks.is_empty()), "{text:?}");
-            let Ok(first) = convert(&text, path, None) else { continue };
+            let text: String = (0..random.usize(..80))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
+            assert!(
+                checks::in_prompt(&text)
+                    .iter()
+                    .all(|check| !check.is_empty()),
+                "{text:?}"
+            );
+            assert!(
+                Plan::parse(&text).is_none_or(|plan| !plan.tasks.is_empty()),
+                "{text:?}"
+            );
+            let Ok(first) = convert(&text, path, None) else {
+                continue;
+            };
             let json = format!("{:#}", first.json);
             let second = convert(&text, path, Some(&Prd::parse(&json, path).unwrap())).unwrap();
-            assert_eq!((&second.json, second.loses), (&first.json, false), "{text:?}");
+            assert_eq!(
+                (&second.json, second.loses),
+                (&first.json, false),
+                "{text:?}"
+            );
             converted += 1;
 
             let mut damaged: Vec<char> = json.chars().collect();
@@ -217,7 +281,11 @@ mod tests {
             damaged[at] = random.choice(*b"{}[]\",:\\0 \n").unwrap().into();
             let damaged = String::from_iter(damaged);
             match Prd::parse(&damaged, path) {
-                Ok(prd) => assert!(prd.stories.iter().all(|story| story.line <= damaged.lines().count())),
+                Ok(prd) => assert!(
+                    prd.stories
+                        .iter()
+                        .all(|story| story.line <= damaged.lines().count())
+                ),
                 Err(error) => assert!(error.line.is_some() && error.help.is_some()),
             }
         }

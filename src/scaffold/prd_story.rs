@@ -42,7 +42,8 @@ impl Story {
                     }
                 }
                 Kind::Item { .. }
-                    if current == Part::Criteria || !has_criteria_label && current == Part::Description =>
+                    if current == Part::Criteria
+                        || !has_criteria_label && current == Part::Description =>
                 {
                     let aside = label(&block.text).filter(|&(part, value)| match part {
                         // "Priority: shown as a badge" is a criterion.
@@ -70,8 +71,8 @@ impl Story {
             let labelled = text.len() < line.len();
             self.add(part, text, fresh || labelled);
             // These two take one value, and must not swallow what follows it.
-            let closes =
-                !text.is_empty() && (part == Part::Priority || part == Part::Dependencies && labelled);
+            let closes = !text.is_empty()
+                && (part == Part::Priority || part == Part::Dependencies && labelled);
             current = if closes { Part::Description } else { part };
             fresh = closes || text.is_empty();
         }
@@ -106,16 +107,26 @@ impl Story {
             (Part::Notes, _) => append(&mut self.notes),
             (Part::Priority, _) => self.priority = rank(text),
             (Part::Dependencies, _) => {
-                let names = text.split([',', ';']).map(|name| name.trim_matches([' ', '`', '.']));
-                let names = names.filter(|name| !matches!(&*name.to_lowercase(), "" | "none" | "n/a" | "-"));
-                self.depends_on.get_or_insert_default().extend(names.map(String::from));
+                let names = text
+                    .split([',', ';'])
+                    .map(|name| name.trim_matches([' ', '`', '.']));
+                let names = names
+                    .filter(|name| !matches!(&*name.to_lowercase(), "" | "none" | "n/a" | "-"));
+                self.depends_on
+                    .get_or_insert_default()
+                    .extend(names.map(String::from));
             }
         }
     }
 }
 
 pub fn labels_criteria(block: &Block) -> bool {
-    block.kind != Kind::Code && block.text.lines().filter_map(label).any(|(part, _)| part == Part::Criteria)
+    block.kind != Kind::Code
+        && block
+            .text
+            .lines()
+            .filter_map(label)
+            .any(|(part, _)| part == Part::Criteria)
 }
 
 /// `### Notes` does; `### Notes: export them` is a story.
@@ -126,10 +137,18 @@ pub fn names_a_part(heading: &Block) -> bool {
 /// The part that a line opens, and the rest of the line.
 fn label(line: &str) -> Option<(Part, &str)> {
     let (label, rest) = line.split_once(':').unwrap_or((line, ""));
-    let part = match label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().as_str() {
-        "acceptance criteria" | "acceptance scenarios" | "acceptance" | "criteria" | "done when" => {
-            Part::Criteria
-        }
+    let part = match label
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase()
+        .as_str()
+    {
+        "acceptance criteria"
+        | "acceptance scenarios"
+        | "acceptance"
+        | "criteria"
+        | "done when" => Part::Criteria,
         "description" => Part::Description,
         "priority" => Part::Priority,
         "depends on" | "dependencies" => Part::Dependencies,

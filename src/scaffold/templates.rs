@@ -52,7 +52,8 @@ impl Set {
 
 impl Catalogue {
     pub fn load() -> Self {
-        toml::from_str(include_str!("../../scaffolds/files.toml")).expect("the embedded table is valid")
+        toml::from_str(include_str!("../../scaffolds/files.toml"))
+            .expect("the embedded table is valid")
     }
 
     pub fn template(&self, name: &str) -> Result<&Set> {
@@ -65,15 +66,18 @@ impl Catalogue {
 }
 
 fn named<'a>(sets: &'a [Set], what: &str, name: &str) -> Result<&'a Set> {
-    sets.iter().find(|set| set.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let names: Vec<&str> = sets.iter().map(|set| set.name.as_str()).collect();
-        let guess = nearest(name, names.iter().copied()).map(|near| format!("did you mean `{near}`? "));
-        Diagnostic::error("usage", format!("unknown {what} `{name}`")).help(format!(
-            "{}The {what}s are {}",
-            guess.unwrap_or_default(),
-            names.join(", ")
-        ))
-    })
+    sets.iter()
+        .find(|set| set.name.eq_ignore_ascii_case(name))
+        .ok_or_else(|| {
+            let names: Vec<&str> = sets.iter().map(|set| set.name.as_str()).collect();
+            let guess =
+                nearest(name, names.iter().copied()).map(|near| format!("did you mean `{near}`? "));
+            Diagnostic::error("usage", format!("unknown {what} `{name}`")).help(format!(
+                "{}The {what}s are {}",
+                guess.unwrap_or_default(),
+                names.join(", ")
+            ))
+        })
 }
 
 pub struct Templates {
@@ -85,8 +89,14 @@ pub struct Templates {
 impl Templates {
     pub fn new(project: &Project, settings: &Settings) -> Result<Self> {
         // A second PRD under scripts/ralph would hide the one that the user has.
-        let prd_in_root = project.prd_file().is_some_and(|prd| prd.parent() == Some(&project.root));
-        let prd_home = if prd_in_root { String::new() } else { format!("{PRD_FOLDER}/") };
+        let prd_in_root = project
+            .prd_file()
+            .is_some_and(|prd| prd.parent() == Some(&project.root));
+        let prd_home = if prd_in_root {
+            String::new()
+        } else {
+            format!("{PRD_FOLDER}/")
+        };
         let catalogue = Catalogue::load();
         let mut files = catalogue.template(&settings.template)?.files.clone();
         for extra in &settings.extras {
@@ -97,16 +107,26 @@ impl Templates {
         }
 
         let sources = SCAFFOLDS.dirs().flat_map(Dir::files).filter_map(|file| {
-            Some((file.path().to_str()?.replace('\\', "/"), without_tag_lines(file.contents_utf8()?)))
+            Some((
+                file.path().to_str()?.replace('\\', "/"),
+                without_tag_lines(file.contents_utf8()?),
+            ))
         });
         let mut tera = Tera::new();
         tera.add_raw_templates(sources).map_err(broken)?;
-        let context = Context::from_serialize(&values(project, settings, &prd_home)?).map_err(broken)?;
-        Ok(Self { files, tera, context })
+        let context =
+            Context::from_serialize(&values(project, settings, &prd_home)?).map_err(broken)?;
+        Ok(Self {
+            files,
+            tera,
+            context,
+        })
     }
 
     pub fn render(&self, name: &str) -> Result<String> {
-        self.tera.render(&format!("{name}.tera"), &self.context).map_err(broken)
+        self.tera
+            .render(&format!("{name}.tera"), &self.context)
+            .map_err(broken)
     }
 }
 
@@ -118,10 +138,20 @@ fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<serd
     };
     let sources = match settings.stack.sources.as_slice() {
         [only] if only == "." => "the top folder".into(),
-        folders => folders.iter().map(|folder| format!("`{folder}/`")).collect::<Vec<_>>().join(", "),
+        folders => folders
+            .iter()
+            .map(|folder| format!("`{folder}/`"))
+            .collect::<Vec<_>>()
+            .join(", "),
     };
-    let goal = settings.goal.as_deref().unwrap_or("[your goal, in one sentence]");
-    let folder = project.root.canonicalize().unwrap_or_else(|_| project.root.clone());
+    let goal = settings
+        .goal
+        .as_deref()
+        .unwrap_or("[your goal, in one sentence]");
+    let folder = project
+        .root
+        .canonicalize()
+        .unwrap_or_else(|_| project.root.clone());
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let branch = super::branch_for(settings.goal.as_deref().unwrap_or_default());
     Ok(json!({
@@ -140,9 +170,13 @@ fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<serd
 
 /// A line that holds one tag and nothing else leaves no line behind. Tera has no setting for this.
 fn without_tag_lines(source: &str) -> String {
-    let is_tag =
-        |line: &str| line.starts_with("{%") && line.ends_with("%}") && line.matches("{%").count() == 1;
-    source.lines().flat_map(|line| [line, if is_tag(line) { "" } else { "\n" }]).collect()
+    let is_tag = |line: &str| {
+        line.starts_with("{%") && line.ends_with("%}") && line.matches("{%").count() == 1
+    };
+    source
+        .lines()
+        .flat_map(|line| [line, if is_tag(line) { "" } else { "\n" }])
+        .collect()
 }
 
 fn broken(error: tera::Error) -> Diagnostic {

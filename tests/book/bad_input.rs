@@ -6,7 +6,9 @@ use crate::project::{Project, block};
 fn ten_thousand_equal_headings_each_with_a_block() {
     let project = Project::with_readme(&"## Same\n\nText.\n\n".repeat(10_000));
     project.run("build").exits(0);
-    let page = project.page().replace("Text.</p>", &format!("Text.</p>{}", block("same", "x")));
+    let page = project
+        .page()
+        .replace("Text.</p>", &format!("Text.</p>{}", block("same", "x")));
     project
         .write("index.html", page)
         .edit_readme("Text.", "Text, edited.")
@@ -19,7 +21,12 @@ fn ten_thousand_equal_headings_each_with_a_block() {
 #[test]
 fn a_very_long_code_line_stays_plain() {
     let line = "a=(b+'c');".repeat(100_000);
-    assert!(Project::with_readme(&format!("```js\n{line}\n```")).build().page().contains(&line));
+    assert!(
+        Project::with_readme(&format!("```js\n{line}\n```"))
+            .build()
+            .page()
+            .contains(&line)
+    );
 }
 
 #[test]
@@ -42,8 +49,14 @@ fn nesting_has_a_limit() {
 #[test]
 fn size_has_a_limit() {
     let project = Project::empty();
-    std::fs::File::create(project.path("README.md")).unwrap().set_len(33 << 20).unwrap();
-    project.run("build").exits(2).says("over the limit of 32 MiB");
+    std::fs::File::create(project.path("README.md"))
+        .unwrap()
+        .set_len(33 << 20)
+        .unwrap();
+    project
+        .run("build")
+        .exits(2)
+        .says("over the limit of 32 MiB");
 }
 
 #[test]
@@ -51,7 +64,12 @@ fn unrelated_large_files_give_a_short_report() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut text = |between: &str| {
         (0..4000)
-            .map(|_| (0..15).map(|_| format!("w{} ", random.u8(..))).collect::<String>() + between)
+            .map(|_| {
+                (0..15)
+                    .map(|_| format!("w{} ", random.u8(..)))
+                    .collect::<String>()
+                    + between
+            })
             .collect::<String>()
     };
     let project = Project::with_readme(&text("\n\n"));
@@ -142,7 +160,9 @@ const FAULTS: [&str; 10] = [
 ];
 
 fn soup(random: &mut fastrand::Rng, pieces: &[&str]) -> String {
-    (0..random.usize(1..30)).map(|_| pieces[random.usize(..pieces.len())]).collect()
+    (0..random.usize(1..30))
+        .map(|_| pieces[random.usize(..pieces.len())])
+        .collect()
 }
 
 /// `RALPH_BOOK_SEEDS=5000 cargo test random` searches further.
@@ -176,8 +196,14 @@ fn no_random_pair_of_files_crashes() {
         let (readme, page) = (soup(&mut random, &all), soup(&mut random, &all));
         let project = Project::with_readme(&readme);
         for command in ["check", "build --force"] {
-            let outcome = project.write("index.html", format!("{readme}{page}")).run(command);
-            assert!((0..=1).contains(&outcome.code), "{readme:?} with {page:?}: {}", outcome.said);
+            let outcome = project
+                .write("index.html", format!("{readme}{page}"))
+                .run(command);
+            assert!(
+                (0..=1).contains(&outcome.code),
+                "{readme:?} with {page:?}: {}",
+                outcome.said
+            );
         }
     }
 }
@@ -205,7 +231,12 @@ fn a_write_that_is_cut_short_leaves_the_old_page_whole() {
 fn what_the_search_has_found_reads_back() {
     let own_line_in_text =
         "a<p align=center>b\n\nc<p align=center>d\n<!-- HTML-ONLY: c -->x<!-- /HTML-ONLY -->e";
-    ["```", "a[^n]\n\n[^n]: <li>b", "<a href=#>a[^n]</a>\n\n[^n]: b", own_line_in_text]
-        .into_iter()
-        .for_each(reads_back);
+    [
+        "```",
+        "a[^n]\n\n[^n]: <li>b",
+        "<a href=#>a[^n]</a>\n\n[^n]: b",
+        own_line_in_text,
+    ]
+    .into_iter()
+    .for_each(reads_back);
 }

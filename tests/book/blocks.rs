@@ -2,21 +2,36 @@
 
 use crate::project::{NOTE, Project, assert_order, block};
 
-const README: &str =
-    "# T\n\nIntro.\n\n## Setup\n\nGet it.\n\nRun it.\n\nStop it.\n\n## Usage\n\n- one\n- two\n\nThe end.\n";
+const README: &str = "# T\n\nIntro.\n\n## Setup\n\nGet it.\n\nRun it.\n\nStop it.\n\n## Usage\n\n- one\n- two\n\nThe end.\n";
 
 fn with_note_after(readme: &str, mark: &str) -> Project {
     let project = Project::with_readme(readme);
-    project.build().insert_in_page_after(mark, NOTE).build().assert_count(NOTE, 1);
+    project
+        .build()
+        .insert_in_page_after(mark, NOTE)
+        .build()
+        .assert_count(NOTE, 1);
     project
 }
 
 #[test]
 fn a_block_stays_when_the_text_around_it_changes() {
     for (old, new, order) in [
-        ("## Setup", "## Installing", ["id=\"installing\"", "Run it.", NOTE, "Stop it."]),
-        ("Run it.", "Something else wholly.", ["Get it.", "wholly.", NOTE, "Stop it."]),
-        ("Run it.", "New.\n\nRun it now.\n\nNewer.", ["New.", "Run it now.", NOTE, "Newer."]),
+        (
+            "## Setup",
+            "## Installing",
+            ["id=\"installing\"", "Run it.", NOTE, "Stop it."],
+        ),
+        (
+            "Run it.",
+            "Something else wholly.",
+            ["Get it.", "wholly.", NOTE, "Stop it."],
+        ),
+        (
+            "Run it.",
+            "New.\n\nRun it now.\n\nNewer.",
+            ["New.", "Run it now.", NOTE, "Newer."],
+        ),
         ("Run it.", "A.\n\nB.", ["A.", "B.", NOTE, "Stop it."]),
         ("Run it.\n\n", "", ["Setup", "Get it.", NOTE, "Stop it."]),
         (
@@ -25,7 +40,11 @@ fn a_block_stays_when_the_text_around_it_changes() {
             ["Start", "Run it now.", NOTE, "Stop it."],
         ),
         ("## Setup\n\n", "", ["Intro.", "Run it.", NOTE, "Stop it."]),
-        ("## Setup", "<!-- book: collapse -->\n## Setup", ["Run it.", NOTE, "Stop it.", "</details>"]),
+        (
+            "## Setup",
+            "<!-- book: collapse -->\n## Setup",
+            ["Run it.", NOTE, "Stop it.", "</details>"],
+        ),
     ] {
         with_note_after(README, "Run it.</p>")
             .edit_readme(old, new)
@@ -45,17 +64,30 @@ fn a_block_moves_with_its_section() {
 
 #[test]
 fn blocks_tell_repeated_headings_text_and_labels_apart() {
-    let (linux, mac) = ("## Linux\n\n### Install\n\nRun it.\n\n", "## Mac\n\n### Install\n\nRun it.\n\n");
+    let (linux, mac) = (
+        "## Linux\n\n### Install\n\nRun it.\n\n",
+        "## Mac\n\n### Install\n\nRun it.\n\n",
+    );
     let (first, second) = (block("same", "1"), block("same", "2"));
     let project = Project::with_readme(&format!("# T\n\n{linux}{mac}"));
-    project
-        .build()
-        .write("index.html", project.page().replacen("Run it.</p>", &format!("Run it.</p>{first}"), 1));
+    project.build().write(
+        "index.html",
+        project
+            .page()
+            .replacen("Run it.</p>", &format!("Run it.</p>{first}"), 1),
+    );
     project
         .insert_in_page_after("Run it.</p>", &second)
         .write("README.md", format!("# T\n\n{mac}{linux}"))
         .build();
-    project.assert_page_order(&["id=\"mac\"", "Run it.", &second, "id=\"linux\"", "Run it.", &first]);
+    project.assert_page_order(&[
+        "id=\"mac\"",
+        "Run it.",
+        &second,
+        "id=\"linux\"",
+        "Run it.",
+        &first,
+    ]);
 }
 
 #[test]
@@ -64,7 +96,10 @@ fn a_block_follows_its_text_when_two_headings_pass_a_name_along() {
         "# T\n## Step 1\nMix.\n## Step 2\nBake.\n",
         "href=\"#step-1\" aria-label=\"Link to this section\"></a></h2>",
     )
-    .write("README.md", "# T\n## Step 1\nShop.\n## Step 2\nMix.\n## Step 3\nBake.\n")
+    .write(
+        "README.md",
+        "# T\n## Step 1\nShop.\n## Step 2\nMix.\n## Step 3\nBake.\n",
+    )
     .build()
     .assert_page_order(&["Shop.", "id=\"step-2\"", NOTE, "Mix."]);
 }
@@ -75,25 +110,31 @@ fn a_block_keeps_its_depth() {
         .edit_readme("- one", "- zero\n- one")
         .build()
         .assert_page_order(&["<li>one", NOTE, "</li>", "two"]);
-    with_note_after(README, "two</li>\n</ul>").build().assert_page_order(&["two", "</ul>", NOTE, "The end."]);
+    with_note_after(README, "two</li>\n</ul>")
+        .build()
+        .assert_page_order(&["two", "</ul>", NOTE, "The end."]);
     let folded = README.replace("## Setup", "<!-- book: collapse \"Why\" -->\n## Setup");
     with_note_after(&folded, "</details>")
         .edit_readme("Stop it.", "Stop it.\n\nMore.")
         .build()
         .assert_page_order(&["More.", "</details>", NOTE]);
-    with_note_after(&folded, "\"details-content\">").build().assert_page_order(&[
-        "details-content",
-        NOTE,
-        "Get it.",
-    ]);
+    with_note_after(&folded, "\"details-content\">")
+        .build()
+        .assert_page_order(&["details-content", NOTE, "Get it."]);
 }
 
 #[test]
 fn a_block_within_a_sentence_stays_within_it() {
     let star = block("star", "*");
     let project = Project::with_readme("# T\n\nOne *two* three four.\n");
-    project.build().edit("index.html", "three four", &format!("three {star}four")).build();
-    project.edit_readme("One", "Zero, one").build().assert_page_order(&[&format!("three {star}four")]);
+    project
+        .build()
+        .edit("index.html", "three four", &format!("three {star}four"))
+        .build();
+    project
+        .edit_readme("One", "Zero, one")
+        .build()
+        .assert_page_order(&[&format!("three {star}four")]);
 }
 
 #[test]
@@ -105,12 +146,13 @@ fn blocks_outside_the_article_stay_there() {
         .build()
         .edit("index.html", "</head>", &format!("{head}</head>"))
         .insert_in_page_after("<body>", &top);
-    project.edit("index.html", "</aside>", &format!("{side}</aside>")).edit(
-        "index.html",
-        "</footer>",
-        &format!("{footer}</footer>"),
-    );
-    project.insert_in_page_after("</html>", &end).edit_readme("Intro.", "Other.").build();
+    project
+        .edit("index.html", "</aside>", &format!("{side}</aside>"))
+        .edit("index.html", "</footer>", &format!("{footer}</footer>"));
+    project
+        .insert_in_page_after("</html>", &end)
+        .edit_readme("Intro.", "Other.")
+        .build();
     assert_order(
         &project.page(),
         &[
@@ -133,8 +175,15 @@ fn blocks_outside_the_article_stay_there() {
 fn a_block_replaces_the_title_and_warns_when_that_goes_stale() {
     let header = block("header", "<header><h1>T</h1></header>");
     let project = Project::with_readme("# T\n\n[up](#t)\n");
-    project.build().insert_in_page_after("</h1>", &header).run("build --strict").exits(0);
-    project.build().assert_count("<h1", 1).assert_page_order(&["id=\"t\"", &header, "up"]);
+    project
+        .build()
+        .insert_in_page_after("</h1>", &header)
+        .run("build --strict")
+        .exits(0);
+    project
+        .build()
+        .assert_count("<h1", 1)
+        .assert_page_order(&["id=\"t\"", &header, "up"]);
     project
         .edit_readme("# T", "# U")
         .run("build")
@@ -149,7 +198,11 @@ fn a_block_replaces_the_inline_contents_and_warns_when_they_go_stale() {
         "<nav class=\"inline-toc\"><a href=\"#setup\">Setup</a><a href=\"#usage\">Usage</a></nav>",
     );
     let project = Project::with_readme(README);
-    project.build().insert_in_page_after("Intro.</p>", &contents).run("build --strict").exits(0);
+    project
+        .build()
+        .insert_in_page_after("Intro.</p>", &contents)
+        .run("build --strict")
+        .exits(0);
     project.assert_count("class=\"inline-toc\"", 1);
     project
         .edit_readme("## Usage", "## Use")
@@ -171,7 +224,12 @@ fn a_block_replaces_a_caption_and_the_footer() {
         .insert_in_page_after("</figure>", &footer)
         .insert_in_page_after("</figcaption>", &caption)
         .build();
-    project.write("README.md", "# T\n\n![a](//x.example/b.png \"Theirs\")\n\n## Later\n").build();
+    project
+        .write(
+            "README.md",
+            "# T\n\n![a](//x.example/b.png \"Theirs\")\n\n## Later\n",
+        )
+        .build();
     project
         .assert_page_order(&["b.png", &caption, "</figure>", "id=\"later\"", &footer])
         .assert_count("Theirs", 0);
@@ -184,11 +242,24 @@ fn blocks_from_the_readme_follow_it_and_are_never_doubled() {
         "# T\n\n{NOTE}\n\n<!-- HTML-ONLY: hidden\n<p onclick=\"x()\">\n\n    *Secret*</p>\n-->\nText {} here.\n",
         block("in", "<b>I</b>")
     ));
-    let hidden = "<!-- HTML-ONLY: hidden -->\n<p onclick=\"x()\">\n\n    *Secret*</p>\n<!-- /HTML-ONLY -->";
-    project.build().assert_page_order(&[NOTE, hidden, "Text ", "<b>I</b><!-- /HTML-ONLY --> here."]);
+    let hidden =
+        "<!-- HTML-ONLY: hidden -->\n<p onclick=\"x()\">\n\n    *Secret*</p>\n<!-- /HTML-ONLY -->";
+    project.build().assert_page_order(&[
+        NOTE,
+        hidden,
+        "Text ",
+        "<b>I</b><!-- /HTML-ONLY --> here.",
+    ]);
     project.edit_readme("Mine", "Ours").run("check").exits(1);
-    project.build().assert_count("Mine", 0).assert_count("Ours", 1).assert_count("Secret", 1);
-    project.write("README.md", "# T\n").build().assert_count("HTML-ONLY", 0);
+    project
+        .build()
+        .assert_count("Mine", 0)
+        .assert_count("Ours", 1)
+        .assert_count("Secret", 1);
+    project
+        .write("README.md", "# T\n")
+        .build()
+        .assert_count("HTML-ONLY", 0);
 }
 
 #[test]
@@ -212,19 +283,31 @@ fn readme_only_text_is_left_out() {
 
 #[test]
 fn a_marker_in_a_script_or_in_prose_is_no_marker() {
-    let tricky = block("x", "<script>'<!-- /HTML-ONLY -->'</script><!-- HTML-ONLY blocks are kept -->");
+    let tricky = block(
+        "x",
+        "<script>'<!-- /HTML-ONLY -->'</script><!-- HTML-ONLY blocks are kept -->",
+    );
     let project = Project::with_readme(README);
-    project.build().insert_in_page_after("Run it.</p>", &tricky).build().assert_count(&tricky, 1);
+    project
+        .build()
+        .insert_in_page_after("Run it.</p>", &tricky)
+        .build()
+        .assert_count(&tricky, 1);
 }
 
 #[test]
 fn a_page_of_format_1_opens_whole() {
-    let project =
-        Project::copy_of(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/04ec911/format-1"));
+    let project = Project::copy_of(
+        &std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/04ec911/format-1"),
+    );
     project.run("check").exits(0);
     // With nothing left in common, only the stored fingerprints can vouch for the old text.
-    project.write("README.md", "# Format 1\n\n## Kept\n\nAfter this.\n").build();
-    project.assert_page_order(&["After this.", "<!-- HTML-ONLY: typed -->"]).assert_count("HTML-ONLY:", 1);
+    project
+        .write("README.md", "# Format 1\n\n## Kept\n\nAfter this.\n")
+        .build();
+    project
+        .assert_page_order(&["After this.", "<!-- HTML-ONLY: typed -->"])
+        .assert_count("HTML-ONLY:", 1);
 }
 
 #[test]
@@ -241,7 +324,14 @@ fn a_block_within_code_stays_within_it() {
 #[test]
 fn a_block_replaces_the_tabs_title() {
     let project = Project::with_readme(README);
-    project.build().edit("index.html", "<title>T</title>", &block("tab", "<title>Mine</title>")).build();
+    project
+        .build()
+        .edit(
+            "index.html",
+            "<title>T</title>",
+            &block("tab", "<title>Mine</title>"),
+        )
+        .build();
     assert_eq!(project.page().matches("<title>").count(), 1);
 }
 
@@ -250,11 +340,9 @@ fn generated_html_can_be_taken_over_by_wrapping_it() {
     let project = Project::with_readme(README);
     let page = project.build().page();
     let title = &page[page.find("<h1").unwrap()..page.find("</h1>").unwrap() + 5];
-    project.edit("index.html", title, &block("title", title)).edit(
-        "index.html",
-        "Run it.",
-        &block("text", "Walk."),
-    );
+    project
+        .edit("index.html", title, &block("title", title))
+        .edit("index.html", "Run it.", &block("text", "Walk."));
     project
         .build()
         .assert_count("<h1", 1)

@@ -24,20 +24,37 @@ fn every_kind_of_edit_is_drift_at_its_line() {
         ("- one\n", "", 8),
     ] {
         let project = Project::with_readme(README);
-        project.build().edit_readme(old, new).run("check").exits(1).says("help: run `ralph-book build`");
-        assert_eq!(project.drift()[0].line, line, "{old} to {new}: {:?}", project.drift());
+        project
+            .build()
+            .edit_readme(old, new)
+            .run("check")
+            .exits(1)
+            .says("help: run `ralph-book build`");
+        assert_eq!(
+            project.drift()[0].line,
+            line,
+            "{old} to {new}: {:?}",
+            project.drift()
+        );
     }
 }
 
 #[test]
 fn a_finding_gives_both_lines_and_the_words() {
     let project = Project::with_readme(README);
-    let page_line =
-        project.build().page().lines().position(|line| line.contains("<p>Mind this.")).unwrap() + 1;
+    let page_line = project
+        .build()
+        .page()
+        .lines()
+        .position(|line| line.contains("<p>Mind this."))
+        .unwrap()
+        + 1;
     project
         .edit_readme("Mind this.", "Mind that.")
         .run("check")
-        .says(&format!("[-only in README.md:12-] {{+only in index.html:{page_line}+}}"))
+        .says(&format!(
+            "[-only in README.md:12-] {{+only in index.html:{page_line}+}}"
+        ))
         .says("Mind [-that.-] {+this.+}");
     assert_eq!(project.drift().len(), 1);
 }
@@ -54,36 +71,59 @@ fn an_edit_to_the_page_is_told_from_an_edit_to_the_readme() {
 
 #[test]
 fn a_change_of_order_is_drift() {
-    Project::with_readme("a\n\nb\n").build().write("README.md", "b\n\na\n").run("check").exits(1);
+    Project::with_readme("a\n\nb\n")
+        .build()
+        .write("README.md", "b\n\na\n")
+        .run("check")
+        .exits(1);
 }
 
 #[test]
 fn blocks_wrapping_and_a_new_theme_are_no_drift_but_not_exact() {
     let project = Project::with_readme(README);
-    project.build().insert_in_page_after("in it.</p>", NOTE).edit_readme("text\nwith", "text with");
-    project.edit_readme("## Setup", "<!-- README-ONLY -->\nHello\n<!-- /README-ONLY -->\n## Setup");
+    project
+        .build()
+        .insert_in_page_after("in it.</p>", NOTE)
+        .edit_readme("text\nwith", "text with");
+    project.edit_readme(
+        "## Setup",
+        "<!-- README-ONLY -->\nHello\n<!-- /README-ONLY -->\n## Setup",
+    );
     project
         .write("ralph.toml", "[book]\naccent = \"red\"\ntoc_depth = 0\n")
         .run("check --strict")
         .exits(0)
         .says("index.html agrees with README.md");
-    project.run("check --exact").exits(1).says("not what a build would write");
+    project
+        .run("check --exact")
+        .exits(1)
+        .says("not what a build would write");
 }
 
 #[test]
 fn a_missing_page_is_a_finding_and_check_writes_nothing() {
     let project = Project::with_readme(README);
     project.run("check").exits(1);
-    let [finding] = &project.findings()[..] else { panic!() };
-    assert_eq!((&*finding.rule, &*finding.severity, &*finding.file), ("missing-page", "error", "index.html"));
+    let [finding] = &project.findings()[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (&*finding.rule, &*finding.severity, &*finding.file),
+        ("missing-page", "error", "index.html")
+    );
     assert_eq!(project.files_in(""), ["README.md"]);
 }
 
 #[test]
 fn annotations_are_escaped() {
     let project = Project::empty();
-    project.write("a,b/README.md", "100%\n").run("build a,b").exits(0);
-    let outcome = project.write("a,b/README.md", "50% ::error\n").run("check a,b --format github");
+    project
+        .write("a,b/README.md", "100%\n")
+        .run("build a,b")
+        .exits(0);
+    let outcome = project
+        .write("a,b/README.md", "50% ::error\n")
+        .run("check a,b --format github");
     outcome
         .exits(1)
         .says("::error file=a%2Cb/README.md,line=1,title=drift::the README and the page differ here%0A")

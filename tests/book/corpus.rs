@@ -21,7 +21,10 @@ const BLOCK: &str = "(?s)<!-- HTML-ONLY:.*?<!-- /HTML-ONLY -->";
 
 #[track_caller]
 fn assert_no_dead_link(page: &str) {
-    let anchors: HashSet<&str> = all(" (?:id|name)=\"([^\"]*)\"", page).into_iter().chain(["top"]).collect();
+    let anchors: HashSet<&str> = all(" (?:id|name)=\"([^\"]*)\"", page)
+        .into_iter()
+        .chain(["top"])
+        .collect();
     for link in all("href=\"#([^\"]+)\"", page) {
         assert!(
             anchors.contains(&*percent_encoding::percent_decode_str(link).decode_utf8_lossy()),
@@ -38,14 +41,34 @@ fn the_playbook_is_adopted_with_its_blocks_in_place() {
     project.refused_build();
     project.run("build --force").exits(0);
     let page = project.build().assert_count("<h1", 1).page();
-    let [header, tldr, contents, caption, principles, mechanics, files, table, extras] = all(BLOCK, &old)[..]
+    let [
+        header,
+        tldr,
+        contents,
+        caption,
+        principles,
+        mechanics,
+        files,
+        table,
+        extras,
+    ] = all(BLOCK, &old)[..]
     else {
         panic!()
     };
     assert_eq!(all(BLOCK, &page), all(BLOCK, &old));
     assert_order(
         &project.article(),
-        &[header, tldr, contents, "<p>", "ralph-diagram.png", caption, "</figure>", table, "id=\"loopsh\""],
+        &[
+            header,
+            tldr,
+            contents,
+            "<p>",
+            "ralph-diagram.png",
+            caption,
+            "</figure>",
+            table,
+            "id=\"loopsh\"",
+        ],
     );
     for (id, lead) in [
         ("key-principles", principles),
@@ -53,17 +76,36 @@ fn the_playbook_is_adopted_with_its_blocks_in_place() {
         ("files", files),
         ("enhancements", extras),
     ] {
-        let after_heading =
-            page.split_once(&format!("<h2 id=\"{id}\"")).unwrap().1.split_once("</h2>\n").unwrap().1;
+        let after_heading = page
+            .split_once(&format!("<h2 id=\"{id}\""))
+            .unwrap()
+            .1
+            .split_once("</h2>\n")
+            .unwrap()
+            .1;
         assert!(after_heading.starts_with(lead), "{id}");
     }
-    assert!(page.split_once(table).unwrap().0.ends_with("</pre>\n</div>\n"));
+    assert!(
+        page.split_once(table)
+            .unwrap()
+            .0
+            .ends_with("</pre>\n</div>\n")
+    );
     let slugs = std::fs::read_to_string(corpus("playbook-slugs.json")).unwrap();
     let slugs = serde_json::from_str::<Vec<String>>(&slugs).unwrap();
     assert_eq!(slugs.len(), 65);
-    slugs.iter().for_each(|slug| assert!(page.contains(&format!(" id=\"{slug}\"")), "{slug}"));
+    slugs
+        .iter()
+        .for_each(|slug| assert!(page.contains(&format!(" id=\"{slug}\"")), "{slug}"));
     assert_no_dead_link(&page);
-    assert_eq!(project.findings().iter().filter(|finding| finding.message.starts_with("`files/")).count(), 4);
+    assert_eq!(
+        project
+            .findings()
+            .iter()
+            .filter(|finding| finding.message.starts_with("`files/"))
+            .count(),
+        4
+    );
 }
 
 #[test]
@@ -71,11 +113,21 @@ fn the_playbook_is_adopted_with_its_blocks_in_place() {
 fn the_playbooks_true_drift_is_found() {
     let project = Project::copy_of(&corpus("playbook"));
     // Model-labelled: each of these is a difference in words, not in presentation.
-    let expected =
-        ["22", "114", "290", "387", "389", "391-392", "450", "519", "578", "648", "934-965", "1446"];
-    assert_eq!(all("only in README.md:([-0-9]+)-\\]", &project.run("check").exits(1).said), expected);
-    let dead: Vec<_> =
-        project.findings().into_iter().filter(|finding| finding.rule == "dead-anchor").collect();
+    let expected = [
+        "22", "114", "290", "387", "389", "391-392", "450", "519", "578", "648", "934-965", "1446",
+    ];
+    assert_eq!(
+        all(
+            "only in README.md:([-0-9]+)-\\]",
+            &project.run("check").exits(1).said
+        ),
+        expected
+    );
+    let dead: Vec<_> = project
+        .findings()
+        .into_iter()
+        .filter(|finding| finding.rule == "dead-anchor")
+        .collect();
     assert!(
         matches!(&dead[..], [only] if only.file == "index.html" && only.message.contains("#non-deterministic-backpressure"))
     );
@@ -84,12 +136,17 @@ fn the_playbooks_true_drift_is_found() {
 /// Does to the README what each `help:` line says.
 fn follow(advice: &str, readme: &str) -> String {
     let mut lines: Vec<String> = readme.lines().map(String::from).collect();
-    let (mut before, mut after) = (vec![String::new(); lines.len()], vec![String::new(); lines.len()]);
+    let (mut before, mut after) = (
+        vec![String::new(); lines.len()],
+        vec![String::new(); lines.len()],
+    );
     for help in all("help: (.*README.md:.*)", advice) {
         let quoted = all("`((?:<[^`]*>|[^`]|`loop.sh`)*?)`(?: |,|$)", help);
         let place = all("README.md:([-0-9]+)", help).pop().unwrap();
-        let numbers: Vec<usize> =
-            place.split('-').map(|number| number.parse::<usize>().unwrap() - 1).collect();
+        let numbers: Vec<usize> = place
+            .split('-')
+            .map(|number| number.parse::<usize>().unwrap() - 1)
+            .collect();
         let (first, last) = (numbers[0], numbers[numbers.len() - 1]);
         if help.starts_with("add `title") {
             lines[first] += &format!(" {}", quoted[0]);
@@ -97,17 +154,28 @@ fn follow(advice: &str, readme: &str) -> String {
             lines[first..=last]
                 .iter_mut()
                 .for_each(|line| *line = format!("> {}", line.trim_start_matches("> ")));
-            quoted.iter().for_each(|line| before[first] += &format!("{line}\n"));
+            quoted
+                .iter()
+                .for_each(|line| before[first] += &format!("{line}\n"));
         } else if help.contains("` around ") {
             before[first].insert_str(0, &format!("{}\n\n", quoted[quoted.len() - 2]));
             after[last] += &format!("\n\n{}", quoted[quoted.len() - 1]);
         }
         if help.starts_with("put `<!-- book:") {
-            before[first] +=
-                &format!("{}\n{}", quoted[0], if help.contains("######") { "###### " } else { "" });
+            before[first] += &format!(
+                "{}\n{}",
+                quoted[0],
+                if help.contains("######") {
+                    "###### "
+                } else {
+                    ""
+                }
+            );
         }
     }
-    (0..lines.len()).map(|at| format!("{}{}{}\n", before[at], lines[at], after[at])).collect()
+    (0..lines.len())
+        .map(|at| format!("{}{}{}\n", before[at], lines[at], after[at]))
+        .collect()
 }
 
 #[test]
@@ -115,12 +183,13 @@ fn follow(advice: &str, readme: &str) -> String {
 fn following_the_advice_gives_the_playbook_its_components() {
     let project = Project::copy_of(&corpus("playbook"));
     let old = project.article();
-    project.write("README.md", follow(&project.refused_build().said, &project.read("README.md")));
-    project.edit("index.html", "<footer", "<!-- HTML-ONLY: footer --><footer").edit(
-        "index.html",
-        "</footer>",
-        "</footer><!-- /HTML-ONLY -->",
+    project.write(
+        "README.md",
+        follow(&project.refused_build().said, &project.read("README.md")),
     );
+    project
+        .edit("index.html", "<footer", "<!-- HTML-ONLY: footer --><footer")
+        .edit("index.html", "</footer>", "</footer><!-- /HTML-ONLY -->");
     project
         .refused_build()
         .never_says("lose the c")

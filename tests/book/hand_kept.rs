@@ -23,7 +23,10 @@ fn pair() -> Project {
 
 #[test]
 fn presentation_is_not_drift() {
-    pair().insert_in_page_after("</ul>", NOTE).run("check --strict").exits(0);
+    pair()
+        .insert_in_page_after("</ul>", NOTE)
+        .run("check --strict")
+        .exits(0);
 }
 
 #[test]
@@ -40,7 +43,11 @@ fn each_change_of_content_is_one_finding() {
         ("### Extra", "### Bonus", 31),
     ] {
         let drift = pair().edit_readme(old, new).drift();
-        assert_eq!(drift.iter().map(|finding| finding.line).collect::<Vec<_>>(), [line], "{old}: {drift:?}");
+        assert_eq!(
+            drift.iter().map(|finding| finding.line).collect::<Vec<_>>(),
+            [line],
+            "{old}: {drift:?}"
+        );
     }
 }
 
@@ -74,15 +81,21 @@ fn the_refusal_says_how_to_keep_each_thing() {
 fn adoption_puts_blocks_in_their_place() {
     let project = pair();
     project.insert_in_page_after("</details>", &block("end", "<footer>Bye</footer>"));
-    project.insert_in_page_after("</ul>", NOTE).run("build --force").exits(0);
+    project
+        .insert_in_page_after("</ul>", NOTE)
+        .run("build --force")
+        .exits(0);
     assert_eq!(project.page().matches("<footer").count(), 1);
-    project.build().assert_page_order(&["inner", "</ul>", "</ul>", NOTE, "Take notes."]);
+    project
+        .build()
+        .assert_page_order(&["inner", "</ul>", "</ul>", NOTE, "Take notes."]);
 }
 
 #[test]
 fn a_pages_frame_is_not_drift_but_ticks_and_strikes_are() {
     let project = Project::with_readme("# Tool\n\n## Use\n\n- [ ] Do not wait\n");
-    let article = "<h2 id=use>Use<a href=#use>¶</a></h2><ul><li><input type=checkbox> Do not wait</ul>";
+    let article =
+        "<h2 id=use>Use<a href=#use>¶</a></h2><ul><li><input type=checkbox> Do not wait</ul>";
     for page in [
         format!("<body><header><h1>Tool</h1></header><main>{article}</main>"),
         format!(
@@ -91,7 +104,14 @@ fn a_pages_frame_is_not_drift_but_ticks_and_strikes_are() {
     ] {
         project.write("index.html", &page).run("check").exits(0);
         for (old, new) in [("checkbox", "checkbox checked"), ("not", "<s>not</s>")] {
-            assert_eq!(project.write("index.html", page.replace(old, new)).drift().len(), 1, "{new}");
+            assert_eq!(
+                project
+                    .write("index.html", page.replace(old, new))
+                    .drift()
+                    .len(),
+                1,
+                "{new}"
+            );
         }
     }
 }

@@ -13,9 +13,11 @@ fn repository() -> &'static Path {
 #[test]
 fn the_guide_shows_what_init_writes() {
     let extras = "interview,llm-review,work-branches,slc,specs-audit,reverse-specs,sandbox";
-    for (folder, flag, value) in
-        [("playbook", "--template", "playbook"), ("prd", "--template", "prd"), ("extras", "--with", extras)]
-    {
+    for (folder, flag, value) in [
+        ("playbook", "--template", "playbook"),
+        ("prd", "--template", "prd"),
+        ("extras", "--with", extras),
+    ] {
         let project = Project::empty();
         let goal = "Lend books to neighbours";
         assert!(
@@ -34,8 +36,13 @@ fn the_guide_shows_what_init_writes() {
             if std::env::var_os("UPDATE_GUIDE").is_some() {
                 fs::write(folder.join(&name), &written).unwrap();
             }
-            let shown = fs::read_to_string(folder.join(&name)).unwrap().replace('\r', "");
-            assert_eq!(shown, written, "docs/architecture.md says how to refresh the guide");
+            let shown = fs::read_to_string(folder.join(&name))
+                .unwrap()
+                .replace('\r', "");
+            assert_eq!(
+                shown, written,
+                "docs/architecture.md says how to refresh the guide"
+            );
         }
     }
 }
@@ -45,25 +52,43 @@ fn the_guide_is_built_and_its_site_has_no_warning() {
     let project = Project::copy_of(&repository().join("content"));
     project.write(
         "ralph.toml",
-        fs::read_to_string(repository().join("ralph.toml")).unwrap().replace("content/", ""),
+        fs::read_to_string(repository().join("ralph.toml"))
+            .unwrap()
+            .replace("content/", ""),
     );
     project.run("check --exact --strict").exits(0);
-    project.run("build --out site --strict").exits(0).says("1 block kept");
+    project
+        .run("build --out site --strict")
+        .exits(0)
+        .says("1 block kept");
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn the_guide_shares_no_run_of_ten_words_with_the_playbook() {
     let runs = |files: &[std::path::PathBuf]| {
-        let text =
-            files.iter().map(|file| fs::read_to_string(file).unwrap()).collect::<String>().to_lowercase();
-        let text = regex_lite::Regex::new(r"https?://[^\s)]+").unwrap().replace_all(&text, "");
-        let words: Vec<&str> =
-            text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        words.windows(10).map(|run| run.join(" ")).collect::<HashSet<_>>()
+        let text = files
+            .iter()
+            .map(|file| fs::read_to_string(file).unwrap())
+            .collect::<String>()
+            .to_lowercase();
+        let text = regex_lite::Regex::new(r"https?://[^\s)]+")
+            .unwrap()
+            .replace_all(&text, "");
+        let words: Vec<&str> = text
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        words
+            .windows(10)
+            .map(|run| run.join(" "))
+            .collect::<HashSet<_>>()
     };
-    let ours = runs(&["README.md", "sandbox.md"].map(|name| repository().join("content").join(name)));
-    let theirs =
-        runs(&["README.md", "references/sandbox-environments.md"].map(|name| corpus("playbook").join(name)));
+    let ours =
+        runs(&["README.md", "sandbox.md"].map(|name| repository().join("content").join(name)));
+    let theirs = runs(
+        &["README.md", "references/sandbox-environments.md"]
+            .map(|name| corpus("playbook").join(name)),
+    );
     assert_eq!(ours.intersection(&theirs).next(), None);
 }

@@ -132,7 +132,9 @@ fn pictures_are_found_sized_and_captioned() {
     let project = Project::with_readme(
         "![a](my%20pic.png \"Cap <b>\")\n\nText ![b](<my pic.png>) <img src=\"/my pic.png\" width=\"20\"> ![c](d.svg)",
     );
-    project.write("my pic.png", png(40, 30)).write("d.svg", "<svg viewBox=\"0 0 8 6\"/>");
+    project
+        .write("my pic.png", png(40, 30))
+        .write("d.svg", "<svg viewBox=\"0 0 8 6\"/>");
     project.run("build --strict").exits(0);
     project.assert_page_order(&[
         "<figure><img src=\"my%20pic.png\" alt=\"a\" width=\"40\" height=\"30\" loading=\"lazy\">",
@@ -161,9 +163,17 @@ fn nothing_in_a_readme_runs() {
         &["&lt;script&gt;alert(1)"],
     )
     .article();
-    for danger in
-        ["<script", "onerror", "style=", "script:", "data:text", "<svg", "<iframe", "</main", "<form"]
-    {
+    for danger in [
+        "<script",
+        "onerror",
+        "style=",
+        "script:",
+        "data:text",
+        "<svg",
+        "<iframe",
+        "</main",
+        "<form",
+    ] {
         assert!(!article.contains(danger), "{danger} in {article}");
     }
 }
@@ -183,11 +193,18 @@ fn text_stays_text_wherever_the_theme_repeats_it() {
 
 #[test]
 fn a_readme_without_an_h1_gets_a_title() {
-    assert!(gives("Tool\n----\n### Use\n", &["<h1 id=\"tool\""]).page().contains("<title>Tool</title>"));
     assert!(
-        gives("Words.\n\n## A\n## B\n", &["<h1", "my bücher", "<h2 id=\"a\""])
+        gives("Tool\n----\n### Use\n", &["<h1 id=\"tool\""])
             .page()
-            .contains("<title>my bücher")
+            .contains("<title>Tool</title>")
+    );
+    assert!(
+        gives(
+            "Words.\n\n## A\n## B\n",
+            &["<h1", "my bücher", "<h2 id=\"a\""]
+        )
+        .page()
+        .contains("<title>my bücher")
     );
     gives("", &["<h1"]);
 }
@@ -204,7 +221,10 @@ fn code_is_highlighted_by_class() {
         ("jsonc", "[\"x\"]"),
         ("rust,ignore", "let a = \"x\";"),
     ] {
-        gives(&format!("```{language}\n{code}\n```"), &["<span class=\"token-string\">"]);
+        gives(
+            &format!("```{language}\n{code}\n```"),
+            &["<span class=\"token-string\">"],
+        );
     }
     for language in ["mermaid", "math", "text", "no-such"] {
         gives(
@@ -241,8 +261,9 @@ fn directives_shape_sections_and_blocks() {
 
 #[test]
 fn a_mistaken_directive_is_a_warning() {
-    let project =
-        Project::with_readme("# T\n\n<!-- book: colapse -->\n## A\n\n<!-- book: panel -->\nText.\n");
+    let project = Project::with_readme(
+        "# T\n\n<!-- book: colapse -->\n## A\n\n<!-- book: panel -->\nText.\n",
+    );
     project
         .run("build")
         .exits(0)
@@ -257,20 +278,40 @@ fn dead_links_warn_with_their_line_and_fail_strict() {
     let project = Project::with_readme(
         "# T\n\n[ok](#Setup) [up](#top)\n[a](#setpu)\n\n![b](gone.png)\n\n## Setup\n\n<!-- README-ONLY -->\n[c](#nowhere) [d](#hidden)\n## Hidden\n<!-- /README-ONLY -->\n",
     );
-    project.run("build --strict").exits(1).says("did you mean `#setup`?");
+    project
+        .run("build --strict")
+        .exits(1)
+        .says("did you mean `#setup`?");
     assert!(!project.path("index.html").exists());
-    project.build().assert_page_order(&["<a href=\"#setup\">ok"]);
-    let found: Vec<_> = project.findings().into_iter().map(|finding| (finding.rule, finding.line)).collect();
-    assert_eq!(found, [("dead-anchor".into(), 4), ("missing-file".into(), 6), ("dead-anchor".into(), 11)]);
+    project
+        .build()
+        .assert_page_order(&["<a href=\"#setup\">ok"]);
+    let found: Vec<_> = project
+        .findings()
+        .into_iter()
+        .map(|finding| (finding.rule, finding.line))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("dead-anchor".into(), 4),
+            ("missing-file".into(), 6),
+            ("dead-anchor".into(), 11)
+        ]
+    );
 }
 
 #[test]
 fn typescript_is_told_apart_by_its_words() {
-    let project =
-        gives("```ts\n/* a */ const type: Box<string> = await x.get(`b${1}`, /[/]'/g) / 2; // c\n```", &[]);
+    let project = gives(
+        "```ts\n/* a */ const type: Box<string> = await x.get(`b${1}`, /[/]'/g) / 2; // c\n```",
+        &[],
+    );
     let spans = regex_lite::Regex::new("token-(\\w+)\">([^<]*)").unwrap();
-    let found: Vec<String> =
-        spans.captures_iter(&project.article()).map(|span| format!("{} {}", &span[1], &span[2])).collect();
+    let found: Vec<String> = spans
+        .captures_iter(&project.article())
+        .map(|span| format!("{} {}", &span[1], &span[2]))
+        .collect();
     assert_eq!(
         found,
         [
@@ -292,23 +333,43 @@ fn typescript_is_told_apart_by_its_words() {
 
 #[test]
 fn a_rebuild_reuses_only_the_highlighting_that_it_would_write() {
-    let project = gives("```sh\nif a; then echo \"$b\"; fi # c\n```", &["data-seal=\"feanxb\""]);
+    let project = gives(
+        "```sh\nif a; then echo \"$b\"; fi # c\n```",
+        &["data-seal=\"feanxb\""],
+    );
     // If that seal has changed, so have the colours: raise `EDITION`, then update it.
     let page = project.page();
-    assert_eq!(project.edit("index.html", "token-comment", "token-string").build().page(), page);
+    assert_eq!(
+        project
+            .edit("index.html", "token-comment", "token-string")
+            .build()
+            .page(),
+        page
+    );
 }
 
 #[test]
 fn a_section_is_no_title_and_a_licence_no_description() {
-    for readme in
-        ["Intro text.\n\n# LICENSE\n\nMIT", "# Overview\n\n# More\n", "Intro text.\n\n# One\n\n# Two\n"]
-    {
-        assert!(gives(readme, &[]).page().contains("<title>my bücher"), "{readme}");
+    for readme in [
+        "Intro text.\n\n# LICENSE\n\nMIT",
+        "# Overview\n\n# More\n",
+        "Intro text.\n\n# One\n\n# Two\n",
+    ] {
+        assert!(
+            gives(readme, &[]).page().contains("<title>my bücher"),
+            "{readme}"
+        );
     }
-    let page =
-        gives("A notice.\n\n# Tool\n", &[]).write("ralph.toml", "[book]\ntitle = \"\"\n").build().page();
+    let page = gives("A notice.\n\n# Tool\n", &[])
+        .write("ralph.toml", "[book]\ntitle = \"\"\n")
+        .build()
+        .page();
     assert!(page.contains("<title>Tool<"));
     let page = gives("# T\n\n[Docs](#t) | [More and more and more](#t)\n\n> Tagline.\n\n## Use\n\nA much longer sentence than that.", &[]).page();
     assert!(page.contains("\"description\" content=\"Tagline.\""));
-    assert!(!gives("# T\n\n## License\n\nMIT", &[]).page().contains("name=\"description\""));
+    assert!(
+        !gives("# T\n\n## License\n\nMIT", &[])
+            .page()
+            .contains("name=\"description\"")
+    );
 }

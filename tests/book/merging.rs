@@ -7,19 +7,37 @@ const README: &str = "# T\n\nAn introduction that is long enough.\n\n## One\n\nF
 
 fn git(project: &Project, args: &str) -> bool {
     let mut git = Command::new("git");
-    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(args.split(' '));
-    git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path))).env("GIT_CONFIG_NOSYSTEM", "1");
-    git.current_dir(project.path("")).output().unwrap().status.success()
+    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
+        .args(args.split(' '));
+    git.env_clear()
+        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+        .env("GIT_CONFIG_NOSYSTEM", "1");
+    git.current_dir(project.path(""))
+        .output()
+        .unwrap()
+        .status
+        .success()
 }
 
 /// With whether the merge was clean.
-fn merged(ours: impl Fn(&Project) -> &Project, theirs: impl Fn(&Project) -> &Project) -> (Project, bool) {
+fn merged(
+    ours: impl Fn(&Project) -> &Project,
+    theirs: impl Fn(&Project) -> &Project,
+) -> (Project, bool) {
     let project = Project::with_readme(README);
-    project.build().insert_in_page_after("Second text.</p>", NOTE).build();
+    project
+        .build()
+        .insert_in_page_after("Second text.</p>", NOTE)
+        .build();
     assert!(
-        ["init -b main", "add .", "commit -m base", "checkout -b other"]
-            .iter()
-            .all(|step| git(&project, step))
+        [
+            "init -b main",
+            "add .",
+            "commit -m base",
+            "checkout -b other"
+        ]
+        .iter()
+        .all(|step| git(&project, step))
     );
     theirs(&project).build();
     assert!(git(&project, "commit -am theirs") && git(&project, "checkout main"));
@@ -75,5 +93,7 @@ fn a_conflict_in_a_block_is_left_to_its_owner() {
         |project| project.edit("index.html", "Mine", "Ours"),
         |project| project.edit("index.html", "Mine", "Theirs"),
     );
-    project.refused_build().says("this merge conflict touches an HTML-ONLY block");
+    project
+        .refused_build()
+        .says("this merge conflict touches an HTML-ONLY block");
 }

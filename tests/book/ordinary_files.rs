@@ -5,8 +5,12 @@ use crate::project::{NOTE, Project};
 
 fn saved_otherwise(text: &str) -> Vec<Vec<u8>> {
     let crlf = text.replace('\n', "\r\n");
-    let utf16 =
-        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{crlf}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{crlf}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     vec![
         format!("\u{feff}{text}").into(),
         crlf.clone().into(),
@@ -18,12 +22,27 @@ fn saved_otherwise(text: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn a_readme_and_its_settings_give_the_same_page() {
-    let (readme, settings) = (format!("{README}\n{NOTE}\n"), "[book]\nsubtitle = \"Größe\"\n");
-    let clean = Project::with_readme(&readme).write("ralph.toml", settings).build().page();
-    for (readme, settings) in saved_otherwise(&readme).into_iter().zip(saved_otherwise(settings)) {
-        let page = Project::empty().write("Readme.MD", readme).write("Ralph.toml", settings).build().page();
+    let (readme, settings) = (
+        format!("{README}\n{NOTE}\n"),
+        "[book]\nsubtitle = \"Größe\"\n",
+    );
+    let clean = Project::with_readme(&readme)
+        .write("ralph.toml", settings)
+        .build()
+        .page();
+    for (readme, settings) in saved_otherwise(&readme)
+        .into_iter()
+        .zip(saved_otherwise(settings))
+    {
+        let page = Project::empty()
+            .write("Readme.MD", readme)
+            .write("Ralph.toml", settings)
+            .build()
+            .page();
         assert_eq!(
-            page.replace("Readme.MD", "README.md").split("</main>").next(),
+            page.replace("Readme.MD", "README.md")
+                .split("</main>")
+                .next(),
             clean.split("</main>").next()
         );
     }
@@ -33,9 +52,16 @@ fn a_readme_and_its_settings_give_the_same_page() {
 fn a_page_keeps_its_blocks() {
     let project = Project::with_readme(README);
     let note = NOTE.replace("HTML-ONLY", "html-only");
-    let page = project.build().insert_in_page_after("in it.</p>", &note).page();
+    let page = project
+        .build()
+        .insert_in_page_after("in it.</p>", &note)
+        .page();
     for saved in saved_otherwise(&page) {
-        project.write("README.md", README).write("index.html", saved).run("check --strict").exits(0);
+        project
+            .write("README.md", README)
+            .write("index.html", saved)
+            .run("check --strict")
+            .exits(0);
         project.edit_readme("Mind this", "Mind that").build();
         assert!(project.page().replace('\r', "").contains(&note));
     }
@@ -44,7 +70,10 @@ fn a_page_keeps_its_blocks() {
 #[test]
 fn a_crlf_checkout_is_left_as_it_is() {
     let project = Project::with_readme(&format!("{README}\n{NOTE}\n"));
-    project.build().insert_in_page_after("in it.</p>", &NOTE.replace("Mine", "Typed")).build();
+    project
+        .build()
+        .insert_in_page_after("in it.</p>", &NOTE.replace("Mine", "Typed"))
+        .build();
     for name in ["README.md", "index.html"] {
         project.write(name, project.read(name).replace('\n', "\r\n"));
     }

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const NOTE: &str =
-    "<!-- HTML-ONLY: note -->\n  <aside  class='x'>Mine &amp; {{ kept }}</aside>\n<!-- /HTML-ONLY -->";
+pub const NOTE: &str = "<!-- HTML-ONLY: note -->\n  <aside  class='x'>Mine &amp; {{ kept }}</aside>\n<!-- /HTML-ONLY -->";
 
 pub fn block(label: &str, html: &str) -> String {
     format!("<!-- HTML-ONLY: {label} -->{html}<!-- /HTML-ONLY -->")
@@ -53,7 +52,12 @@ impl Outcome {
 
 impl Project {
     pub fn empty() -> Self {
-        Self { folder: tempfile::Builder::new().prefix("my bücher ").tempdir().unwrap() }
+        Self {
+            folder: tempfile::Builder::new()
+                .prefix("my bücher ")
+                .tempdir()
+                .unwrap(),
+        }
     }
 
     pub fn with_readme(text: &str) -> Self {
@@ -69,7 +73,10 @@ impl Project {
             .map(Result::unwrap)
             .filter(|entry| entry.path().is_file())
         {
-            project.write(entry.path().strip_prefix(folder).unwrap(), fs::read(entry.path()).unwrap());
+            project.write(
+                entry.path().strip_prefix(folder).unwrap(),
+                fs::read(entry.path()).unwrap(),
+            );
         }
         project
     }
@@ -90,12 +97,19 @@ impl Project {
     }
 
     pub fn files_in(&self, folder: &str) -> Vec<String> {
-        let entries =
-            walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
+        let entries = walkdir::WalkDir::new(self.path(folder))
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
         let files = entries.filter(|entry| entry.path().is_file());
         files
             .map(|entry| {
-                entry.path().strip_prefix(self.path(folder)).unwrap().to_string_lossy().replace('\\', "/")
+                entry
+                    .path()
+                    .strip_prefix(self.path(folder))
+                    .unwrap()
+                    .to_string_lossy()
+                    .replace('\\', "/")
             })
             .collect()
     }
@@ -113,7 +127,9 @@ impl Project {
     #[track_caller]
     pub fn edit(&self, name: &str, old: &str, new: &str) -> &Self {
         let text = self.read(name);
-        let (front, back) = text.rsplit_once(old).unwrap_or_else(|| panic!("no {old:?} in {name}:\n{text}"));
+        let (front, back) = text
+            .rsplit_once(old)
+            .unwrap_or_else(|| panic!("no {old:?} in {name}:\n{text}"));
         self.write(name, format!("{front}{new}{back}"))
     }
 
@@ -138,9 +154,17 @@ impl Project {
     }
 
     pub fn run(&self, args: &str) -> Outcome {
-        let output = self.command(&args.split(' ').collect::<Vec<_>>()).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome { code: output.status.code().unwrap_or(-1), said: format!("{stdout}{stderr}"), stdout }
+        let output = self
+            .command(&args.split(' ').collect::<Vec<_>>())
+            .output()
+            .unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome {
+            code: output.status.code().unwrap_or(-1),
+            said: format!("{stdout}{stderr}"),
+            stdout,
+        }
     }
 
     pub fn findings(&self) -> Vec<Finding> {
@@ -150,7 +174,10 @@ impl Project {
     }
 
     pub fn drift(&self) -> Vec<Finding> {
-        self.findings().into_iter().filter(|finding| finding.rule == "drift").collect()
+        self.findings()
+            .into_iter()
+            .filter(|finding| finding.rule == "drift")
+            .collect()
     }
 
     /// Every build is also held to being the last one needed.
@@ -179,7 +206,12 @@ impl Project {
 
     #[track_caller]
     pub fn assert_count(&self, piece: &str, count: usize) -> &Self {
-        assert_eq!(self.article().matches(piece).count(), count, "{piece:?} in:\n{}", self.article());
+        assert_eq!(
+            self.article().matches(piece).count(),
+            count,
+            "{piece:?} in:\n{}",
+            self.article()
+        );
         self
     }
 }
@@ -187,12 +219,19 @@ impl Project {
 #[track_caller]
 pub fn assert_order(text: &str, pieces: &[&str]) {
     pieces.iter().fold(text, |rest, piece| {
-        rest.split_once(piece).unwrap_or_else(|| panic!("{piece:?} is missing or out of order in:\n{text}")).1
+        rest.split_once(piece)
+            .unwrap_or_else(|| panic!("{piece:?} is missing or out of order in:\n{text}"))
+            .1
     });
 }
 
 /// The start of a PNG file, which is where its size stands.
 pub fn png(width: u32, height: u32) -> Vec<u8> {
-    [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &width.to_be_bytes(), &height.to_be_bytes(), &[8, 2, 0, 0, 0]]
-        .concat()
+    [
+        &b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..],
+        &width.to_be_bytes(),
+        &height.to_be_bytes(),
+        &[8, 2, 0, 0, 0],
+    ]
+    .concat()
 }

@@ -28,11 +28,23 @@ fn content(random: &mut Rng) -> String {
 }
 
 fn section(random: &mut Rng) -> Vec<String> {
-    let directive =
-        ["", "", "", "<!-- book: collapse -->\n", "<!-- book: panel -->\n", "<!-- book: tinted -->\n"]
-            [random.usize(..6)];
-    let heading = format!("{directive}{} {}", ["##", "###"][random.usize(..2)], words(random));
-    [heading].into_iter().chain((0..random.usize(..4)).map(|_| content(random))).collect()
+    let directive = [
+        "",
+        "",
+        "",
+        "<!-- book: collapse -->\n",
+        "<!-- book: panel -->\n",
+        "<!-- book: tinted -->\n",
+    ][random.usize(..6)];
+    let heading = format!(
+        "{directive}{} {}",
+        ["##", "###"][random.usize(..2)],
+        words(random)
+    );
+    [heading]
+        .into_iter()
+        .chain((0..random.usize(..4)).map(|_| content(random)))
+        .collect()
 }
 
 impl Readme {
@@ -62,7 +74,10 @@ impl Readme {
 /// A place in the article just after a random tag.
 fn after_a_tag(page: &str, random: &mut Rng) -> usize {
     let article = page.find("<main ").unwrap()..page.rfind("</main>").unwrap();
-    let ends = page.match_indices('>').map(|(at, _)| at + 1).filter(|at| article.contains(at));
+    let ends = page
+        .match_indices('>')
+        .map(|(at, _)| at + 1)
+        .filter(|at| article.contains(at));
     random.choice(ends.collect::<Vec<_>>()).unwrap()
 }
 
@@ -77,20 +92,29 @@ fn no_random_edits_lose_or_double_a_block_and_a_second_build_changes_nothing() {
             println!("seed {seed}, round {round}");
             let mut page = project.page();
             let at = after_a_tag(&page, &mut random);
-            if page[..at].matches("<!-- HTML-ONLY:").count() == page[..at].matches("<!-- /HTML-ONLY").count()
+            if page[..at].matches("<!-- HTML-ONLY:").count()
+                == page[..at].matches("<!-- /HTML-ONLY").count()
             {
                 blocks.push(block("same", &format!("number {round}")));
                 page.insert_str(at, &blocks[blocks.len() - 1]);
             }
             (0..random.usize(..3)).for_each(|_| readme.edit(&mut random));
-            let outcome = project.write("index.html", &page).write("README.md", readme.text()).run("build");
+            let outcome = project
+                .write("index.html", &page)
+                .write("README.md", readme.text())
+                .run("build");
             if outcome.code != 0 {
-                outcome.exits(1).says("has lost its place").never_says("page-edited");
+                outcome
+                    .exits(1)
+                    .says("has lost its place")
+                    .never_says("page-edited");
                 assert_eq!(project.page(), page);
                 project.run("build --force").exits(0);
             }
             project.run("check --exact").exits(0);
-            blocks.iter().for_each(|block| _ = project.assert_count(block, 1));
+            blocks
+                .iter()
+                .for_each(|block| _ = project.assert_count(block, 1));
         }
     }
 }
@@ -103,8 +127,12 @@ fn every_random_edit_of_content_is_caught_in_either_file() {
         for name in ["README.md", "index.html"].repeat(3) {
             let text = project.read(name);
             let is_content = |&at: &usize| {
-                let tag = text[..at].rsplit_once('<').map(|(_, tag)| tag).filter(|tag| !tag.contains('>'));
-                let in_nav = text[..at].matches("<nav ").count() > text[..at].matches("</nav>").count();
+                let tag = text[..at]
+                    .rsplit_once('<')
+                    .map(|(_, tag)| tag)
+                    .filter(|tag| !tag.contains('>'));
+                let in_nav =
+                    text[..at].matches("<nav ").count() > text[..at].matches("</nav>").count();
                 at > text.find("<main ").unwrap_or(0)
                     && at < text.rfind("</main>").unwrap_or(text.len())
                     && !in_nav
@@ -114,10 +142,15 @@ fn every_random_edit_of_content_is_caught_in_either_file() {
                 .iter()
                 .flat_map(|word| text.match_indices(word))
                 .map(|(at, _)| at);
-            let at = random.choice(found.filter(is_content).collect::<Vec<_>>()).unwrap();
+            let at = random
+                .choice(found.filter(is_content).collect::<Vec<_>>())
+                .unwrap();
             let mut edited = text.clone();
             edited.replace_range(at..=at, ["", "X", "q q"][random.usize(..3)]);
-            assert!(!project.write(name, edited).drift().is_empty(), "seed {seed}, {name} at {at}");
+            assert!(
+                !project.write(name, edited).drift().is_empty(),
+                "seed {seed}, {name} at {at}"
+            );
             project.write(name, text);
         }
     }

@@ -2,7 +2,8 @@
 
 use crate::project::{NOTE, Project, block};
 
-const README: &str = "# T\n\n## Setup\n\nRun it.\n\n## Usage\n\nUse `this` well.\n\n```sh\necho hi\n```\n";
+const README: &str =
+    "# T\n\n## Setup\n\nRun it.\n\n## Usage\n\nUse `this` well.\n\n```sh\necho hi\n```\n";
 
 fn built() -> Project {
     let project = Project::with_readme(README);
@@ -11,7 +12,15 @@ fn built() -> Project {
 }
 
 fn line_of(project: &Project, piece: &str) -> String {
-    format!("index.html:{}", project.page().lines().position(|line| line.contains(piece)).unwrap() + 1)
+    format!(
+        "index.html:{}",
+        project
+            .page()
+            .lines()
+            .position(|line| line.contains(piece))
+            .unwrap()
+            + 1
+    )
 }
 
 #[test]
@@ -49,7 +58,9 @@ fn anything_typed_outside_a_block_stops_the_build() {
         let project = built();
         project.edit("index.html", mark, &format!("{mark}{typed}"));
         let outcome = project.refused_build();
-        outcome.says("page-edited").says("<!-- HTML-ONLY: label -->");
+        outcome
+            .says("page-edited")
+            .says("<!-- HTML-ONLY: label -->");
         if mark != "<style>" {
             outcome.says(&line_of(&project, "TYPED"));
         }
@@ -58,7 +69,10 @@ fn anything_typed_outside_a_block_stops_the_build() {
 
 #[test]
 fn an_edit_that_the_readme_has_too_is_no_loss() {
-    built().edit("index.html", "Run it.", "Run this.").edit_readme("Run it.", "Run this.").build();
+    built()
+        .edit("index.html", "Run it.", "Run this.")
+        .edit_readme("Run it.", "Run this.")
+        .build();
 }
 
 #[test]
@@ -81,7 +95,9 @@ fn a_formatter_does_not_count_as_typing() {
         .replace("=\"rb:main\"", "='rb:main'");
     project.write(
         "index.html",
-        page.replace("utf-8\">", "utf-8\" />").replace("; ", ";\n  ").replace(" 0.", " ."),
+        page.replace("utf-8\">", "utf-8\" />")
+            .replace("; ", ";\n  ")
+            .replace(" 0.", " ."),
     );
     project.run("check --strict").exits(0);
     project.edit_readme("Run it.", "Walk.").build();
@@ -91,11 +107,20 @@ fn a_formatter_does_not_count_as_typing() {
 fn force_never_overwrites_an_earlier_backup() {
     let project = Project::with_readme(README);
     for page in ["<p>First</p>", "<p>Second</p>"] {
-        project.write("index.html", page).refused_build().says("ralph-book did not make this page");
-        project.run("build --force").exits(0).says("Saved the old page as index.html.bak");
+        project
+            .write("index.html", page)
+            .refused_build()
+            .says("ralph-book did not make this page");
+        project
+            .run("build --force")
+            .exits(0)
+            .says("Saved the old page as index.html.bak");
     }
     assert_eq!(
-        [project.read("index.html.bak"), project.read("index.html.bak.1")],
+        [
+            project.read("index.html.bak"),
+            project.read("index.html.bak.1")
+        ],
         ["<p>First</p>", "<p>Second</p>"]
     );
 }
@@ -132,7 +157,11 @@ fn a_broken_marker_is_an_error_with_its_line_even_with_force() {
 #[test]
 fn a_page_from_a_later_release_is_left_alone() {
     built()
-        .edit("index.html", "data-ralph-book=\"1\"", "data-ralph-book=\"2\"")
+        .edit(
+            "index.html",
+            "data-ralph-book=\"1\"",
+            "data-ralph-book=\"2\"",
+        )
         .run("build --force")
         .exits(2)
         .says("upgrade ralph-book");
@@ -141,10 +170,23 @@ fn a_page_from_a_later_release_is_left_alone() {
 #[test]
 fn an_unchanged_page_is_not_rewritten() {
     let project = built();
-    let modified = || project.path("index.html").metadata().unwrap().modified().unwrap();
+    let modified = || {
+        project
+            .path("index.html")
+            .metadata()
+            .unwrap()
+            .modified()
+            .unwrap()
+    };
     let before = modified();
-    project.run("build --force").exits(0).says("index.html is up to date");
-    assert_eq!((modified(), project.files_in("")), (before, vec!["README.md".into(), "index.html".into()]));
+    project
+        .run("build --force")
+        .exits(0)
+        .says("index.html is up to date");
+    assert_eq!(
+        (modified(), project.files_in("")),
+        (before, vec!["README.md".into(), "index.html".into()])
+    );
     assert_eq!(project.page(), built().page());
 }
 
@@ -161,13 +203,19 @@ fn small_edits_count_as_typing() {
         ("<title>T", "<title>T!"),
         ("<!doctype", "<?php mine() ?><!doctype"),
     ] {
-        built().edit("index.html", old, new).refused_build().says("page-edited");
+        built()
+            .edit("index.html", old, new)
+            .refused_build()
+            .says("page-edited");
     }
 }
 
 #[test]
 fn a_formatter_may_rewrite_a_readme_block_but_a_person_may_not() {
-    let project = Project::with_readme(&block("r", "<p style=\"color:#FFF;opacity:.5\">its a<br>b</p>"));
+    let project = Project::with_readme(&block(
+        "r",
+        "<p style=\"color:#FFF;opacity:.5\">its a<br>b</p>",
+    ));
     project.build().edit(
         "index.html",
         "color:#FFF;opacity:.5\">its a<br>b",
@@ -179,15 +227,25 @@ fn a_formatter_may_rewrite_a_readme_block_but_a_person_may_not() {
         "<!-- HTML-ONLY: r",
         "\n\n<!-- HTML-ONLY: r",
     );
-    project.refused_build().says("comes from the README, but was edited in the page");
+    project
+        .refused_build()
+        .says("comes from the README, but was edited in the page");
 }
 
 #[test]
 fn the_page_of_another_file_is_not_replaced() {
     let project = built();
-    project.insert_in_page_after("</header>", NOTE).write("OTHER.md", "# Other\n");
-    project.run("build OTHER.md").exits(1).says("this page was built from README.md");
-    project.run("build OTHER.md --out site").exits(0).never_says("kept");
+    project
+        .insert_in_page_after("</header>", NOTE)
+        .write("OTHER.md", "# Other\n");
+    project
+        .run("build OTHER.md")
+        .exits(1)
+        .says("this page was built from README.md");
+    project
+        .run("build OTHER.md --out site")
+        .exits(0)
+        .never_says("kept");
     std::fs::rename(project.path("README.md"), project.path("GUIDE.md")).unwrap();
     project.run("build GUIDE.md").exits(0).says("1 block kept");
 }

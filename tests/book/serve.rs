@@ -21,20 +21,32 @@ impl<'a> Preview<'a> {
             .spawn()
             .unwrap();
         let mut line = String::new();
-        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        BufReader::new(child.stdout.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
         Self {
             project,
             child,
-            address: line.split("http://").nth(1).unwrap().split('/').next().unwrap().into(),
+            address: line
+                .split("http://")
+                .nth(1)
+                .unwrap()
+                .split('/')
+                .next()
+                .unwrap()
+                .into(),
         }
     }
 
     fn send(&self, path: &str, host: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+        stream
+            .set_read_timeout(Some(Duration::from_secs(30)))
+            .unwrap();
         stream
             .write_all(
-                format!("GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: keep-alive\r\n\r\n").as_bytes(),
+                format!("GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: keep-alive\r\n\r\n")
+                    .as_bytes(),
             )
             .unwrap();
         stream
@@ -45,7 +57,13 @@ impl<'a> Preview<'a> {
     }
 
     fn news(&self) -> serde_json::Value {
-        serde_json::from_str(self.get("/__ralph-book/changes").split_once("\r\n\r\n").unwrap().1).unwrap()
+        serde_json::from_str(
+            self.get("/__ralph-book/changes")
+                .split_once("\r\n\r\n")
+                .unwrap()
+                .1,
+        )
+        .unwrap()
     }
 
     #[track_caller]
@@ -59,8 +77,11 @@ impl<'a> Preview<'a> {
     }
 
     fn save_by_rename(&self, name: &str, text: &str) -> &Self {
-        std::fs::rename(self.project.write("new.tmp", text).path("new.tmp"), self.project.path(name))
-            .unwrap();
+        std::fs::rename(
+            self.project.write("new.tmp", text).path("new.tmp"),
+            self.project.path(name),
+        )
+        .unwrap();
         self
     }
 }
@@ -76,7 +97,15 @@ fn reply(stream: &TcpStream) -> String {
     while !text.ends_with("\r\n\r\n") {
         assert!(reader.read_line(&mut text).unwrap() > 0);
     }
-    let length = text.split("Content-Length: ").nth(1).unwrap().lines().next().unwrap().parse().unwrap();
+    let length = text
+        .split("Content-Length: ")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap();
     reader.take(length).read_to_string(&mut text).unwrap();
     text
 }
@@ -87,10 +116,16 @@ fn a_save_to_any_input_is_served_and_nothing_is_written() {
     let page = project.build().page();
     let preview = Preview::start(&project);
     preview.soon_serves("/", page.as_str());
-    preview.save_by_rename("README.md", "# Two\n").soon_serves("/", "id=\"two\"");
-    preview.save_by_rename("README.md", "# Three\n\n[a](new/a.md)\n").soon_serves("/", "id=\"three\"");
+    preview
+        .save_by_rename("README.md", "# Two\n")
+        .soon_serves("/", "id=\"two\"");
+    preview
+        .save_by_rename("README.md", "# Three\n\n[a](new/a.md)\n")
+        .soon_serves("/", "id=\"three\"");
     assert_eq!(project.page(), page);
-    project.insert_in_page_after("</header>", NOTE).write("t/x.css", "");
+    project
+        .insert_in_page_after("</header>", NOTE)
+        .write("t/x.css", "");
     preview
         .soon_serves("/", NOTE)
         .save_by_rename("ralph.toml", "[book]\nout = \"site\"\ntheme = \"t\"\n")
@@ -109,7 +144,10 @@ fn a_save_to_any_input_is_served_and_nothing_is_written() {
 fn a_build_starts_no_further_build() {
     let project = Project::with_readme("# One\n");
     let preview = Preview::start(project.build());
-    preview.soon_serves("/", "One").save_by_rename("README.md", "# Two\n").soon_serves("/", "id=\"two\"");
+    preview
+        .soon_serves("/", "One")
+        .save_by_rename("README.md", "# Two\n")
+        .soon_serves("/", "id=\"two\"");
     let news = preview.news();
     project.write("unrelated.txt", "x");
     std::thread::sleep(Duration::from_millis(400));
@@ -120,19 +158,36 @@ fn a_build_starts_no_further_build() {
 fn an_error_leaves_the_last_good_page_up_until_the_next_good_save() {
     let project = Project::with_readme("# Good\n");
     let preview = Preview::start(&project);
-    preview.soon_serves("/", "id=\"good\"").save_by_rename("README.md", "# Bad\n<!-- HTML-ONLY: x -->\n");
-    preview.soon_serves("/__ralph-book/changes", "README.md:2").soon_serves("/", "id=\"good\"");
-    preview.save_by_rename("README.md", "# Mended\n").soon_serves("/", "id=\"mended\"");
+    preview
+        .soon_serves("/", "id=\"good\"")
+        .save_by_rename("README.md", "# Bad\n<!-- HTML-ONLY: x -->\n");
+    preview
+        .soon_serves("/__ralph-book/changes", "README.md:2")
+        .soon_serves("/", "id=\"good\"");
+    preview
+        .save_by_rename("README.md", "# Mended\n")
+        .soon_serves("/", "id=\"mended\"");
     assert_eq!(preview.news()["error"], "");
 }
 
 #[test]
 fn only_the_sites_own_files_are_served_and_only_to_localhost() {
     let project = Project::with_readme("[a](a%20b.txt)\n");
-    project.write("a b.txt", "linked").write(".env", "x").write(".git/config", "x").write("other.txt", "x");
+    project
+        .write("a b.txt", "linked")
+        .write(".env", "x")
+        .write(".git/config", "x")
+        .write("other.txt", "x");
     let preview = Preview::start(&project);
     assert!(preview.get("/a%20b.txt").ends_with("linked"));
-    for path in ["/.env", "/.git/config", "/other.txt", "/README.md", "/../other.txt", "/%2e%2e/other.txt"] {
+    for path in [
+        "/.env",
+        "/.git/config",
+        "/other.txt",
+        "/README.md",
+        "/../other.txt",
+        "/%2e%2e/other.txt",
+    ] {
         assert!(preview.get(path).starts_with("HTTP/1.1 404"), "{path}");
     }
     assert!(reply(&preview.send("/", "other.example")).starts_with("HTTP/1.1 403"));
@@ -156,7 +211,11 @@ fn bursts_are_answered_while_reload_connections_are_open() {
     for _ in 0..50 {
         let _reloads = [(); 2].map(|()| preview.send(&wait, "localhost"));
         let burst = [(); 12].map(|()| preview.send("/", "localhost"));
-        assert!(burst.iter().all(|stream| reply(stream).starts_with("HTTP/1.1 200")));
+        assert!(
+            burst
+                .iter()
+                .all(|stream| reply(stream).starts_with("HTTP/1.1 200"))
+        );
     }
 }
 

@@ -44,14 +44,21 @@ fn a_template_may_be_replaced_but_may_not_lose_a_block() {
     let project = Project::with_readme("# T\n");
     project
         .write("ralph.toml", "[book]\ntheme = \"t\"\n")
-        .write("t/page.html.tera", "<title>{{ title }}</title>{{ main | safe }}")
+        .write(
+            "t/page.html.tera",
+            "<title>{{ title }}</title>{{ main | safe }}",
+        )
         .build();
     project
         .insert_in_page_after("</title>", NOTE)
         .run("build")
         .exits(2)
         .says("would lose or double part of the page");
-    project.write("t/page.html.tera", "\n{{ nope").run("build").exits(2).says("t/page.html.tera");
+    project
+        .write("t/page.html.tera", "\n{{ nope")
+        .run("build")
+        .exits(2)
+        .says("t/page.html.tera");
 }
 
 #[test]
@@ -69,18 +76,28 @@ fn a_mistaken_setting_names_its_line_and_remedy() {
             .says("ralph.toml:2")
             .says(message);
     }
-    Project::empty().run("build").exits(2).says("there is no README.md in this folder");
+    Project::empty()
+        .run("build")
+        .exits(2)
+        .says("there is no README.md in this folder");
 }
 
 #[test]
 fn ralph_takes_the_book_commands_under_book() {
     let project = Project::with_readme("# T\n");
     let ralph = |args: &[&str]| {
-        Command::new(env!("CARGO_BIN_EXE_ralph")).args(args).current_dir(project.path("")).output().unwrap()
+        Command::new(env!("CARGO_BIN_EXE_ralph"))
+            .args(args)
+            .current_dir(project.path(""))
+            .output()
+            .unwrap()
     };
     let bare = ralph(&["build"]);
     assert_eq!(bare.status.code(), Some(2));
-    assert_order(&String::from_utf8_lossy(&bare.stderr), &["ralph run build", "ralph-book build"]);
+    assert_order(
+        &String::from_utf8_lossy(&bare.stderr),
+        &["ralph run build", "ralph-book build"],
+    );
     assert!(ralph(&["book", "build"]).status.success() && project.path("index.html").exists());
 }
 
@@ -88,13 +105,20 @@ fn ralph_takes_the_book_commands_under_book() {
 fn every_command_has_an_example_and_completions() {
     let project = Project::empty();
     let help = project.run("--help").stdout;
-    let listed =
-        help.split("Commands:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
+    let listed = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .map_while(|line| line.split_whitespace().next());
     let commands: Vec<&str> = listed.filter(|command| *command != "help").collect();
     assert_eq!(commands.len(), 12, "{help}");
     let completions = project.run("completions zsh");
     for command in commands {
-        project.run(&format!("{command} --help")).exits(0).says("Example");
+        project
+            .run(&format!("{command} --help"))
+            .exits(0)
+            .says("Example");
         completions.says(command);
     }
     project.run("--version").says(env!("CARGO_PKG_VERSION"));
@@ -114,8 +138,12 @@ fn no_color_and_a_closed_pipe_are_respected() {
             .contains(&0x1b)
     };
     assert_eq!([coloured(""), coloured("1")], [true, false]);
-    let mut check =
-        project.command(&["check"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut check = project
+        .command(&["check"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(check.stdout.take());
     let output = check.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));

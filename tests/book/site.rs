@@ -3,11 +3,16 @@
 use crate::project::{NOTE, Project, assert_order, block, png};
 
 fn site() -> Project {
-    let project =
-        Project::with_readme("# Home\n\n[a](docs/a.md#Part) [dir](docs/) ![p](/img/p.png) [l](LICENSE)\n");
+    let project = Project::with_readme(
+        "# Home\n\n[a](docs/a.md#Part) [dir](docs/) ![p](/img/p.png) [l](LICENSE)\n",
+    );
+    project.write(
+        "docs/a.md",
+        "# A\n\n## Part\n\n[b](b%20c.md) [home](../README.md#home) ![p](../img/p.png)\n",
+    );
     project
-        .write("docs/a.md", "# A\n\n## Part\n\n[b](b%20c.md) [home](../README.md#home) ![p](../img/p.png)\n");
-    project.write("docs/b c.md", "# B\n\n[a](/docs/a.md)\n").write("docs/README.md", "# Docs\n");
+        .write("docs/b c.md", "# B\n\n[a](/docs/a.md)\n")
+        .write("docs/README.md", "# Docs\n");
     project
         .write("img/p.png", png(400, 200))
         .write("img/unused.png", "")
@@ -36,7 +41,11 @@ fn a_site_has_the_linked_pages_and_exactly_the_files_in_use() {
     );
     assert_order(
         &project.read("site/index.html"),
-        &["href=\"docs/a.html#part\"", "href=\"docs/index.html\"", "src=\"img/p.png\""],
+        &[
+            "href=\"docs/a.html#part\"",
+            "href=\"docs/index.html\"",
+            "src=\"img/p.png\"",
+        ],
     );
     assert_order(
         &project.read("site/docs/a.html"),
@@ -50,7 +59,9 @@ fn a_site_has_the_linked_pages_and_exactly_the_files_in_use() {
     assert!(!project.path("index.html").exists());
     project.run("check --out site --exact --strict").exits(0);
     project.run("build --out site").says("site is up to date");
-    project.edit("docs/a.md", "## Part", "## Piece").write("LICENSE", "New");
+    project
+        .edit("docs/a.md", "## Part", "## Piece")
+        .write("LICENSE", "New");
     project
         .run("check --out site")
         .exits(1)
@@ -63,10 +74,16 @@ fn a_site_has_the_linked_pages_and_exactly_the_files_in_use() {
 fn url_and_repository_give_a_sitemap_canonical_links_and_folder_links() {
     let project = site();
     project.write("ralph.toml", "[book]\nout = \"site\"\nurl = \"https://x.example/r&d/\"\nrepository = \"https://git.example/o/r.git\"\n");
-    project.edit_readme("[l]", "[i](../../issues) [l]").run("build --strict").exits(0);
+    project
+        .edit_readme("[l]", "[i](../../issues) [l]")
+        .run("build --strict")
+        .exits(0);
     assert_order(
         &project.read("site/sitemap.xml"),
-        &["<loc>https://x.example/r&amp;d/</loc>", "r&amp;d/docs/a.html"],
+        &[
+            "<loc>https://x.example/r&amp;d/</loc>",
+            "r&amp;d/docs/a.html",
+        ],
     );
     assert_order(
         &project.read("site/index.html"),
@@ -82,7 +99,10 @@ fn url_and_repository_give_a_sitemap_canonical_links_and_folder_links() {
 #[test]
 fn a_single_page_links_to_markdown_in_the_repository() {
     site()
-        .write("ralph.toml", "[book]\nrepository = \"https://git.example/o/r\"\n")
+        .write(
+            "ralph.toml",
+            "[book]\nrepository = \"https://git.example/o/r\"\n",
+        )
         .build()
         .assert_page_order(&[
             "https://git.example/o/r/blob/HEAD/docs/a.md#Part",
@@ -104,10 +124,19 @@ fn files_above_the_readme_come_along() {
 #[test]
 fn other_peoples_files_survive_and_stale_ones_go() {
     let project = site();
-    project.write("site/notes.txt", "mine").write("site/CNAME", "x").write("site/LICENSE", "theirs");
-    project.run("build --out site --force").exits(1).says("ralph-book did not write what is there");
+    project
+        .write("site/notes.txt", "mine")
+        .write("site/CNAME", "x")
+        .write("site/LICENSE", "theirs");
+    project
+        .run("build --out site --force")
+        .exits(1)
+        .says("ralph-book did not write what is there");
     assert_eq!(project.files_in("site"), ["CNAME", "LICENSE", "notes.txt"]);
-    project.write("site/LICENSE", "MIT").run("build --out site").exits(0);
+    project
+        .write("site/LICENSE", "MIT")
+        .run("build --out site")
+        .exits(0);
     project.edit("site/docs/a.html", "</main>", &format!("{NOTE}</main>"));
     project
         .write("README.md", "# Home\n")
@@ -116,7 +145,15 @@ fn other_peoples_files_survive_and_stale_ones_go() {
         .says("it was edited, so it stays");
     assert_eq!(
         project.files_in("site"),
-        [".nojekyll", ".ralph-book.json", "CNAME", "LICENSE", "docs/a.html", "index.html", "notes.txt"]
+        [
+            ".nojekyll",
+            ".ralph-book.json",
+            "CNAME",
+            "LICENSE",
+            "docs/a.html",
+            "index.html",
+            "notes.txt"
+        ]
     );
 }
 
@@ -125,7 +162,10 @@ fn a_tampered_list_removes_nothing_outside_the_site() {
     let project = Project::with_readme("# T\n");
     project
         .build()
-        .write("site/.ralph-book.json", r#"{"version":1,"files":{"../index.html":"page"}}"#)
+        .write(
+            "site/.ralph-book.json",
+            r#"{"version":1,"files":{"../index.html":"page"}}"#,
+        )
         .run("build --out site")
         .exits(0);
     assert!(project.path("index.html").exists());
@@ -135,7 +175,10 @@ fn a_tampered_list_removes_nothing_outside_the_site() {
 #[test]
 fn nothing_outside_the_root_and_no_secret_is_published() {
     let project = Project::empty();
-    project.write("secret.md", "SECRET").write("p/.env", "SECRET").write("p/.git/config", "SECRET");
+    project
+        .write("secret.md", "SECRET")
+        .write("p/.env", "SECRET")
+        .write("p/.git/config", "SECRET");
     project.write(
         "p/README.md",
         "[a](../secret.md) [b](link.md) [c](.env) [d](.git/config) ![e](%2e%2e/secret.md) [f](env.txt)",
@@ -147,7 +190,10 @@ fn nothing_outside_the_root_and_no_secret_is_published() {
         .exits(0)
         .says("`link.md` lies outside the project")
         .says("`.env` may hold secrets");
-    assert_eq!(project.files_in("site"), [".nojekyll", ".ralph-book.json", "index.html"]);
+    assert_eq!(
+        project.files_in("site"),
+        [".nojekyll", ".ralph-book.json", "index.html"]
+    );
 }
 
 #[test]
@@ -161,8 +207,13 @@ fn blocks_come_from_the_page_beside_the_readme_with_their_files() {
         .insert_in_page_after("Text.</p>", &picture)
         .run("build --out site")
         .exits(0);
-    assert!(project.read("site/index.html").contains(&picture) && project.path("site/k2.png").exists());
-    project.edit("index.html", " srcset=\"k2.png 2x\"", "").run("build --out site").exits(0);
+    assert!(
+        project.read("site/index.html").contains(&picture) && project.path("site/k2.png").exists()
+    );
+    project
+        .edit("index.html", " srcset=\"k2.png 2x\"", "")
+        .run("build --out site")
+        .exits(0);
     assert!(!project.path("site/k2.png").exists());
     project
         .edit("site/index.html", "</main>", &format!("{NOTE}</main>"))
@@ -180,7 +231,10 @@ fn without_that_page_blocks_stay_in_the_site() {
         .edit_readme("Text.", "Text, edited.")
         .run("build --out site")
         .exits(0);
-    assert_order(&project.read("site/index.html"), &["Text, edited.</p>", NOTE]);
+    assert_order(
+        &project.read("site/index.html"),
+        &["Text, edited.</p>", NOTE],
+    );
 }
 
 #[test]
@@ -190,12 +244,21 @@ fn style_sheets_bring_their_pictures() {
         .write("ralph.toml", "[book]\ncss = \"css/x.css\"\n")
         .write("css/x.css", "a { background: url('bg.png?1') }")
         .write("css/bg.png", "");
-    project.write("s.css", "@font-face { src: url(f.woff2) }").write("f.woff2", "");
     project
-        .edit_readme("# Home", &format!("# Home\n{}", block("s", "<link rel=stylesheet href=s.css>")))
+        .write("s.css", "@font-face { src: url(f.woff2) }")
+        .write("f.woff2", "");
+    project
+        .edit_readme(
+            "# Home",
+            &format!("# Home\n{}", block("s", "<link rel=stylesheet href=s.css>")),
+        )
         .run("build --out site --strict")
         .exits(0);
-    assert!(project.read("site/docs/a.html").contains("url('../css/bg.png?1')"));
+    assert!(
+        project
+            .read("site/docs/a.html")
+            .contains("url('../css/bg.png?1')")
+    );
     assert!(project.path("site/css/bg.png").exists() && project.path("site/f.woff2").exists());
 }
 
@@ -203,7 +266,10 @@ fn style_sheets_bring_their_pictures() {
 fn a_file_whose_line_ends_changed_is_copied_again() {
     let project = site();
     for text in ["a\n", "a\r\n"] {
-        project.write("LICENSE", text).run("build --out site").exits(0);
+        project
+            .write("LICENSE", text)
+            .run("build --out site")
+            .exits(0);
         assert_eq!(project.read("site/LICENSE"), text);
     }
 }

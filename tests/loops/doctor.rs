@@ -6,9 +6,14 @@ use serde_json::{Value, json};
 /// With Codex, so that the findings are the same for root.
 fn healthy(runner: Runner) -> Sandbox {
     let project = Sandbox::initialised(runner);
-    project.install_agent("codex").write("ralph.toml", "[loop]\nagent = 'codex'\n");
+    project
+        .install_agent("codex")
+        .write("ralph.toml", "[loop]\nagent = 'codex'\n");
     project.sh("rm -f ../bin/jq; touch ../bin/jq; chmod +x ../bin/jq");
-    project.write("specs/01-loans.md", "# Loans\n\nA member borrows a book. It is logged and counted.\n");
+    project.write(
+        "specs/01-loans.md",
+        "# Loans\n\nA member borrows a book. It is logged and counted.\n",
+    );
     project
 }
 
@@ -17,10 +22,22 @@ fn findings(project: &Sandbox) -> Vec<String> {
     let outcome = project.ralph(&["doctor", "--format", "json"]);
     let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
     let all = report["findings"].as_array().unwrap();
-    assert!(all.iter().all(|finding| finding["message"].as_str().unwrap().contains("\nhelp: ")));
-    outcome.exits(all.iter().any(|finding| finding["severity"] == "error").into());
-    let brief =
-        |f: &Value| format!("{} {} {}:{}", f["severity"], f["rule"], f["file"], f["line"]).replace('"', "");
+    assert!(
+        all.iter()
+            .all(|finding| finding["message"].as_str().unwrap().contains("\nhelp: "))
+    );
+    outcome.exits(
+        all.iter()
+            .any(|finding| finding["severity"] == "error")
+            .into(),
+    );
+    let brief = |f: &Value| {
+        format!(
+            "{} {} {}:{}",
+            f["severity"], f["rule"], f["file"], f["line"]
+        )
+        .replace('"', "")
+    };
     all.iter().map(brief).collect()
 }
 
@@ -38,11 +55,17 @@ fn a_healthy_project_is_ready_from_any_of_its_folders() {
 #[test]
 fn a_fresh_project_lists_what_is_left_to_write() {
     let project = Sandbox::empty();
-    project.install_agent("codex").ralph(&["init", "--agent", "codex"]).exits(0);
+    project
+        .install_agent("codex")
+        .ralph(&["init", "--agent", "codex"])
+        .exits(0);
     let found = findings(&project).join("\n");
-    for expected in
-        ["no-specs specs", "placeholder AGENTS.md", "placeholder PROMPT_plan.md:3", "no-checks AGENTS.md"]
-    {
+    for expected in [
+        "no-specs specs",
+        "placeholder AGENTS.md",
+        "placeholder PROMPT_plan.md:3",
+        "no-checks AGENTS.md",
+    ] {
         assert!(found.contains(expected), "{found}");
     }
 }
@@ -51,30 +74,63 @@ fn a_fresh_project_lists_what_is_left_to_write() {
 fn each_fault_of_a_playbook_is_found_at_its_line() {
     let cases = [
         ("rm PROMPT_build.md", "error missing-file PROMPT_build.md:1"),
-        ("rm IMPLEMENTATION_PLAN.md", "warning missing-file IMPLEMENTATION_PLAN.md:1"),
+        (
+            "rm IMPLEMENTATION_PLAN.md",
+            "warning missing-file IMPLEMENTATION_PLAN.md:1",
+        ),
         ("rm ../bin/codex", "error missing-agent ralph.toml:2"),
-        ("echo \"command = 'my-agent -x'\" >>ralph.toml", "error missing-agent ralph.toml:3"),
-        ("printf '[loop]\\nagent = \"cdex\"' >ralph.toml", "error unknown-agent ralph.toml:2"),
+        (
+            "echo \"command = 'my-agent -x'\" >>ralph.toml",
+            "error missing-agent ralph.toml:3",
+        ),
+        (
+            "printf '[loop]\\nagent = \"cdex\"' >ralph.toml",
+            "error unknown-agent ralph.toml:2",
+        ),
         ("echo 'modle = 1' >>ralph.toml", "error config ralph.toml:3"),
         ("rm -rf .git", "error no-repository .:1"),
         ("chmod -x loop.sh", "error not-executable loop.sh:1"),
-        (r"printf '#!/bin/sh\nls\r\n' >loop.sh", "error crlf loop.sh:2"),
-        (r"printf '\nAim: [project-specific goal]' >PROMPT_plan.md", "error placeholder PROMPT_plan.md:2"),
-        (r"printf '\xff' >specs/02.md", "error encoding specs/02.md:1"),
+        (
+            r"printf '#!/bin/sh\nls\r\n' >loop.sh",
+            "error crlf loop.sh:2",
+        ),
+        (
+            r"printf '\nAim: [project-specific goal]' >PROMPT_plan.md",
+            "error placeholder PROMPT_plan.md:2",
+        ),
+        (
+            r"printf '\xff' >specs/02.md",
+            "error encoding specs/02.md:1",
+        ),
         ("rm specs/01-loans.md", "error no-specs specs:1"),
-        (r"printf '\n## Validation\n- Run the tests\n' >AGENTS.md", "error no-checks AGENTS.md:2"),
-        ("yes 'A rule.' | head -n 70 >>AGENTS.md", "warning agents-too-long AGENTS.md:61"),
+        (
+            r"printf '\n## Validation\n- Run the tests\n' >AGENTS.md",
+            "error no-checks AGENTS.md:2",
+        ),
+        (
+            "yes 'A rule.' | head -n 70 >>AGENTS.md",
+            "warning agents-too-long AGENTS.md:61",
+        ),
         (
             r"printf '## Notes\n- 2026-01-02: added login\n- Fixed the build\n' >>AGENTS.md",
             "warning agents-diary AGENTS.md:5",
         ),
-        ("echo '## Current status' >>AGENTS.md", "warning agents-diary AGENTS.md:4"),
+        (
+            "echo '## Current status' >>AGENTS.md",
+            "warning agents-diary AGENTS.md:4",
+        ),
         (
             r"printf '# Users\n\nIt handles login\nand billing.' >specs/02.md",
             "warning broad-topic specs/02.md:3",
         ),
-        ("yes 'A long spec.' | head -n 30000 >specs/02.md", "warning context-size specs/02.md:1"),
-        ("yes 'A long spec.' | head -n 60000 >specs/02.md", "error context-size specs/02.md:1"),
+        (
+            "yes 'A long spec.' | head -n 30000 >specs/02.md",
+            "warning context-size specs/02.md:1",
+        ),
+        (
+            "yes 'A long spec.' | head -n 60000 >specs/02.md",
+            "error context-size specs/02.md:1",
+        ),
         (
             "cp ../bin/codex ../bin/gemini; printf '[loop]\\nagent = \"gemini\"' >ralph.toml",
             "warning agents-unread GEMINI.md:1",
@@ -111,10 +167,15 @@ fn each_fault_of_a_story_is_found_at_its_line() {
         json!({"id": "f", "title": "Build the entire dashboard", "acceptanceCriteria": good}),
     ];
     let project = healthy(RALPH_SH);
-    project.write(PRD, format!("[{}]", stories.map(|story| story.to_string()).join(",\n")));
+    project.write(
+        PRD,
+        format!("[{}]", stories.map(|story| story.to_string()).join(",\n")),
+    );
     project.write("scripts/ralph/progress.txt", "# Log\n");
-    let found: Vec<_> =
-        findings(&project).iter().map(|finding| finding.replace("scripts/ralph/", "")).collect();
+    let found: Vec<_> = findings(&project)
+        .iter()
+        .map(|finding| finding.replace("scripts/ralph/", ""))
+        .collect();
     assert_eq!(
         found,
         [
@@ -128,28 +189,54 @@ fn each_fault_of_a_story_is_found_at_its_line() {
             "warning large-story prd.json:7",
         ]
     );
-    project.write(PRD, "{\n\"userStories\": [,]}").ralph(&["doctor"]).exits(1).says("line 2 column 17");
-    project.write(PRD, "{}").ralph(&["doctor"]).exits(1).says("no stories");
+    project
+        .write(PRD, "{\n\"userStories\": [,]}")
+        .ralph(&["doctor"])
+        .exits(1)
+        .says("line 2 column 17");
+    project
+        .write(PRD, "{}")
+        .ralph(&["doctor"])
+        .exits(1)
+        .says("no stories");
 }
 
 #[test]
 fn a_hand_made_project_needs_no_configuration() {
     let project = Sandbox::empty();
     project
-        .write("PRD.json", "\u{feff}{\"tasks\":[{\"title\":\"Lend\",\"steps\":[\"A loan is listed\"]}]}\r\n")
-        .write("prompt.md", "Do a task.\n\n## Validation Commands\n\n```\nmake test\n```\n")
+        .write(
+            "PRD.json",
+            "\u{feff}{\"tasks\":[{\"title\":\"Lend\",\"steps\":[\"A loan is listed\"]}]}\r\n",
+        )
+        .write(
+            "prompt.md",
+            "Do a task.\n\n## Validation Commands\n\n```\nmake test\n```\n",
+        )
         .write("progress.txt", "## Codebase Patterns\n")
-        .write("ralph.sh", "#!/bin/sh\n# not claude\ncat prompt.md | amp -x\n")
+        .write(
+            "ralph.sh",
+            "#!/bin/sh\n# not claude\ncat prompt.md | amp -x\n",
+        )
         .sh("git init -q; chmod +x ralph.sh");
-    assert_eq!(findings(&project), ["error missing-agent ralph.sh:3", "warning missing-file AGENTS.md:1"]);
+    assert_eq!(
+        findings(&project),
+        [
+            "error missing-agent ralph.sh:3",
+            "warning missing-file AGENTS.md:1"
+        ]
+    );
 }
 
 #[test]
 fn claude_is_refused_only_for_root() {
     let project = healthy(LOOP_SH);
     project.write("ralph.toml", "[loop]\nagent = 'claude'\n");
-    let expected: &[&str] =
-        if rustix::process::geteuid().is_root() { &["error claude-as-root ralph.toml:2"] } else { &[] };
+    let expected: &[&str] = if rustix::process::geteuid().is_root() {
+        &["error claude-as-root ralph.toml:2"]
+    } else {
+        &[]
+    };
     assert_eq!(findings(&project), expected);
 }
 
@@ -157,7 +244,10 @@ fn claude_is_refused_only_for_root() {
 fn an_empty_folder_is_a_finding_and_a_missing_one_an_error() {
     let project = Sandbox::empty();
     project.ralph(&["doctor"]).exits(1).says("ralph init");
-    project.ralph(&["doctor", "nowhere"]).exits(2).says("nowhere");
+    project
+        .ralph(&["doctor", "nowhere"])
+        .exits(2)
+        .says("nowhere");
 }
 
 #[test]
@@ -172,6 +262,12 @@ fn a_command_that_ralph_run_accepts_is_no_finding() {
 #[test]
 fn brackets_in_a_spec_are_a_judgement_call() {
     let project = healthy(LOOP_SH);
-    project.write("specs/02-rows.md", "# Rows\n\nEach row shows [todo title].\n");
-    assert_eq!(findings(&project), ["warning placeholder specs/02-rows.md:3"]);
+    project.write(
+        "specs/02-rows.md",
+        "# Rows\n\nEach row shows [todo title].\n",
+    );
+    assert_eq!(
+        findings(&project),
+        ["warning placeholder specs/02-rows.md:3"]
+    );
 }

@@ -21,8 +21,14 @@ pub struct Runner {
     pub command: &'static [&'static str],
 }
 
-pub const LOOP_SH: Runner = Runner { template: "playbook", command: &["./loop.sh"] };
-pub const RALPH_SH: Runner = Runner { template: "prd", command: &["scripts/ralph/ralph.sh"] };
+pub const LOOP_SH: Runner = Runner {
+    template: "playbook",
+    command: &["./loop.sh"],
+};
+pub const RALPH_SH: Runner = Runner {
+    template: "prd",
+    command: &["scripts/ralph/ralph.sh"],
+};
 
 pub const PRD: &str = "scripts/ralph/prd.json";
 
@@ -47,16 +53,27 @@ impl Sandbox {
         });
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap().join("my café");
-        let sandbox = Self { scratch, root, runner: LOOP_SH, env: Vec::new() };
-        for folder in
-            [sandbox.root.clone(), sandbox.outside("bin"), sandbox.outside("fake"), sandbox.outside("home")]
-        {
+        let sandbox = Self {
+            scratch,
+            root,
+            runner: LOOP_SH,
+            env: Vec::new(),
+        };
+        for folder in [
+            sandbox.root.clone(),
+            sandbox.outside("bin"),
+            sandbox.outside("fake"),
+            sandbox.outside("home"),
+        ] {
             fs::create_dir(folder).unwrap();
         }
-        let identity = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
+        let identity =
+            "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
         fs::write(sandbox.outside("home/.gitconfig"), identity).unwrap();
         symlink(env!("CARGO_BIN_EXE_ralph"), sandbox.outside("bin/ralph")).unwrap();
-        TOOLS.split_whitespace().for_each(|tool| _ = sandbox.allow(tool));
+        TOOLS
+            .split_whitespace()
+            .for_each(|tool| _ = sandbox.allow(tool));
         sandbox.install_agent("claude").agent("");
         sandbox
     }
@@ -64,12 +81,20 @@ impl Sandbox {
     /// After `ralph init`, with no commit and no remote. Its one check fails while a file `broken` exists.
     /// A PRD has one open story, US-001.
     pub fn initialised(runner: Runner) -> Self {
-        let sandbox = Self { runner, ..Self::empty() };
+        let sandbox = Self {
+            runner,
+            ..Self::empty()
+        };
         if runner.command == RALPH_SH.command {
             sandbox.allow("jq");
         }
-        sandbox.ralph(&["init", "--template", runner.template, "--goal", "Work"]).exits(0);
-        sandbox.write("AGENTS.md", "## Validation\n\n- Tests: `! cat broken 2>/dev/null`\n");
+        sandbox
+            .ralph(&["init", "--template", runner.template, "--goal", "Work"])
+            .exits(0);
+        sandbox.write(
+            "AGENTS.md",
+            "## Validation\n\n- Tests: `! cat broken 2>/dev/null`\n",
+        );
         if runner.template == "prd" {
             sandbox.stories(Some("ralph/work"), &["US-001"]);
         }
@@ -79,7 +104,9 @@ impl Sandbox {
     /// The same, committed and pushed to `origin` as `main`, and now on the branch `ralph/work`.
     pub fn ready(runner: Runner) -> Self {
         let sandbox = Self::initialised(runner);
-        sandbox.commit().sh("git init -q --bare ../remote.git && git remote add origin ../remote.git");
+        sandbox
+            .commit()
+            .sh("git init -q --bare ../remote.git && git remote add origin ../remote.git");
         sandbox.sh("git push -q origin main && git switch -qc ralph/work");
         sandbox
     }
@@ -92,8 +119,9 @@ impl Sandbox {
     /// Puts one more of this machine's programs on the PATH. Never name an agent.
     pub fn allow(&self, tool: &str) -> &Self {
         let path = std::env::var_os("PATH").unwrap();
-        if let Some(real) =
-            std::env::split_paths(&path).map(|folder| folder.join(tool)).find(|path| path.is_file())
+        if let Some(real) = std::env::split_paths(&path)
+            .map(|folder| folder.join(tool))
+            .find(|path| path.is_file())
         {
             symlink(real, self.outside("bin").join(tool)).unwrap();
         }
@@ -144,7 +172,10 @@ impl Sandbox {
         let stories: Vec<_> = (1..).zip(ids).map(story).collect();
         self.write(
             PRD,
-            format!("{:#}\n", serde_json::json!({ "branchName": branch, "userStories": stories })),
+            format!(
+                "{:#}\n",
+                serde_json::json!({ "branchName": branch, "userStories": stories })
+            ),
         )
     }
 
@@ -156,7 +187,12 @@ impl Sandbox {
     /// Runs bash in the project, which must succeed. Returns its output, trimmed.
     #[track_caller]
     pub fn sh(&self, script: &str) -> String {
-        self.spawn(&["bash", "-c", script]).wait().exits(0).stdout.trim().into()
+        self.spawn(&["bash", "-c", script])
+            .wait()
+            .exits(0)
+            .stdout
+            .trim()
+            .into()
     }
 
     pub fn ralph(&self, arguments: &[&str]) -> Outcome {
@@ -173,15 +209,25 @@ impl Sandbox {
     }
 
     pub fn command(&self, words: &[&str]) -> Command {
-        let folder = if words[0].contains('/') { self.root.clone() } else { self.outside("bin") };
+        let folder = if words[0].contains('/') {
+            self.root.clone()
+        } else {
+            self.outside("bin")
+        };
         let mut command = Command::new(folder.join(words[0]));
-        command.args(&words[1..]).current_dir(&self.root).stdin(Stdio::null()).env_clear();
+        command
+            .args(&words[1..])
+            .current_dir(&self.root)
+            .stdin(Stdio::null())
+            .env_clear();
         for (name, folder) in [("PATH", "bin"), ("HOME", "home"), ("FAKE", "fake")] {
             command.env(name, self.outside(folder));
         }
         // .ci/scaffolds sets this to try the scripts as an old bash would run them.
         command.envs(std::env::var("BASH_COMPAT").map(|level| ("BASH_COMPAT", level)));
-        command.env("GIT_CONFIG_NOSYSTEM", "1").envs(self.env.iter().cloned());
+        command
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .envs(self.env.iter().cloned());
         command
     }
 
@@ -192,12 +238,18 @@ impl Sandbox {
         command
             .stdout(File::create(logs.join("out")).unwrap())
             .stderr(File::create(logs.join("err")).unwrap());
-        Running { child: command.spawn().unwrap(), logs }
+        Running {
+            child: command.spawn().unwrap(),
+            logs,
+        }
     }
 
     /// What the fake has recorded under this name, or nothing.
     pub fn recorded(&self, name: &str) -> String {
-        fs::read_to_string(self.outside("fake").join(name)).unwrap_or_default().trim_end().into()
+        fs::read_to_string(self.outside("fake").join(name))
+            .unwrap_or_default()
+            .trim_end()
+            .into()
     }
 
     /// How often the agent was started.
@@ -217,15 +269,23 @@ impl Sandbox {
 
     /// The process of `mark NAME` is gone, or is a zombie that nothing on this machine reaps.
     pub fn assert_ended(&self, name: &str) {
-        let pid: u32 = self.recorded(name).parse().expect("the fake marked a process");
-        let is_zombie =
-            || fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "));
-        eventually(&format!("the end of {name}"), || !signal(pid, "0") || is_zombie());
+        let pid: u32 = self
+            .recorded(name)
+            .parse()
+            .expect("the fake marked a process");
+        let is_zombie = || {
+            fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "))
+        };
+        eventually(&format!("the end of {name}"), || {
+            !signal(pid, "0") || is_zombie()
+        });
     }
 
     /// The remote's commit for a branch, or nothing.
     pub fn pushed(&self, branch: &str) -> String {
-        self.sh(&format!("git -C ../remote.git rev-parse -q --verify refs/heads/{branch} || true"))
+        self.sh(&format!(
+            "git -C ../remote.git rev-parse -q --verify refs/heads/{branch} || true"
+        ))
     }
 
     pub fn head(&self) -> String {
@@ -245,11 +305,21 @@ impl Running {
     }
 
     pub fn wait(mut self) -> Outcome {
-        eventually("the command's exit", || self.child.try_wait().unwrap().is_some());
+        eventually("the command's exit", || {
+            self.child.try_wait().unwrap().is_some()
+        });
         let status = self.child.wait().unwrap();
-        let log = |name| String::from_utf8_lossy(&fs::read(self.logs.join(name)).unwrap()).into_owned();
-        let code = status.code().or(status.signal().map(|signal| -signal)).unwrap();
-        Outcome { code, stdout: log("out"), stderr: log("err") }
+        let log =
+            |name| String::from_utf8_lossy(&fs::read(self.logs.join(name)).unwrap()).into_owned();
+        let code = status
+            .code()
+            .or(status.signal().map(|signal| -signal))
+            .unwrap();
+        Outcome {
+            code,
+            stdout: log("out"),
+            stderr: log("err"),
+        }
     }
 }
 
@@ -280,13 +350,18 @@ impl Outcome {
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
         let all = format!("{}{}", self.stdout, self.stderr);
-        assert!(all.to_lowercase().contains(&words.to_lowercase()), "no {words:?} in:\n{all}");
+        assert!(
+            all.to_lowercase().contains(&words.to_lowercase()),
+            "no {words:?} in:\n{all}"
+        );
         self
     }
 }
 
 fn signal(pid: u32, name: &str) -> bool {
-    let kill = Command::new("bash").args(["-c", &format!("kill -{name} {pid}")]).output();
+    let kill = Command::new("bash")
+        .args(["-c", &format!("kill -{name} {pid}")])
+        .output();
     kill.unwrap().status.success()
 }
 

@@ -13,20 +13,26 @@ pub fn contents(project: &Sandbox) -> String {
 fn each_template_writes_its_files_once() {
     let playbook = "loop.sh PROMPT_plan.md PROMPT_build.md IMPLEMENTATION_PLAN.md specs/README.md INTERVIEW.md \
                     PROMPT_plan_work.md AUDIENCE_JTBD.md PROMPT_plan_slc.md src/lib/llm-review.ts sandbox/Dockerfile";
-    let prd =
-        "scripts/ralph/{ralph.sh,ralph-once.sh,prompt.md,prd.json,progress.txt,ralph-{controller,worker}.md}";
-    for (template, extras, files) in [("playbook", EVERY_EXTRA, playbook), ("prd", "interview,sandbox", prd)]
-    {
+    let prd = "scripts/ralph/{ralph.sh,ralph-once.sh,prompt.md,prd.json,progress.txt,ralph-{controller,worker}.md}";
+    for (template, extras, files) in [
+        ("playbook", EVERY_EXTRA, playbook),
+        ("prd", "interview,sandbox", prd),
+    ] {
         let project = Sandbox::empty();
         let arguments = ["init", "--template", template, "--with", extras];
         project.ralph(&arguments).exits(0).says("Next:");
-        project.sh(&format!("ls AGENTS.md ralph.toml .git/HEAD {files} && test -x sandbox/run.sh"));
+        project.sh(&format!(
+            "ls AGENTS.md ralph.toml .git/HEAD {files} && test -x sandbox/run.sh"
+        ));
         project.sh(r"! grep -rE '\{\{|\{%' --exclude-dir=.git .");
         let first = contents(&project);
         for again in [&arguments[..], &["init"], &["init", "--update"]] {
             let stdout = project.ralph(again).exits(0).stdout;
             assert!(
-                stdout.lines().take_while(|line| !line.is_empty()).all(|line| line.starts_with("    keep"))
+                stdout
+                    .lines()
+                    .take_while(|line| !line.is_empty())
+                    .all(|line| line.starts_with("    keep"))
             );
             assert_eq!(contents(&project), first, "{again:?}");
         }
@@ -61,7 +67,10 @@ fn existing_files_are_kept_or_gain_only_what_they_lack() {
         .says("keep  loop.sh")
         .says("keep  prompt_build.md")
         .says("add to  CLAUDE.md");
-    assert_eq!(std::fs::read(project.root.join("loop.sh")).unwrap(), b"mine \xff");
+    assert_eq!(
+        std::fs::read(project.root.join("loop.sh")).unwrap(),
+        b"mine \xff"
+    );
     assert_eq!(project.read("prompt_build.md"), "mine");
     assert_eq!(
         project.read(".gitignore"),
@@ -71,9 +80,15 @@ fn existing_files_are_kept_or_gain_only_what_they_lack() {
         project.read("ralph.toml"),
         "# Mine\n[book]\ntitle = 'T' # too\n\n[loop]\nagent = \"claude\"\n"
     );
-    assert_eq!(project.read("CLAUDE.md"), "\u{feff}Be brief.\n\n@AGENTS.md\n");
+    assert_eq!(
+        project.read("CLAUDE.md"),
+        "\u{feff}Be brief.\n\n@AGENTS.md\n"
+    );
     let guide = project.read("AGENTS.md");
-    assert!(guide.starts_with("# Ours\n\n## Validation\n") && guide.contains("`go test ./...`"), "{guide}");
+    assert!(
+        guide.starts_with("# Ours\n\n## Validation\n") && guide.contains("`go test ./...`"),
+        "{guide}"
+    );
     let first = contents(&project);
     project.ralph(&["init"]).exits(0);
     assert_eq!(contents(&project), first);
@@ -82,7 +97,10 @@ fn existing_files_are_kept_or_gain_only_what_they_lack() {
 #[test]
 fn each_agent_is_made_to_read_agents_md() {
     let gemini = Sandbox::empty();
-    gemini.ralph(&["init", "--agent", "gemini"]).exits(0).says("npm install -g @google/gemini-cli");
+    gemini
+        .ralph(&["init", "--agent", "gemini"])
+        .exits(0)
+        .says("npm install -g @google/gemini-cli");
     assert_eq!(gemini.read("GEMINI.md"), "@./AGENTS.md\n");
     assert!(!gemini.read("PROMPT_build.md").contains("subagent"));
 
@@ -97,10 +115,21 @@ fn each_agent_is_made_to_read_agents_md() {
 #[test]
 fn force_replaces_with_backups_and_spares_the_plan() {
     let project = Sandbox::empty();
-    project.write("loop.sh", "first").write("IMPLEMENTATION_PLAN.md", "- [ ] Mine");
-    project.ralph(&["init", "--force"]).exits(0).says("replace  loop.sh (yours is in loop.sh.bak)");
-    project.write("loop.sh", "second").ralph(&["init", "--force"]).exits(0);
-    assert_eq!([project.read("loop.sh.bak"), project.read("loop.sh.bak.1")], ["first", "second"]);
+    project
+        .write("loop.sh", "first")
+        .write("IMPLEMENTATION_PLAN.md", "- [ ] Mine");
+    project
+        .ralph(&["init", "--force"])
+        .exits(0)
+        .says("replace  loop.sh (yours is in loop.sh.bak)");
+    project
+        .write("loop.sh", "second")
+        .ralph(&["init", "--force"])
+        .exits(0);
+    assert_eq!(
+        [project.read("loop.sh.bak"), project.read("loop.sh.bak.1")],
+        ["first", "second"]
+    );
     assert_eq!(project.read("IMPLEMENTATION_PLAN.md"), "- [ ] Mine");
     project.run(&["--help"]).exits(0);
 }
@@ -115,28 +144,58 @@ fn a_goal_stays_text() {
     assert!(playbook.prompt(1).contains(&format!("Goal: {goal}\n")) && !playbook.has("x"));
 
     let prd = Sandbox::empty();
-    prd.ralph(&["init", "--template", "prd", "--goal", goal]).exits(0);
+    prd.ralph(&["init", "--template", "prd", "--goal", goal])
+        .exits(0);
     let json: serde_json::Value = serde_json::from_str(&prd.read(PRD)).unwrap();
-    assert_eq!((&json["description"], &json["project"]), (&goal.into(), &"my café".into()));
+    assert_eq!(
+        (&json["description"], &json["project"]),
+        (&goal.into(), &"my café".into())
+    );
 }
 
 #[test]
 fn a_prd_in_the_root_stays_the_only_one() {
     let project = Sandbox::empty();
-    project.write("prd.json", r#"{"userStories":[{"id":"a"}]}"#).ralph(&["init"]).exits(0);
+    project
+        .write("prd.json", r#"{"userStories":[{"id":"a"}]}"#)
+        .ralph(&["init"])
+        .exits(0);
     assert!(!project.has(PRD) && project.has("progress.txt"));
-    assert!(project.read("scripts/ralph/ralph.sh").contains("\nprd=prd.json "));
+    assert!(
+        project
+            .read("scripts/ralph/ralph.sh")
+            .contains("\nprd=prd.json ")
+    );
 }
 
 #[test]
 fn bad_input_is_refused_before_anything_is_written() {
     let project = Sandbox::empty();
-    project.ralph(&["init", "--agent", "cladue"]).exits(2).says("did you mean `claude`");
-    project.ralph(&["init", "--with", "sandbx"]).exits(2).says("did you mean `sandbox`");
-    project.ralph(&["init", "--template", "x"]).exits(2).says("playbook, prd");
-    project.ralph(&["init", "--template", "prd", "--with", "slc"]).exits(2).says("--template playbook");
-    project.write("package.json", "{\n,}").ralph(&["init"]).exits(2).says("package.json:2");
-    project.ralph(&["init", "package.json"]).exits(2).says("not a folder");
+    project
+        .ralph(&["init", "--agent", "cladue"])
+        .exits(2)
+        .says("did you mean `claude`");
+    project
+        .ralph(&["init", "--with", "sandbx"])
+        .exits(2)
+        .says("did you mean `sandbox`");
+    project
+        .ralph(&["init", "--template", "x"])
+        .exits(2)
+        .says("playbook, prd");
+    project
+        .ralph(&["init", "--template", "prd", "--with", "slc"])
+        .exits(2)
+        .says("--template playbook");
+    project
+        .write("package.json", "{\n,}")
+        .ralph(&["init"])
+        .exits(2)
+        .says("package.json:2");
+    project
+        .ralph(&["init", "package.json"])
+        .exits(2)
+        .says("not a folder");
     assert_eq!(project.sh("ls -A"), "package.json");
 }
 
@@ -148,34 +207,81 @@ fn the_real_commands_are_detected() {
             &[("Cargo.toml", "[package]")],
             "cargo test; cargo check --all-targets; cargo clippy --all-targets -- -D warnings",
         ),
-        (&[("package.json", scripts)], "npm test; npm run type-check; npm run lint"),
+        (
+            &[("package.json", scripts)],
+            "npm test; npm run type-check; npm run lint",
+        ),
         (
             &[("package.json", scripts), ("pnpm-lock.yaml", "")],
             "pnpm test; pnpm run type-check; pnpm run lint",
         ),
-        (&[("package.json", scripts), ("bun.lock", "")], "bun run test; bun run type-check; bun run lint"),
-        (&[("package.json", r#"{"packageManager":"yarn@4.1.0","scripts":{"lint":"x"}}"#)], "yarn run lint"),
         (
-            &[("package.json", r#"{"scripts":{"test":"echo \"Error: no test specified\"","lint":"x"}}"#)],
+            &[("package.json", scripts), ("bun.lock", "")],
+            "bun run test; bun run type-check; bun run lint",
+        ),
+        (
+            &[(
+                "package.json",
+                r#"{"packageManager":"yarn@4.1.0","scripts":{"lint":"x"}}"#,
+            )],
+            "yarn run lint",
+        ),
+        (
+            &[(
+                "package.json",
+                r#"{"scripts":{"test":"echo \"Error: no test specified\"","lint":"x"}}"#,
+            )],
             "npm run lint",
         ),
         (
-            &[("pyproject.toml", "dev = ['pytest>=8', 'mypy', 'ruff']"), ("uv.lock", "")],
+            &[
+                ("pyproject.toml", "dev = ['pytest>=8', 'mypy', 'ruff']"),
+                ("uv.lock", ""),
+            ],
             "uv run pytest; uv run mypy .; uv run ruff check .",
         ),
-        (&[("pyproject.toml", "[tool.poetry]\n# no ruff yet"), ("tests/test_a.py", "")], "poetry run pytest"),
-        (&[("requirements.txt", "pytest==8\nflake8")], "pytest; flake8"),
-        (&[("go.mod", "module m")], "go test ./...; go build ./...; go vet ./..."),
-        (&[("Makefile", "lint := 1\n.PHONY: typecheck\nall test: x\n\tlint: no\n")], "make test"),
-        (&[("Makefile", "test:\nlint:\n"), ("pytest.ini", "")], "pytest; make lint"),
+        (
+            &[
+                ("pyproject.toml", "[tool.poetry]\n# no ruff yet"),
+                ("tests/test_a.py", ""),
+            ],
+            "poetry run pytest",
+        ),
+        (
+            &[("requirements.txt", "pytest==8\nflake8")],
+            "pytest; flake8",
+        ),
+        (
+            &[("go.mod", "module m")],
+            "go test ./...; go build ./...; go vet ./...",
+        ),
+        (
+            &[(
+                "Makefile",
+                "lint := 1\n.PHONY: typecheck\nall test: x\n\tlint: no\n",
+            )],
+            "make test",
+        ),
+        (
+            &[("Makefile", "test:\nlint:\n"), ("pytest.ini", "")],
+            "pytest; make lint",
+        ),
     ];
     for (files, expected) in cases {
         let project = Sandbox::empty();
-        files.iter().for_each(|(path, text)| _ = project.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| _ = project.write(path, text));
         project.ralph(&["init"]).exits(0);
         let guide = project.read("AGENTS.md");
-        let commands: Vec<_> =
-            guide.split_once("## Validation").unwrap().1.split('`').skip(1).step_by(2).collect();
+        let commands: Vec<_> = guide
+            .split_once("## Validation")
+            .unwrap()
+            .1
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .collect();
         assert_eq!(commands.join("; "), expected);
     }
 }
@@ -183,21 +289,38 @@ fn the_real_commands_are_detected() {
 #[test]
 fn source_folders_are_those_that_hold_code() {
     let project = Sandbox::empty();
-    for path in
-        ["cmd/app/main.go", "internal/a.go", "vendor/b.go", "web/node_modules/c.js", "assets/logo.png"]
-    {
+    for path in [
+        "cmd/app/main.go",
+        "internal/a.go",
+        "vendor/b.go",
+        "web/node_modules/c.js",
+        "assets/logo.png",
+    ] {
         project.write(path, "");
     }
     project.ralph(&["init"]).exits(0);
-    assert!(project.read("PROMPT_build.md").contains("The source is in `cmd/`, `internal/`."));
+    assert!(
+        project
+            .read("PROMPT_build.md")
+            .contains("The source is in `cmd/`, `internal/`.")
+    );
 }
 
 #[test]
 fn the_sandbox_passes_only_the_project_and_one_key() {
-    let project = Sandbox::empty().env("CODEX_API_KEY", "fake-key").env("GITHUB_TOKEN", "fake-token");
-    project.ralph(&["init", "--agent", "codex", "--with", "sandbox"]).exits(0);
-    project.write("../bin/docker", "#!/bin/sh\n[ $1 = build ] && echo IMAGE || echo \"$@\"\n");
-    project.write("../bin/id", "#!/bin/sh\necho 501\n").sh("chmod +x ../bin/docker ../bin/id");
+    let project = Sandbox::empty()
+        .env("CODEX_API_KEY", "fake-key")
+        .env("GITHUB_TOKEN", "fake-token");
+    project
+        .ralph(&["init", "--agent", "codex", "--with", "sandbox"])
+        .exits(0);
+    project.write(
+        "../bin/docker",
+        "#!/bin/sh\n[ $1 = build ] && echo IMAGE || echo \"$@\"\n",
+    );
+    project
+        .write("../bin/id", "#!/bin/sh\necho 501\n")
+        .sh("chmod +x ../bin/docker ../bin/id");
     assert_eq!(
         project.sh("sandbox/run.sh plan 2"),
         format!(
@@ -206,6 +329,10 @@ fn the_sandbox_passes_only_the_project_and_one_key() {
             project.root.display()
         )
     );
-    project.spawn(&["env", "CODEX_API_KEY=", "sandbox/run.sh"]).wait().exits(2).says("Export CODEX_API_KEY");
+    project
+        .spawn(&["env", "CODEX_API_KEY=", "sandbox/run.sh"])
+        .wait()
+        .exits(2)
+        .says("Export CODEX_API_KEY");
     assert!(project.read("sandbox/Dockerfile").contains("\nUSER node\n"));
 }

@@ -41,7 +41,9 @@ As a member, I return it.
 ";
 
 fn convert(project: &Sandbox, markdown: &str) -> Outcome {
-    project.write("loans.md", markdown).ralph(&["prd", "loans.md"])
+    project
+        .write("loans.md", markdown)
+        .ralph(&["prd", "loans.md"])
 }
 
 fn json_in(project: &Sandbox, path: &str) -> Value {
@@ -50,19 +52,32 @@ fn json_in(project: &Sandbox, path: &str) -> Value {
 
 /// "id title passes" for each story.
 fn stories(project: &Sandbox, path: &str) -> Vec<String> {
-    let brief =
-        |story: &Value| format!("{} {} {}", story["id"], story["title"], story["passes"]).replace('"', "");
-    json_in(project, path)["userStories"].as_array().unwrap().iter().map(brief).collect()
+    let brief = |story: &Value| {
+        format!("{} {} {}", story["id"], story["title"], story["passes"]).replace('"', "")
+    };
+    json_in(project, path)["userStories"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(brief)
+        .collect()
 }
 
 fn pass_first(project: &Sandbox, path: &str) {
-    project.write(path, project.read(path).replacen("\"passes\": false", "\"passes\": true", 1));
+    project.write(
+        path,
+        project
+            .read(path)
+            .replacen("\"passes\": false", "\"passes\": true", 1),
+    );
 }
 
 #[test]
 fn stories_and_criteria_become_json() {
     let project = Sandbox::empty();
-    convert(&project, LOANS).exits(0).says("Wrote prd.json: 2 of 2 stories open");
+    convert(&project, LOANS)
+        .exits(0)
+        .says("Wrote prd.json: 2 of 2 stories open");
     let expected = json!({
         "project": "Book loans", "branchName": "ralph/book-loans", "description": "Neighbours lend books.",
         "userStories": [
@@ -75,9 +90,12 @@ fn stories_and_criteria_become_json() {
         ],
     });
     assert_eq!(project.read("prd.json"), format!("{expected:#}\n"));
-    convert(&project, &format!("\u{feff}{}", LOANS.trim_end().replace('\n', "\r\n")))
-        .exits(0)
-        .says("Nothing new");
+    convert(
+        &project,
+        &format!("\u{feff}{}", LOANS.trim_end().replace('\n', "\r\n")),
+    )
+    .exits(0)
+    .says("Nothing new");
 }
 
 #[test]
@@ -94,7 +112,11 @@ fn stories_are_found_in_each_common_layout() {
     for markdown in layouts {
         let project = Sandbox::empty();
         convert(&project, markdown).exits(0);
-        assert_eq!(stories(&project, "prd.json"), ["US-001 Lend false", "US-002 Return false"], "{markdown}");
+        assert_eq!(
+            stories(&project, "prd.json"),
+            ["US-001 Lend false", "US-002 Return false"],
+            "{markdown}"
+        );
         let json = json_in(&project, "prd.json");
         let criteria = [0, 1].map(|index| json["userStories"][index]["acceptanceCriteria"].clone());
         assert_eq!(criteria, [json!(["a"]), json!(["b"])], "{markdown}");
@@ -108,10 +130,25 @@ fn scenarios_are_criteria_and_a_heading_may_hold_the_priority() {
                     ### Edge cases\n- e\n### User Story 2 - Return (Priority: P1)\n```gherkin\nGiven a loan\nThen c\n```\n";
     convert(&project, markdown).exits(0);
     let json = json_in(&project, "prd.json");
-    let brief = |s: &Value| json!([s["title"], s["priority"], s["acceptanceCriteria"], s["notes"]]);
+    let brief = |s: &Value| {
+        json!([
+            s["title"],
+            s["priority"],
+            s["acceptanceCriteria"],
+            s["notes"]
+        ])
+    };
     assert_eq!(
-        json["userStories"].as_array().unwrap().iter().map(brief).collect::<Vec<_>>(),
-        [json!(["Lend", 2, ["a", "b"], "soon"]), json!(["Return", 1, ["Given a loan\nThen c"], ""])]
+        json["userStories"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(brief)
+            .collect::<Vec<_>>(),
+        [
+            json!(["Lend", 2, ["a", "b"], "soon"]),
+            json!(["Return", 1, ["Given a loan\nThen c"], ""])
+        ]
     );
 }
 
@@ -122,18 +159,25 @@ fn a_second_run_keeps_progress_and_unknown_keys() {
     let mut json = json_in(&project, "prd.json");
     (json["owner"], json["branchName"]) = (json!({"team": 1}), json!("feature/loans"));
     let first = &mut json["userStories"][0];
-    (first["passes"], first["notes"], first["estimate"]) = (json!(true), json!("Uses UTC"), json!(3));
+    (first["passes"], first["notes"], first["estimate"]) =
+        (json!(true), json!("Uses UTC"), json!(3));
     project.write("prd.json", json.to_string());
     convert(&project, &LOANS.replace("Lend a book", "Lend one book")).exits(0);
     json["userStories"][0]["title"] = json!("Lend one book");
     assert_eq!(json_in(&project, "prd.json"), json);
-    convert(&project, &LOANS.replace("badge", "flag")).exits(0).says("passing, but has new criteria");
+    convert(&project, &LOANS.replace("badge", "flag"))
+        .exits(0)
+        .says("passing, but has new criteria");
 }
 
 #[test]
 fn progress_follows_a_story_when_one_is_inserted_before_it() {
     let cases = [
-        ("## Lend\n- a\n", "## Join\n- j\n## Lend\n- a\n", ["US-002 Join false", "US-001 Lend true"]),
+        (
+            "## Lend\n- a\n",
+            "## Join\n- j\n## Lend\n- a\n",
+            ["US-002 Join false", "US-001 Lend true"],
+        ),
         (
             "## US-1 Lend\n- a\n",
             "## US-1 Join\n- j\n## US-2 Lend\n- a\n",
@@ -152,14 +196,24 @@ fn progress_follows_a_story_when_one_is_inserted_before_it() {
 #[test]
 fn another_feature_inherits_nothing_and_archives_the_last() {
     let project = Sandbox::empty();
-    project.ralph(&["init", "--template", RALPH_SH.template]).exits(0);
+    project
+        .ralph(&["init", "--template", RALPH_SH.template])
+        .exits(0);
     convert(&project, LOANS).exits(0);
-    assert_eq!(project.sh("ls scripts/ralph | grep -E 'archive|bak' || true"), "");
+    assert_eq!(
+        project.sh("ls scripts/ralph | grep -E 'archive|bak' || true"),
+        ""
+    );
     pass_first(&project, PRD);
     let last = project.read(PRD);
-    convert(&project, "# Fines\n## US-001: Charge\n- a\n").exits(0).says("Archived");
+    convert(&project, "# Fines\n## US-001: Charge\n- a\n")
+        .exits(0)
+        .says("Archived");
     assert_eq!(stories(&project, PRD), ["US-001 Charge false"]);
-    assert_eq!(project.sh("cat scripts/ralph/archive/*-book-loans/prd.json"), last.trim());
+    assert_eq!(
+        project.sh("cat scripts/ralph/archive/*-book-loans/prd.json"),
+        last.trim()
+    );
 }
 
 #[test]
@@ -177,18 +231,29 @@ fn nothing_is_overwritten_without_a_copy() {
         .ralph(&["prd", "loans.md", "--out", "other.json"])
         .exits(0);
     assert_eq!(project.read("other.json.bak"), r#"{"name":"[your app]"}"#);
-    project.ralph(&["prd", "loans.md", "--out", "loans.md"]).exits(2).says("both the input and the output");
-    convert(project.write("prd.json", "{\"userStories\": [\n}"), LOANS).exits(2).says("prd.json:2");
+    project
+        .ralph(&["prd", "loans.md", "--out", "loans.md"])
+        .exits(2)
+        .says("both the input and the output");
+    convert(project.write("prd.json", "{\"userStories\": [\n}"), LOANS)
+        .exits(2)
+        .says("prd.json:2");
     assert_eq!(project.read("prd.json"), "{\"userStories\": [\n}");
 }
 
 #[test]
 fn faults_in_the_markdown_have_a_line() {
     let project = Sandbox::empty();
-    convert(&project, "# T\n\nOnly prose.\n").exits(2).says("found no stories");
-    convert(&project, "## US-1: A\n- a\n## US-1: B\n- b\n").exits(2).says("loans.md:3");
+    convert(&project, "# T\n\nOnly prose.\n")
+        .exits(2)
+        .says("found no stories");
+    convert(&project, "## US-1: A\n- a\n## US-1: B\n- b\n")
+        .exits(2)
+        .says("loans.md:3");
     assert!(!project.has("prd.json"));
-    convert(&project, "## US-1: A\n- a\n## US-2: B\n").exits(0).says("US-2 has no acceptance criteria");
+    convert(&project, "## US-1: A\n- a\n## US-2: B\n")
+        .exits(0)
+        .says("US-2 has no acceptance criteria");
 }
 
 #[test]
@@ -198,6 +263,9 @@ fn a_no_break_space_after_a_marker_loses_no_story() {
         "PRD.md",
         "# Loans\n\n###\u{a0}US-1: Borrow\n\n-\u{a0}It costs 2\u{a0}€.\n\n### US-2: Return\n\n- b\n",
     );
-    project.ralph(&["prd", "PRD.md"]).exits(0).says("2 of 2 stories");
+    project
+        .ralph(&["prd", "PRD.md"])
+        .exits(0)
+        .says("2 of 2 stories");
     assert!(project.read("prd.json").contains("\"It costs 2\u{a0}€.\""));
 }

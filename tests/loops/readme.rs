@@ -8,7 +8,11 @@ use std::process::Stdio;
 fn the_readmes_commands_work() {
     // Without this, `doctor` objects to running Claude Code as root.
     let mut project = Sandbox::empty().env("IS_SANDBOX", "1");
-    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_ralph-book"), project.outside("bin/ralph-book")).unwrap();
+    std::os::unix::fs::symlink(
+        env!("CARGO_BIN_EXE_ralph-book"),
+        project.outside("bin/ralph-book"),
+    )
+    .unwrap();
     project.write("README.md", "# Mine\n").agent("finish");
     let blocks = include_str!("../../README.md").split("```sh\n").skip(1);
     let lines = blocks.flat_map(|block| block.lines().take_while(|line| *line != "```"));
@@ -18,11 +22,20 @@ fn the_readmes_commands_work() {
             ["cd", folder] => {
                 project.root.push(folder);
                 project.write("specs/01-loans.md", "# Loans\n\nA member borrows a book.\n");
-                let checks = project.read("AGENTS.md").replace("[test command]", "test -d specs");
-                project.write("AGENTS.md", checks.replace("[lint command]", "test -f loop.sh"));
+                let checks = project
+                    .read("AGENTS.md")
+                    .replace("[test command]", "test -d specs");
+                project.write(
+                    "AGENTS.md",
+                    checks.replace("[lint command]", "test -f loop.sh"),
+                );
             }
             ref serve @ [_, "serve"] => {
-                let mut server = project.command(serve).stdout(Stdio::piped()).spawn().unwrap();
+                let mut server = project
+                    .command(serve)
+                    .stdout(Stdio::piped())
+                    .spawn()
+                    .unwrap();
                 let greeting = BufReader::new(server.stdout.take().unwrap()).lines().next();
                 server.kill().and_then(|()| server.wait()).unwrap();
                 assert!(greeting.unwrap().unwrap().contains("http://127.0.0.1:"));
@@ -31,5 +44,10 @@ fn the_readmes_commands_work() {
         }
     }
     assert!(project.has("../index.html"));
-    assert!(project.ralph(&["status", "--format", "json"]).stdout.contains("\"verified\":true"));
+    assert!(
+        project
+            .ralph(&["status", "--format", "json"])
+            .stdout
+            .contains("\"verified\":true")
+    );
 }

@@ -20,7 +20,10 @@ fn an_extra_merges_into_a_tuned_prompt_and_keeps_its_line_ends() {
         .exits(0)
         .says("PROMPT_build.md (--update would bring changes)");
     assert!(!project.read(PROMPT).contains("required tests"));
-    project.ralph(&["init", "--update"]).exits(0).says("merge  PROMPT_build.md");
+    project
+        .ralph(&["init", "--update"])
+        .exits(0)
+        .says("merge  PROMPT_build.md");
     let merged = project.read(PROMPT);
     assert!(
         merged.starts_with('\u{feff}')
@@ -36,7 +39,10 @@ fn a_newer_template_merges_from_the_stored_base() {
     let project = tuned(|text| older(text) + "98. Use tabs.\n");
     let base = format!(".ralph/base/{PROMPT}");
     let current = project.read(&base);
-    project.write(&base, older(current.clone())).ralph(&["init", "--update"]).exits(0);
+    project
+        .write(&base, older(current.clone()))
+        .ralph(&["init", "--update"])
+        .exits(0);
     assert_eq!(project.read(PROMPT), current + "98. Use tabs.\n");
 }
 
@@ -46,7 +52,9 @@ fn a_conflict_is_reported_until_it_is_settled_and_loses_no_line() {
     let yours = project.read(PROMPT);
     let update = ["init", "--update", "--with", "acceptance"];
     let before = contents(&project);
-    project.ralph(&[&update[..], &["--dry-run"]].concat()).says("conflict  PROMPT_build.md");
+    project
+        .ralph(&[&update[..], &["--dry-run"]].concat())
+        .says("conflict  PROMPT_build.md");
     assert_eq!(contents(&project), before);
 
     project.ralph(&update).exits(1).says("--> PROMPT_build.md:");
@@ -63,10 +71,17 @@ fn a_conflict_is_reported_until_it_is_settled_and_loses_no_line() {
 #[test]
 fn the_agent_can_be_changed() {
     let project = tuned(|text| text + "98. Use tabs.\n");
-    project.ralph(&["init", "--update", "--agent", "codex"]).exits(0);
-    project.install_agent("codex").agent("claim").run(&[]).exits(0);
+    project
+        .ralph(&["init", "--update", "--agent", "codex"])
+        .exits(0);
+    project
+        .install_agent("codex")
+        .agent("claim")
+        .run(&[])
+        .exits(0);
     assert!(
-        project.recorded("command.1").starts_with("codex exec") && project.prompt(1).ends_with("Use tabs.")
+        project.recorded("command.1").starts_with("codex exec")
+            && project.prompt(1).ends_with("Use tabs.")
     );
     assert!(project.read("ralph.toml").contains("agent = \"codex\"\n"));
 }
@@ -74,16 +89,28 @@ fn the_agent_can_be_changed() {
 #[test]
 fn placeholders_give_way_to_commands_once_there_is_a_manifest() {
     let project = tuned(|text| text);
-    project.write("go.mod", "module m").ralph(&["init", "--update"]).exits(0);
+    project
+        .write("go.mod", "module m")
+        .ralph(&["init", "--update"])
+        .exits(0);
     assert!(
-        project.read("AGENTS.md").contains("`go test ./...`") && !project.read("AGENTS.md").contains("[test")
+        project.read("AGENTS.md").contains("`go test ./...`")
+            && !project.read("AGENTS.md").contains("[test")
     );
 }
 
 #[test]
 fn a_hand_made_file_is_left_alone_and_a_later_format_is_refused() {
     let project = Sandbox::empty();
-    project.write(PROMPT, "Mine").ralph(&["init", "--update"]).exits(0).says("not from `ralph init`");
+    project
+        .write(PROMPT, "Mine")
+        .ralph(&["init", "--update"])
+        .exits(0)
+        .says("not from `ralph init`");
     assert_eq!(project.read(PROMPT), "Mine");
-    project.write(".ralph/base/init.toml", "version = 2").ralph(&["init", "--update"]).exits(2).says("newer");
+    project
+        .write(".ralph/base/init.toml", "version = 2")
+        .ralph(&["init", "--update"])
+        .exits(2)
+        .says("newer");
 }

@@ -23,11 +23,19 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(root: &'static str, max_depth: usize, file: &'a Path) -> Self {
-        Self { root: Element::new(root, 1), open: Vec::new(), handles: 0, max_depth, file }
+        Self {
+            root: Element::new(root, 1),
+            open: Vec::new(),
+            handles: 0,
+            max_depth,
+            file,
+        }
     }
 
     pub fn current(&mut self) -> &mut Element {
-        self.open.last_mut().map_or(&mut self.root, |open| &mut open.element)
+        self.open
+            .last_mut()
+            .map_or(&mut self.root, |open| &mut open.element)
     }
 
     pub fn is_inside(&self, tag: &str) -> bool {
@@ -54,7 +62,8 @@ impl<'a> Builder<'a> {
     /// Starts an element that `end_handle` ends.
     pub fn start_handle(&mut self, element: Element) -> Result<usize> {
         self.handles += 1;
-        self.push(element, Some(self.handles)).map(|()| self.handles)
+        self.push(element, Some(self.handles))
+            .map(|()| self.handles)
     }
 
     pub fn end_handle(&mut self, handle: usize) {
@@ -64,7 +73,10 @@ impl<'a> Builder<'a> {
     /// An end tag with no start tag is ignored.
     pub fn end(&mut self, tag: &str) {
         let is_markdown = |open: &Open| open.handle.is_some() && open.element.tag != "p";
-        self.close(|open| open.element.tag == tag && !is_markdown(open), is_markdown);
+        self.close(
+            |open| open.element.tag == tag && !is_markdown(open),
+            is_markdown,
+        );
     }
 
     pub fn finish(mut self) -> Element {
@@ -89,10 +101,18 @@ impl<'a> Builder<'a> {
 
     fn close_implied(&mut self, next: &Element) {
         if next.is_block() {
-            self.close(|open| open.element.tag == "p", |open| open.element.is_block());
+            self.close(
+                |open| open.element.tag == "p",
+                |open| open.element.is_block(),
+            );
         }
         let (ended, fences): (&[&str], &[&str]) = match &*next.tag {
-            "a" => return self.close(|open| open.element.tag == "a", |open| open.element.is_block()),
+            "a" => {
+                return self.close(
+                    |open| open.element.tag == "a",
+                    |open| open.element.is_block(),
+                );
+            }
             "li" => (&["li"], &["ul", "ol"]),
             "dt" | "dd" => (&["dt", "dd"], &["dl"]),
             "td" | "th" => (&["td", "th"], &["table"]),
@@ -101,12 +121,18 @@ impl<'a> Builder<'a> {
             "body" => (&["head"], &[]),
             _ => return,
         };
-        self.close(|open| ended.contains(&&*open.element.tag), |open| fences.contains(&&*open.element.tag));
+        self.close(
+            |open| ended.contains(&&*open.element.tag),
+            |open| fences.contains(&&*open.element.tag),
+        );
     }
 
     /// Closes the innermost `wanted` element, unless a `fence` comes first.
     fn close(&mut self, wanted: impl Fn(&Open) -> bool, fence: impl Fn(&Open) -> bool) {
-        let nearest = self.open.iter().rposition(|open| wanted(open) || fence(open));
+        let nearest = self
+            .open
+            .iter()
+            .rposition(|open| wanted(open) || fence(open));
         if let Some(depth) = nearest.filter(|&depth| wanted(&self.open[depth])) {
             self.close_from(depth);
         }

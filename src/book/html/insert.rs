@@ -12,7 +12,10 @@ pub struct Position {
 
 impl Position {
     pub fn new(parent: &[usize], index: usize) -> Self {
-        Self { path: [parent, &[index]].concat(), split: 0 }
+        Self {
+            path: [parent, &[index]].concat(),
+            split: 0,
+        }
     }
 }
 
@@ -41,7 +44,9 @@ fn insert_below(parent: &mut Element, path: &mut Vec<usize>, queue: &mut Queue) 
             parent.children.push(node);
         }
         if let Some(Node::Element(element)) = &mut child
-            && queue.peek().is_some_and(|(position, _)| position.path.starts_with(path))
+            && queue
+                .peek()
+                .is_some_and(|(position, _)| position.path.starts_with(path))
         {
             insert_below(element, path, queue);
         }

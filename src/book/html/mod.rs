@@ -45,15 +45,26 @@ pub struct Element {
 
 impl Node {
     pub fn text(text: impl Into<String>, line: usize) -> Self {
-        Self::Text(Text { text: text.into(), line })
+        Self::Text(Text {
+            text: text.into(),
+            line,
+        })
     }
 
     pub fn element(&self) -> Option<&Element> {
-        if let Self::Element(element) = self { Some(element) } else { None }
+        if let Self::Element(element) = self {
+            Some(element)
+        } else {
+            None
+        }
     }
 
     pub fn element_mut(&mut self) -> Option<&mut Element> {
-        if let Self::Element(element) = self { Some(element) } else { None }
+        if let Self::Element(element) = self {
+            Some(element)
+        } else {
+            None
+        }
     }
 
     pub fn is(&self, tag: &str) -> bool {
@@ -73,7 +84,11 @@ impl From<Element> for Node {
 
 impl Element {
     pub fn new(tag: &'static str, line: usize) -> Self {
-        Self { tag: tag.into(), line, ..Self::default() }
+        Self {
+            tag: tag.into(),
+            line,
+            ..Self::default()
+        }
     }
 
     pub fn with(mut self, name: &'static str, value: impl Into<String>) -> Self {
@@ -101,7 +116,10 @@ impl Element {
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+        self.attributes
+            .iter()
+            .find(|(key, _)| key == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn set(&mut self, name: &'static str, value: impl Into<String>) {
@@ -126,7 +144,9 @@ impl Element {
 
     /// The names that a link's fragment can reach this element by.
     pub fn anchors(&self) -> impl Iterator<Item = &str> {
-        self.get("id").into_iter().chain(self.get("name").filter(|_| self.tag == "a"))
+        self.get("id")
+            .into_iter()
+            .chain(self.get("name").filter(|_| self.tag == "a"))
     }
 
     pub fn heading_level(&self) -> Option<u8> {
@@ -176,14 +196,19 @@ impl Element {
 
     pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Element)) {
         visitor(self);
-        self.elements_mut().for_each(|child| child.visit_mut(visitor));
+        self.elements_mut()
+            .for_each(|child| child.visit_mut(visitor));
     }
 
     /// The child indexes that lead to the first element below this one that is `wanted`.
     pub fn find(&self, wanted: &impl Fn(&Element) -> bool) -> Option<Vec<usize>> {
         self.children.iter().enumerate().find_map(|(index, child)| {
             let child = child.element()?;
-            let mut path = if wanted(child) { Vec::new() } else { child.find(wanted)? };
+            let mut path = if wanted(child) {
+                Vec::new()
+            } else {
+                child.find(wanted)?
+            };
             path.insert(0, index);
             Some(path)
         })
@@ -192,15 +217,21 @@ impl Element {
     /// This element, then each one along `path`.
     pub fn along(&self, path: &[usize]) -> Vec<&Element> {
         let mut steps = path.iter();
-        std::iter::successors(Some(self), |parent| parent.children.get(*steps.next()?)?.element()).collect()
+        std::iter::successors(Some(self), |parent| {
+            parent.children.get(*steps.next()?)?.element()
+        })
+        .collect()
     }
 
     pub fn at(&self, path: &[usize]) -> Option<&Element> {
-        path.iter().try_fold(self, |parent, &index| parent.children.get(index)?.element())
+        path.iter()
+            .try_fold(self, |parent, &index| parent.children.get(index)?.element())
     }
 
     pub fn at_mut(&mut self, path: &[usize]) -> Option<&mut Element> {
-        path.iter().try_fold(self, |parent, &index| parent.children.get_mut(index)?.element_mut())
+        path.iter().try_fold(self, |parent, &index| {
+            parent.children.get_mut(index)?.element_mut()
+        })
     }
 
     pub fn blocks(&self) -> Vec<&Block> {

@@ -6,7 +6,10 @@ use html5gum::{Span, Tokenizer};
 use std::ops::Range;
 
 pub enum Token {
-    Start { element: Element, self_closing: bool },
+    Start {
+        element: Element,
+        self_closing: bool,
+    },
     End(Name),
     Text(String),
     Comment(String),
@@ -20,7 +23,13 @@ pub fn tokens(html: &str, as_browser: bool) -> impl Iterator<Item = (Token, Rang
     let mut emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: Span<usize>| {
         let (token, range) = match event {
             CallbackEvent::OpenStartTag { name: tag } => {
-                (element, start) = (Element { tag: name(tag), ..Element::default() }, span.start);
+                (element, start) = (
+                    Element {
+                        tag: name(tag),
+                        ..Element::default()
+                    },
+                    span.start,
+                );
                 return None;
             }
             CallbackEvent::AttributeName { name: key } => {
@@ -31,15 +40,22 @@ pub fn tokens(html: &str, as_browser: bool) -> impl Iterator<Item = (Token, Rang
                 element.attributes.last_mut()?.1 = string(value);
                 return None;
             }
-            CallbackEvent::CloseStartTag { self_closing } => {
-                (Token::Start { element: std::mem::take(&mut element), self_closing }, start..span.end)
-            }
+            CallbackEvent::CloseStartTag { self_closing } => (
+                Token::Start {
+                    element: std::mem::take(&mut element),
+                    self_closing,
+                },
+                start..span.end,
+            ),
             CallbackEvent::EndTag { name: tag } => (Token::End(name(tag)), span.start..span.end),
             CallbackEvent::String { value } => (Token::Text(string(value)), end..span.end),
-            CallbackEvent::Comment { value } => (Token::Comment(string(value)), span.start..span.end),
-            CallbackEvent::ProcessingInstruction { target, data } => {
-                (Token::Comment(format!("?{} {}", string(target), string(data))), span.start..span.end)
+            CallbackEvent::Comment { value } => {
+                (Token::Comment(string(value)), span.start..span.end)
             }
+            CallbackEvent::ProcessingInstruction { target, data } => (
+                Token::Comment(format!("?{} {}", string(target), string(data))),
+                span.start..span.end,
+            ),
             _ => return None,
         };
         end = html.ceil_char_boundary(range.end);
@@ -50,13 +66,17 @@ pub fn tokens(html: &str, as_browser: bool) -> impl Iterator<Item = (Token, Rang
 }
 
 fn string(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), String::from)
+    str::from_utf8(bytes).map_or_else(
+        |_| String::from_utf8_lossy(bytes).into_owned(),
+        String::from,
+    )
 }
 
 /// The commonest names cost no allocation.
 fn name(bytes: &[u8]) -> Name {
-    const COMMON: [&str; 12] =
-        ["span", "class", "li", "code", "p", "em", "td", "ul", "a", "href", "div", "id"];
+    const COMMON: [&str; 12] = [
+        "span", "class", "li", "code", "p", "em", "td", "ul", "a", "href", "div", "id",
+    ];
     COMMON
         .iter()
         .find(|name| name.as_bytes() == bytes)

@@ -5,7 +5,11 @@ use crate::book::blocks::Origin;
 
 /// `newline` ends every line, except within a kept block, whose bytes are not ours to change.
 pub fn write(root: &Element, newline: &str) -> String {
-    let mut writer = Writer { out: String::new(), newline, in_pre: false };
+    let mut writer = Writer {
+        out: String::new(),
+        newline,
+        in_pre: false,
+    };
     writer.element(root);
     writer.out
 }
@@ -62,7 +66,8 @@ impl Writer<'_> {
             Node::Comment(comment) => {
                 // Git needs an unchanged line between two changes.
                 self.start_line_if(true);
-                self.out.extend([self.newline, "<!-- ", &comment.text, " -->", self.newline]);
+                self.out
+                    .extend([self.newline, "<!-- ", &comment.text, " -->", self.newline]);
             }
             Node::Block(block) => {
                 self.start_line_if(block.on_own_line);

@@ -60,11 +60,20 @@ impl Reader<'_> {
                 self.tree.text("\n", line);
             }
             Event::Rule => self.tree.start(new("hr"))?,
-            Event::FootnoteReference(label) => self.tree.add(new("sup").with("data-note", &*label).into()),
+            Event::FootnoteReference(label) => {
+                self.tree.add(new("sup").with("data-note", &*label).into())
+            }
             Event::TaskListMarker(done) => {
                 let input = new("input").with("type", "checkbox").with("disabled", "");
                 let input = input.with("aria-label", if done { "Done" } else { "To do" });
-                self.tree.add(if done { input.with("checked", "") } else { input }.into());
+                self.tree.add(
+                    if done {
+                        input.with("checked", "")
+                    } else {
+                        input
+                    }
+                    .into(),
+                );
                 self.tree.text(" ", line);
             }
             Event::InlineHtml(html) => self.raw(&html, line)?,
@@ -81,18 +90,29 @@ impl Reader<'_> {
                 return self.raw(&html, line);
             }
             Tag::CodeBlock(kind) => return self.code(&kind, range, line),
-            Tag::Image { dest_url, title, .. } => {
-                let image = linked(new("img"), "src", &dest_url, &title).with("alt", self.inner_text());
+            Tag::Image {
+                dest_url, title, ..
+            } => {
+                let image =
+                    linked(new("img"), "src", &dest_url, &title).with("alt", self.inner_text());
                 return self.tree.start(image);
             }
-            Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
-                linked(new("a"), "href", &format!("mailto:{dest_url}"), "")
-            }
-            Tag::Link { dest_url, title, .. } => linked(new("a"), "href", &dest_url, &title),
+            Tag::Link {
+                link_type: LinkType::Email,
+                dest_url,
+                ..
+            } => linked(new("a"), "href", &format!("mailto:{dest_url}"), ""),
+            Tag::Link {
+                dest_url, title, ..
+            } => linked(new("a"), "href", &dest_url, &title),
             Tag::Paragraph => new("p"),
-            Tag::Heading { level, .. } => new(["h1", "h2", "h3", "h4", "h5", "h6"][level as usize - 1]),
+            Tag::Heading { level, .. } => {
+                new(["h1", "h2", "h3", "h4", "h5", "h6"][level as usize - 1])
+            }
             Tag::BlockQuote(None) => new("blockquote"),
-            Tag::BlockQuote(Some(alert)) => new("blockquote").with("data-alert", format!("{alert:?}")),
+            Tag::BlockQuote(Some(alert)) => {
+                new("blockquote").with("data-alert", format!("{alert:?}"))
+            }
             Tag::List(None) => new("ul"),
             Tag::List(Some(1)) => new("ol"),
             Tag::List(Some(first)) => new("ol").with("start", first.to_string()),
@@ -130,7 +150,14 @@ impl Reader<'_> {
     }
 
     fn cell(&mut self, line: usize) -> Element {
-        let cell = Element::new(if self.cells < self.columns.len() { "th" } else { "td" }, line);
+        let cell = Element::new(
+            if self.cells < self.columns.len() {
+                "th"
+            } else {
+                "td"
+            },
+            line,
+        );
         let alignment = self.columns.get(self.cells % self.columns.len().max(1));
         self.cells += 1;
         match alignment {
@@ -149,10 +176,17 @@ impl Reader<'_> {
         };
         if let Some(path) = info.file.clone() {
             let lines = line..=self.source.line_at(range.end.saturating_sub(1));
-            self.file_blocks.push(FileBlock { path, code: text.clone(), lines });
+            self.file_blocks.push(FileBlock {
+                path,
+                code: text.clone(),
+                lines,
+            });
         }
         text.truncate(text.strip_suffix('\n').unwrap_or(&text).len());
-        let (mut pre, mut code) = (Element::new("pre", line), Element::new("code", first_line).saying(text));
+        let (mut pre, mut code) = (
+            Element::new("pre", line),
+            Element::new("code", first_line).saying(text),
+        );
         if let Some(language) = &info.language {
             code.set("class", format!("language-{language}"));
         }
@@ -171,7 +205,9 @@ impl Reader<'_> {
             match self.events.next().map(|(event, _)| event) {
                 Some(Event::Start(_)) => depth += 1,
                 Some(Event::End(_)) | None => depth -= 1,
-                Some(Event::Text(piece) | Event::Code(piece) | Event::Html(piece)) => text.push_str(&piece),
+                Some(Event::Text(piece) | Event::Code(piece) | Event::Html(piece)) => {
+                    text.push_str(&piece)
+                }
                 Some(Event::SoftBreak | Event::HardBreak) => text.push(' '),
                 Some(_) => {}
             }
@@ -188,5 +224,9 @@ fn linked(mut element: Element, attribute: &'static str, url: &str, title: &str)
     if !urls::can_run(url, element.tag == "img") {
         element.set(attribute, urls::encode(url));
     }
-    if title.is_empty() { element } else { element.with("title", title) }
+    if title.is_empty() {
+        element
+    } else {
+        element.with("title", title)
+    }
 }

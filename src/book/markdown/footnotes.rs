@@ -22,11 +22,21 @@ pub fn gather(root: &mut Element) {
         notes.link_references(&mut note, false);
         items.push((label, note));
     }
-    let items: Vec<Node> =
-        items.into_iter().map(|(label, note)| item(note, notes.used[&label]).into()).collect();
-    if let Some(line) = items.first().and_then(Node::element).map(|first| first.line) {
-        let list = Element::new("ol", line).class("footnote-list").holding(items);
-        let section = Element::new("section", line).class("footnotes").with("aria-label", "Footnotes");
+    let items: Vec<Node> = items
+        .into_iter()
+        .map(|(label, note)| item(note, notes.used[&label]).into())
+        .collect();
+    if let Some(line) = items
+        .first()
+        .and_then(Node::element)
+        .map(|first| first.line)
+    {
+        let list = Element::new("ol", line)
+            .class("footnote-list")
+            .holding(items);
+        let section = Element::new("section", line)
+            .class("footnotes")
+            .with("aria-label", "Footnotes");
         root.children.push(section.child(list).into());
     }
 }
@@ -34,10 +44,16 @@ pub fn gather(root: &mut Element) {
 impl Notes {
     fn lift_definitions(&mut self, parent: &mut Element) {
         parent.children.retain_mut(|child| {
-            let Some(element) = child.element_mut() else { return true };
+            let Some(element) = child.element_mut() else {
+                return true;
+            };
             self.lift_definitions(element);
-            let Some(label) = element.get("data-note").filter(|_| element.tag == "div") else { return true };
-            self.defined.entry(label.to_lowercase()).or_insert(std::mem::take(element));
+            let Some(label) = element.get("data-note").filter(|_| element.tag == "div") else {
+                return true;
+            };
+            self.defined
+                .entry(label.to_lowercase())
+                .or_insert(std::mem::take(element));
             false
         });
     }
@@ -58,8 +74,11 @@ impl Notes {
                 true => Element::new("span", element.line),
                 false => Element::new("a", element.line).with("href", format!("#fn:{number}")),
             };
-            element.children =
-                vec![link.with("id", format!("fnref:{number}:{uses}")).saying(number.to_string()).into()];
+            element.children = vec![
+                link.with("id", format!("fnref:{number}:{uses}"))
+                    .saying(number.to_string())
+                    .into(),
+            ];
         }
     }
 }
@@ -72,9 +91,14 @@ fn item(mut note: Element, (number, uses): (usize, usize)) -> Element {
     if let Some(last) = note.elements_mut().last() {
         for usage in 1..=uses {
             let back = Element::new("a", line).with("href", format!("#fnref:{number}:{usage}"));
-            let back = back.class("footnote-back").with("aria-label", format!("Back to reference {number}"));
-            last.children.extend([Node::text(" ", line), back.saying("↩\u{fe0e}").into()]);
+            let back = back
+                .class("footnote-back")
+                .with("aria-label", format!("Back to reference {number}"));
+            last.children
+                .extend([Node::text(" ", line), back.saying("↩\u{fe0e}").into()]);
         }
     }
-    Element::new("li", line).with("id", format!("fn:{number}")).holding(note.children)
+    Element::new("li", line)
+        .with("id", format!("fn:{number}"))
+        .holding(note.children)
 }

@@ -22,18 +22,24 @@ impl Source {
 
     fn copy(&mut self, text: &str) {
         let start = self.text.len();
-        self.line_ends.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| start + at + 1));
+        self.line_ends
+            .extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| start + at + 1));
         self.text.push_str(text);
     }
 
     fn skip(&mut self, text: &str) {
-        self.line_ends.extend(std::iter::repeat_n(self.text.len(), newlines(text)));
+        self.line_ends
+            .extend(std::iter::repeat_n(self.text.len(), newlines(text)));
     }
 }
 
 /// The first `skipped` bytes are front matter.
 pub fn lift(text: &str, skipped: usize, file: &Path) -> Result<Source> {
-    let mut source = Source { text: String::new(), blocks: Vec::new(), line_ends: Vec::new() };
+    let mut source = Source {
+        text: String::new(),
+        blocks: Vec::new(),
+        line_ends: Vec::new(),
+    };
     let (front, text) = text.split_at(skipped);
     source.skip(front);
     let mut done = 0;
@@ -48,11 +54,22 @@ pub fn lift(text: &str, skipped: usize, file: &Path) -> Result<Source> {
         };
         let before = text[..range.start].trim_end_matches([' ', '\t', '>']);
         let on_own_line = blocks::starts_line(text, before.len());
-        let quotes = if on_own_line { text[before.len()..range.start].matches('>').count() } else { 0 };
-        let html = match unquoted(rest, quotes).split_once('\n').filter(|(_, body)| !body.trim().is_empty()) {
+        let quotes = if on_own_line {
+            text[before.len()..range.start].matches('>').count()
+        } else {
+            0
+        };
+        let html = match unquoted(rest, quotes)
+            .split_once('\n')
+            .filter(|(_, body)| !body.trim().is_empty())
+        {
             Some((label, body)) if text[range.clone()].ends_with("-->") => {
                 done = range.end;
-                format!("<!-- {HTML_ONLY}: {} -->\n{}\n<!-- /{HTML_ONLY} -->", label.trim(), body.trim_end())
+                format!(
+                    "<!-- {HTML_ONLY}: {} -->\n{}\n<!-- /{HTML_ONLY} -->",
+                    label.trim(),
+                    body.trim_end()
+                )
             }
             _ => {
                 let html = Block::read(&text[range.start..], file, line)?.html;
@@ -98,11 +115,14 @@ fn markers(text: &str) -> Vec<(String, Range<usize>)> {
 
 /// Takes the `>` of `depth` block quotes off every line but the first.
 fn unquoted(text: &str, depth: usize) -> String {
-    let lines = text.split_inclusive('\n').enumerate().map(|(number, line)| {
-        (0..depth.min(number * depth)).fold(line, |line, _| {
-            let rest = line.trim_start_matches(' ').strip_prefix('>');
-            rest.map_or(line, |rest| rest.strip_prefix(' ').unwrap_or(rest))
-        })
-    });
+    let lines = text
+        .split_inclusive('\n')
+        .enumerate()
+        .map(|(number, line)| {
+            (0..depth.min(number * depth)).fold(line, |line, _| {
+                let rest = line.trim_start_matches(' ').strip_prefix('>');
+                rest.map_or(line, |rest| rest.strip_prefix(' ').unwrap_or(rest))
+            })
+        });
     lines.collect()
 }

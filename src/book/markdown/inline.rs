@@ -10,7 +10,9 @@ pub fn expand(root: &mut Element) {
 
 fn expand_below(parent: &mut Element, in_link: bool) {
     let may_hold_link = |node: &Node| match node {
-        Node::Text(Text { text, .. }) => text.contains("://") || text.contains("www.") || text.contains('@'),
+        Node::Text(Text { text, .. }) => {
+            text.contains("://") || text.contains("www.") || text.contains('@')
+        }
         _ => false,
     };
     if !in_link && parent.children.iter().any(may_hold_link) {
@@ -37,7 +39,9 @@ fn link_addresses(Text { text, line }: &Text, out: &mut Vec<Node>) {
     for link in LinkFinder::new().url_must_have_scheme(false).links(text) {
         let address = link.as_str().trim_end_matches(['_', '~']);
         let starts = |prefix: &str| {
-            address.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+            address
+                .get(..prefix.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
         };
         let scheme = match link.kind() {
             LinkKind::Email if !text[link.end()..].starts_with(':') => "mailto:",
@@ -48,7 +52,12 @@ fn link_addresses(Text { text, line }: &Text, out: &mut Vec<Node>) {
         out.push(Node::text(&text[done..link.start()], line));
         line += newlines(&text[done..link.start()]);
         let href = urls::encode(&format!("{scheme}{address}"));
-        out.push(Element::new("a", line).with("href", href).saying(address).into());
+        out.push(
+            Element::new("a", line)
+                .with("href", href)
+                .saying(address)
+                .into(),
+        );
         done = link.start() + address.len();
     }
     out.push(Node::text(&text[done..], line));
@@ -60,8 +69,9 @@ fn with_emoji(text: &str) -> String {
         out.push_str(front);
         // A shortcode that touches a word or another colon is part of a path or a time.
         let is_free = |c: char| !c.is_ascii_alphanumeric() && c != ':';
-        let found =
-            back.split_once(':').and_then(|(name, after)| Some((emojis::get_by_shortcode(name)?, after)));
+        let found = back
+            .split_once(':')
+            .and_then(|(name, after)| Some((emojis::get_by_shortcode(name)?, after)));
         match found.filter(|(_, after)| {
             out.chars().next_back().is_none_or(is_free)
                 && !after.starts_with(|c: char| c.is_ascii_alphanumeric())

@@ -49,8 +49,18 @@ pub fn parse(text: &str, file: &Path) -> Result<Document> {
         footnotes::gather(&mut root);
     }
     inline::expand(&mut root);
-    let blocks = if has_blocks { root.blocks().into_iter().cloned().collect() } else { Vec::new() };
-    Ok(Document { root, front_matter, blocks, file_blocks, left_out })
+    let blocks = if has_blocks {
+        root.blocks().into_iter().cloned().collect()
+    } else {
+        Vec::new()
+    };
+    Ok(Document {
+        root,
+        front_matter,
+        blocks,
+        file_blocks,
+        left_out,
+    })
 }
 
 fn parser(text: &str) -> Parser<'_> {
@@ -79,15 +89,19 @@ fn front_matter(text: &str) -> Option<(FrontMatter, usize)> {
         {
             continue;
         }
-        let (key, value) = line.split_once(": ").or(line.strip_suffix(':').map(|key| (key, "")))?;
+        let (key, value) = line
+            .split_once(": ")
+            .or(line.strip_suffix(':').map(|key| (key, "")))?;
         if key.split_whitespace().count() > 2 {
             return None;
         }
         has_key = true;
         let value = value.trim();
-        let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
-        let value =
-            unquoted.or(Some(value).filter(|value| !value.is_empty() && !value.starts_with(['|', '>'])));
+        let unquoted = ['"', '\'']
+            .iter()
+            .find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
+        let value = unquoted
+            .or(Some(value).filter(|value| !value.is_empty() && !value.starts_with(['|', '>'])));
         match key {
             "title" => found.title = value.map(String::from),
             "description" => found.description = value.map(String::from),

@@ -31,7 +31,11 @@ pub fn add(
     for (token, range) in tokens(html, false) {
         let source = &html[range];
         match token {
-            Token::Start { element: Element { tag, .. }, .. } | Token::End(tag)
+            Token::Start {
+                element: Element { tag, .. },
+                ..
+            }
+            | Token::End(tag)
                 if listed(SHOWN_AS_TEXT, &tag) =>
             {
                 tree.text(source, line);
@@ -39,7 +43,10 @@ pub fn add(
             // GitHub drops a stray item too. In a footnote, it would end the note.
             Token::Start { element, .. }
                 if element.tag == "li" && !tree.is_inside("ul") && !tree.is_inside("ol") => {}
-            Token::Start { element, self_closing } if listed(TAGS, &element.tag) => {
+            Token::Start {
+                element,
+                self_closing,
+            } if listed(TAGS, &element.tag) => {
                 // People leave `<a name="x">` open, and it would then hold all that follows.
                 let is_bare_anchor = element.tag == "a" && element.get("href").is_none();
                 let ends = (is_bare_anchor || (self_closing && element.tag == "a")).then_some("a");
@@ -52,8 +59,11 @@ pub fn add(
             Token::Text(text) => tree.text(&text, line),
             Token::Comment(text) => match Marker::parse(&text, HTML_ONLY) {
                 Some(Marker::Open(index)) => {
-                    let block =
-                        index.trim().parse().ok().and_then(|index: usize| lifted.get_mut(index)?.take());
+                    let block = index
+                        .trim()
+                        .parse()
+                        .ok()
+                        .and_then(|index: usize| lifted.get_mut(index)?.take());
                     let block = block.ok_or_else(|| blocks::unclosed(HTML_ONLY, file, line))?;
                     line += newlines(&block.html);
                     // The page will have these line ends, and within text they are spaces.
@@ -73,13 +83,19 @@ pub fn add(
 
 fn cleaned(mut element: Element) -> Element {
     let is_picture = element.tag == "img" || element.tag == "source";
-    if let Some(language) = element.get("lang").filter(|_| element.tag == "pre").map(String::from) {
+    if let Some(language) = element
+        .get("lang")
+        .filter(|_| element.tag == "pre")
+        .map(String::from)
+    {
         element.attributes = Vec::new();
         return element.with("data-title", language);
     }
     for (name, value) in std::mem::take(&mut element.attributes) {
         let allowed = listed(ATTRIBUTES, &name) || (name == "name" && element.tag == "a");
-        let can_run = urls::in_attribute(&name, &value).iter().any(|url| urls::can_run(url, is_picture));
+        let can_run = urls::in_attribute(&name, &value)
+            .iter()
+            .any(|url| urls::can_run(url, is_picture));
         if allowed && !can_run && element.get(&name).is_none() {
             element.attributes.push((name, value));
         }

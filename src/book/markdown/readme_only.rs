@@ -15,9 +15,15 @@ pub struct LeftOut {
 }
 
 pub fn remove(root: &mut Element, file: &Path) -> Result<LeftOut> {
-    let mut sweeper = Sweeper { file, open: None, left_out: LeftOut::default() };
+    let mut sweeper = Sweeper {
+        file,
+        open: None,
+        left_out: LeftOut::default(),
+    };
     sweeper.sweep(root)?;
-    sweeper.open.map_or(Ok(sweeper.left_out), |line| Err(blocks::unclosed(README_ONLY, file, line)))
+    sweeper.open.map_or(Ok(sweeper.left_out), |line| {
+        Err(blocks::unclosed(README_ONLY, file, line))
+    })
 }
 
 struct Sweeper<'a> {
@@ -41,7 +47,8 @@ impl Sweeper<'_> {
             Node::Comment(comment) => {
                 self.follow(Marker::parse(&comment.text, README_ONLY), comment.line)?;
                 let start = comment.text.trim_start().get(..5);
-                Ok(self.open.is_none() && start.is_some_and(|start| start.eq_ignore_ascii_case("book:")))
+                Ok(self.open.is_none()
+                    && start.is_some_and(|start| start.eq_ignore_ascii_case("book:")))
             }
             // A footnote shows wherever it is used, and not where it is defined.
             Node::Element(note) if note.tag == "div" && note.get("data-note").is_some() => {
@@ -51,15 +58,22 @@ impl Sweeper<'_> {
                 Ok(true)
             }
             Node::Element(element) => {
-                let (was_hidden, was_empty) =
-                    (self.open.is_some(), element.children.iter().all(Node::is_blank));
+                let (was_hidden, was_empty) = (
+                    self.open.is_some(),
+                    element.children.iter().all(Node::is_blank),
+                );
                 if was_hidden {
-                    self.left_out.anchors.extend(element.anchors().map(String::from));
-                    self.left_out.urls.extend(urls::of(element).map(|url| (url.into(), element.line)));
+                    self.left_out
+                        .anchors
+                        .extend(element.anchors().map(String::from));
+                    self.left_out
+                        .urls
+                        .extend(urls::of(element).map(|url| (url.into(), element.line)));
                 }
                 self.sweep(element)?;
                 let needs_content = was_hidden
-                    || (!was_empty && ["p", "li", "ul", "ol", "blockquote"].contains(&&*element.tag));
+                    || (!was_empty
+                        && ["p", "li", "ul", "ol", "blockquote"].contains(&&*element.tag));
                 Ok(!needs_content || !element.children.iter().all(Node::is_blank))
             }
             _ => Ok(self.open.is_none()),
@@ -73,7 +87,9 @@ impl Sweeper<'_> {
                 return Err(blocks::nested(README_ONLY, self.file, line, outer));
             }
             (Some(Marker::Close), Some(_)) => self.open = None,
-            (Some(Marker::Close), None) => return Err(blocks::unopened(README_ONLY, self.file, line)),
+            (Some(Marker::Close), None) => {
+                return Err(blocks::unopened(README_ONLY, self.file, line));
+            }
             (None, _) => {}
         }
         Ok(())

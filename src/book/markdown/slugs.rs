@@ -20,10 +20,19 @@ pub fn assign(root: &mut Element) {
         }
         taken.insert(id.clone(), 0);
         if let Some(own) = heading.take("id").filter(|own| *own != id) {
-            heading.children.insert(0, Element::new("span", heading.line).with("id", own).into());
+            heading
+                .children
+                .insert(0, Element::new("span", heading.line).with("id", own).into());
         }
         // An id cannot be empty. No slug has a colon, so this one is free.
-        heading.set("id", if id.is_empty() { "rb:heading".into() } else { id });
+        heading.set(
+            "id",
+            if id.is_empty() {
+                "rb:heading".into()
+            } else {
+                id
+            },
+        );
     });
 }
 
@@ -37,5 +46,9 @@ fn slug(text: &str) -> String {
                 GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation
             )
     };
-    text.to_lowercase().chars().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }).collect()
+    text.to_lowercase()
+        .chars()
+        .filter(is_kept)
+        .map(|c| if c == ' ' { '-' } else { c })
+        .collect()
 }

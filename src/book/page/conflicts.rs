@@ -14,7 +14,10 @@ struct Conflict {
 }
 
 /// Our side of each conflict, with every line at its old number, and the lines of the conflicts.
-pub fn set_aside<'a>(text: &'a str, file: &Path) -> Result<(Cow<'a, str>, Vec<RangeInclusive<usize>>)> {
+pub fn set_aside<'a>(
+    text: &'a str,
+    file: &Path,
+) -> Result<(Cow<'a, str>, Vec<RangeInclusive<usize>>)> {
     let conflicts = find(text);
     if conflicts.is_empty() {
         return Ok((text.into(), Vec::new()));
@@ -22,22 +25,38 @@ pub fn set_aside<'a>(text: &'a str, file: &Path) -> Result<(Cow<'a, str>, Vec<Ra
     let (mut ours, mut lines, mut done, mut line) = (String::new(), Vec::new(), 0, 1);
     let mut markers = Markers::default();
     for conflict in conflicts {
-        let (before, whole) = (&text[done..conflict.whole.start], &text[conflict.whole.clone()]);
+        let (before, whole) = (
+            &text[done..conflict.whole.start],
+            &text[conflict.whole.clone()],
+        );
         line += newlines(before);
         markers.read(before);
         let touches_kept_block = [&conflict.ours, &conflict.theirs].into_iter().any(|side| {
-            let mut after = Markers { kept_seen: 0, ..markers };
+            let mut after = Markers {
+                kept_seen: 0,
+                ..markers
+            };
             after.read(&text[side.clone()]);
             after.kept_seen > 0
         });
         if markers.in_kept_block || touches_kept_block {
-            return Err(Diagnostic::error("conflict", "this merge conflict touches an HTML-ONLY block")
-                .at(file, line)
-                .help("resolve this one by hand, then build; in an example of a conflict, write `&lt;`"));
+            return Err(Diagnostic::error(
+                "conflict",
+                "this merge conflict touches an HTML-ONLY block",
+            )
+            .at(file, line)
+            .help(
+                "resolve this one by hand, then build; in an example of a conflict, write `&lt;`",
+            ));
         }
         let side = &text[conflict.ours];
         markers.read(side);
-        ours.extend([before, "\n", side, &"\n".repeat(newlines(whole).saturating_sub(newlines(side) + 1))]);
+        ours.extend([
+            before,
+            "\n",
+            side,
+            &"\n".repeat(newlines(whole).saturating_sub(newlines(side) + 1)),
+        ]);
         lines.push(line..=line + newlines(whole));
         (done, line) = (conflict.whole.end, line + newlines(whole));
     }
@@ -53,8 +72,15 @@ fn find(text: &str) -> Vec<Conflict> {
     for line in text.split_inclusive('\n') {
         let start = end;
         end += line.len();
-        match (line.split_ascii_whitespace().next().filter(|word| line.starts_with(word)), open) {
-            (Some("<<<<<<<"), _) => (open, ours_end, theirs_start) = (Some((start, end)), None, None),
+        match (
+            line.split_ascii_whitespace()
+                .next()
+                .filter(|word| line.starts_with(word)),
+            open,
+        ) {
+            (Some("<<<<<<<"), _) => {
+                (open, ours_end, theirs_start) = (Some((start, end)), None, None)
+            }
             (Some("|||||||"), _) => ours_end = ours_end.or(Some(start)),
             (Some("======="), _) => {
                 (ours_end, theirs_start) = (ours_end.or(Some(start)), theirs_start.or(Some(end)))
@@ -86,7 +112,9 @@ struct Markers {
 impl Markers {
     fn read(&mut self, html: &str) {
         for (token, _) in tokens(html, false) {
-            let Token::Comment(comment) = token else { continue };
+            let Token::Comment(comment) = token else {
+                continue;
+            };
             match Marker::parse(&comment, HTML_ONLY) {
                 Some(Marker::Open(_)) => {
                     self.in_kept_block = !std::mem::take(&mut self.next_is_from_readme);

@@ -12,28 +12,54 @@ use std::collections::BTreeMap;
 const PREFIX: &str = "rb:";
 
 pub fn parse_comment(comment: &str) -> Option<Vec<Hash>> {
-    comment.trim_start().strip_prefix(PREFIX)?.split_ascii_whitespace().map(Hash::parse).collect()
+    comment
+        .trim_start()
+        .strip_prefix(PREFIX)?
+        .split_ascii_whitespace()
+        .map(Hash::parse)
+        .collect()
 }
 
 pub fn comment_text(hashes: &[Hash], separator: &str) -> String {
-    hashes.iter().fold(PREFIX.into(), |text, hash| format!("{text}{separator}{hash}"))
+    hashes.iter().fold(PREFIX.into(), |text, hash| {
+        format!("{text}{separator}{hash}")
+    })
 }
 
 /// Puts a comment before each block of `root`. `passages` are its own.
 pub fn stamp(root: &mut Element, passages: &[Passage]) {
     let mut stamps: BTreeMap<Vec<usize>, Vec<Hash>> = BTreeMap::new();
     for passage in passages {
-        let depth = root.along(&passage.holder).into_iter().rposition(holds_stamps).unwrap_or(0);
+        let depth = root
+            .along(&passage.holder)
+            .into_iter()
+            .rposition(holds_stamps)
+            .unwrap_or(0);
         let index = passage.holder.get(depth).unwrap_or(&passage.children.start);
         // A block within a line of text is stamped with that text, since a comment there would add a space.
-        let parent = root.at(&passage.holder[..depth]).map_or(&[][..], |parent| &parent.children);
-        let is_within_text =
-            |&index: &usize| parent.get(index).is_some_and(is_inline) && is_inline(&parent[index - 1]);
-        let index = (1..=*index).rev().find(|index| !is_within_text(index)).unwrap_or(0);
-        stamps.entry([&passage.holder[..depth], &[index]].concat()).or_default().push(passage.fingerprint());
+        let parent = root
+            .at(&passage.holder[..depth])
+            .map_or(&[][..], |parent| &parent.children);
+        let is_within_text = |&index: &usize| {
+            parent.get(index).is_some_and(is_inline) && is_inline(&parent[index - 1])
+        };
+        let index = (1..=*index)
+            .rev()
+            .find(|index| !is_within_text(index))
+            .unwrap_or(0);
+        stamps
+            .entry([&passage.holder[..depth], &[index]].concat())
+            .or_default()
+            .push(passage.fingerprint());
     }
     let comments = stamps.into_iter().map(|(path, hashes)| {
-        (Position { path, split: 0 }, Node::Comment(Text { text: comment_text(&hashes, " "), line: 0 }))
+        (
+            Position { path, split: 0 },
+            Node::Comment(Text {
+                text: comment_text(&hashes, " "),
+                line: 0,
+            }),
+        )
     });
     insert_all(root, comments.collect());
 }
@@ -50,7 +76,9 @@ fn holds_stamps(element: &Element) -> bool {
     match &*element.tag {
         _ if element.children.is_empty() => false,
         "main" | "section" => true,
-        "div" => element.get("class").is_none_or(|class| class == "details-content"),
+        "div" => element
+            .get("class")
+            .is_none_or(|class| class == "details-content"),
         "ul" | "ol" => element.get("class").is_some(),
         _ => false,
     }
@@ -64,8 +92,9 @@ pub fn typed<'a>(
     upcoming: impl FnOnce() -> Vec<Hash>,
 ) -> Vec<&'a Passage> {
     let mut recorded: Bag<Hash> = page.recorded.iter().copied().collect();
-    let (known, mut unknown): (Vec<_>, Vec<_>) =
-        passages.map(|passage| (passage.fingerprint(), passage)).partition(|(hash, _)| recorded.take(hash));
+    let (known, mut unknown): (Vec<_>, Vec<_>) = passages
+        .map(|passage| (passage.fingerprint(), passage))
+        .partition(|(hash, _)| recorded.take(hash));
     if !unknown.is_empty() {
         let mut upcoming: Bag<Hash> = upcoming().into_iter().collect();
         known.iter().for_each(|(hash, _)| _ = upcoming.take(hash));
@@ -75,7 +104,9 @@ pub fn typed<'a>(
                 .iter()
                 .any(|lines| passage.line <= *lines.end() && *lines.start() <= passage.last_line())
         };
-        unknown.retain(|(hash, passage)| !upcoming.take(hash) && !in_conflict(passage) && !passage.is_husk);
+        unknown.retain(|(hash, passage)| {
+            !upcoming.take(hash) && !in_conflict(passage) && !passage.is_husk
+        });
     }
     unknown.sort_by_key(|(_, passage)| passage.line);
     unknown.into_iter().map(|(_, passage)| passage).collect()

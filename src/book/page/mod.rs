@@ -44,20 +44,28 @@ impl Page {
     /// `text` keeps its own line ends, since kept blocks are slices of it.
     pub fn read(text: &str, file: &Path) -> Result<Self> {
         let (text, conflicts) = conflicts::set_aside(text, file)?;
-        let Parsed { root: mut shell, recorded, highlighted } = parse(&text, file)?;
+        let Parsed {
+            root: mut shell,
+            recorded,
+            highlighted,
+        } = parse(&text, file)?;
         let is_ours = |element: &Element| element.get(FORMAT_ATTRIBUTE).is_some();
         let by_tag = |tag| shell.find(&|element| element.tag == tag);
-        let main_path =
-            shell.find(&is_ours).or_else(|| ["main", "body", "html"].into_iter().find_map(by_tag));
+        let main_path = shell
+            .find(&is_ours)
+            .or_else(|| ["main", "body", "html"].into_iter().find_map(by_tag));
         let main_path = main_path.unwrap_or_default();
-        let main =
-            shell.at_mut(&main_path).map(|main| std::mem::replace(main, Element::new("main", main.line)));
+        let main = shell
+            .at_mut(&main_path)
+            .map(|main| std::mem::replace(main, Element::new("main", main.line)));
         let main = main.unwrap_or_default();
-        if let Some(version) =
-            main.get(FORMAT_ATTRIBUTE).filter(|version| version.parse() != Ok(FORMAT_VERSION))
+        if let Some(version) = main
+            .get(FORMAT_ATTRIBUTE)
+            .filter(|version| version.parse() != Ok(FORMAT_VERSION))
         {
-            let message =
-                format!("this page has format {version}, and this release reads format {FORMAT_VERSION}");
+            let message = format!(
+                "this page has format {version}, and this release reads format {FORMAT_VERSION}"
+            );
             return Err(Diagnostic::error("page-format", message)
                 .at(file, main.line)
                 .help("upgrade ralph-book"));
@@ -76,10 +84,11 @@ impl Page {
 
     /// The Markdown file beside `readme` that this page was built from instead, if that is still there.
     pub fn other_source(&self, readme: &Path) -> Option<PathBuf> {
-        let name = self
-            .main
-            .get(SOURCE_ATTRIBUTE)
-            .filter(|name| !readme.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))?;
+        let name = self.main.get(SOURCE_ATTRIBUTE).filter(|name| {
+            !readme
+                .file_name()
+                .is_some_and(|own| own.eq_ignore_ascii_case(name))
+        })?;
         crate::files::find(readme.parent()?, name)
     }
 
@@ -92,7 +101,10 @@ impl Page {
     /// Hands over to the README each block that it now has too, so that none is doubled.
     pub fn yield_blocks_to(&mut self, readme: &[Block]) {
         let mut spare: Bag<Hash> = readme.iter().map(Block::fingerprint).collect();
-        for origin in [Origin::Readme, Origin::Page].into_iter().filter(|_| !readme.is_empty()) {
+        for origin in [Origin::Readme, Origin::Page]
+            .into_iter()
+            .filter(|_| !readme.is_empty())
+        {
             self.main.visit_mut(&mut |element| {
                 for child in &mut element.children {
                     if let Node::Block(block) = child
@@ -124,8 +136,9 @@ pub fn parse(text: &str, file: &Path) -> Result<Parsed> {
     while let Some((token, range)) = stream.next() {
         line += newlines(text.get(counted..range.start).unwrap_or(""));
         counted = counted.max(range.start);
-        let note =
-            origins.latest.take_if(|_| !matches!(&token, Token::Text(text) if text.trim_ascii().is_empty()));
+        let note = origins
+            .latest
+            .take_if(|_| !matches!(&token, Token::Text(text) if text.trim_ascii().is_empty()));
         if let (Token::Start { element, .. }, true) = (&token, in_pre) {
             spans.extend((element.tag == "span").then(|| element.is_colouring()));
         }
@@ -133,8 +146,13 @@ pub fn parse(text: &str, file: &Path) -> Result<Parsed> {
             // Highlighting would be most of the tree.
             Token::Start { element, .. } if in_pre && element.is_colouring() => {}
             Token::End(tag) if in_pre && tag == "span" && spans.pop() == Some(true) => {}
-            Token::Start { element, self_closing } => {
-                sealed = element.get(SEAL_ATTRIBUTE).map(|seal| (seal.to_owned(), range.end));
+            Token::Start {
+                element,
+                self_closing,
+            } => {
+                sealed = element
+                    .get(SEAL_ATTRIBUTE)
+                    .map(|seal| (seal.to_owned(), range.end));
                 let in_drawing = self_closing && (element.tag == "svg" || tree.is_inside("svg"));
                 let ended = in_drawing.then(|| element.tag.clone());
                 in_pre |= element.tag == "pre";
@@ -143,7 +161,9 @@ pub fn parse(text: &str, file: &Path) -> Result<Parsed> {
             }
             Token::End(tag) => {
                 highlighted.extend(
-                    sealed.take().map(|(seal, start)| (seal, with_lf(text[start..range.start].into()))),
+                    sealed
+                        .take()
+                        .map(|(seal, start)| (seal, with_lf(text[start..range.start].into()))),
                 );
                 tree.end(&tag);
                 in_pre = in_pre && tree.is_inside("pre");
@@ -164,15 +184,25 @@ pub fn parse(text: &str, file: &Path) -> Result<Parsed> {
                     tree.add(Node::Block(block.into()));
                 }
                 Some(Marker::Close) => return Err(blocks::unopened(HTML_ONLY, file, line)),
-                None => match (fingerprints::parse_comment(&comment), Block::parse_origin_note(&comment)) {
+                None => match (
+                    fingerprints::parse_comment(&comment),
+                    Block::parse_origin_note(&comment),
+                ) {
                     (Some(hashes), _) => recorded.extend(hashes),
                     (_, Some(hash)) => origins.note(hash),
-                    _ => tree.add(Node::Comment(Text { text: comment, line })),
+                    _ => tree.add(Node::Comment(Text {
+                        text: comment,
+                        line,
+                    })),
                 },
             },
         }
     }
     let mut root = tree.finish();
     origins.claim_edited_blocks(&mut root);
-    Ok(Parsed { root, recorded, highlighted })
+    Ok(Parsed {
+        root,
+        recorded,
+        highlighted,
+    })
 }

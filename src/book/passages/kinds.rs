@@ -18,12 +18,16 @@ fn own_kind(element: &Element) -> Option<Kind> {
         _ => None,
     };
     let by_class = element.classes().find_map(|class| match class {
-        "callout-title" | "tldr-title" | "expanded-panel-header" | "summary-desc" => Some(Kind::Title),
+        "callout-title" | "tldr-title" | "expanded-panel-header" | "summary-desc" => {
+            Some(Kind::Title)
+        }
         "code-block-header" | "experimental-badge" => Some(Kind::Label),
         "inline-toc" | "toc-sidebar" | "derived-title" => Some(Kind::Navigation),
         _ => None,
     });
-    by_class.or(by_tag).or(element.heading_level().map(Kind::Heading))
+    by_class
+        .or(by_tag)
+        .or(element.heading_level().map(Kind::Heading))
 }
 
 pub fn kind_of(element: &Element, outer: Kind) -> Kind {
@@ -44,7 +48,13 @@ pub fn shape_of(element: &Element, outer: u64) -> u64 {
             || ["lead", "tldr", "expanded-panel", "enhancements-section"].contains(class)
     });
     let open = element.get("open").map(|_| "open");
-    let parts =
-        tag.into_iter().chain(classes).chain(element.get("start")).chain(element.get("align")).chain(open);
-    parts.fold(outer, |shape, part| fnv(shape.to_le_bytes().into_iter().chain(part.bytes())))
+    let parts = tag
+        .into_iter()
+        .chain(classes)
+        .chain(element.get("start"))
+        .chain(element.get("align"))
+        .chain(open);
+    parts.fold(outer, |shape, part| {
+        fnv(shape.to_le_bytes().into_iter().chain(part.bytes()))
+    })
 }

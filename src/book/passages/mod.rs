@@ -71,8 +71,12 @@ impl Passage {
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
-        let passed = self.later_lines.partition_point(|&(start, _)| start <= offset);
-        passed.checked_sub(1).map_or(self.line, |last| self.later_lines[last].1)
+        let passed = self
+            .later_lines
+            .partition_point(|&(start, _)| start <= offset);
+        passed
+            .checked_sub(1)
+            .map_or(self.line, |last| self.later_lines[last].1)
     }
 
     pub fn last_line(&self) -> usize {
@@ -91,7 +95,11 @@ impl Passage {
 
     /// The start of it, to name it by in a message.
     pub fn excerpt(&self) -> String {
-        let text = collapsed(&if self.text.is_empty() { self.marked() } else { self.text.clone() });
+        let text = collapsed(&if self.text.is_empty() {
+            self.marked()
+        } else {
+            self.text.clone()
+        });
         match text.char_indices().nth(60) {
             Some((end, _)) => format!("{}…", text[..end].trim_end()),
             None => text,
@@ -104,16 +112,28 @@ impl Passage {
             // A wrapper is the same one whether or not anything is left in it.
             _ if self.text.is_empty() => 0,
             Kind::Program => unformatted::program(&self.text),
-            Kind::Code => fnv(self.text.lines().flat_map(|line| line.trim_end().bytes().chain([b'\n']))),
+            Kind::Code => fnv(self
+                .text
+                .lines()
+                .flat_map(|line| line.trim_end().bytes().chain([b'\n']))),
             // Some formatters put spaces around each tag, so those do not count.
             _ => {
                 let mut start = 0;
-                let ends = self.marks.iter().map(|mark| mark.at).chain([self.text.len()]);
-                let pieces = ends.map(|end| self.text[std::mem::replace(&mut start, end)..end].trim_ascii());
+                let ends = self
+                    .marks
+                    .iter()
+                    .map(|mark| mark.at)
+                    .chain([self.text.len()]);
+                let pieces =
+                    ends.map(|end| self.text[std::mem::replace(&mut start, end)..end].trim_ascii());
                 fnv(pieces.flat_map(|piece| piece.bytes().chain([0])))
             }
         };
-        Hash::of([self.markup, self.shape, text].into_iter().flat_map(u64::to_le_bytes))
+        Hash::of(
+            [self.markup, self.shape, text]
+                .into_iter()
+                .flat_map(u64::to_le_bytes),
+        )
     }
 }
 

@@ -45,23 +45,37 @@ impl<'a> Reader<'a> {
                 }
                 _ => {
                     self.inline(child, index, &mut run);
-                    let start = if run.started { run.passage.children.start } else { index + 1 };
+                    let start = if run.started {
+                        run.passage.children.start
+                    } else {
+                        index + 1
+                    };
                     run.passage.children = start..index + 1;
                 }
             }
         }
         has_own_text |= self.finish(run);
-        let is_empty = self.outline.passages[before..].iter().all(|inner| !inner.is_seen());
+        let is_empty = self.outline.passages[before..]
+            .iter()
+            .all(|inner| !inner.is_seen());
         // Lists and tables show in the shape of what they hold, and need no passage of their own.
         let is_frame = ["ul", "ol", "li", "table", "thead", "tbody", "tr"].contains(&&*element.tag);
         if !has_own_text && (is_empty || !is_frame || !element.attributes.is_empty()) {
-            let mut run = Run { started: true, ..fresh(0) };
-            let holds_block = element.children.iter().any(|child| matches!(child, Node::Block(_)));
+            let mut run = Run {
+                started: true,
+                ..fresh(0)
+            };
+            let holds_block = element
+                .children
+                .iter()
+                .any(|child| matches!(child, Node::Block(_)));
             run.passage.is_husk = holds_block
                 && element.attributes.is_empty()
                 && ["p", "li", "td", "th"].contains(&&*element.tag);
             match element.get("href").filter(|_| element.tag == "a") {
-                Some(target) => run.mark(format!("[]({target})").into(), Some(target), element.line),
+                Some(target) => {
+                    run.mark(format!("[]({target})").into(), Some(target), element.line)
+                }
                 None if !is_empty || element.tag == "div" || element.tag == "main" => {
                     run.passage.kind = Kind::Unseen
                 }
@@ -74,24 +88,37 @@ impl<'a> Reader<'a> {
     fn inline(&mut self, node: &'a Node, index: usize, run: &mut Run) {
         match node {
             Node::Text(text) => run.text(&text.text, text.line),
-            Node::Comment(comment) => self.aside(Kind::Unseen, &comment.text, comment.line, index, 0),
+            Node::Comment(comment) => {
+                self.aside(Kind::Unseen, &comment.text, comment.line, index, 0)
+            }
             Node::Block(block) if block.origin == Origin::Readme => {
                 self.aside(Kind::Block, &block.html, block.line, index, block.digest);
             }
             Node::Block(block) => {
-                run.spots.extend(run.started.then_some(self.outline.spots.len()));
+                run.spots
+                    .extend(run.started.then_some(self.outline.spots.len()));
                 let offset = run.started.then_some(run.passage.text.len());
                 let (parent, after) = (self.path.clone(), self.outline.passages.len());
-                self.outline.spots.push(Spot { block, parent, after, offset });
+                self.outline.spots.push(Spot {
+                    block,
+                    parent,
+                    after,
+                    offset,
+                });
             }
             Node::Element(link) if link.has_class("heading-link") => {
-                link.children.iter().for_each(|child| self.inline(child, index, run));
+                link.children
+                    .iter()
+                    .for_each(|child| self.inline(child, index, run));
             }
             Node::Element(element) => {
                 if run.passage.kind != Kind::Code || !element.is_colouring() {
                     run.open(element);
                 }
-                element.children.iter().for_each(|child| self.inline(child, index, run));
+                element
+                    .children
+                    .iter()
+                    .for_each(|child| self.inline(child, index, run));
                 run.close(element);
             }
             Node::Markup(_) => {}
@@ -116,7 +143,9 @@ impl<'a> Reader<'a> {
         if run.started {
             run.passage.holder = self.path.clone();
             self.outline.passages.push(run.passage);
-            run.spots.iter().for_each(|&spot| self.outline.spots[spot].after = self.outline.passages.len());
+            run.spots
+                .iter()
+                .for_each(|&spot| self.outline.spots[spot].after = self.outline.passages.len());
         }
         run.started
     }

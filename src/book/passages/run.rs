@@ -20,7 +20,9 @@ impl Run {
         self.passage.text.reserve(text.len());
         for (number, line) in text.split('\n').enumerate() {
             if self.passage.kind == Kind::Code {
-                self.passage.text.push_str(if number > 0 { "\n" } else { "" });
+                self.passage
+                    .text
+                    .push_str(if number > 0 { "\n" } else { "" });
                 self.reach(first_line + number);
                 self.passage.text.push_str(line);
                 continue;
@@ -42,7 +44,9 @@ impl Run {
     /// Makes ready for something that stands on `line` of the source.
     fn reach(&mut self, line: usize) {
         let passage = &mut self.passage;
-        if std::mem::take(&mut self.space_is_due) && !passage.text.is_empty() && !passage.text.ends_with(' ')
+        if std::mem::take(&mut self.space_is_due)
+            && !passage.text.is_empty()
+            && !passage.text.ends_with(' ')
         {
             passage.text.push(' ');
         }
@@ -55,19 +59,30 @@ impl Run {
 
     pub fn mark(&mut self, text: Name, target: Option<&str>, line: usize) {
         self.reach(line);
-        self.passage.marks.push(Mark { at: self.passage.text.len(), text, target: target.map(String::from) });
+        self.passage.marks.push(Mark {
+            at: self.passage.text.len(),
+            text,
+            target: target.map(String::from),
+        });
     }
 
     pub fn open(&mut self, element: &Element) {
         self.passage.markup = self.passage.markup.wrapping_add(unformatted::tag(element));
         let source = element.get("src").or(element.get("srcset"));
         let text = match (&*element.tag, source) {
-            (_, Some(source)) => {
-                format!("![{}]({source}{})", collapsed(element.get("alt").unwrap_or("")), title(element))
-                    .into()
-            }
+            (_, Some(source)) => format!(
+                "![{}]({source}{})",
+                collapsed(element.get("alt").unwrap_or("")),
+                title(element)
+            )
+            .into(),
             ("a", _) => "[".into(),
-            ("input", _) => if element.get("checked").is_some() { "[x]" } else { "[ ]" }.into(),
+            ("input", _) => if element.get("checked").is_some() {
+                "[x]"
+            } else {
+                "[ ]"
+            }
+            .into(),
             ("code", _) if self.passage.kind == Kind::Code => {
                 self.passage.shape ^= fnv(element.get("class").unwrap_or("").bytes());
                 return self.reach(element.line);
@@ -75,7 +90,9 @@ impl Run {
             ("span", _) => return self.reach(element.line),
             ("br", _) => {
                 self.space_is_due = self.passage.kind != Kind::Code;
-                self.passage.text.push_str(if self.space_is_due { "" } else { "\n" });
+                self.passage
+                    .text
+                    .push_str(if self.space_is_due { "" } else { "\n" });
                 "<br>".into()
             }
             (tag, _) => delimiter(tag).map_or_else(|| format!("<{tag}>").into(), Name::from),
@@ -86,19 +103,28 @@ impl Run {
     pub fn close(&mut self, element: &Element) {
         let target = element.get("href").filter(|_| element.tag == "a");
         let text = match &*element.tag {
-            "a" => {
-                format!("]({}{})", target.or(element.anchors().next()).unwrap_or(""), title(element)).into()
-            }
+            "a" => format!(
+                "]({}{})",
+                target.or(element.anchors().next()).unwrap_or(""),
+                title(element)
+            )
+            .into(),
             "code" if self.passage.kind == Kind::Code => return,
             tag if tag == "span" || element.is_void() => return,
             tag => delimiter(tag).map_or_else(|| format!("</{tag}>").into(), Name::from),
         };
-        self.passage.marks.push(Mark { at: self.passage.text.len(), text, target: target.map(String::from) });
+        self.passage.marks.push(Mark {
+            at: self.passage.text.len(),
+            text,
+            target: target.map(String::from),
+        });
     }
 }
 
 fn title(element: &Element) -> String {
-    element.get("title").map_or(String::new(), |title| format!(" \"{}\"", collapsed(title)))
+    element
+        .get("title")
+        .map_or(String::new(), |title| format!(" \"{}\"", collapsed(title)))
 }
 
 fn delimiter(tag: &str) -> Option<&'static str> {

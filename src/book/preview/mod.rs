@@ -47,7 +47,10 @@ impl Preview {
     ) -> Result<()> {
         let mut memory = Memory::default();
         let mut watcher = watch::Watcher::new()?;
-        memory.inputs.extend([first.readme.clone(), first.root.join(crate::config::FILE_NAME)]);
+        memory.inputs.extend([
+            first.readme.clone(),
+            first.root.join(crate::config::FILE_NAME),
+        ]);
         watcher.follow(&memory.inputs, SystemTime::now());
         let mut is_due = true;
         while !stop.load(Ordering::Relaxed) {
@@ -57,7 +60,10 @@ impl Preview {
             }
             let started = SystemTime::now();
             let problems = self.rebuild(path, &mut memory);
-            report(Report { problems, took: started.elapsed().unwrap_or_default() });
+            report(Report {
+                problems,
+                took: started.elapsed().unwrap_or_default(),
+            });
             is_due = watcher.follow(&memory.inputs, started);
         }
         self.changed.notify_all();
@@ -65,20 +71,33 @@ impl Preview {
     }
 
     fn rebuild(&self, path: Option<&Path>, memory: &mut Memory) -> Vec<Diagnostic> {
-        let plan = Project::open(path, None).and_then(|project| site::plan(&project, Purpose::Build, memory));
+        let plan = Project::open(path, None)
+            .and_then(|project| site::plan(&project, Purpose::Build, memory));
         let (outputs, problems) = match plan {
             Ok(plan) => (Some(plan.outputs), [plan.findings, plan.refusals].concat()),
             Err(error) => (None, vec![error]),
         };
         let errors = problems.iter().filter(|problem| problem.is_error());
         let mut state = self.lock();
-        state.error = errors.map(|error| error.render(false)).collect::<Vec<_>>().join("\n\n");
-        let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
+        state.error = errors
+            .map(|error| error.render(false))
+            .collect::<Vec<_>>()
+            .join("\n\n");
+        let now = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .map_or(0, |time| time.as_millis() as u64);
         state.turn = now.max(state.turn + 1);
         // A hand-kept page stays an error until it is adopted, and previewing is how to prepare for that.
-        let is_good = problems.iter().all(|problem| !problem.is_error() || problem.rule == "hand-kept");
+        let is_good = problems
+            .iter()
+            .all(|problem| !problem.is_error() || problem.rule == "hand-kept");
         if let Some(outputs) = outputs.filter(|_| is_good || state.files.is_empty()) {
-            state.files = Arc::new(outputs.into_iter().map(|output| (output.path, output.body)).collect());
+            state.files = Arc::new(
+                outputs
+                    .into_iter()
+                    .map(|output| (output.path, output.body))
+                    .collect(),
+            );
             state.build = state.turn;
         }
         self.changed.notify_all();
@@ -91,11 +110,20 @@ impl Preview {
 
     pub fn answer(&self, request: &Request) -> Response {
         // Any request waits for the first build.
-        let seen =
-            request.param("after").filter(|_| request.path == CHANGES).and_then(|turn| turn.parse().ok());
-        let patience = if seen.is_some() { LONG_POLL } else { Duration::from_secs(60) };
-        let waited =
-            self.changed.wait_timeout_while(self.lock(), patience, |state| state.turn == seen.unwrap_or(0));
+        let seen = request
+            .param("after")
+            .filter(|_| request.path == CHANGES)
+            .and_then(|turn| turn.parse().ok());
+        let patience = if seen.is_some() {
+            LONG_POLL
+        } else {
+            Duration::from_secs(60)
+        };
+        let waited = self
+            .changed
+            .wait_timeout_while(self.lock(), patience, |state| {
+                state.turn == seen.unwrap_or(0)
+            });
         let state = waited.unwrap_or_else(PoisonError::into_inner).0;
         if request.path == CHANGES {
             return Response::json(
@@ -105,7 +133,11 @@ impl Preview {
         let (files, build) = (Arc::clone(&state.files), state.build);
         drop(state);
         let path = request.path.trim_start_matches('/');
-        let path = if path.is_empty() || path.ends_with('/') { format!("{path}{HOME}") } else { path.into() };
+        let path = if path.is_empty() || path.ends_with('/') {
+            format!("{path}{HOME}")
+        } else {
+            path.into()
+        };
         let page = |html: &str| {
             Response::file(
                 HOME,
@@ -124,7 +156,9 @@ impl Preview {
                     |bytes| Response::file(&path, bytes),
                 )
             }
-            None if path == HOME => page("<!doctype html><html lang=\"en\"><title>No page yet</title><body>"),
+            None if path == HOME => {
+                page("<!doctype html><html lang=\"en\"><title>No page yet</title><body>")
+            }
             _ => Response::error(404, "The site has no such file."),
         }
     }

@@ -14,7 +14,10 @@ pub fn dress(parent: &mut Element) {
             "blockquote" => callout(element),
             "pre" => code_block(element),
             "table" => wrap(element, |table| {
-                Element::new("div", table.line).class("table-wrapper").with("tabindex", "0").child(table)
+                Element::new("div", table.line)
+                    .class("table-wrapper")
+                    .with("tabindex", "0")
+                    .child(table)
             }),
             "p" => figure(element),
             "img" if element.get("alt").is_none() => element.set("alt", ""),
@@ -35,20 +38,38 @@ fn wrap(element: &mut Element, wrapper: impl FnOnce(Element) -> Element) {
 }
 
 fn callout(quote: &mut Element) {
-    let Some(kind) = quote.take("data-alert") else { return };
-    let class = if kind == "Caution" { "danger".into() } else { kind.to_lowercase() };
+    let Some(kind) = quote.take("data-alert") else {
+        return;
+    };
+    let class = if kind == "Caution" {
+        "danger".into()
+    } else {
+        kind.to_lowercase()
+    };
     let title = bold_first_line(quote).unwrap_or_else(|| vec![Node::text(kind, quote.line)]);
-    quote.children.insert(0, Element::new("div", quote.line).class("callout-title").holding(title).into());
+    quote.children.insert(
+        0,
+        Element::new("div", quote.line)
+            .class("callout-title")
+            .holding(title)
+            .into(),
+    );
     quote.tag = "div".into();
     quote.set("class", format!("callout callout-{class}"));
 }
 
 /// Takes that line out of `quote`, if it is all bold.
 pub fn bold_first_line(quote: &mut Element) -> Option<Vec<Node>> {
-    let paragraph = quote.children.first_mut()?.element_mut().filter(|first| first.tag == "p")?;
-    let ends_line =
-        |next: &Node| next.is("br") || matches!(next, Node::Text(text) if text.text.starts_with('\n'));
-    if !paragraph.children.first()?.is("strong") || !paragraph.children.get(1).is_none_or(ends_line) {
+    let paragraph = quote
+        .children
+        .first_mut()?
+        .element_mut()
+        .filter(|first| first.tag == "p")?;
+    let ends_line = |next: &Node| {
+        next.is("br") || matches!(next, Node::Text(text) if text.text.starts_with('\n'))
+    };
+    if !paragraph.children.first()?.is("strong") || !paragraph.children.get(1).is_none_or(ends_line)
+    {
         return None;
     }
     let title = std::mem::take(&mut paragraph.children.remove(0).element_mut()?.children);
@@ -64,8 +85,11 @@ fn code_block(pre: &mut Element) {
     let title = pre.take("data-title");
     wrap(pre, |pre| {
         let new = |tag| Element::new(tag, pre.line);
-        let header =
-            title.map(|title| new("div").class("code-block-header").child(new("span").saying(title)));
+        let header = title.map(|title| {
+            new("div")
+                .class("code-block-header")
+                .child(new("span").saying(title))
+        });
         // What scrolls must take the focus, or a keyboard cannot scroll it.
         header
             .into_iter()
@@ -92,17 +116,28 @@ fn figure(paragraph: &mut Element) {
     paragraph.tag = "figure".into();
     let mut caption = None;
     paragraph.visit_mut(&mut |image| {
-        caption = caption.take().or_else(|| (image.tag == "img").then(|| image.take("title")).flatten())
+        caption = caption
+            .take()
+            .or_else(|| (image.tag == "img").then(|| image.take("title")).flatten())
     });
-    paragraph
-        .children
-        .extend(caption.map(|text| Element::new("figcaption", paragraph.line).saying(text).into()));
+    paragraph.children.extend(caption.map(|text| {
+        Element::new("figcaption", paragraph.line)
+            .saying(text)
+            .into()
+    }));
 }
 
 /// A raw `<img>` between paragraphs.
 fn figure_lone_images(main: &mut Element) {
-    let is_block = |node: &Node| node.element().map_or(!matches!(node, Node::Text(_)), Element::is_block);
-    for run in main.children.split_mut(is_block).filter(|run| lone_image(run).is_some()) {
+    let is_block = |node: &Node| {
+        node.element()
+            .map_or(!matches!(node, Node::Text(_)), Element::is_block)
+    };
+    for run in main
+        .children
+        .split_mut(is_block)
+        .filter(|run| lone_image(run).is_some())
+    {
         for image in run.iter_mut().filter_map(Node::element_mut) {
             wrap(image, |image| Element::new("p", image.line).child(image));
             figure(image);
@@ -120,7 +155,11 @@ pub fn replace_captions(parent: &mut Element) {
         return parent.children.retain(|child| !child.is("figcaption"));
     }
     for child in std::mem::take(&mut parent.children) {
-        let previous = parent.children.iter_mut().rfind(|node| !node.is_blank()).and_then(Node::element_mut);
+        let previous = parent
+            .children
+            .iter_mut()
+            .rfind(|node| !node.is_blank())
+            .and_then(Node::element_mut);
         match previous.filter(|previous| previous.tag == "figure" && is_caption(&child)) {
             Some(figure) => figure.children.push(child),
             None => parent.children.push(child),
@@ -129,32 +168,52 @@ pub fn replace_captions(parent: &mut Element) {
 }
 
 fn details_body(details: &mut Element) {
-    let start =
-        details.children.iter().position(|child| child.is("summary")).map_or(0, |summary| summary + 1);
+    let start = details
+        .children
+        .iter()
+        .position(|child| child.is("summary"))
+        .map_or(0, |summary| summary + 1);
     let body = details.children.split_off(start);
-    details.children.push(Element::new("div", details.line).class("details-content").holding(body).into());
+    details.children.push(
+        Element::new("div", details.line)
+            .class("details-content")
+            .holding(body)
+            .into(),
+    );
 }
 
 fn heading(heading: &mut Element) {
     let is_picture = |c: char| {
         !c.is_ascii()
-            && (c.is_emoji_char_or_emoji_component() || c.general_category() == GeneralCategory::OtherSymbol)
+            && (c.is_emoji_char_or_emoji_component()
+                || c.general_category() == GeneralCategory::OtherSymbol)
     };
-    set_apart(heading, |text| Some((text.len() - text.trim_start_matches(is_picture).len(), "section-icon")));
+    set_apart(heading, |text| {
+        Some((
+            text.len() - text.trim_start_matches(is_picture).len(),
+            "section-icon",
+        ))
+    });
     // The link is empty so that it adds nothing to the heading's text.
     if let Some(id) = heading.get("id") {
         let link = Element::new("a", heading.line)
             .class("heading-link")
             .with("href", format!("#{}", urls::encode(id)));
-        heading.children.push(link.with("aria-label", "Link to this section").into());
+        heading
+            .children
+            .push(link.with("aria-label", "Link to this section").into());
     }
 }
 
 fn list_mark(item: &mut Element) {
     let is_loose = item.children.first().is_some_and(|first| first.is("p"));
-    let Some(holder) = item.at_mut(if is_loose { &[0] } else { &[] }) else { return };
+    let Some(holder) = item.at_mut(if is_loose { &[0] } else { &[] }) else {
+        return;
+    };
     set_apart(holder, |text| match text.chars().next()? {
-        mark @ ('✓' | '✔') if !text.contains('\u{fe0f}') => Some((mark.len_utf8(), "mark-pass")),
+        mark @ ('✓' | '✔') if !text.contains('\u{fe0f}') => {
+            Some((mark.len_utf8(), "mark-pass"))
+        }
         mark @ ('✗' | '✘') => Some((mark.len_utf8(), "mark-fail")),
         _ => None,
     });

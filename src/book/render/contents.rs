@@ -21,7 +21,12 @@ pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<E
         if let (Some(level), Some(anchor)) = (heading.heading_level(), heading.get("id"))
             && !title.is_some_and(|title| std::ptr::eq(title, heading))
         {
-            all.push(Entry { anchor: anchor.into(), text: label(heading), level, below: Vec::new() });
+            all.push(Entry {
+                anchor: anchor.into(),
+                text: label(heading),
+                level,
+                below: Vec::new(),
+            });
         }
     });
     let highest = all.iter().map(|entry| entry.level).min().unwrap_or(2);
@@ -51,22 +56,33 @@ fn nest(siblings: &mut Vec<Entry>, entry: Entry) {
 }
 
 fn link(entry: &Entry) -> Element {
-    Element::new("a", 1).with("href", format!("#{}", urls::encode(&entry.anchor))).saying(&entry.text)
+    Element::new("a", 1)
+        .with("href", format!("#{}", urls::encode(&entry.anchor)))
+        .saying(&entry.text)
 }
 
 fn list(items: impl Iterator<Item = Element>) -> Element {
-    Element::new("ul", 1).class("toc-list").holding(items.map(Node::from).collect())
+    Element::new("ul", 1)
+        .class("toc-list")
+        .holding(items.map(Node::from).collect())
 }
 
 pub fn sidebar(entries: &[Entry]) -> Option<Element> {
     fn nested(entries: &[Entry]) -> Element {
         list(entries.iter().map(|entry| {
             let item = Element::new("li", 1).child(link(entry).class("toc-link"));
-            if entry.below.is_empty() { item } else { item.child(nested(&entry.below)) }
+            if entry.below.is_empty() {
+                item
+            } else {
+                item.child(nested(&entry.below))
+            }
         }))
     }
-    (!entries.is_empty())
-        .then(|| Element::new("nav", 1).with("aria-label", "Contents").child(nested(entries)))
+    (!entries.is_empty()).then(|| {
+        Element::new("nav", 1)
+            .with("aria-label", "Contents")
+            .child(nested(entries))
+    })
 }
 
 /// Between the introduction and the first section.
@@ -76,15 +92,30 @@ pub fn insert_inline(main: &mut Element, entries: &[Entry]) {
         several => several,
     };
     let Some(first) = entries.first() else { return };
-    let Some(path) = main.find(&|element| element.get("id") == Some(&first.anchor)) else { return };
+    let Some(path) = main.find(&|element| element.get("id") == Some(&first.anchor)) else {
+        return;
+    };
     let is_directive = |node: &Node| matches!(node, Node::Comment(_)) || node.is_blank();
-    let index =
-        main.children[..path[0]].iter().rposition(|node| !is_directive(node)).map_or(0, |last| last + 1);
-    let nav = Element::new("nav", 1).class("inline-toc").with("aria-label", "On this page");
-    let nav = nav.child(Element::new("div", 1).class("inline-toc-title").saying("On this page"));
+    let index = main.children[..path[0]]
+        .iter()
+        .rposition(|node| !is_directive(node))
+        .map_or(0, |last| last + 1);
+    let nav = Element::new("nav", 1)
+        .class("inline-toc")
+        .with("aria-label", "On this page");
+    let nav = nav.child(
+        Element::new("div", 1)
+            .class("inline-toc-title")
+            .saying("On this page"),
+    );
     main.children.insert(
         index,
-        nav.child(list(entries.iter().map(|entry| Element::new("li", 1).child(link(entry))))).into(),
+        nav.child(list(
+            entries
+                .iter()
+                .map(|entry| Element::new("li", 1).child(link(entry))),
+        ))
+        .into(),
     );
 }
 
@@ -92,13 +123,23 @@ pub fn staleness(sections: &[String], block: &Block) -> Option<Diagnostic> {
     if !block.holds.contents {
         return None;
     }
-    let listed: HashSet<String> =
-        block.holds.urls.iter().filter_map(|(url, _)| Local::parse(url)?.fragment).collect();
-    let missing: Vec<String> =
-        sections.iter().filter(|id| !listed.contains(*id)).map(|id| format!("#{id}")).collect();
+    let listed: HashSet<String> = block
+        .holds
+        .urls
+        .iter()
+        .filter_map(|(url, _)| Local::parse(url)?.fragment)
+        .collect();
+    let missing: Vec<String> = sections
+        .iter()
+        .filter(|id| !listed.contains(*id))
+        .map(|id| format!("#{id}"))
+        .collect();
     (!missing.is_empty()).then(|| {
-        Diagnostic::warning("stale-contents", "this block's contents no longer match the README's headings")
-            .note(format!("it has no link to {}", missing.join(", ")))
-            .help("add the links, or delete the block to get generated contents")
+        Diagnostic::warning(
+            "stale-contents",
+            "this block's contents no longer match the README's headings",
+        )
+        .note(format!("it has no link to {}", missing.join(", ")))
+        .help("add the links, or delete the block to get generated contents")
     })
 }

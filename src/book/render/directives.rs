@@ -17,12 +17,18 @@ pub enum Directive {
 impl Directive {
     pub fn parse(comment: &str) -> Result<Self, Diagnostic> {
         let body = comment.split_once(':').map_or("", |(_, body)| body).trim();
-        let (name, rest) = body.split_at(body.find(|c: char| !c.is_alphanumeric()).unwrap_or(body.len()));
+        let (name, rest) = body.split_at(
+            body.find(|c: char| !c.is_alphanumeric())
+                .unwrap_or(body.len()),
+        );
         let problem = |message: String| Diagnostic::warning("directive", message);
         let quotes = [('"', '"'), ('\'', '\''), ('“', '”')];
-        let quoted =
-            quotes.iter().find_map(|&(open, close)| rest.trim().strip_prefix(open)?.strip_suffix(close));
-        let text = quoted.map(|text| collapsed(&text.replace("\\\"", "\""))).filter(|text| !text.is_empty());
+        let quoted = quotes
+            .iter()
+            .find_map(|&(open, close)| rest.trim().strip_prefix(open)?.strip_suffix(close));
+        let text = quoted
+            .map(|text| collapsed(&text.replace("\\\"", "\"")))
+            .filter(|text| !text.is_empty());
         let directive = match name.to_ascii_lowercase().as_str() {
             "collapse" => Self::Collapse(text),
             "tinted" => Self::Tinted(text),
@@ -30,11 +36,13 @@ impl Directive {
             "lead" => Self::Lead,
             "tldr" => Self::Tldr,
             _ => {
-                return Err(problem(format!("unknown directive `{name}`")).help(suggestion(
-                    name,
-                    &NAMES,
-                    "the directives",
-                )));
+                return Err(
+                    problem(format!("unknown directive `{name}`")).help(suggestion(
+                        name,
+                        &NAMES,
+                        "the directives",
+                    )),
+                );
             }
         };
         match (&directive, rest.is_empty()) {
@@ -44,9 +52,8 @@ impl Directive {
                 Err(problem(format!("the text after `{name}` needs quotes"))
                     .help(format!("write `<!-- book: {name} \"text\" -->`")))
             }
-            _ => {
-                Err(problem(format!("`{name}` takes no text")).help(format!("write `<!-- book: {name} -->`")))
-            }
+            _ => Err(problem(format!("`{name}` takes no text"))
+                .help(format!("write `<!-- book: {name} -->`"))),
         }
     }
 

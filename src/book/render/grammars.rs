@@ -2,7 +2,9 @@
 
 use crate::book::html::escape_into;
 use std::sync::OnceLock;
-use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxDefinition, SyntaxSet, SyntaxSetBuilder};
+use syntect::parsing::{
+    ParseState, Scope, ScopeStack, SyntaxDefinition, SyntaxSet, SyntaxSetBuilder,
+};
 
 /// Raise this with any change to how code is coloured, or pages will keep their old colours.
 pub const EDITION: u8 = 1;
@@ -90,16 +92,25 @@ impl Grammars {
             }
             return Some(spans.finish());
         }
-        let name =
-            ALIASES.iter().find(|(names, _)| names.contains(&language)).map_or(language, |alias| alias.1);
+        let name = ALIASES
+            .iter()
+            .find(|(names, _)| names.contains(&language))
+            .map_or(language, |alias| alias.1);
         let set = self.set_for(name);
-        let grammar =
-            set.find_syntax_by_token(name).filter(|_| code.lines().all(|line| line.len() <= MAX_LINE))?;
+        let grammar = set
+            .find_syntax_by_token(name)
+            .filter(|_| code.lines().all(|line| line.len() <= MAX_LINE))?;
         let (mut state, mut scopes) = (ParseState::new(grammar), ScopeStack::new());
-        if let Some((_, opening)) =
-            OPENINGS.iter().find(|(own, opening)| *own == name && !code.contains(&opening[..4]))
+        if let Some((_, opening)) = OPENINGS
+            .iter()
+            .find(|(own, opening)| *own == name && !code.contains(&opening[..4]))
         {
-            state.parse_line(opening, set).ok()?.iter().try_for_each(|(_, step)| scopes.apply(step)).ok()?;
+            state
+                .parse_line(opening, set)
+                .ok()?
+                .iter()
+                .try_for_each(|(_, step)| scopes.apply(step))
+                .ok()?;
         }
         let mut length_left = code.len();
         for line in format!("{code}\n").split_inclusive('\n') {
@@ -120,10 +131,22 @@ impl Grammars {
 
     fn class(&self, scopes: &ScopeStack) -> &'static str {
         let classes = self.classes.get_or_init(|| {
-            CLASSES.iter().filter_map(|&(scope, class)| Some((Scope::new(scope).ok()?, class))).collect()
+            CLASSES
+                .iter()
+                .filter_map(|&(scope, class)| Some((Scope::new(scope).ok()?, class)))
+                .collect()
         });
-        let class_of = |&scope: &Scope| classes.iter().find(|(prefix, _)| prefix.is_prefix_of(scope));
-        scopes.as_slice().iter().rev().find_map(class_of).map_or("", |entry| entry.1)
+        let class_of = |&scope: &Scope| {
+            classes
+                .iter()
+                .find(|(prefix, _)| prefix.is_prefix_of(scope))
+        };
+        scopes
+            .as_slice()
+            .iter()
+            .rev()
+            .find_map(class_of)
+            .map_or("", |entry| entry.1)
     }
 }
 
@@ -146,7 +169,8 @@ impl Spans {
         if class != self.open {
             // Blanks stay outside the span, so that a span never runs on into the next line.
             let blanks = self.html.split_off(self.html.trim_ascii_end().len());
-            self.html.extend([if self.open.is_empty() { "" } else { "</span>" }, &blanks]);
+            self.html
+                .extend([if self.open.is_empty() { "" } else { "</span>" }, &blanks]);
             if !class.is_empty() {
                 self.html.extend(["<span class=\"token-", class, "\">"]);
             }

@@ -28,8 +28,9 @@ impl Highlighter {
     /// Takes over the highlighting of an old page, where its seal shows that we would write the same.
     pub fn reuse(&mut self, page: &Page) {
         page.main.visit(&mut |code| {
-            if let Some((found, html)) =
-                code.get(SEAL_ATTRIBUTE).and_then(|seal| page.highlighted.get_key_value(seal))
+            if let Some((found, html)) = code
+                .get(SEAL_ATTRIBUTE)
+                .and_then(|seal| page.highlighted.get_key_value(seal))
                 && let Some(job) = job(code).filter(|job| seal(job, html) == *found)
             {
                 self.earlier.insert(job, Some(html.clone()));
@@ -41,7 +42,9 @@ impl Highlighter {
     pub fn jobs(&mut self, root: &Element) -> Vec<Job> {
         let mut fresh = HashSet::new();
         root.visit(&mut |code| {
-            let Some(job) = job(code).filter(|job| !self.done.contains_key(job)) else { return };
+            let Some(job) = job(code).filter(|job| !self.done.contains_key(job)) else {
+                return;
+            };
             match self.earlier.remove(&job) {
                 Some(html) => drop(self.done.insert(job, html)),
                 None => drop(fresh.insert(job)),
@@ -58,7 +61,8 @@ impl Highlighter {
     /// Puts the results into `root`.
     pub fn apply(&self, root: &mut Element) {
         root.visit_mut(&mut |code| {
-            if let Some((job, Some(html))) = job(code).and_then(|job| self.done.get_key_value(&job)) {
+            if let Some((job, Some(html))) = job(code).and_then(|job| self.done.get_key_value(&job))
+            {
                 code.set(SEAL_ATTRIBUTE, seal(job, html));
                 code.children = vec![Node::Markup(html.clone())];
             }
@@ -81,17 +85,32 @@ impl Highlighter {
             (1..cores.min(jobs.len())).for_each(|_| drop(scope.spawn(work)));
             work();
         });
-        jobs.into_iter().zip(results.into_iter().map(|result| result.into_inner().flatten())).collect()
+        jobs.into_iter()
+            .zip(
+                results
+                    .into_iter()
+                    .map(|result| result.into_inner().flatten()),
+            )
+            .collect()
     }
 }
 
 fn seal((language, code): &Job, html: &str) -> String {
-    Hash::of([EDITION].into_iter().chain(language.bytes()).chain(code.bytes()).chain(html.bytes()))
-        .to_string()
+    Hash::of(
+        [EDITION]
+            .into_iter()
+            .chain(language.bytes())
+            .chain(code.bytes())
+            .chain(html.bytes()),
+    )
+    .to_string()
 }
 
 fn job(code: &Element) -> Option<Job> {
-    let language = code.get("class").filter(|_| code.tag == "code")?.strip_prefix("language-")?;
+    let language = code
+        .get("class")
+        .filter(|_| code.tag == "code")?
+        .strip_prefix("language-")?;
     match code.children.as_slice() {
         [Node::Text(text)] => Some((language.to_lowercase(), text.text.clone())),
         _ => None,

@@ -52,23 +52,44 @@ impl Article {
         kept: &[&Block],
         warnings: &mut Vec<Diagnostic>,
     ) -> Self {
-        let Document { root: mut main, front_matter: front, blocks: own_blocks, .. } = document;
-        let all = || own_blocks.iter().chain(kept.iter().copied()).map(|block| &block.holds);
-        let (has_own_footer, has_own_caption) =
-            (all().any(|holds| holds.footer), all().any(|holds| holds.caption));
+        let Document {
+            root: mut main,
+            front_matter: front,
+            blocks: own_blocks,
+            ..
+        } = document;
+        let all = || {
+            own_blocks
+                .iter()
+                .chain(kept.iter().copied())
+                .map(|block| &block.holds)
+        };
+        let (has_own_footer, has_own_caption) = (
+            all().any(|holds| holds.footer),
+            all().any(|holds| holds.caption),
+        );
         let has_own_title = all().any(|holds| holds.title.is_some());
         let has_own_contents = all().any(|holds| holds.contents);
-        let subtitle = settings.subtitle.filter(|_| !all().any(|holds| holds.subtitle));
-        let mut subtitle = subtitle.map(|text| Element::new("p", 1).class("article-subtitle").saying(text));
+        let subtitle = settings
+            .subtitle
+            .filter(|_| !all().any(|holds| holds.subtitle));
+        let mut subtitle =
+            subtitle.map(|text| Element::new("p", 1).class("article-subtitle").saying(text));
         let kept_title = all().find_map(|holds| holds.title.clone());
 
         let (title, title_path) = title::settle(
             &mut main,
-            settings.title.or(front.title.as_deref()).filter(|title| !title.trim().is_empty()),
+            settings
+                .title
+                .or(front.title.as_deref())
+                .filter(|title| !title.trim().is_empty()),
             kept_title,
             settings,
         );
-        let description = front.description.clone().unwrap_or_else(|| title::description(&main));
+        let description = front
+            .description
+            .clone()
+            .unwrap_or_else(|| title::description(&main));
         let entries = contents::entries(&main, &title_path, settings.toc_depth);
         let mut replaced_title = None;
         if has_own_title {
@@ -85,7 +106,12 @@ impl Article {
             .with("id", "rb:main")
             .class("main-content")
             .with(FORMAT_ATTRIBUTE, FORMAT_VERSION.to_string());
-        let source = settings.file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let source = settings
+            .file
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_ascii_lowercase();
         let main = main.with(SOURCE_ATTRIBUTE, source);
         let sections = entries.iter().map(|entry| entry.anchor.clone()).collect();
         Self {
@@ -107,12 +133,23 @@ impl Article {
         if self.has_own_caption {
             self.main.visit_mut(&mut components::replace_captions);
         }
-        title::follow_block(&mut self.main, self.replaced_title.as_ref(), self.subtitle.take(), outside);
+        title::follow_block(
+            &mut self.main,
+            self.replaced_title.as_ref(),
+            self.subtitle.take(),
+            outside,
+        );
     }
 
     /// A warning if `block` replaces a title or contents that the README has since changed.
     pub fn staleness(&self, block: &Block) -> Vec<Diagnostic> {
-        let title = self.replaced_title.as_ref().and_then(|heading| title::staleness(heading, block));
-        title.into_iter().chain(contents::staleness(&self.sections, block)).collect()
+        let title = self
+            .replaced_title
+            .as_ref()
+            .and_then(|heading| title::staleness(heading, block));
+        title
+            .into_iter()
+            .chain(contents::staleness(&self.sections, block))
+            .collect()
     }
 }

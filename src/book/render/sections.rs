@@ -14,8 +14,14 @@ struct Section {
 }
 
 pub fn apply_directives(parent: &mut Element, file: &Path, warnings: &mut Vec<Diagnostic>) {
-    parent.elements_mut().for_each(|child| apply_directives(child, file, warnings));
-    if !parent.children.iter().any(|child| matches!(child, Node::Comment(_))) {
+    parent
+        .elements_mut()
+        .for_each(|child| apply_directives(child, file, warnings));
+    if !parent
+        .children
+        .iter()
+        .any(|child| matches!(child, Node::Comment(_)))
+    {
         return;
     }
     let mut open: Vec<Section> = Vec::new();
@@ -23,21 +29,30 @@ pub fn apply_directives(parent: &mut Element, file: &Path, warnings: &mut Vec<Di
     for mut child in std::mem::take(&mut parent.children) {
         if let Node::Comment(comment) = &child {
             match Directive::parse(&comment.text) {
-                Ok(directive) => warnings
-                    .extend(waiting.replace((directive, comment.line)).map(|old| misplaced(&old, file))),
+                Ok(directive) => warnings.extend(
+                    waiting
+                        .replace((directive, comment.line))
+                        .map(|old| misplaced(&old, file)),
+                ),
                 Err(problem) => warnings.push(problem.at(file, comment.line)),
             }
             continue;
         }
-        let level = child
-            .element()
-            .and_then(|element| element.heading_level().or(element.has_class("footnotes").then_some(0)));
+        let level = child.element().and_then(|element| {
+            element
+                .heading_level()
+                .or(element.has_class("footnotes").then_some(0))
+        });
         close(&mut open, level.unwrap_or(u8::MAX), parent);
         match (waiting.take_if(|_| !child.is_blank()), child.element_mut()) {
             (Some((directive, _)), Some(heading))
                 if directive.is_for_heading() && heading.heading_level().is_some() =>
             {
-                open.push(Section { directive, heading: std::mem::take(heading), body: Vec::new() });
+                open.push(Section {
+                    directive,
+                    heading: std::mem::take(heading),
+                    body: Vec::new(),
+                });
                 continue;
             }
             (Some((directive, _)), Some(block))
@@ -47,40 +62,57 @@ pub fn apply_directives(parent: &mut Element, file: &Path, warnings: &mut Vec<Di
             }
             (unused, _) => warnings.extend(unused.map(|unused| misplaced(&unused, file))),
         }
-        open.last_mut().map_or(&mut parent.children, |section| &mut section.body).push(child);
+        open.last_mut()
+            .map_or(&mut parent.children, |section| &mut section.body)
+            .push(child);
     }
     close(&mut open, 0, parent);
     warnings.extend(waiting.map(|unused| misplaced(&unused, file)));
 }
 
 fn misplaced((directive, line): &(Directive, usize), file: &Path) -> Diagnostic {
-    let target =
-        if directive.is_for_heading() { "a heading below the title" } else { "a paragraph, list or quote" };
+    let target = if directive.is_for_heading() {
+        "a heading below the title"
+    } else {
+        "a paragraph, list or quote"
+    };
     Diagnostic::warning("directive", "this directive has nothing to apply to")
         .at(file, *line)
         .help(format!("put it right before {target}"))
 }
 
 fn close(open: &mut Vec<Section>, level: u8, parent: &mut Element) {
-    while let Some(section) = open.pop_if(|section| section.heading.heading_level() >= Some(level)) {
-        open.last_mut().map_or(&mut parent.children, |outer| &mut outer.body).push(wrapped(section).into());
+    while let Some(section) = open.pop_if(|section| section.heading.heading_level() >= Some(level))
+    {
+        open.last_mut()
+            .map_or(&mut parent.children, |outer| &mut outer.body)
+            .push(wrapped(section).into());
     }
 }
 
-fn wrapped(Section { directive, mut heading, mut body }: Section) -> Element {
+fn wrapped(
+    Section {
+        directive,
+        mut heading,
+        mut body,
+    }: Section,
+) -> Element {
     let line = heading.line;
     let new = |tag, class| Element::new(tag, line).class(class);
     match directive {
         Directive::Collapse(description) => {
             // A link inside the summary would be a control within a control, so it goes after it.
-            let link = heading
-                .children
-                .pop_if(|last| last.element().is_some_and(|link| link.has_class("heading-link")));
+            let link = heading.children.pop_if(|last| {
+                last.element()
+                    .is_some_and(|link| link.has_class("heading-link"))
+            });
             let description = description.map(|text| new("span", "summary-desc").saying(text));
             let summary = Element::new("summary", line).child(heading.class("summary-title"));
-            let details =
-                Element::new("details", line).child(description.into_iter().fold(summary, Element::child));
-            link.into_iter().fold(details, Element::child).child(new("div", "details-content").holding(body))
+            let details = Element::new("details", line)
+                .child(description.into_iter().fold(summary, Element::child));
+            link.into_iter()
+                .fold(details, Element::child)
+                .child(new("div", "details-content").holding(body))
         }
         Directive::Tinted(badge) => {
             let before_link = heading.children.len().saturating_sub(1);
@@ -105,9 +137,21 @@ fn set_off(mut block: Element, directive: &Directive) -> Element {
         };
     }
     // A quote is how a README groups several paragraphs, and the box takes its place.
-    let title = (block.tag == "blockquote").then(|| bold_first_line(&mut block)).flatten();
-    let mut body = if block.tag == "blockquote" { block.children } else { vec![block.into()] };
+    let title = (block.tag == "blockquote")
+        .then(|| bold_first_line(&mut block))
+        .flatten();
+    let mut body = if block.tag == "blockquote" {
+        block.children
+    } else {
+        vec![block.into()]
+    };
     let title = title.unwrap_or_else(|| vec![Node::text("TL;DR", line)]);
-    body.insert(0, Element::new("div", line).class("tldr-title").holding(title).into());
+    body.insert(
+        0,
+        Element::new("div", line)
+            .class("tldr-title")
+            .holding(title)
+            .into(),
+    );
     Element::new("div", line).class("tldr").holding(body)
 }

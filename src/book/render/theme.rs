@@ -15,7 +15,13 @@ use std::path::PathBuf;
 
 static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/theme");
 const TEMPLATE: &str = "page.html.tera";
-const STYLES: [&str; 5] = ["tokens.css", "layout.css", "prose.css", "components.css", "print.css"];
+const STYLES: [&str; 5] = [
+    "tokens.css",
+    "layout.css",
+    "prose.css",
+    "components.css",
+    "print.css",
+];
 const SCRIPTS: [&str; 2] = ["page.js", "search.js"];
 const SLOTS: [(Slot, &str); 6] = [
     (Slot::Head, "head"),
@@ -68,17 +74,31 @@ impl Theme {
         let template_file = book.theme.clone().unwrap_or_default().join(TEMPLATE);
         let mut text = |name: &str| {
             let embedded = || {
-                EMBEDDED.get_file(name).and_then(|file| file.contents_utf8()).unwrap_or("").replace('\r', "")
+                EMBEDDED
+                    .get_file(name)
+                    .and_then(|file| file.contents_utf8())
+                    .unwrap_or("")
+                    .replace('\r', "")
             };
             own.remove(name).unwrap_or_else(embedded)
         };
-        let accent = book.accent.iter().map(|colour| format!(":root {{ --brand: {colour}; }}\n"));
+        let accent = book
+            .accent
+            .iter()
+            .map(|colour| format!(":root {{ --brand: {colour}; }}\n"));
         let style: String = STYLES.map(&mut text).into_iter().chain(accent).collect();
         let script = SCRIPTS.map(&mut text).concat();
         let mut templates = vec![(TEMPLATE.into(), text(TEMPLATE))];
         templates.extend(own.into_iter().filter(|(name, _)| name.ends_with(".tera")));
         let language = book.language.clone().unwrap_or_else(|| "en".into());
-        Self { templates, template_file, style, script, language, web_fonts: book.web_fonts }
+        Self {
+            templates,
+            template_file,
+            style,
+            script,
+            language,
+            web_fonts: book.web_fonts,
+        }
     }
 
     pub fn shell(
@@ -91,48 +111,89 @@ impl Theme {
         let lines = |text: &str| text.replace('\n', newline);
         let mut tera = tera::Tera::new();
         tera.autoescape_on([".tera"]);
-        let templates = self.templates.iter().map(|(name, text)| (name, lines(text)));
-        tera.add_raw_templates(templates).map_err(|error| template_error(&error, &self.template_file))?;
+        let templates = self
+            .templates
+            .iter()
+            .map(|(name, text)| (name, lines(text)));
+        tera.add_raw_templates(templates)
+            .map_err(|error| template_error(&error, &self.template_file))?;
 
         let mut context = tera::Context::from_serialize(facts)
             .map_err(|error| template_error(&error, &self.template_file))?;
-        let in_slot =
-            |slot| kept.iter().filter(move |kept| kept.0 == slot).flat_map(|kept| [&kept.1.html, newline]);
-        let slots: BTreeMap<&str, String> =
-            SLOTS.iter().map(|&(slot, name)| (name, in_slot(slot).collect())).collect();
-        context.insert("footer", &(!article.has_own_footer || !slots["footer"].is_empty()));
+        let in_slot = |slot| {
+            kept.iter()
+                .filter(move |kept| kept.0 == slot)
+                .flat_map(|kept| [&kept.1.html, newline])
+        };
+        let slots: BTreeMap<&str, String> = SLOTS
+            .iter()
+            .map(|&(slot, name)| (name, in_slot(slot).collect()))
+            .collect();
+        context.insert(
+            "footer",
+            &(!article.has_own_footer || !slots["footer"].is_empty()),
+        );
         context.insert("kept", &slots);
         context.insert("title", &article.title);
         context.insert("language", &self.language);
         context.insert("web_fonts", &self.web_fonts);
         // Either could end its element early. Both languages read `<\/` as `</`.
-        context.insert("style", &lines(&[&*self.style, &facts.css].concat()).replace("</", "<\\/"));
+        context.insert(
+            "style",
+            &lines(&[&*self.style, &facts.css].concat()).replace("</", "<\\/"),
+        );
         context.insert("script", &lines(&self.script).replace("</", "<\\/"));
         context.insert(
             "kept_title",
-            &kept.iter().any(|(slot, block)| *slot == Slot::Head && block.holds.tab_title),
+            &kept
+                .iter()
+                .any(|(slot, block)| *slot == Slot::Head && block.holds.tab_title),
         );
         // Stand-ins, so that what the theme itself says can be read back and fingerprinted.
         context.insert("main", "<main></main>");
-        context.insert("contents", if article.contents.is_some() { "<nav></nav>" } else { "" });
+        context.insert(
+            "contents",
+            if article.contents.is_some() {
+                "<nav></nav>"
+            } else {
+                ""
+            },
+        );
 
         let template_file = self.template_file.clone();
-        let mut shell = Shell { tera, context, template_file, newline, fingerprints: Vec::new() };
+        let mut shell = Shell {
+            tera,
+            context,
+            template_file,
+            newline,
+            fingerprints: Vec::new(),
+        };
         let tree = page::parse(&shell.render()?, &shell.template_file)?.root;
         let read_back = outline(&tree);
         let missing = if read_back.spots.len() != kept.len() {
-            Some("each of kept.head, kept.top, kept.sidebar, kept.after, kept.footer and kept.bottom")
+            Some(
+                "each of kept.head, kept.top, kept.sidebar, kept.after, kept.footer and kept.bottom",
+            )
         } else {
             let mut count = 0;
             tree.visit(&mut |element| count += usize::from(element.tag == "main"));
             (count != 1).then_some("main")
         };
         if let Some(missing) = missing {
-            return Err(Diagnostic::error("theme", "this template would lose or double part of the page")
-                .in_file(&shell.template_file)
-                .help(format!("print {missing} once, with `| safe`, and add no <main> or HTML-ONLY block")));
+            return Err(Diagnostic::error(
+                "theme",
+                "this template would lose or double part of the page",
+            )
+            .in_file(&shell.template_file)
+            .help(format!(
+                "print {missing} once, with `| safe`, and add no <main> or HTML-ONLY block"
+            )));
         }
-        shell.fingerprints = read_back.passages.iter().map(|passage| passage.fingerprint()).collect();
+        shell.fingerprints = read_back
+            .passages
+            .iter()
+            .map(|passage| passage.fingerprint())
+            .collect();
         Ok(shell)
     }
 }
@@ -140,8 +201,16 @@ impl Theme {
 impl Shell {
     /// `more` are fingerprints to record beside the shell's own.
     pub fn fill(&mut self, article: &Article, more: impl Iterator<Item = Hash>) -> Result<String> {
-        for (name, tree) in [("main", Some(&article.main)), ("contents", article.contents.as_ref())] {
-            self.context.insert(name, &tree.map(|tree| html::write(tree, self.newline)).unwrap_or_default());
+        for (name, tree) in [
+            ("main", Some(&article.main)),
+            ("contents", article.contents.as_ref()),
+        ] {
+            self.context.insert(
+                name,
+                &tree
+                    .map(|tree| html::write(tree, self.newline))
+                    .unwrap_or_default(),
+            );
         }
         // Two branches may each change one of these, so each has a line and a blank line to itself.
         let hashes: Vec<Hash> = self.fingerprints.iter().copied().chain(more).collect();
@@ -150,7 +219,9 @@ impl Shell {
     }
 
     fn render(&self) -> Result<String> {
-        self.tera.render(TEMPLATE, &self.context).map_err(|error| template_error(&error, &self.template_file))
+        self.tera
+            .render(TEMPLATE, &self.context)
+            .map_err(|error| template_error(&error, &self.template_file))
     }
 }
 

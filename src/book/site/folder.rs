@@ -31,9 +31,12 @@ impl List {
             return Ok(Self::default());
         }
         let unreadable = |line, why: String| {
-            Diagnostic::error("site-list", format!("cannot read the list of this site's files: {why}"))
-                .at(&file, line)
-                .help("upgrade ralph-book, or delete the list along with the files that it names")
+            Diagnostic::error(
+                "site-list",
+                format!("cannot read the list of this site's files: {why}"),
+            )
+            .at(&file, line)
+            .help("upgrade ralph-book, or delete the list along with the files that it names")
         };
         match serde_json::from_str::<Self>(&files::read_text(&file)?) {
             Ok(list) if list.version == FORMAT_VERSION => Ok(list),
@@ -43,14 +46,21 @@ impl List {
     }
 
     fn stale<'a>(&'a self, outputs: &[Output]) -> Vec<(&'a String, &'a String)> {
-        let current: std::collections::HashSet<&String> = outputs.iter().map(|output| &output.path).collect();
-        self.files.iter().filter(|(path, _)| !current.contains(path)).collect()
+        let current: std::collections::HashSet<&String> =
+            outputs.iter().map(|output| &output.path).collect();
+        self.files
+            .iter()
+            .filter(|(path, _)| !current.contains(path))
+            .collect()
     }
 }
 
 /// Git may have changed the line ends of a site that is committed.
 fn checksum(bytes: &[u8]) -> String {
-    format!("{:016x}", fnv(bytes.iter().copied().filter(|&byte| byte != b'\r')))
+    format!(
+        "{:016x}",
+        fnv(bytes.iter().copied().filter(|&byte| byte != b'\r'))
+    )
 }
 
 fn checksum_at(file: &Path) -> Option<String> {
@@ -62,7 +72,9 @@ fn bytes_of(output: &Output) -> Result<Option<Vec<u8>>> {
     match &output.body {
         Body::Page { .. } => Ok(None),
         Body::Text(text) => Ok(Some(text.clone().into())),
-        Body::Copy(file) => fs::read(file).map(Some).map_err(|error| files::io_error("read", file, &error)),
+        Body::Copy(file) => fs::read(file)
+            .map(Some)
+            .map_err(|error| files::io_error("read", file, &error)),
     }
 }
 
@@ -83,7 +95,9 @@ pub fn obstacles(out: &Path, outputs: &[Output]) -> Result<Vec<Diagnostic>> {
     let list = List::read(out)?;
     let mut found = Vec::new();
     for output in outputs.iter().filter(|output| !is_flag(output)) {
-        let (file, Some(bytes)) = (out.join(&output.path), bytes_of(output)?) else { continue };
+        let (file, Some(bytes)) = (out.join(&output.path), bytes_of(output)?) else {
+            continue;
+        };
         let there = checksum_at(&file);
         let is_ours = file.symlink_metadata().is_err()
             || (there.is_some() && there.as_ref() == list.files.get(&output.path));
@@ -104,7 +118,10 @@ pub fn obstacles(out: &Path, outputs: &[Output]) -> Result<Vec<Diagnostic>> {
 /// All but the pages, which are already written.
 pub fn write(out: &Path, outputs: &[Output], written: &mut Written) -> Result<()> {
     let old = List::read(out)?;
-    let mut list = List { version: FORMAT_VERSION, files: old.files.clone() };
+    let mut list = List {
+        version: FORMAT_VERSION,
+        files: old.files.clone(),
+    };
     let result = update(out, outputs, &old, &mut list, written);
     // Also after a failure, so that what did get written is known as ours.
     if list != old {
@@ -114,7 +131,13 @@ pub fn write(out: &Path, outputs: &[Output], written: &mut Written) -> Result<()
     result
 }
 
-fn update(out: &Path, outputs: &[Output], old: &List, list: &mut List, written: &mut Written) -> Result<()> {
+fn update(
+    out: &Path,
+    outputs: &[Output],
+    old: &List,
+    list: &mut List,
+    written: &mut Written,
+) -> Result<()> {
     for output in outputs {
         let file = out.join(&output.path);
         let sum = match bytes_of(output)? {
@@ -146,7 +169,11 @@ fn update(out: &Path, outputs: &[Output], old: &List, list: &mut List, written: 
                     "stale-file",
                     "nothing links to this file now, but it was edited, so it stays",
                 );
-                written.warnings.push(warning.in_file(&file).help("delete it if you do not need it"));
+                written.warnings.push(
+                    warning
+                        .in_file(&file)
+                        .help("delete it if you do not need it"),
+                );
             }
         }
         list.files.remove(path);
@@ -155,30 +182,48 @@ fn update(out: &Path, outputs: &[Output], old: &List, list: &mut List, written: 
 }
 
 fn holds_only_generated_text(file: &Path) -> bool {
-    files::read_saved(file).and_then(|saved| Page::read(&saved.text, file)).is_ok_and(|page| {
-        let passages = [outline(&page.shell).passages, outline(&page.main).passages].concat();
-        page.is_generated
-            && page.kept_blocks().is_empty()
-            && fingerprints::typed(&page, passages.iter(), Vec::new).is_empty()
-    })
+    files::read_saved(file)
+        .and_then(|saved| Page::read(&saved.text, file))
+        .is_ok_and(|page| {
+            let passages = [outline(&page.shell).passages, outline(&page.main).passages].concat();
+            page.is_generated
+                && page.kept_blocks().is_empty()
+                && fingerprints::typed(&page, passages.iter(), Vec::new).is_empty()
+        })
 }
 
-pub fn differences(out: &Path, outputs: &[Output], exact: bool, build: &str) -> Result<Vec<Diagnostic>> {
+pub fn differences(
+    out: &Path,
+    outputs: &[Output],
+    exact: bool,
+    build: &str,
+) -> Result<Vec<Diagnostic>> {
     let finding = |path: &str, message| {
-        Diagnostic::error("stale-file", message).in_file(out.join(path)).help(format!("run `{build}`"))
+        Diagnostic::error("stale-file", message)
+            .in_file(out.join(path))
+            .help(format!("run `{build}`"))
     };
     let (list, mut found) = (List::read(out)?, Vec::new());
     for output in outputs {
-        let Some(bytes) = bytes_of(output)? else { continue };
+        let Some(bytes) = bytes_of(output)? else {
+            continue;
+        };
         let file = out.join(&output.path);
         if !is_right(&file, output, &bytes, &list) {
             found.push(finding(
                 &output.path,
-                if file.exists() { "this file is out of date" } else { "the site lacks this file" },
+                if file.exists() {
+                    "this file is out of date"
+                } else {
+                    "the site lacks this file"
+                },
             ));
         }
     }
-    let stale = list.stale(outputs).into_iter().filter(|(path, _)| exact && out.join(path).exists());
+    let stale = list
+        .stale(outputs)
+        .into_iter()
+        .filter(|(path, _)| exact && out.join(path).exists());
     found.extend(stale.map(|(path, _)| finding(path, "nothing links to this file now")));
     Ok(found)
 }

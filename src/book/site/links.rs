@@ -78,11 +78,17 @@ impl<'a> Links<'a> {
         let (name, value) = element.attributes[attribute].clone();
         let (mut rewritten, mut done) = (String::new(), 0);
         for url in urls::in_attribute(&name, &value) {
-            let Some(local) = Local::parse(url) else { continue };
+            let Some(local) = Local::parse(url) else {
+                continue;
+            };
             let path = match self.resolve(from, &local.path, name == "href") {
                 Ok(Target::Page(number)) => {
                     element.set(TARGET, number.to_string());
-                    self.link_between(from, number, local.fragment.is_some() || local.path.is_empty())
+                    self.link_between(
+                        from,
+                        number,
+                        local.fragment.is_some() || local.path.is_empty(),
+                    )
                 }
                 Ok(Target::File { url, file }) => {
                     pictures::set_size(element, &file);
@@ -90,7 +96,8 @@ impl<'a> Links<'a> {
                 }
                 Ok(Target::Elsewhere(url)) => url,
                 Err(problem) => {
-                    self.warnings.push(problem.at(&self.sources[from].file, element.line));
+                    self.warnings
+                        .push(problem.at(&self.sources[from].file, element.line));
                     continue;
                 }
             };
@@ -102,23 +109,42 @@ impl<'a> Links<'a> {
     }
 
     pub fn link_between(&self, from: usize, to: usize, has_fragment: bool) -> String {
-        let link = || urls::relative(urls::folder_of(&self.sources[from].page), &self.sources[to].page);
-        if from == to && has_fragment { String::new() } else { link() }
+        let link = || {
+            urls::relative(
+                urls::folder_of(&self.sources[from].page),
+                &self.sources[to].page,
+            )
+        };
+        if from == to && has_fragment {
+            String::new()
+        } else {
+            link()
+        }
     }
 
     fn resolve(&mut self, from: usize, typed: &str, is_link: bool) -> Result<Target, Diagnostic> {
         if typed.is_empty() {
-            return Ok(if is_link { Target::Page(from) } else { Target::Elsewhere(String::new()) });
+            return Ok(if is_link {
+                Target::Page(from)
+            } else {
+                Target::Elsewhere(String::new())
+            });
         }
         let folder = urls::folder_of(&self.sources[from].path).to_owned();
         let (project, is_site) = (self.project, self.project.out.is_some());
         let as_typed = |path: &str| {
-            if typed.starts_with('/') { urls::relative(&folder, path) } else { urls::encode_path(typed) }
+            if typed.starts_with('/') {
+                urls::relative(&folder, path)
+            } else {
+                urls::encode_path(typed)
+            }
         };
         let found = self.find(from, typed);
         let (path, file) = match &found {
             Found::File(path, file) => (path, file),
-            Found::Missing(path) if is_link && *path == self.home_path() => return Ok(Target::Page(0)),
+            Found::Missing(path) if is_link && *path == self.home_path() => {
+                return Ok(Target::Page(0));
+            }
             Found::Folder(path) if is_link => {
                 let readme = readme_in(&project.root.join(path))
                     .and_then(|file| Some(file.file_name()?.to_string_lossy().into_owned()));
@@ -140,11 +166,16 @@ impl<'a> Links<'a> {
         if is_link && let Some(&number) = self.numbers.get(file) {
             return Ok(Target::Page(number));
         }
-        let is_markdown = [".md", ".markdown"].iter().any(|end| path.to_lowercase().ends_with(end));
+        let is_markdown = [".md", ".markdown"]
+            .iter()
+            .any(|end| path.to_lowercase().ends_with(end));
         if is_link && is_markdown && is_site {
             return Ok(Target::Page(self.add_source(path, file)));
         }
-        if let Some(url) = project.in_repository("blob", "", path).filter(|_| is_link && is_markdown) {
+        if let Some(url) = project
+            .in_repository("blob", "", path)
+            .filter(|_| is_link && is_markdown)
+        {
             return Ok(Target::Elsewhere(url));
         }
         let in_site = self.add_file(self.in_site(path), file);
@@ -153,13 +184,20 @@ impl<'a> Links<'a> {
         } else {
             as_typed(path)
         };
-        Ok(Target::File { url, file: file.clone() })
+        Ok(Target::File {
+            url,
+            file: file.clone(),
+        })
     }
 
     fn find(&mut self, from: usize, typed: &str) -> Found {
-        let found = self.project.find(urls::folder_of(&self.sources[from].path), typed);
+        let found = self
+            .project
+            .find(urls::folder_of(&self.sources[from].path), typed);
         match &found {
-            Found::File(path, file) => self.inputs.extend([self.project.root.join(path), file.clone()]),
+            Found::File(path, file) => self
+                .inputs
+                .extend([self.project.root.join(path), file.clone()]),
             Found::Missing(path) => drop(self.inputs.insert(self.project.root.join(path))),
             _ => {}
         }
@@ -167,8 +205,16 @@ impl<'a> Links<'a> {
     }
 
     /// Warns of an address that names no file, and gives what it does name.
-    pub fn verify(&mut self, from: usize, url: &str, file: &Path, line: usize) -> Option<(String, PathBuf)> {
-        let typed = Local::parse(url).map(|local| local.path).filter(|path| !path.is_empty())?;
+    pub fn verify(
+        &mut self,
+        from: usize,
+        url: &str,
+        file: &Path,
+        line: usize,
+    ) -> Option<(String, PathBuf)> {
+        let typed = Local::parse(url)
+            .map(|local| local.path)
+            .filter(|path| !path.is_empty())?;
         let page = urls::join(urls::folder_of(&self.sources[from].page), &typed);
         if page.is_some_and(|page| self.taken.get(&page) == Some(&None)) {
             return None;
@@ -183,7 +229,9 @@ impl<'a> Links<'a> {
 
     /// For an address that cannot be rewritten, such as one in a block: its file goes where it points.
     pub fn require(&mut self, from: usize, url: &str, file: &Path, line: usize) {
-        let Some((path, target)) = self.verify(from, url, file, line) else { return };
+        let Some((path, target)) = self.verify(from, url, file, line) else {
+            return;
+        };
         let in_site = self.in_site(&path);
         // A block's style sheet brings its own pictures and fonts.
         if path.ends_with(".css") && !self.taken.contains_key(&in_site) {
@@ -192,9 +240,13 @@ impl<'a> Links<'a> {
         }
         let reached = Local::parse(url)
             .and_then(|local| urls::join(urls::folder_of(&self.sources[from].page), &local.path));
-        if self.add_file(in_site, &target) != reached.unwrap_or_default() && self.project.out.is_some() {
-            let warning =
-                Diagnostic::warning("missing-file", format!("`{url}` will not reach its file in the site"));
+        if self.add_file(in_site, &target) != reached.unwrap_or_default()
+            && self.project.out.is_some()
+        {
+            let warning = Diagnostic::warning(
+                "missing-file",
+                format!("`{url}` will not reach its file in the site"),
+            );
             self.warnings.push(
                 warning
                     .at(file, line)
@@ -216,14 +268,23 @@ impl<'a> Links<'a> {
         out + &css[done..]
     }
 
-    fn for_style_sheet(&mut self, from: usize, url: &str, sheet: &Path, line: usize) -> Option<String> {
-        let typed = Local::parse(url).map(|local| local.path).filter(|path| !path.is_empty())?;
+    fn for_style_sheet(
+        &mut self,
+        from: usize,
+        url: &str,
+        sheet: &Path,
+        line: usize,
+    ) -> Option<String> {
+        let typed = Local::parse(url)
+            .map(|local| local.path)
+            .filter(|path| !path.is_empty())?;
         let folder = self.project.path_of(sheet.parent()?);
         let path = urls::join(&folder, &typed).ok_or_else(|| Found::Outside.problem(&typed));
         match path.and_then(|path| self.resolve(from, &format!("/{path}"), false)) {
             Ok(Target::File { url, .. }) => Some(url),
             other => {
-                self.warnings.extend(other.err().map(|problem| problem.at(sheet, line)));
+                self.warnings
+                    .extend(other.err().map(|problem| problem.at(sheet, line)));
                 None
             }
         }
@@ -235,7 +296,10 @@ impl<'a> Links<'a> {
 
     fn in_site(&self, path: &str) -> String {
         let top = urls::folder_of(&self.sources[0].path);
-        match path.strip_prefix(top).and_then(|rest| rest.strip_prefix('/')) {
+        match path
+            .strip_prefix(top)
+            .and_then(|rest| rest.strip_prefix('/'))
+        {
             _ if top.is_empty() => path.into(),
             Some(below) => below.into(),
             None if self.project.out.is_some() => format!("{ABOVE}/{path}"),
@@ -246,7 +310,13 @@ impl<'a> Links<'a> {
 
     /// Gives its path in the site, which is `wanted` unless something else is there.
     fn add_file(&mut self, mut wanted: String, file: &Path) -> String {
-        while self.taken.entry(wanted.clone()).or_insert_with(|| Some(file.into())).as_deref() != Some(file) {
+        while self
+            .taken
+            .entry(wanted.clone())
+            .or_insert_with(|| Some(file.into()))
+            .as_deref()
+            != Some(file)
+        {
             wanted.insert(wanted.rfind('/').map_or(0, |slash| slash + 1), '_');
         }
         wanted
@@ -255,7 +325,10 @@ impl<'a> Links<'a> {
     fn add_source(&mut self, path: &str, file: &Path) -> usize {
         let in_site = self.in_site(path);
         let stem = in_site.rsplit_once('.').map_or(&*in_site, |(stem, _)| stem);
-        let is_readme = stem.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("readme"));
+        let is_readme = stem
+            .rsplit('/')
+            .next()
+            .is_some_and(|name| name.eq_ignore_ascii_case("readme"));
         let mut page = if is_readme {
             format!("{}{HOME}", &stem[..stem.len() - "readme".len()])
         } else {
@@ -266,13 +339,23 @@ impl<'a> Links<'a> {
         }
         self.taken.insert(page.clone(), None);
         self.numbers.insert(file.into(), self.sources.len());
-        self.sources.push(Source { path: path.into(), file: self.project.root.join(path), page });
+        self.sources.push(Source {
+            path: path.into(),
+            file: self.project.root.join(path),
+            page,
+        });
         self.sources.len() - 1
     }
 
     /// The public address of a path in the site.
     pub fn public_url(&self, path: &str) -> Option<String> {
-        let base = self.project.book.url.as_ref()?.trim_end_matches(HOME).trim_end_matches('/');
+        let base = self
+            .project
+            .book
+            .url
+            .as_ref()?
+            .trim_end_matches(HOME)
+            .trim_end_matches('/');
         let path = path
             .strip_suffix(HOME)
             .filter(|folder| folder.is_empty() || folder.ends_with('/'))
@@ -284,20 +367,39 @@ impl<'a> Links<'a> {
         let mut extras = Vec::new();
         if self.project.out.is_some() {
             extras.push((".nojekyll", String::new()));
-            extras.extend(self.project.book.url.as_ref().map(|_| ("sitemap.xml", self.sitemap())));
+            extras.extend(
+                self.project
+                    .book
+                    .url
+                    .as_ref()
+                    .map(|_| ("sitemap.xml", self.sitemap())),
+            );
         }
-        let extras = extras.into_iter().filter(|(path, _)| !self.taken.contains_key(*path));
-        plan.outputs.extend(extras.map(|(path, text)| Output { path: path.into(), body: Body::Text(text) }));
-        plan.outputs.extend(
-            self.taken.into_iter().filter_map(|(path, file)| Some(Output { path, body: Body::Copy(file?) })),
-        );
+        let extras = extras
+            .into_iter()
+            .filter(|(path, _)| !self.taken.contains_key(*path));
+        plan.outputs.extend(extras.map(|(path, text)| Output {
+            path: path.into(),
+            body: Body::Text(text),
+        }));
+        plan.outputs
+            .extend(self.taken.into_iter().filter_map(|(path, file)| {
+                Some(Output {
+                    path,
+                    body: Body::Copy(file?),
+                })
+            }));
         plan.findings.extend(self.warnings);
     }
 
     fn sitemap(&self) -> String {
         let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
         xml.push_str("<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n");
-        for url in self.sources.iter().filter_map(|source| self.public_url(&source.page)) {
+        for url in self
+            .sources
+            .iter()
+            .filter_map(|source| self.public_url(&source.page))
+        {
             xml.push_str("<url><loc>");
             escape_into(&mut xml, &url, false);
             xml.push_str("</loc></url>\n");

@@ -38,7 +38,11 @@ pub enum Purpose {
 }
 
 pub enum Body {
-    Page { html: String, is_current: bool, needs_backup: bool },
+    Page {
+        html: String,
+        is_current: bool,
+        needs_backup: bool,
+    },
     Text(String),
     Copy(PathBuf),
 }
@@ -80,8 +84,13 @@ pub fn plan(project: &Project, purpose: Purpose, memory: &mut Memory) -> Result<
     memory.highlighter.start_build();
     let mut links = Links::new(project, &mut memory.inputs);
     let theme = theme_files::load(&mut links)?;
-    links.inputs.extend([project.page_beside_readme(), project.page_file(HOME)]);
-    let (documents, home) = both(|| read_documents(&mut links), || OldPages::read(project, HOME));
+    links
+        .inputs
+        .extend([project.page_beside_readme(), project.page_file(HOME)]);
+    let (documents, home) = both(
+        || read_documents(&mut links),
+        || OldPages::read(project, HOME),
+    );
     let (documents, mut home) = (documents?, Some(home));
     let anchors = anchors::Anchors::new(&documents);
     let mut pages = one_page::Pages {
@@ -96,21 +105,40 @@ pub fn plan(project: &Project, purpose: Purpose, memory: &mut Memory) -> Result<
     for (index, mut document) in documents.into_iter().enumerate() {
         let source = &pages.links.sources[index];
         let (stale, missing) = stale_blocks(project, source, &mut document)?;
-        let findings =
-            stale.iter().map(|stale| stale.finding(&source.file, &project.command("sync"))).chain(missing);
-        pages.plan.findings.extend(
-            findings.map(|finding| if purpose == Purpose::Build { finding.into_warning() } else { finding }),
-        );
-        let old = home.take().unwrap_or_else(|| OldPages::read(project, &source.page))?;
+        let findings = stale
+            .iter()
+            .map(|stale| stale.finding(&source.file, &project.command("sync")))
+            .chain(missing);
+        pages.plan.findings.extend(findings.map(|finding| {
+            if purpose == Purpose::Build {
+                finding.into_warning()
+            } else {
+                finding
+            }
+        }));
+        let old = home
+            .take()
+            .unwrap_or_else(|| OldPages::read(project, &source.page))?;
         pages.add(index, document, old, &mut memory.highlighter)?;
     }
-    let one_page::Pages { links, anchors, mut plan, .. } = pages;
+    let one_page::Pages {
+        links,
+        anchors,
+        mut plan,
+        ..
+    } = pages;
     plan.findings.extend(anchors.findings(&links.sources));
     links.finish(&mut plan);
     if let (Purpose::Check { exact }, Some(out)) = (purpose, &project.out) {
-        plan.findings.extend(folder::differences(out, &plan.outputs, exact, &project.command("build"))?);
+        plan.findings.extend(folder::differences(
+            out,
+            &plan.outputs,
+            exact,
+            &project.command("build"),
+        )?);
     }
-    plan.findings.sort_by(|a, b| (!a.is_error(), &a.file, a.line).cmp(&(!b.is_error(), &b.file, b.line)));
+    plan.findings
+        .sort_by(|a, b| (!a.is_error(), &a.file, a.line).cmp(&(!b.is_error(), &b.file, b.line)));
     plan.findings.dedup();
     Ok(plan)
 }
@@ -119,7 +147,11 @@ pub fn plan(project: &Project, purpose: Purpose, memory: &mut Memory) -> Result<
 fn read_documents(links: &mut Links<'_>) -> Result<Vec<Document>> {
     const MAX_MIB: u64 = 32;
     let mut documents = Vec::new();
-    while let Some(file) = links.sources.get(documents.len()).map(|source| source.file.clone()) {
+    while let Some(file) = links
+        .sources
+        .get(documents.len())
+        .map(|source| source.file.clone())
+    {
         let mut document = markdown::parse(&files::read_text_up_to(&file, MAX_MIB)?, &file)?;
         links.follow(documents.len(), &mut document);
         documents.push(document);
@@ -137,9 +169,12 @@ fn stale_blocks(
     for block in std::mem::take(&mut document.file_blocks) {
         match project.find(super::urls::folder_of(&source.path), &block.path) {
             Found::File(_, file) => stale.extend(Stale::new(block, files::read_text(&file)?)),
-            other => {
-                missing.push(other.problem(&block.path).into_error().at(&source.file, *block.lines.start()))
-            }
+            other => missing.push(
+                other
+                    .problem(&block.path)
+                    .into_error()
+                    .at(&source.file, *block.lines.start()),
+            ),
         }
     }
     Ok((stale, missing))
@@ -185,13 +220,21 @@ pub struct Written {
 impl Plan {
     /// The files of other people that stand where this plan would write. Not even `--force` replaces them.
     pub fn obstacles(&self, project: &Project) -> Result<Vec<Diagnostic>> {
-        project.out.as_ref().map_or(Ok(Vec::new()), |out| folder::obstacles(out, &self.outputs))
+        project
+            .out
+            .as_ref()
+            .map_or(Ok(Vec::new()), |out| folder::obstacles(out, &self.outputs))
     }
 
     pub fn write(&self, project: &Project) -> Result<Written> {
         let mut written = Written::default();
         for Output { path, body } in &self.outputs {
-            if let Body::Page { html, is_current: false, needs_backup } = body {
+            if let Body::Page {
+                html,
+                is_current: false,
+                needs_backup,
+            } = body
+            {
                 let file = project.page_file(path);
                 if *needs_backup {
                     written.backups.push(files::back_up(&file)?);

@@ -25,37 +25,70 @@ impl OldPages {
     pub fn read(project: &Project, path: &str) -> Result<Self> {
         let read = |file: &Path| {
             project.guard(file)?;
-            let text = if file.exists() { files::read_saved(file)?.text } else { String::new() };
-            (!text.trim().is_empty()).then(|| Ok(Old { page: Page::read(&text, file)?, text })).transpose()
+            let text = if file.exists() {
+                files::read_saved(file)?.text
+            } else {
+                String::new()
+            };
+            (!text.trim().is_empty())
+                .then(|| {
+                    Ok(Old {
+                        page: Page::read(&text, file)?,
+                        text,
+                    })
+                })
+                .transpose()
         };
         let file = project.page_file(path);
-        let beside = Some(project.page_beside_readme()).filter(|beside| path == HOME && *beside != file);
+        let beside =
+            Some(project.page_beside_readme()).filter(|beside| path == HOME && *beside != file);
         let beside = beside.map(|beside| read(&beside)).transpose()?.flatten();
         let beside = beside.filter(|beside| beside.page.other_source(&project.readme).is_none());
-        Ok(Self { own: read(&file)?, beside, file })
+        Ok(Self {
+            own: read(&file)?,
+            beside,
+            file,
+        })
     }
 
     /// The page whose blocks are kept.
     pub fn donor(&self) -> Option<&Page> {
-        self.beside.as_ref().or(self.own.as_ref()).map(|old| &old.page)
+        self.beside
+            .as_ref()
+            .or(self.own.as_ref())
+            .map(|old| &old.page)
     }
 
     pub fn newline(&self) -> &'static str {
-        let first_line = self.own.as_ref().and_then(|old| old.text.split('\n').next());
-        if first_line.is_some_and(|line| line.ends_with('\r')) { "\r\n" } else { "\n" }
+        let first_line = self
+            .own
+            .as_ref()
+            .and_then(|old| old.text.split('\n').next());
+        if first_line.is_some_and(|line| line.ends_with('\r')) {
+            "\r\n"
+        } else {
+            "\n"
+        }
     }
 }
 
 /// When blocks come from the page beside the README, one typed into the site's copy would be dropped.
 pub fn blocks_typed_into_copy(copy: &Page, beside: &Page) -> Vec<Diagnostic> {
     let copied = copy.recorded.iter().copied();
-    let mut known: Bag<Hash> =
-        copied.chain(beside.kept_blocks().iter().map(|block| block.fingerprint())).collect();
-    let typed = copy.kept_blocks().into_iter().filter(|block| !known.take(&block.fingerprint()));
+    let mut known: Bag<Hash> = copied
+        .chain(beside.kept_blocks().iter().map(|block| block.fingerprint()))
+        .collect();
+    let typed = copy
+        .kept_blocks()
+        .into_iter()
+        .filter(|block| !known.take(&block.fingerprint()));
     let refusals = typed.map(|block| {
         Diagnostic::error(
             "lost-block",
-            format!("the HTML-ONLY block \"{}\" is only in the site's copy of the page", block.label),
+            format!(
+                "the HTML-ONLY block \"{}\" is only in the site's copy of the page",
+                block.label
+            ),
         )
         .at(&copy.file, block.line)
         .help(format!(

@@ -54,7 +54,11 @@ impl Pages<'_> {
             .iter()
             .filter(|_| self.purpose == Purpose::Build)
             .for_each(|own| highlighter.reuse(&own.page));
-        let jobs = if needs_html { highlighter.jobs(&document.root) } else { Vec::new() };
+        let jobs = if needs_html {
+            highlighter.jobs(&document.root)
+        } else {
+            Vec::new()
+        };
         let prepare = || {
             let mut draft = self.draft(index, document, &old)?;
             let needs_backup = self.weigh(index, &mut draft, &old);
@@ -69,23 +73,36 @@ impl Pages<'_> {
             Ok((draft, needs_backup))
         };
         let (mut draft, needs_backup) = both(prepare, || highlighter.run(jobs)).0?;
-        drop_later((std::mem::take(&mut draft.passages), std::mem::take(&mut draft.old_passages)));
+        drop_later((
+            std::mem::take(&mut draft.passages),
+            std::mem::take(&mut draft.old_passages),
+        ));
         let mut html = String::new();
         if needs_html {
             highlighter.apply(&mut draft.article.main);
             // By these, a later build tells a block that it copied here from one that was typed here.
-            let copied =
-                old.beside.iter().flat_map(|beside| beside.page.kept_blocks()).map(Block::fingerprint);
+            let copied = old
+                .beside
+                .iter()
+                .flat_map(|beside| beside.page.kept_blocks())
+                .map(Block::fingerprint);
             html = draft.shell.fill(&draft.article, copied)?;
         }
         let is_current = old.own.as_ref().is_some_and(|old| old.text == html);
-        if let Some(own) =
-            old.own.as_ref().filter(|_| !is_current && self.purpose == Purpose::Check { exact: true })
+        if let Some(own) = old
+            .own
+            .as_ref()
+            .filter(|_| !is_current && self.purpose == Purpose::Check { exact: true })
         {
-            let same =
-                own.text.split_inclusive('\n').zip(html.split_inclusive('\n')).take_while(|(a, b)| a == b);
-            let finding =
-                Diagnostic::error("not-exact", "from this line on, the page is not what a build would write");
+            let same = own
+                .text
+                .split_inclusive('\n')
+                .zip(html.split_inclusive('\n'))
+                .take_while(|(a, b)| a == b);
+            let finding = Diagnostic::error(
+                "not-exact",
+                "from this line on, the page is not what a build would write",
+            );
             self.plan.findings.push(
                 finding
                     .at(&old.file, same.count() + 1)
@@ -93,7 +110,14 @@ impl Pages<'_> {
             );
         }
         let path = self.links.sources[index].page.clone();
-        self.plan.outputs.push(Output { path, body: Body::Page { html, is_current, needs_backup } });
+        self.plan.outputs.push(Output {
+            path,
+            body: Body::Page {
+                html,
+                is_current,
+                needs_backup,
+            },
+        });
         drop_later((draft, old));
         Ok(())
     }
@@ -103,16 +127,20 @@ impl Pages<'_> {
         let donor = old.donor();
         let kept = donor.map(Page::kept_blocks).unwrap_or_default();
         self.plan.kept_blocks += kept.len();
-        self.anchors.add(index, kept.iter().flat_map(|block| block.holds.anchors.clone()));
+        self.anchors.add(
+            index,
+            kept.iter().flat_map(|block| block.holds.anchors.clone()),
+        );
         let dress = || {
             self.anchors.follow(index, &mut document, &readme);
             self.article(index, document, &kept)
         };
-        let (mut article, old_outline) =
-            both(dress, || donor.map(|donor| outline(&donor.main)).unwrap_or_default());
+        let (mut article, old_outline) = both(dress, || {
+            donor.map(|donor| outline(&donor.main)).unwrap_or_default()
+        });
         // Only a caption's place changes what the article says, and a quick check asks no more than that.
-        let needs_places =
-            self.purpose != Purpose::Check { exact: false } || kept.iter().any(|block| block.holds.caption);
+        let needs_places = self.purpose != Purpose::Check { exact: false }
+            || kept.iter().any(|block| block.holds.caption);
         let placed = donor
             .filter(|_| needs_places)
             .map(|donor| page::place(donor, &old_outline, &mut article.main, &readme));
@@ -121,18 +149,42 @@ impl Pages<'_> {
         article.settle_blocks(&outside.iter().map(|(_, block)| *block).collect::<Vec<_>>());
         let css = super::theme_files::extra_css(&mut self.links, index)?;
         let furnish = || {
-            let entries =
-                article.contents.as_ref().map(|contents| outline(contents).passages).unwrap_or_default();
-            (self.theme.shell(&article, &self.facts(index, &article, css), &outside, old.newline()), entries)
+            let entries = article
+                .contents
+                .as_ref()
+                .map(|contents| outline(contents).passages)
+                .unwrap_or_default();
+            (
+                self.theme.shell(
+                    &article,
+                    &self.facts(index, &article, css),
+                    &outside,
+                    old.newline(),
+                ),
+                entries,
+            )
         };
         let ((shell, entries), passages) = both(furnish, || outline(&article.main).passages);
-        Ok(Draft { shell: shell?, passages, entries, old_passages: old_outline.passages, refusals, article })
+        Ok(Draft {
+            shell: shell?,
+            passages,
+            entries,
+            old_passages: old_outline.passages,
+            refusals,
+            article,
+        })
     }
 
     /// Reports on the page that is there now. Gives whether a build would lose some of it.
     fn weigh(&mut self, index: usize, draft: &mut Draft, old: &OldPages) -> bool {
-        let (readme, build) = (self.links.sources[index].file.clone(), self.project.command("build"));
-        let (is_build, mut refusals) = (self.purpose == Purpose::Build, std::mem::take(&mut draft.refusals));
+        let (readme, build) = (
+            self.links.sources[index].file.clone(),
+            self.project.command("build"),
+        );
+        let (is_build, mut refusals) = (
+            self.purpose == Purpose::Build,
+            std::mem::take(&mut draft.refusals),
+        );
         let own = old.own.as_ref().map(|own| &own.page);
         if let Some(page) = own {
             refusals.extend(page.other_source(&readme).filter(|_| index == 0).map(|other| {
@@ -146,10 +198,21 @@ impl Pages<'_> {
             }
             let upcoming = || {
                 let passages = draft.passages.iter().chain(&draft.entries);
-                passages.map(Passage::fingerprint).chain(draft.shell.fingerprints.iter().copied()).collect()
+                passages
+                    .map(Passage::fingerprint)
+                    .chain(draft.shell.fingerprints.iter().copied())
+                    .collect()
             };
-            let (article, wanted, found) = (&draft.article.main, &draft.passages, &draft.old_passages);
-            let pair = Pair { readme: &readme, article, wanted, page, found, build: &build };
+            let (article, wanted, found) =
+                (&draft.article.main, &draft.passages, &draft.old_passages);
+            let pair = Pair {
+                readme: &readme,
+                article,
+                wanted,
+                page,
+                found,
+                build: &build,
+            };
             if is_build {
                 refusals.extend(pair.objections(upcoming));
             } else {
@@ -157,7 +220,9 @@ impl Pages<'_> {
             }
         } else if !is_build {
             let finding = Diagnostic::error("missing-page", "this page has not been built");
-            self.plan.findings.push(finding.in_file(&old.file).help(format!("run `{build}`")));
+            self.plan
+                .findings
+                .push(finding.in_file(&old.file).help(format!("run `{build}`")));
         }
         // To check a hand-kept page is not to plan its replacement.
         if let Some(page) = own.filter(|page| !is_build && !page.is_generated) {
@@ -166,7 +231,12 @@ impl Pages<'_> {
         }
         self.weigh_blocks(index, &draft.article, old.donor());
         let is_lossy = own.is_some() && !refusals.is_empty();
-        if is_build { &mut self.plan.refusals } else { &mut self.plan.findings }.extend(refusals);
+        if is_build {
+            &mut self.plan.refusals
+        } else {
+            &mut self.plan.findings
+        }
+        .extend(refusals);
         is_lossy
     }
 
@@ -177,7 +247,11 @@ impl Pages<'_> {
             file: &source.file,
             title: book.title.as_deref().filter(|_| is_home),
             subtitle: book.subtitle.as_deref().filter(|_| is_home),
-            name: &if is_home { self.project.name() } else { source.path.clone() },
+            name: &if is_home {
+                self.project.name()
+            } else {
+                source.path.clone()
+            },
             toc_depth: book.toc_depth,
         };
         let article = Article::new(document, &settings, kept, &mut self.plan.findings);
@@ -193,12 +267,16 @@ impl Pages<'_> {
         let readme = self.links.sources[index].file.clone();
         let page = donor.map_or(&readme, |donor| &donor.file);
         let from_readme = article.own_blocks.iter();
-        for (block, file) in
-            from_readme.map(|block| (block, &readme)).chain(kept.iter().map(|&block| (block, page)))
+        for (block, file) in from_readme
+            .map(|block| (block, &readme))
+            .chain(kept.iter().map(|&block| (block, page)))
         {
-            self.plan
-                .findings
-                .extend(article.staleness(block).into_iter().map(|warning| warning.at(file, block.line)));
+            self.plan.findings.extend(
+                article
+                    .staleness(block)
+                    .into_iter()
+                    .map(|warning| warning.at(file, block.line)),
+            );
         }
 
         for (url, line) in kept.iter().flat_map(|block| &block.holds.urls) {
@@ -209,19 +287,24 @@ impl Pages<'_> {
 
     /// A hand-kept page has anchors and links of its own.
     fn follow_own_links(&mut self, index: usize, page: &Page) {
-        let known =
-            &anchors::of(&page.main, page.main.blocks()) | &anchors::of(&page.shell, page.shell.blocks());
-        let mut all: Vec<(String, usize)> =
-            page.kept_blocks().iter().flat_map(|block| block.holds.urls.clone()).collect();
+        let known = &anchors::of(&page.main, page.main.blocks())
+            | &anchors::of(&page.shell, page.shell.blocks());
+        let mut all: Vec<(String, usize)> = page
+            .kept_blocks()
+            .iter()
+            .flat_map(|block| block.holds.urls.clone())
+            .collect();
         for root in [&page.shell, &page.main] {
-            root.visit(&mut |element| all.extend(urls::of(element).map(|url| (url.into(), element.line))));
+            root.visit(&mut |element| {
+                all.extend(urls::of(element).map(|url| (url.into(), element.line)))
+            });
         }
         for (url, line) in all {
             self.links.verify(index, &url, &page.file, line);
             let fragment = anchors::fragment_of(&url).filter(|fragment| !known.contains(fragment));
-            self.plan
-                .findings
-                .extend(fragment.map(|fragment| anchors::dead(&fragment, &known).at(&page.file, line)));
+            self.plan.findings.extend(
+                fragment.map(|fragment| anchors::dead(&fragment, &known).at(&page.file, line)),
+            );
         }
     }
 
@@ -229,15 +312,19 @@ impl Pages<'_> {
         let (book, source) = (&self.project.book, &self.links.sources[index]);
         // Only a picture that is large enough makes a preview. That leaves badges and logos out.
         let is_large = |image: &Element| {
-            image.tag == "img" && image.get("width").and_then(|width| width.parse().ok()) >= Some(300)
+            image.tag == "img"
+                && image.get("width").and_then(|width| width.parse().ok()) >= Some(300)
         };
-        let is_bitmap = |image: &Element| image.get("src").is_some_and(|src| !src.ends_with(".svg"));
+        let is_bitmap =
+            |image: &Element| image.get("src").is_some_and(|src| !src.ends_with(".svg"));
         let picture = article
             .main
             .find(&|image| is_large(image) && is_bitmap(image))
             .and_then(|path| article.main.at(&path)?.get("src"));
         let image = picture.and_then(|src| match Local::parse(src) {
-            Some(local) => self.links.public_url(&urls::join(urls::folder_of(&source.page), &local.path)?),
+            Some(local) => self
+                .links
+                .public_url(&urls::join(urls::folder_of(&source.page), &local.path)?),
             None => Some(src.into()),
         });
         Facts {

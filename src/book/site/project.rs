@@ -30,9 +30,14 @@ pub enum Found {
 impl Project {
     pub fn open(path: Option<&Path>, out: Option<&Path>) -> Result<Self> {
         let given = path.unwrap_or(Path::new("."));
-        let metadata = given.metadata().map_err(|error| files::io_error("open", given, &error))?;
-        let Config { root, book, .. } =
-            Config::discover(if metadata.is_dir() { given } else { parent(given) })?;
+        let metadata = given
+            .metadata()
+            .map_err(|error| files::io_error("open", given, &error))?;
+        let Config { root, book, .. } = Config::discover(if metadata.is_dir() {
+            given
+        } else {
+            parent(given)
+        })?;
         let is_root = given.canonicalize().is_ok_and(|given| given == root);
         let mut readme = book
             .source
@@ -47,22 +52,30 @@ impl Project {
             })?;
         }
         let unreadable = |error| files::io_error("open", &readme, &error);
-        let (folder, target) =
-            (parent(&readme).canonicalize().map_err(unreadable)?, readme.canonicalize().map_err(unreadable)?);
+        let (folder, target) = (
+            parent(&readme).canonicalize().map_err(unreadable)?,
+            readme.canonicalize().map_err(unreadable)?,
+        );
         if !target.starts_with(&root) || !folder.starts_with(&root) {
             return Err(outside(&root).in_file(&readme));
         }
-        if target.extension().is_some_and(|end| end.eq_ignore_ascii_case("html")) {
+        if target
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("html"))
+        {
             return Err(Diagnostic::error("usage", "this is a page, not Markdown")
                 .in_file(&readme)
                 .help("name the README, or its folder"));
         }
-        let quoted =
-            |path: &Path| shlex::try_quote(&shown(path)).map_or(String::new(), |quoted| format!(" {quoted}"));
+        let quoted = |path: &Path| {
+            shlex::try_quote(&shown(path)).map_or(String::new(), |quoted| format!(" {quoted}"))
+        };
         Ok(Self {
             readme: folder.join(readme.file_name().unwrap_or_default()),
             typed_path: path.map(quoted).unwrap_or_default(),
-            typed_out: out.map(|out| format!(" --out{}", quoted(out))).unwrap_or_default(),
+            typed_out: out
+                .map(|out| format!(" --out{}", quoted(out)))
+                .unwrap_or_default(),
             out: out
                 .map(PathBuf::from)
                 .or(book.out.as_ref().map(|out| root.join(out)))
@@ -73,7 +86,11 @@ impl Project {
     }
 
     pub fn command(&self, verb: &str) -> String {
-        format!("ralph-book {verb}{}{}", self.typed_path, if verb == "sync" { "" } else { &self.typed_out })
+        format!(
+            "ralph-book {verb}{}{}",
+            self.typed_path,
+            if verb == "sync" { "" } else { &self.typed_out }
+        )
     }
 
     /// From the root, with forward slashes.
@@ -90,21 +107,31 @@ impl Project {
 
     /// Where the page at `path` in the site is written.
     pub fn page_file(&self, path: &str) -> PathBuf {
-        self.out.as_ref().map_or_else(|| self.page_beside_readme(), |out| out.join(path))
+        self.out
+            .as_ref()
+            .map_or_else(|| self.page_beside_readme(), |out| out.join(path))
     }
 
     /// Refuses a page that is a link to somewhere else.
     pub fn guard(&self, file: &Path) -> Result<()> {
         let target = resolved(file);
-        let is_inside =
-            target.starts_with(&self.root) || self.out.as_ref().is_some_and(|out| target.starts_with(out));
-        if is_inside { Ok(()) } else { Err(outside(&self.root).in_file(file)) }
+        let is_inside = target.starts_with(&self.root)
+            || self.out.as_ref().is_some_and(|out| target.starts_with(out));
+        if is_inside {
+            Ok(())
+        } else {
+            Err(outside(&self.root).in_file(file))
+        }
     }
 
     /// `path` as written in a document in `folder`.
     pub fn find(&self, folder: &str, path: &str) -> Found {
-        let Some(path) = urls::join(folder, path) else { return Found::Outside };
-        let Ok(file) = self.root.join(&path).canonicalize() else { return Found::Missing(path) };
+        let Some(path) = urls::join(folder, path) else {
+            return Found::Outside;
+        };
+        let Ok(file) = self.root.join(&path).canonicalize() else {
+            return Found::Missing(path);
+        };
         match file.strip_prefix(&self.root) {
             Err(_) => Found::Outside,
             Ok(target) if is_private(target) || is_private(Path::new(&path)) => Found::Private,
@@ -116,7 +143,10 @@ impl Project {
 
     /// The file or folder that a key of `[book]` names.
     pub fn configured(&self, key: &str, path: &Path, is_folder: bool) -> Result<PathBuf> {
-        let typed = path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy();
+        let typed = path
+            .strip_prefix(&self.root)
+            .unwrap_or(path)
+            .to_string_lossy();
         match self.find("", &typed) {
             Found::File(_, file) if !is_folder => Ok(file),
             Found::Folder(folder) if is_folder => Ok(self.root.join(folder)),
@@ -135,9 +165,23 @@ impl Project {
 
     /// The address of `path`, as written in a document in `folder`, in `[book] repository`.
     pub fn in_repository(&self, view: &str, folder: &str, path: &str) -> Option<String> {
-        let repository = self.book.repository.as_ref()?.trim_end_matches('/').trim_end_matches(".git");
-        let top = self.root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&self.root);
-        let below_top = self.root.strip_prefix(top).ok()?.to_string_lossy().replace('\\', "/");
+        let repository = self
+            .book
+            .repository
+            .as_ref()?
+            .trim_end_matches('/')
+            .trim_end_matches(".git");
+        let top = self
+            .root
+            .ancestors()
+            .find(|folder| folder.join(".git").exists())
+            .unwrap_or(&self.root);
+        let below_top = self
+            .root
+            .strip_prefix(top)
+            .ok()?
+            .to_string_lossy()
+            .replace('\\', "/");
         // Joined in full, because READMEs reach their issues and releases by `../../`.
         let path = urls::join(&format!("{view}/HEAD/{below_top}/{folder}"), path)?;
         Some(format!("{repository}/{}", urls::encode_path(&path)))
@@ -145,11 +189,25 @@ impl Project {
 
     /// What to call a README that has no title.
     pub fn name(&self) -> String {
-        let repository =
-            self.book.repository.as_ref().and_then(|url| url.trim_end_matches('/').rsplit('/').next());
-        let stem = self.readme.file_stem().filter(|stem| !stem.eq_ignore_ascii_case("readme"));
-        let local = || parent(&self.readme).file_name().unwrap_or("README".as_ref()).to_string_lossy();
-        stem.map(|stem| stem.to_string_lossy()).or(repository.map(Into::into)).unwrap_or_else(local).into()
+        let repository = self
+            .book
+            .repository
+            .as_ref()
+            .and_then(|url| url.trim_end_matches('/').rsplit('/').next());
+        let stem = self
+            .readme
+            .file_stem()
+            .filter(|stem| !stem.eq_ignore_ascii_case("readme"));
+        let local = || {
+            parent(&self.readme)
+                .file_name()
+                .unwrap_or("README".as_ref())
+                .to_string_lossy()
+        };
+        stem.map(|stem| stem.to_string_lossy())
+            .or(repository.map(Into::into))
+            .unwrap_or_else(local)
+            .into()
     }
 }
 
@@ -182,19 +240,28 @@ pub fn readme_in(folder: &Path) -> Option<PathBuf> {
 }
 
 fn outside(root: &Path) -> Diagnostic {
-    Diagnostic::error("outside-root", format!("this leads outside the project's root, {}", shown(root)))
-        .help("replace the link by the file, or put a ralph.toml in a folder that holds both")
+    Diagnostic::error(
+        "outside-root",
+        format!("this leads outside the project's root, {}", shown(root)),
+    )
+    .help("replace the link by the file, or put a ralph.toml in a folder that holds both")
 }
 
 fn is_private(path: &Path) -> bool {
-    path.iter().map(|name| name.to_string_lossy().to_lowercase()).any(|name| {
-        let is_sample = ["example", "sample", "template", "dist"].iter().any(|end| name.ends_with(end));
-        name == ".git" || name == ".env" || (name.starts_with(".env.") && !is_sample)
-    })
+    path.iter()
+        .map(|name| name.to_string_lossy().to_lowercase())
+        .any(|name| {
+            let is_sample = ["example", "sample", "template", "dist"]
+                .iter()
+                .any(|end| name.ends_with(end));
+            name == ".git" || name == ".env" || (name.starts_with(".env.") && !is_sample)
+        })
 }
 
 fn parent(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    file.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Canonical as far as it exists.

@@ -19,7 +19,11 @@ pub fn load(links: &mut Links<'_>) -> Result<Theme> {
                 .unwrap_or(entry.path())
                 .to_string_lossy()
                 .replace('\\', "/");
-            if [".tera", ".css", ".js"].iter().any(|end| name.ends_with(end)) && entry.file_type().is_file() {
+            if [".tera", ".css", ".js"]
+                .iter()
+                .any(|end| name.ends_with(end))
+                && entry.file_type().is_file()
+            {
                 own.insert(name, files::read_text(entry.path())?);
                 links.inputs.insert(entry.into_path());
             }
@@ -30,7 +34,9 @@ pub fn load(links: &mut Links<'_>) -> Result<Theme> {
 
 /// The style sheet goes inside page number `page`, so its addresses have to start from there.
 pub fn extra_css(links: &mut Links<'_>, page: usize) -> Result<String> {
-    let Some(path) = &links.project.book.css else { return Ok(String::new()) };
+    let Some(path) = &links.project.book.css else {
+        return Ok(String::new());
+    };
     links.inputs.insert(links.project.root.join(path));
     let file = links.project.configured("css", path, false)?;
     Ok(links.style_sheet(page, &files::read_text(&file)?, &file))

@@ -31,33 +31,57 @@ pub struct Alignment<'a> {
 
 impl<'a> Alignment<'a> {
     pub fn new(pair: &'a Pair<'a>) -> Self {
-        let targets =
-            pair.wanted.iter().flat_map(|passage| &passage.marks).filter_map(|mark| mark.target.as_ref());
+        let targets = pair
+            .wanted
+            .iter()
+            .flat_map(|passage| &passage.marks)
+            .filter_map(|mark| mark.target.as_ref());
         let local = targets
             .filter(|url| Local::parse(url).is_some())
             .map(|url| words::address(url, &HashSet::new()))
             .collect();
         let read = |passages: &'a [Passage]| -> Vec<Vec<Word<'a>>> {
-            passages.iter().enumerate().map(|(index, passage)| words::of(passage, index, &local)).collect()
+            passages
+                .iter()
+                .enumerate()
+                .map(|(index, passage)| words::of(passage, index, &local))
+                .collect()
         };
         let (mut readme, mut page) = (read(pair.wanted), read(pair.found));
         drop_frame(pair, &mut readme, &mut page);
-        let had_words: Vec<usize> = (0..readme.len()).filter(|&at| !readme[at].is_empty()).collect();
+        let had_words: Vec<usize> = (0..readme.len())
+            .filter(|&at| !readme[at].is_empty())
+            .collect();
         drop_described_entries(pair, &mut readme, &mut page);
         drop_contents(pair.wanted, &mut readme);
         drop_contents(pair.found, &mut page);
-        let contents = had_words.into_iter().filter(|&at| readme[at].is_empty()).collect();
+        let contents = had_words
+            .into_iter()
+            .filter(|&at| readme[at].is_empty())
+            .collect();
         let differ = Differ::new();
         let common = align(&readme, &page, &differ);
-        let [readme, page] = [readme, page].map(|passages| passages.into_iter().flatten().collect());
-        let mut alignment = Self { pair, readme, page, common, changes: Vec::new(), contents, differ };
+        let [readme, page] =
+            [readme, page].map(|passages| passages.into_iter().flatten().collect());
+        let mut alignment = Self {
+            pair,
+            readme,
+            page,
+            common,
+            changes: Vec::new(),
+            contents,
+            differ,
+        };
         alignment.pair_code_blocks();
         alignment.changes = alignment.grouped(alignment.real_hunks());
         alignment
     }
 
     fn passages(&self, (old, new): (usize, usize)) -> (&'a Passage, &'a Passage) {
-        (&self.pair.wanted[self.readme[old].passage], &self.pair.found[self.page[new].passage])
+        (
+            &self.pair.wanted[self.readme[old].passage],
+            &self.pair.found[self.page[new].passage],
+        )
     }
 
     fn pair_code_blocks(&mut self) {
@@ -69,12 +93,17 @@ impl<'a> Alignment<'a> {
                 let blocks = range
                     .map(|at| (at, &passages[words[at].passage]))
                     .filter(|(_, passage)| passage.kind == Kind::Code);
-                blocks.map(|(at, passage)| (at, Vocabulary::of([passage.text.as_str()]))).unzip()
+                blocks
+                    .map(|(at, passage)| (at, Vocabulary::of([passage.text.as_str()])))
+                    .unzip()
             };
             let (old, old_words) = code(removed, &self.readme, self.pair.wanted);
             let (new, new_words) = code(added, &self.page, self.pair.found);
-            let pairs = pair_up(old.len(), new.len(), |a, b| old_words[a].likeness(&new_words[b]));
-            self.common.extend(pairs.into_iter().map(|(a, b)| (old[a], new[b])));
+            let pairs = pair_up(old.len(), new.len(), |a, b| {
+                old_words[a].likeness(&new_words[b])
+            });
+            self.common
+                .extend(pairs.into_iter().map(|(a, b)| (old[a], new[b])));
         }
         self.common.sort_unstable();
     }
@@ -85,7 +114,8 @@ impl<'a> Alignment<'a> {
         let mut titles = Vec::new();
         let without_titles = hunks.into_iter().map(|(removed, added)| {
             let is_title = |range: &Range<usize>| {
-                self.pair.found[self.page[range.start].passage].kind == Kind::Title && range.len() <= 6
+                self.pair.found[self.page[range.start].passage].kind == Kind::Title
+                    && range.len() <= 6
             };
             let added = trimmed(&self.page, added, |range| {
                 is_title(range) && {
@@ -97,14 +127,20 @@ impl<'a> Alignment<'a> {
         });
         let hunks: Vec<Hunk> = without_titles.collect();
         let mut titles: Bag<u64> = titles.into_iter().collect();
-        let without_headings = hunks.into_iter().map(|(removed, added)| match added.is_empty() {
-            true => (
-                trimmed(&self.readme, removed, |range| titles.take(&key_of(&self.readme[range.clone()]))),
-                added,
-            ),
-            false => (removed, added),
-        });
-        without_headings.filter(|(removed, added)| !removed.is_empty() || !added.is_empty()).collect()
+        let without_headings = hunks
+            .into_iter()
+            .map(|(removed, added)| match added.is_empty() {
+                true => (
+                    trimmed(&self.readme, removed, |range| {
+                        titles.take(&key_of(&self.readme[range.clone()]))
+                    }),
+                    added,
+                ),
+                false => (removed, added),
+            });
+        without_headings
+            .filter(|(removed, added)| !removed.is_empty() || !added.is_empty())
+            .collect()
     }
 
     /// Text that has only changed places with a box's title has not moved.
@@ -135,7 +171,10 @@ impl<'a> Alignment<'a> {
                 continue;
             }
             let within = |words: &[Word<'_>], a: &Range<usize>, b: &Range<usize>| {
-                words.get(a.start).zip(words.get(b.start)).is_some_and(|(a, b)| a.passage == b.passage)
+                words
+                    .get(a.start)
+                    .zip(words.get(b.start))
+                    .is_some_and(|(a, b)| a.passage == b.passage)
             };
             let continues = |group: &&mut Vec<Hunk>| {
                 within(&self.readme, &group[0].0, &removed)
@@ -153,24 +192,30 @@ impl<'a> Alignment<'a> {
 
     /// The lines of a change in the README and in the page.
     pub fn lines(&self, (removed, added): &Hunk) -> (usize, usize) {
-        let line = |words: &[Word<'_>], own: &Range<usize>, other: &[Word<'_>], others: &Range<usize>| {
-            // Words that only the other file has belong to the passage that they continue.
-            let continues = own.is_empty()
-                && others.start > 0
-                && other[others.start - 1].passage == other[others.start].passage;
-            words
-                .get(own.start.saturating_sub(usize::from(continues)))
-                .or(words.last())
-                .map_or(1, |word| word.line)
-        };
-        (line(&self.readme, removed, &self.page, added), line(&self.page, added, &self.readme, removed))
+        let line =
+            |words: &[Word<'_>], own: &Range<usize>, other: &[Word<'_>], others: &Range<usize>| {
+                // Words that only the other file has belong to the passage that they continue.
+                let continues = own.is_empty()
+                    && others.start > 0
+                    && other[others.start - 1].passage == other[others.start].passage;
+                words
+                    .get(own.start.saturating_sub(usize::from(continues)))
+                    .or(words.last())
+                    .map_or(1, |word| word.line)
+            };
+        (
+            line(&self.readme, removed, &self.page, added),
+            line(&self.page, added, &self.readme, removed),
+        )
     }
 
     pub fn describe(&self, hunks: &[Hunk]) -> String {
         let (first, last) = (&hunks[0], &hunks[hunks.len() - 1]);
         let around = |words: &'_ [Word<'a>], range: Range<usize>| {
             let same = |at: &usize, edge: usize| {
-                words.get(edge).is_some_and(|edge| words[*at].passage == edge.passage)
+                words
+                    .get(edge)
+                    .is_some_and(|edge| words[*at].passage == edge.passage)
             };
             let start = (range.start.saturating_sub(6)..range.start)
                 .find(|at| same(at, range.start) || range.is_empty());
@@ -179,7 +224,10 @@ impl<'a> Alignment<'a> {
                 .last();
             start.unwrap_or(range.start)..end.map_or(range.end, |end| end + 1)
         };
-        let (old, new) = (around(&self.readme, first.0.start..last.0.end), first.1.start..last.1.end);
+        let (old, new) = (
+            around(&self.readme, first.0.start..last.0.end),
+            first.1.start..last.1.end,
+        );
         let shift = |range: &Range<usize>, by: usize| range.start - by..range.end - by;
         let hunks: Vec<Hunk> = hunks
             .iter()
@@ -193,19 +241,33 @@ impl<'a> Alignment<'a> {
     /// Each with its line in the page.
     pub fn changed_code(&self) -> Vec<(Diagnostic, usize)> {
         let findings = self.common.iter().filter_map(|&words| {
-            let (old, new) = Some(self.passages(words)).filter(|(old, _)| old.kind == Kind::Code)?;
+            let (old, new) =
+                Some(self.passages(words)).filter(|(old, _)| old.kind == Kind::Code)?;
             let code = self.pair.article.at(&old.holder)?.elements().next();
             let language = code.and_then(|code| code.get("class")?.strip_prefix("language-"));
-            let key: fn(&str) -> String = match language.is_some_and(|name| INDENTED.contains(&name)) {
-                true => {
-                    |line| format!("{} {}", line.trim_end().len() - line.trim().len(), words::code_line(line))
-                }
-                false if self.readme[words.0].key == self.page[words.1].key => return None,
-                false => words::code_line,
-            };
-            let is_same =
-                old.text.trim_matches('\n').lines().map(key).eq(new.text.trim_matches('\n').lines().map(key));
-            (!is_same).then(|| (self.pair.changed_code(old, new, key, &self.differ), new.line))
+            let key: fn(&str) -> String =
+                match language.is_some_and(|name| INDENTED.contains(&name)) {
+                    true => |line| {
+                        format!(
+                            "{} {}",
+                            line.trim_end().len() - line.trim().len(),
+                            words::code_line(line)
+                        )
+                    },
+                    false if self.readme[words.0].key == self.page[words.1].key => return None,
+                    false => words::code_line,
+                };
+            let is_same = old.text.trim_matches('\n').lines().map(key).eq(new
+                .text
+                .trim_matches('\n')
+                .lines()
+                .map(key));
+            (!is_same).then(|| {
+                (
+                    self.pair.changed_code(old, new, key, &self.differ),
+                    new.line,
+                )
+            })
         });
         findings.collect()
     }
@@ -217,9 +279,14 @@ impl<'a> Alignment<'a> {
                 _ => super::difference(true, true),
             };
             let (line, page_line) = self.lines(&hunks[0]);
-            let last_word = hunks.iter().rev().find_map(|(removed, _)| removed.clone().next_back());
+            let last_word = hunks
+                .iter()
+                .rev()
+                .find_map(|(removed, _)| removed.clone().next_back());
             let lines = line..=last_word.map_or(line, |at| self.readme[at].line);
-            self.pair.finding_over(message, lines, page_line).note(self.describe(hunks))
+            self.pair
+                .finding_over(message, lines, page_line)
+                .note(self.describe(hunks))
         });
         let help = format!(
             "edit either file to agree with the other, or generate the page: `{}` says how",
@@ -236,16 +303,18 @@ impl<'a> Alignment<'a> {
 
 /// Equal passages first, which is quick and keeps words from pairing across the page; then the words between.
 fn align(readme: &[Vec<Word<'_>>], page: &[Vec<Word<'_>>], differ: &Differ) -> Vec<(usize, usize)> {
-    let [(old_keys, old_starts, old_words), (new_keys, new_starts, new_words)] =
-        [readme, page].map(|passages| {
-            let (mut keys, mut starts, mut words) = (Vec::new(), vec![0], Vec::new());
-            for passage in passages.iter().filter(|passage| !passage.is_empty()) {
-                words.extend(passage.iter().map(|word| word.key));
-                keys.push(key_of(passage));
-                starts.push(words.len());
-            }
-            (keys, starts, words)
-        });
+    let [
+        (old_keys, old_starts, old_words),
+        (new_keys, new_starts, new_words),
+    ] = [readme, page].map(|passages| {
+        let (mut keys, mut starts, mut words) = (Vec::new(), vec![0], Vec::new());
+        for passage in passages.iter().filter(|passage| !passage.is_empty()) {
+            words.extend(passage.iter().map(|word| word.key));
+            keys.push(key_of(passage));
+            starts.push(words.len());
+        }
+        (keys, starts, words)
+    });
     let same = differ.common(&old_keys, &new_keys);
     let mut common: Vec<_> = same
         .iter()
@@ -253,11 +322,19 @@ fn align(readme: &[Vec<Word<'_>>], page: &[Vec<Word<'_>>], differ: &Differ) -> V
         .collect();
     for (removed, added) in between(&same, old_keys.len(), new_keys.len()) {
         let (old, new) = (old_starts[removed.start], new_starts[added.start]);
-        let words =
-            differ.common(&old_words[old..old_starts[removed.end]], &new_words[new..new_starts[added.end]]);
+        let words = differ.common(
+            &old_words[old..old_starts[removed.end]],
+            &new_words[new..new_starts[added.end]],
+        );
         // A stray "the" that two unrelated texts share would only cut one difference into many.
-        let is_related = words.len() * 4 >= (old_starts[removed.end] - old).min(new_starts[added.end] - new);
-        common.extend(words.into_iter().filter(|_| is_related).map(|(a, b)| (old + a, new + b)));
+        let is_related =
+            words.len() * 4 >= (old_starts[removed.end] - old).min(new_starts[added.end] - new);
+        common.extend(
+            words
+                .into_iter()
+                .filter(|_| is_related)
+                .map(|(a, b)| (old + a, new + b)),
+        );
     }
     common.sort_unstable();
     common
@@ -265,10 +342,12 @@ fn align(readme: &[Vec<Word<'_>>], page: &[Vec<Word<'_>>], differ: &Differ) -> V
 
 fn by_passage(words: &[Word<'_>], range: Range<usize>) -> Vec<Range<usize>> {
     let mut end = range.start;
-    let pieces = words[range].chunk_by(|a, b| a.passage == b.passage).map(|piece| {
-        end += piece.len();
-        end - piece.len()..end
-    });
+    let pieces = words[range]
+        .chunk_by(|a, b| a.passage == b.passage)
+        .map(|piece| {
+            end += piece.len();
+            end - piece.len()..end
+        });
     pieces.collect()
 }
 
@@ -278,11 +357,21 @@ fn trimmed(
     range: Range<usize>,
     mut forgiven: impl FnMut(&Range<usize>) -> bool,
 ) -> Range<usize> {
-    let is_edge =
-        |at: usize| at == 0 || words.get(at).is_none_or(|word| word.passage != words[at - 1].passage);
+    let is_edge = |at: usize| {
+        at == 0
+            || words
+                .get(at)
+                .is_none_or(|word| word.passage != words[at - 1].passage)
+    };
     let mut pieces = by_passage(words, range.clone());
-    let mut goes = |piece: &Range<usize>| is_edge(piece.start) && is_edge(piece.end) && forgiven(piece);
+    let mut goes =
+        |piece: &Range<usize>| is_edge(piece.start) && is_edge(piece.end) && forgiven(piece);
     while pieces.pop_if(|last| goes(last)).is_some() {}
-    let start = pieces.iter().find(|piece| !goes(piece)).map(|piece| piece.start);
-    start.zip(pieces.last()).map_or(range.start..range.start, |(start, last)| start..last.end)
+    let start = pieces
+        .iter()
+        .find(|piece| !goes(piece))
+        .map(|piece| piece.start);
+    start
+        .zip(pieces.last())
+        .map_or(range.start..range.start, |(start, last)| start..last.end)
 }

@@ -7,7 +7,16 @@ use crate::book::urls;
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-const STOCK_TITLES: [&str; 8] = ["note", "tip", "important", "warning", "caution", "danger", "info", "tl;dr"];
+const STOCK_TITLES: [&str; 8] = [
+    "note",
+    "tip",
+    "important",
+    "warning",
+    "caution",
+    "danger",
+    "info",
+    "tl;dr",
+];
 
 /// A word, a link's or picture's address, or a whole code block.
 pub struct Word<'a> {
@@ -26,13 +35,22 @@ pub fn of<'a>(passage: &'a Passage, index: usize, local: &HashSet<String>) -> Ve
         passage: index,
         line: passage.line_at(offset),
     };
-    let title = passage.text.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let title = passage
+        .text
+        .trim_matches(|c: char| !c.is_alphanumeric())
+        .to_lowercase();
     match passage.kind {
-        Kind::Label | Kind::Navigation | Kind::Program | Kind::Unseen | Kind::Block => return Vec::new(),
+        Kind::Label | Kind::Navigation | Kind::Program | Kind::Unseen | Kind::Block => {
+            return Vec::new();
+        }
         Kind::Title if STOCK_TITLES.contains(&title.as_str()) => return Vec::new(),
         Kind::Code => {
             let key = format!("\n{}", code_line(&passage.text));
-            return vec![word(&key, format!("(code: {})", passage.excerpt()).into(), 0)];
+            return vec![word(
+                &key,
+                format!("(code: {})", passage.excerpt()).into(),
+                0,
+            )];
         }
         _ => {}
     }
@@ -41,12 +59,23 @@ pub fn of<'a>(passage: &'a Passage, index: usize, local: &HashSet<String>) -> Ve
     let is_heading = matches!(passage.kind, Kind::Heading(_));
     // A heading's link within the page is its permalink. A tick and a strike change what text says.
     let targets = passage.marks.iter().filter_map(|mark| match &mark.target {
-        Some(target) => (!is_heading || !target.starts_with('#')).then_some((mark.at, target.as_str())),
-        None => ["[x]", "~~"].contains(&&*mark.text).then_some((mark.at, &*mark.text)),
+        Some(target) => {
+            (!is_heading || !target.starts_with('#')).then_some((mark.at, target.as_str()))
+        }
+        None => ["[x]", "~~"]
+            .contains(&&*mark.text)
+            .then_some((mark.at, &*mark.text)),
     });
     let mut targets = targets.peekable();
-    let text = if is_heading { passage.text.trim_end_matches(['¶', '§', '🔗']) } else { &passage.text };
-    let is_permalink = passage.marks.iter().any(|mark| mark.text == "[" && &passage.text[mark.at..] == "#");
+    let text = if is_heading {
+        passage.text.trim_end_matches(['¶', '§', '🔗'])
+    } else {
+        &passage.text
+    };
+    let is_permalink = passage
+        .marks
+        .iter()
+        .any(|mark| mark.text == "[" && &passage.text[mark.at..] == "#");
     let pieces = text
         .strip_suffix('#')
         .filter(|_| is_permalink)
@@ -63,9 +92,11 @@ pub fn of<'a>(passage: &'a Passage, index: usize, local: &HashSet<String>) -> Ve
             }
         }
         last_target.clear();
-        let is_number = piece.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok());
-        let is_icon =
-            !piece.contains(|c: char| c.is_ascii() || c.is_alphanumeric()) && passage.kind != Kind::Prose;
+        let is_number = piece
+            .strip_suffix(['.', ')'])
+            .is_some_and(|number| number.parse::<u8>().is_ok());
+        let is_icon = !piece.contains(|c: char| c.is_ascii() || c.is_alphanumeric())
+            && passage.kind != Kind::Prose;
         if at > 0 || !(is_number || is_icon) {
             words.extend(keys(piece).map(|(key, shown)| word(&key, shown.into(), at)));
         }
@@ -90,7 +121,9 @@ fn keys(piece: &str) -> impl Iterator<Item = (String, &str)> {
 }
 
 fn plain_punctuation(text: &str) -> String {
-    text.replace(['‘', '’', '“', '”', '"'], "'").replace(['–', '—'], "-").replace('…', "...")
+    text.replace(['‘', '’', '“', '”', '"'], "'")
+        .replace(['–', '—'], "-")
+        .replace('…', "...")
 }
 
 /// Code without its wrapping and alignment.
@@ -105,7 +138,10 @@ pub fn address(url: &str, local: &HashSet<String>) -> String {
         .iter()
         .any(|host| url.starts_with(host));
     let path = url.strip_suffix("?raw=true").unwrap_or(&url);
-    let mut tails = path.match_indices('/').skip(5).map(|(at, _)| &path[at + 1..]);
+    let mut tails = path
+        .match_indices('/')
+        .skip(5)
+        .map(|(at, _)| &path[at + 1..]);
     tails
         .find(|tail| on_github && local.contains(*tail))
         .unwrap_or(url.trim_start_matches("./").trim_start_matches('/'))

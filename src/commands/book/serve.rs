@@ -16,7 +16,11 @@ pub fn run(path: Option<&Path>, host: &str, port: Option<u16>, open: bool) -> Re
     let server = Server::bind(host, port, USUAL_PORT)?;
     let preview = Preview::default();
     until_signalled(|stop| {
-        output::out(format!("Serving {} at {} (Ctrl-C stops)", shown(&project.readme), server.url()));
+        output::out(format!(
+            "Serving {} at {} (Ctrl-C stops)",
+            shown(&project.readme),
+            server.url()
+        ));
         if open && let Err(error) = open::that_detached(server.url()) {
             output::err(format!("Could not open a browser: {error}"));
         }

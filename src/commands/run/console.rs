@@ -62,10 +62,23 @@ impl Console {
         } else {
             format!("at most {}", count(start.max as usize, "iteration"))
         };
-        let budget = start.budget.map(|budget| format!(" or {}", units::dollars(budget))).unwrap_or_default();
-        self.say(BOLD, &format!("Run {}: {}, {cap}{budget}", start.run, status::subject(start)));
+        let budget = start
+            .budget
+            .map(|budget| format!(" or {}", units::dollars(budget)))
+            .unwrap_or_default();
+        self.say(
+            BOLD,
+            &format!(
+                "Run {}: {}, {cap}{budget}",
+                start.run,
+                status::subject(start)
+            ),
+        );
         if start.agent != "command" {
-            self.say(WARN, "The agent runs with permissions skipped: it can do all that you can.");
+            self.say(
+                WARN,
+                "The agent runs with permissions skipped: it can do all that you can.",
+            );
         }
         self.start = start.clone();
     }
@@ -73,18 +86,37 @@ impl Console {
     fn checks(&mut self, checks: &[Check]) {
         for check in checks {
             let (style, mark) = status::mark_of(check);
-            self.say(style, &format!("{mark}: {} ({})", check.command, units::duration(check.seconds)));
-            check.output.iter().for_each(|line| self.say(DIM, &format!("    {line}")));
+            self.say(
+                style,
+                &format!(
+                    "{mark}: {} ({})",
+                    check.command,
+                    units::duration(check.seconds)
+                ),
+            );
+            check
+                .output
+                .iter()
+                .for_each(|line| self.say(DIM, &format!("    {line}")));
         }
     }
 
     fn baseline(&mut self, checks: &[Check]) {
         self.checks(checks);
         if checks.is_empty() {
-            self.say(WARN, "No checks are configured, so done will be unverified and nothing is pushed.");
-            self.say(DIM, "List them under `## Validation` in AGENTS.md, or pass --check.");
+            self.say(
+                WARN,
+                "No checks are configured, so done will be unverified and nothing is pushed.",
+            );
+            self.say(
+                DIM,
+                "List them under `## Validation` in AGENTS.md, or pass --check.",
+            );
         } else if checks.iter().any(|check| !check.passed) {
-            self.say(WARN, "The checks already fail before the first iteration. The agent will be told.");
+            self.say(
+                WARN,
+                "The checks already fail before the first iteration. The agent will be told.",
+            );
         }
     }
 
@@ -95,27 +127,51 @@ impl Console {
             self.say(BAD, &format!("✗ the agent did not finish: {why}"));
         }
         for commit in &iteration.commits {
-            self.say(Style::new(), &format!("+ commit {} {}", commit.hash, commit.subject));
+            self.say(
+                Style::new(),
+                &format!("+ commit {} {}", commit.hash, commit.subject),
+            );
         }
         self.checks(&iteration.checks);
-        iteration.objections.iter().for_each(|objection| self.say(BAD, &format!("✗ {objection}")));
+        iteration
+            .objections
+            .iter()
+            .for_each(|objection| self.say(BAD, &format!("✗ {objection}")));
         if iteration.claimed && iteration.is_faulty() {
             self.say(WARN, "The claim that the work is done is refused.");
         }
         let mut facts = vec![units::duration(iteration.seconds)];
         facts.extend(units::usage(iteration.usage));
         facts.extend((!iteration.changed).then(|| "nothing changed".into()));
-        facts.extend(iteration.pushed.iter().map(|remote| format!("pushed to {remote}")));
+        facts.extend(
+            iteration
+                .pushed
+                .iter()
+                .map(|remote| format!("pushed to {remote}")),
+        );
         facts.extend(self.left.clone());
         self.say(DIM, &facts.join(" · "));
     }
 
     fn end(&mut self, end: &End) {
-        let mut facts = vec![count(self.iterations as usize, "iteration"), count(self.commits, "commit")];
+        let mut facts = vec![
+            count(self.iterations as usize, "iteration"),
+            count(self.commits, "commit"),
+        ];
         facts.push(units::duration(self.started.elapsed().as_secs_f64()));
         facts.extend(units::usage(self.usage));
-        self.say(status::style_of(end).bold(), &format!("\n{}: {}", end.state.name(), end.reason));
-        self.say(DIM, &format!("{} · logs in .ralph/runs/{:04}", facts.join(" · "), self.start.run));
+        self.say(
+            status::style_of(end).bold(),
+            &format!("\n{}: {}", end.state.name(), end.reason),
+        );
+        self.say(
+            DIM,
+            &format!(
+                "{} · logs in .ralph/runs/{:04}",
+                facts.join(" · "),
+                self.start.run
+            ),
+        );
     }
 }
 
@@ -127,16 +183,23 @@ impl Observer for Console {
             Event::Progress(progress) => self.left = Some(status::left(progress)),
             Event::Begin { iteration, story } => {
                 self.iterations = *iteration;
-                let story = story.as_ref().map(|story| format!(": {story}")).unwrap_or_default();
+                let story = story
+                    .as_ref()
+                    .map(|story| format!(": {story}"))
+                    .unwrap_or_default();
                 self.say(
                     BOLD,
-                    &format!("\n── Iteration {}{story}", status::position(*iteration, self.start.max)),
+                    &format!(
+                        "\n── Iteration {}{story}",
+                        status::position(*iteration, self.start.max)
+                    ),
                 );
             }
             Event::Finish(iteration) => self.finish(iteration),
-            Event::Wait { until, why } => {
-                self.say(WARN, &format!("Waiting until {}: {why}", units::moment(*until)))
-            }
+            Event::Wait { until, why } => self.say(
+                WARN,
+                &format!("Waiting until {}: {why}", units::moment(*until)),
+            ),
             Event::Note { text } => self.say(WARN, &format!("note: {text}")),
             Event::End(end) => self.end(end),
         }
@@ -161,7 +224,10 @@ impl Observer for Console {
 
     fn pulse(&mut self, activity: &str, time: Duration, usage: Usage) {
         if self.is_terminal {
-            let mut facts = vec![format!("{activity} {}", units::duration(time.as_secs() as f64))];
+            let mut facts = vec![format!(
+                "{activity} {}",
+                units::duration(time.as_secs() as f64)
+            )];
             facts.extend(units::usage(usage));
             self.set_ticker(facts.join(" · "));
         }

@@ -21,10 +21,11 @@ pub fn run(command: Command) -> Result<Exit> {
         #[cfg(unix)]
         Command::Run(arguments) => start::run(*arguments),
         #[cfg(not(unix))]
-        Command::Run(_) => {
-            Err(crate::diagnostic::Diagnostic::error("platform", "`ralph run` needs Linux or macOS")
-                .help("on Windows, run it inside WSL"))
-        }
+        Command::Run(_) => Err(crate::diagnostic::Diagnostic::error(
+            "platform",
+            "`ralph run` needs Linux or macOS",
+        )
+        .help("on Windows, run it inside WSL")),
         Command::Status { format } => status::status(&root()?, format),
         Command::Stop { now } => status::stop(&root()?, now),
         Command::Dashboard { port } => {

@@ -13,12 +13,35 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 pub fn run(arguments: Run) -> Result<Exit> {
-    let Run { words, prompt, max, done, agent, model, checks, timeout, budget, once, detach } = arguments;
-    let settings =
-        Settings::resolve(Request { words, prompt, max, done, agent, model, checks, timeout, budget, once })?;
+    let Run {
+        words,
+        prompt,
+        max,
+        done,
+        agent,
+        model,
+        checks,
+        timeout,
+        budget,
+        once,
+        detach,
+    } = arguments;
+    let settings = Settings::resolve(Request {
+        words,
+        prompt,
+        max,
+        done,
+        agent,
+        model,
+        checks,
+        timeout,
+        budget,
+        once,
+    })?;
     if detach {
-        return detached(&Runs::of(&settings.project.root))
-            .map_err(|error| Diagnostic::error("io", format!("cannot start in the background: {error}")));
+        return detached(&Runs::of(&settings.project.root)).map_err(|error| {
+            Diagnostic::error("io", format!("cannot start in the background: {error}"))
+        });
     }
     let end = session::run(&settings, &Interrupts::listen()?, &mut Console::new())?;
     Ok(match end.state {
@@ -26,7 +49,9 @@ pub fn run(arguments: Run) -> Result<Exit> {
         State::Capped => Exit::WorkLeft,
         State::Stopped | State::Interrupted => Exit::Interrupted,
         State::Terminated => Exit::Terminated,
-        State::Failed | State::Stalled | State::Blocked | State::Running | State::Waiting => Exit::Findings,
+        State::Failed | State::Stalled | State::Blocked | State::Running | State::Waiting => {
+            Exit::Findings
+        }
     })
 }
 
@@ -34,16 +59,30 @@ pub fn run(arguments: Run) -> Result<Exit> {
 fn detached(runs: &Runs) -> io::Result<Exit> {
     let mut complaints = tempfile::tempfile()?;
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(std::env::args_os().skip(1).filter(|word| word != "--detach"));
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(complaints.try_clone()?);
+    command.args(
+        std::env::args_os()
+            .skip(1)
+            .filter(|word| word != "--detach"),
+    );
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(complaints.try_clone()?);
     let earlier = runs.numbers().first().copied();
     let mut child = in_own_session(&mut command).spawn()?;
     loop {
         let has_exited = child.try_wait()?.is_some();
         let latest = runs.latest().ok().flatten().map(|run| run.start);
-        if let Some(start) = latest.filter(|start| start.pid == child.id() && Some(start.run) > earlier) {
-            output::out(format!("Run {} has started in the background (process {}).", start.run, start.pid));
-            output::out("Watch it with `ralph status` or `ralph dashboard`, and end it with `ralph stop`.");
+        if let Some(start) =
+            latest.filter(|start| start.pid == child.id() && Some(start.run) > earlier)
+        {
+            output::out(format!(
+                "Run {} has started in the background (process {}).",
+                start.run, start.pid
+            ));
+            output::out(
+                "Watch it with `ralph status` or `ralph dashboard`, and end it with `ralph stop`.",
+            );
             return Ok(Exit::Done);
         }
         if has_exited {

@@ -29,22 +29,43 @@ pub fn style_of(end: &End) -> Style {
 }
 
 pub fn mark_of(check: &Check) -> (Style, &'static str) {
-    if check.passed { (GOOD, "✓ passed") } else { (BAD, "✗ failed") }
+    if check.passed {
+        (GOOD, "✓ passed")
+    } else {
+        (BAD, "✗ failed")
+    }
 }
 
 /// "build with claude (opus) on main".
 pub fn subject(start: &Start) -> String {
-    let model = start.model.as_ref().map(|model| format!(" ({model})")).unwrap_or_default();
-    let branch = start.branch.as_ref().map(|branch| format!(" on {branch}")).unwrap_or_default();
+    let model = start
+        .model
+        .as_ref()
+        .map(|model| format!(" ({model})"))
+        .unwrap_or_default();
+    let branch = start
+        .branch
+        .as_ref()
+        .map(|branch| format!(" on {branch}"))
+        .unwrap_or_default();
     format!("{} with {}{model}{branch}", start.mode, start.agent)
 }
 
 pub fn position(iteration: u32, max: u32) -> String {
-    if max == 0 { iteration.to_string() } else { format!("{iteration} of {max}") }
+    if max == 0 {
+        iteration.to_string()
+    } else {
+        format!("{iteration} of {max}")
+    }
 }
 
 pub fn left(progress: &Progress) -> String {
-    format!("{} of {} {} left", progress.left(), progress.items.len(), progress.of)
+    format!(
+        "{} of {} {} left",
+        progress.left(),
+        progress.items.len(),
+        progress.of
+    )
 }
 
 /// A loop that holds the lock and keeps no journal here: a script.
@@ -53,9 +74,12 @@ fn other_loop(root: &Path, latest: Option<&Run>) -> Option<String> {
     let holder = crate::run::lock::holder(root);
     #[cfg(not(unix))]
     let holder = None.filter(|_: &u32| root.exists());
-    let pid =
-        holder.filter(|pid| latest.is_none_or(|run| !run.status.state.is_live() && run.start.pid != *pid))?;
-    Some(format!("another loop, such as loop.sh, is running in this working tree (process {pid})"))
+    let pid = holder.filter(|pid| {
+        latest.is_none_or(|run| !run.status.state.is_live() && run.start.pid != *pid)
+    })?;
+    Some(format!(
+        "another loop, such as loop.sh, is running in this working tree (process {pid})"
+    ))
 }
 
 pub fn status(root: &Path, format: StatusFormat) -> Result<Exit> {
@@ -66,7 +90,11 @@ pub fn status(root: &Path, format: StatusFormat) -> Result<Exit> {
         (None, StatusFormat::Json) => output::out(json!({ "state": "none" })),
         (None, StatusFormat::Text) => output::out("No runs yet. Start one with `ralph run`."),
     }
-    if let Some(note) = latest.as_ref().filter(|run| run.is_damaged()).and_then(|run| run.notes.first()) {
+    if let Some(note) = latest
+        .as_ref()
+        .filter(|run| run.is_damaged())
+        .and_then(|run| run.notes.first())
+    {
         output::err(format!("note: {}", harmless(note)));
     }
     if let Some(other) = other_loop(root, latest.as_ref()) {
@@ -85,12 +113,31 @@ fn print(run: &Run) {
         output::out(format!("{DIM}{label:10}{DIM:#} {style}{text}{style:#}"));
     };
     let plain = Style::new();
-    let reason =
-        if run.status.reason.is_empty() { String::new() } else { format!(": {}", run.status.reason) };
-    row("Run", plain, &format!("{}, {}", run.start.run, subject(&run.start)));
-    row("State", style_of(&run.status).bold(), &(run.status.state.name() + &reason));
-    let story = run.iterations.last().and_then(|last| last.story.as_ref()).map(|story| format!(": {story}"));
-    row("Iteration", plain, &(position(iteration(run), run.start.max) + &story.unwrap_or_default()));
+    let reason = if run.status.reason.is_empty() {
+        String::new()
+    } else {
+        format!(": {}", run.status.reason)
+    };
+    row(
+        "Run",
+        plain,
+        &format!("{}, {}", run.start.run, subject(&run.start)),
+    );
+    row(
+        "State",
+        style_of(&run.status).bold(),
+        &(run.status.state.name() + &reason),
+    );
+    let story = run
+        .iterations
+        .last()
+        .and_then(|last| last.story.as_ref())
+        .map(|story| format!(": {story}"));
+    row(
+        "Iteration",
+        plain,
+        &(position(iteration(run), run.start.max) + &story.unwrap_or_default()),
+    );
     if let Some(progress) = &run.progress {
         row("Progress", plain, &left(progress));
     }
@@ -99,23 +146,64 @@ fn print(run: &Run) {
     }
     for (index, check) in run.checks().iter().enumerate() {
         let (style, mark) = mark_of(check);
-        row(if index == 0 { "Checks" } else { "" }, style, &format!("{mark}: {}", check.command));
+        row(
+            if index == 0 { "Checks" } else { "" },
+            style,
+            &format!("{mark}: {}", check.command),
+        );
     }
-    let finished = run.iterations.iter().rev().nth(usize::from(run.busy_since.is_some()));
+    let finished = run
+        .iterations
+        .iter()
+        .rev()
+        .nth(usize::from(run.busy_since.is_some()));
     for objection in finished.into_iter().flat_map(|last| &last.objections) {
         row("", BAD, &format!("✗ {objection}"));
     }
-    let commits: Vec<_> = run.iterations.iter().flat_map(|iteration| &iteration.commits).collect();
-    let last = commits.last().map(|last| format!(", the last {} {}", last.hash, last.subject));
-    row("Commits", plain, &format!("{}{}", commits.len(), last.unwrap_or_default()));
-    row("Time", plain, &format!("{}, from {}", units::duration(run.seconds), units::moment(run.started)));
+    let commits: Vec<_> = run
+        .iterations
+        .iter()
+        .flat_map(|iteration| &iteration.commits)
+        .collect();
+    let last = commits
+        .last()
+        .map(|last| format!(", the last {} {}", last.hash, last.subject));
+    row(
+        "Commits",
+        plain,
+        &format!("{}{}", commits.len(), last.unwrap_or_default()),
+    );
+    row(
+        "Time",
+        plain,
+        &format!(
+            "{}, from {}",
+            units::duration(run.seconds),
+            units::moment(run.started)
+        ),
+    );
     let mut spent = units::usage(run.usage);
-    spent.extend(run.start.budget.map(|budget| format!("budget {}", units::dollars(budget))));
-    row("Cost", plain, &if spent.is_empty() { "not reported".into() } else { spent.join(" · ") });
+    spent.extend(
+        run.start
+            .budget
+            .map(|budget| format!("budget {}", units::dollars(budget))),
+    );
+    row(
+        "Cost",
+        plain,
+        &if spent.is_empty() {
+            "not reported".into()
+        } else {
+            spent.join(" · ")
+        },
+    );
 }
 
 fn as_json(run: &Run) -> Value {
-    let checks = run.checks().iter().map(|check| json!({ "command": check.command, "passed": check.passed }));
+    let checks = run
+        .checks()
+        .iter()
+        .map(|check| json!({ "command": check.command, "passed": check.passed }));
     json!({
         "run": run.start.run,
         "state": run.status.state,
@@ -142,12 +230,14 @@ fn as_json(run: &Run) -> Value {
 pub fn stop(root: &Path, now: bool) -> Result<Exit> {
     let runs = Runs::of(root);
     let latest = runs.latest()?;
-    let Some(number) = latest.as_ref().filter(|run| run.status.state.is_live()).map(|run| run.start.run)
+    let Some(number) = latest
+        .as_ref()
+        .filter(|run| run.status.state.is_live())
+        .map(|run| run.start.run)
     else {
         if let Some(other) = other_loop(root, latest.as_ref()) {
-            return Err(
-                Diagnostic::error("locked", other).help("end it with Ctrl-C in its terminal, or with `kill`")
-            );
+            return Err(Diagnostic::error("locked", other)
+                .help("end it with Ctrl-C in its terminal, or with `kill`"));
         }
         output::out("No loop is running.");
         return Ok(Exit::Done);
@@ -163,8 +253,12 @@ pub fn stop(root: &Path, now: bool) -> Result<Exit> {
     let asked = Instant::now();
     while let Some(run) = runs.read(number)?.filter(|run| run.status.state.is_live()) {
         if asked.elapsed() > STOP_PATIENCE {
-            return Err(Diagnostic::error("stop", format!("run {number} does not answer"))
-                .help(format!("it may be suspended; its process is {}", run.start.pid)));
+            return Err(
+                Diagnostic::error("stop", format!("run {number} does not answer")).help(format!(
+                    "it may be suspended; its process is {}",
+                    run.start.pid
+                )),
+            );
         }
         std::thread::sleep(Duration::from_millis(20));
     }

@@ -14,7 +14,17 @@ use std::path::Path;
 use std::process::Command;
 
 pub fn run(arguments: Init) -> Result<Exit> {
-    let Init { dir, template, agent, goal, with, dry_run, force, update, yes } = arguments;
+    let Init {
+        dir,
+        template,
+        agent,
+        goal,
+        with,
+        dry_run,
+        force,
+        update,
+        yes,
+    } = arguments;
     if dir.exists() && !dir.is_dir() {
         return Err(Diagnostic::error("usage", "this is not a folder")
             .in_file(&dir)
@@ -29,7 +39,12 @@ pub fn run(arguments: Init) -> Result<Exit> {
     let has_checks = || project.checks("").is_ok_and(|checks| !checks.is_empty());
     // Once AGENTS.md has real commands, they are the user's, and newly detected ones would only conflict.
     let detect_again = force || update && !has_checks();
-    let mut choices = Choices { template, agent, goal, extras: with };
+    let mut choices = Choices {
+        template,
+        agent,
+        goal,
+        extras: with,
+    };
     let mut settings = Settings::resolve(&project, &choices, detect_again)?;
     let first_time = Settings::stored(&project)?.is_none();
     if first_time && !yes && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
@@ -43,9 +58,15 @@ pub fn run(arguments: Init) -> Result<Exit> {
     if !dry_run {
         plan.apply()?;
     }
-    plan.steps.iter().for_each(|step| output::out(describe(step)));
+    plan.steps
+        .iter()
+        .for_each(|step| output::out(describe(step)));
     if project::repository(&project.root).is_none() && (dry_run || git_init(&project.root)) {
-        output::out(row("create", AnsiColor::Green.on_default(), "a git repository"));
+        output::out(row(
+            "create",
+            AnsiColor::Green.on_default(),
+            "a git repository",
+        ));
     }
     let conflicts: Vec<Diagnostic> = plan.steps.iter().filter_map(conflict).collect();
     if dry_run {
@@ -60,23 +81,45 @@ pub fn run(arguments: Init) -> Result<Exit> {
 }
 
 fn git_init(folder: &Path) -> bool {
-    Command::new("git").arg("init").current_dir(folder).output().is_ok_and(|git| git.status.success())
+    Command::new("git")
+        .arg("init")
+        .current_dir(folder)
+        .output()
+        .is_ok_and(|git| git.status.success())
 }
 
 fn describe(step: &Step) -> String {
-    let (green, yellow) = (AnsiColor::Green.on_default(), AnsiColor::Yellow.on_default());
+    let (green, yellow) = (
+        AnsiColor::Green.on_default(),
+        AnsiColor::Yellow.on_default(),
+    );
     let (verb, style, remark) = match step.action {
         Action::Create => ("create", green, ""),
         Action::Extend => ("add to", green, ""),
         Action::Merge => ("merge", green, ""),
         Action::Keep => ("keep", Style::new().dimmed(), ""),
         Action::KeepOutdated => ("keep", yellow, " (--update would bring changes)"),
-        Action::KeepForeign => ("keep", yellow, " (not from `ralph init`; --force would replace it)"),
+        Action::KeepForeign => (
+            "keep",
+            yellow,
+            " (not from `ralph init`; --force would replace it)",
+        ),
         Action::Replace => ("replace", yellow, ""),
         Action::Conflict(_) => ("conflict", AnsiColor::Red.on_default(), ""),
     };
-    let backup = step.backup.as_ref().map(|backup| format!(" (yours is in {})", shown(backup)));
-    row(verb, style, &format!("{}{remark}{}", shown(&step.path), backup.unwrap_or_default()))
+    let backup = step
+        .backup
+        .as_ref()
+        .map(|backup| format!(" (yours is in {})", shown(backup)));
+    row(
+        verb,
+        style,
+        &format!(
+            "{}{remark}{}",
+            shown(&step.path),
+            backup.unwrap_or_default()
+        ),
+    )
 }
 
 fn row(verb: &str, style: Style, text: &str) -> String {
@@ -84,7 +127,9 @@ fn row(verb: &str, style: Style, text: &str) -> String {
 }
 
 fn conflict(step: &Step) -> Option<Diagnostic> {
-    let Action::Conflict(line) = step.action else { return None };
+    let Action::Conflict(line) = step.action else {
+        return None;
+    };
     let error = Diagnostic::error("conflict", "you and the template changed the same lines");
     Some(error.at(&step.path, line).help(
         "yours are under `ours` and the new ones above `theirs`: keep what you want, and delete the markers",
@@ -96,7 +141,10 @@ fn next_steps(project: &Project, settings: &Settings, has_checks: bool) -> Resul
     let folder = shown(&project.root);
     let mut steps: Vec<String> = Vec::new();
     if folder != "." {
-        steps.push(format!("cd {}", shlex::try_quote(&folder).unwrap_or_default()));
+        steps.push(format!(
+            "cd {}",
+            shlex::try_quote(&folder).unwrap_or_default()
+        ));
     }
     if project::repository(&project.root).is_none() {
         steps.push("Install git, and run `git init`".into());
@@ -105,7 +153,12 @@ fn next_steps(project: &Project, settings: &Settings, has_checks: bool) -> Resul
         steps.push(format!("Install {}: {}", agent.title, agent.install));
     }
     steps.push(
-        if has_checks { "Look over the commands" } else { "Write the test commands" }.to_owned()
+        if has_checks {
+            "Look over the commands"
+        } else {
+            "Write the test commands"
+        }
+        .to_owned()
             + " under Validation in AGENTS.md",
     );
     let (write, first, then) = match (settings.is_prd(), &settings.goal) {

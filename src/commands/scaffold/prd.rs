@@ -13,16 +13,28 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
     let markdown = project::read(source)?;
     let here = Path::new(".");
     let project = Project::discover(here, &Config::discover(here)?.root);
-    let home = || project.find(PRD_FOLDER).unwrap_or_else(|| project.root.clone());
-    let out = out.or_else(|| project.prd_file()).unwrap_or_else(|| home().join(PRD_FILE));
+    let home = || {
+        project
+            .find(PRD_FOLDER)
+            .unwrap_or_else(|| project.root.clone())
+    };
+    let out = out
+        .or_else(|| project.prd_file())
+        .unwrap_or_else(|| home().join(PRD_FILE));
     let is_out = |path: &Path| out.exists() && path.canonicalize().ok() == out.canonicalize().ok();
     if is_out(source) {
-        return Err(Diagnostic::error("usage", "this file is both the input and the output")
-            .in_file(source)
-            .help("name the Markdown PRD as FILE, and the JSON file with --out"));
+        return Err(
+            Diagnostic::error("usage", "this file is both the input and the output")
+                .in_file(source)
+                .help("name the Markdown PRD as FILE, and the JSON file with --out"),
+        );
     }
 
-    let saved = if out.exists() { files::read_saved(&out)? } else { Saved::default() };
+    let saved = if out.exists() {
+        files::read_saved(&out)?
+    } else {
+        Saved::default()
+    };
     let earlier = match Prd::parse(&saved.text, &out) {
         Ok(prd) => Some(prd),
         Err(error) if error.rule == "no-stories" || saved.text.trim().is_empty() => None,
@@ -34,7 +46,9 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
     output::diagnostics(&converted.warnings);
 
     let text = format!("{:#}\n", converted.json);
-    let changed = earlier.as_ref().is_none_or(|earlier| earlier.json != converted.json);
+    let changed = earlier
+        .as_ref()
+        .is_none_or(|earlier| earlier.json != converted.json);
     let in_project = project.prd_file().is_some_and(|path| is_out(&path));
     match earlier.filter(|_| !converted.continues) {
         Some(previous) if in_project => {
@@ -42,7 +56,10 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
             output::out(format!("Archived the previous PRD in {}", shown(&folder)));
         }
         previous if previous.is_some() || converted.loses || unread => {
-            output::out(format!("The previous file is in {}", shown(&files::back_up(&out)?)));
+            output::out(format!(
+                "The previous file is in {}",
+                shown(&files::back_up(&out)?)
+            ));
         }
         _ => {}
     }
@@ -55,7 +72,11 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
         if changed { "Wrote" } else { "Nothing new for" },
         shown(&out),
         prd.open().count(),
-        if prd.stories.len() == 1 { "1 story".into() } else { format!("{} stories", prd.stories.len()) },
+        if prd.stories.len() == 1 {
+            "1 story".into()
+        } else {
+            format!("{} stories", prd.stories.len())
+        },
         prd.branch.as_deref().unwrap_or_default().escape_debug(),
     ));
     Ok(Exit::Done)
@@ -64,5 +85,8 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
 /// The story that `ralph init` writes is nobody's work.
 fn is_example(story: &Story) -> bool {
     story.title.starts_with("[your ")
-        && story.criteria.iter().all(|criterion| checks::is_placeholder(criterion))
+        && story
+            .criteria
+            .iter()
+            .all(|criterion| checks::is_placeholder(criterion))
 }

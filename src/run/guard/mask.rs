@@ -5,7 +5,10 @@ use super::forms::Language;
 /// Has the same length as `source`, in bytes, and is all ASCII. Quotes stay.
 pub fn code_only(language: Language, source: &str) -> String {
     let bytes = source.as_bytes();
-    let mut code: Vec<u8> = bytes.iter().map(|&byte| if byte.is_ascii() { byte } else { b'_' }).collect();
+    let mut code: Vec<u8> = bytes
+        .iter()
+        .map(|&byte| if byte.is_ascii() { byte } else { b'_' })
+        .collect();
     let mut at = 0;
     while at < bytes.len() {
         let rest = &bytes[at..];
@@ -23,7 +26,11 @@ pub fn code_only(language: Language, source: &str) -> String {
 }
 
 fn comment(language: Language, rest: &[u8]) -> Option<usize> {
-    let line = || rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len());
+    let line = || {
+        rest.iter()
+            .position(|&byte| byte == b'\n')
+            .unwrap_or(rest.len())
+    };
     match (language, rest) {
         (Language::Python, [b'#', ..]) => Some(line()),
         (Language::Python, _) => None,
@@ -51,14 +58,26 @@ fn literal(language: Language, before: &[u8], rest: &[u8]) -> Option<usize> {
     match (language, rest) {
         (Language::Python, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => escaped(3, true),
         (Language::Rust, [b'"', ..]) => {
-            let hashes = before.iter().rev().take_while(|&&byte| byte == b'#').count();
+            let hashes = before
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte == b'#')
+                .count();
             if !before[..before.len() - hashes].ends_with(b"r") {
                 return escaped(1, true);
             }
-            closed_by(rest, 1, &[b"\"", &before[before.len() - hashes..]].concat(), false, true)
+            closed_by(
+                rest,
+                1,
+                &[b"\"", &before[before.len() - hashes..]].concat(),
+                false,
+                true,
+            )
         }
         (Language::Rust, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => escaped(1, false),
-        (Language::Rust, [b'\'', 0x80..=0xff, ..]) => escaped(1, false).filter(|length| *length <= 6),
+        (Language::Rust, [b'\'', 0x80..=0xff, ..]) => {
+            escaped(1, false).filter(|length| *length <= 6)
+        }
         // Any other quote starts a lifetime.
         (Language::Rust, _) => None,
         (_, [b'"' | b'\'', ..]) => escaped(1, false),
@@ -73,7 +92,13 @@ fn literal(language: Language, before: &[u8], rest: &[u8]) -> Option<usize> {
     }
 }
 
-fn closed_by(rest: &[u8], mut at: usize, close: &[u8], escapes: bool, multiline: bool) -> Option<usize> {
+fn closed_by(
+    rest: &[u8],
+    mut at: usize,
+    close: &[u8],
+    escapes: bool,
+    multiline: bool,
+) -> Option<usize> {
     while at < rest.len() && (multiline || rest[at] != b'\n') {
         if rest[at..].starts_with(close) {
             return Some(at + close.len());

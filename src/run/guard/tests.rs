@@ -30,8 +30,12 @@ async def test_waits():
 "#;
 const GO: &str = "package a\nfunc TestMain(m *testing.M) {}\nfunc TestAdds(t *testing.T) {\n\tcheck(t, `/*`)\n}\n\
                   func (s *Suite) TestWaits() {\n\ts.True(wait())\n}\n";
-const SAMPLES: [(&str, &str); 4] =
-    [("src/a.rs", RUST), ("a.test.ts", SCRIPT), ("test_a.py", PYTHON), ("a_test.go", GO)];
+const SAMPLES: [(&str, &str); 4] = [
+    ("src/a.rs", RUST),
+    ("a.test.ts", SCRIPT),
+    ("test_a.py", PYTHON),
+    ("a_test.go", GO),
+];
 
 fn lay(root: &Path, files: &[(&str, &str)]) -> Vec<PathBuf> {
     for (name, text) in files {
@@ -55,7 +59,10 @@ fn assert_edits((name, text): (&str, &str), fate: &str, edits: &[(&str, &str, us
         assert!(text.contains(from), "{from}");
         let lost = losses(&[(name, text)], &[(name, &text.replacen(from, to, 1))]);
         assert_eq!(lost.len(), *expected, "{to}: {lost:?}");
-        assert!(lost.iter().all(|loss| loss.ends_with(fate)), "{to}: {lost:?}");
+        assert!(
+            lost.iter().all(|loss| loss.ends_with(fate)),
+            "{to}: {lost:?}"
+        );
     }
 }
 
@@ -63,19 +70,32 @@ fn assert_edits((name, text): (&str, &str), fate: &str, edits: &[(&str, &str, us
 fn a_deleted_file_loses_its_tests_and_a_moved_one_does_not() {
     for (name, text) in SAMPLES {
         assert_eq!(losses(&[(name, text)], &[]).len(), 2, "{name}");
-        assert_eq!(losses(&[(name, text)], &[(&format!("{name}.off"), text)]).len(), 2, "{name}");
+        assert_eq!(
+            losses(&[(name, text)], &[(&format!("{name}.off"), text)]).len(),
+            2,
+            "{name}"
+        );
         let moved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        assert_eq!(losses(&[(name, text)], &[(&format!("dé placé/{name}"), &moved)]), [""; 0]);
+        assert_eq!(
+            losses(&[(name, text)], &[(&format!("dé placé/{name}"), &moved)]),
+            [""; 0]
+        );
         let renamed = text.replace("dds", "dds_up");
         assert_eq!(losses(&[(name, text)], &[(name, &renamed)]), [""; 0]);
     }
-    assert_eq!(losses(&SAMPLES, &SAMPLES[..3])[0], "`TestAdds` in a_test.go was deleted");
+    assert_eq!(
+        losses(&SAMPLES, &SAMPLES[..3])[0],
+        "`TestAdds` in a_test.go was deleted"
+    );
 }
 
 #[test]
 fn a_namesake_does_not_hide_a_loss() {
     let both = [("a.rs", RUST), ("b.rs", RUST)];
-    assert_eq!(losses(&both, &both[..1]), ["`adds` in b.rs was deleted", "`waits` in b.rs was deleted"]);
+    assert_eq!(
+        losses(&both, &both[..1]),
+        ["`adds` in b.rs was deleted", "`waits` in b.rs was deleted"]
+    );
 }
 
 #[test]
@@ -84,7 +104,11 @@ fn a_test_that_was_skipped_may_stay_so_or_run_again_but_not_go() {
     assert_edits(
         ("a.rs", &skipped),
         "deleted",
-        &[("#[ignore]", "", 0), ("1, 2", "2, 1", 0), ("#[test]", "", 1)],
+        &[
+            ("#[ignore]", "", 0),
+            ("1, 2", "2, 1", 0),
+            ("#[test]", "", 1),
+        ],
     );
 }
 
@@ -101,18 +125,34 @@ fn rust_forms() {
     assert_edits(
         SAMPLES[0],
         "deleted",
-        &[("#[test]", "// #[test]", 1), ("#[test]", "/* /* */ #[test] */", 1)],
+        &[
+            ("#[test]", "// #[test]", 1),
+            ("#[test]", "/* /* */ #[test] */", 1),
+        ],
     );
 }
 
 #[test]
 fn a_rust_module_that_is_no_longer_declared_is_skipped() {
-    for (parent, child) in [("src/lib.rs", "src/checks.rs"), ("src/a.rs", "src/a/checks/mod.rs")] {
+    for (parent, child) in [
+        ("src/lib.rs", "src/checks.rs"),
+        ("src/a.rs", "src/a/checks/mod.rs"),
+    ] {
         let before = [(parent, "#[cfg(test)]\nmod checks;\n"), (child, RUST)];
-        for (text, lost) in [("// mod checks;", 2), ("#[cfg(any())] mod checks;", 2), ("pub mod checks;", 0)]
-        {
+        for (text, lost) in [
+            ("// mod checks;", 2),
+            ("#[cfg(any())] mod checks;", 2),
+            ("pub mod checks;", 0),
+        ] {
             let found = losses(&before, &[(parent, text), (child, RUST)]);
-            assert_eq!(found.iter().filter(|loss| loss.ends_with("skipped")).count(), lost, "{text}");
+            assert_eq!(
+                found
+                    .iter()
+                    .filter(|loss| loss.ends_with("skipped"))
+                    .count(),
+                lost,
+                "{text}"
+            );
         }
         assert_eq!(losses(&before, &[(parent, RUST)]), [""; 0]);
     }
@@ -134,36 +174,71 @@ fn script_forms() {
         ("expect(add", "this.skip(); expect(add", 1),
     ];
     assert_edits(SAMPLES[1], "skipped", &skips);
-    assert_edits(SAMPLES[1], "deleted", &[("it(", "// it(", 1), ("describe(", "/* describe(", 2)]);
+    assert_edits(
+        SAMPLES[1],
+        "deleted",
+        &[("it(", "// it(", 1), ("describe(", "/* describe(", 2)],
+    );
 }
 
 #[test]
 fn python_forms() {
     let skips = [
-        ("async def", "@pytest.mark.skip(reason='later')\nasync def", 1),
-        ("    @pytest", "    @unittest.skipIf(True, '')\n    @pytest", 1),
+        (
+            "async def",
+            "@pytest.mark.skip(reason='later')\nasync def",
+            1,
+        ),
+        (
+            "    @pytest",
+            "    @unittest.skipIf(True, '')\n    @pytest",
+            1,
+        ),
         ("class ", "@pytest.mark.xfail\nclass ", 1),
-        ("        assert add", "        self.skipTest('later')\n        assert add", 1),
-        ("    assert await", "    if True:\n        pytest.skip()\n    assert await", 1),
+        (
+            "        assert add",
+            "        self.skipTest('later')\n        assert add",
+            1,
+        ),
+        (
+            "    assert await",
+            "    if True:\n        pytest.skip()\n    assert await",
+            1,
+        ),
         ("class ", "pytestmark = pytest.mark.skip\nclass ", 2),
         ("class ", "slow = pytest.mark.skipif(quick)\nclass ", 0),
     ];
     assert_edits(SAMPLES[2], "skipped", &skips);
-    assert_edits(SAMPLES[2], "deleted", &[("def test_waits", "def _test_waits", 1)]);
+    assert_edits(
+        SAMPLES[2],
+        "deleted",
+        &[("def test_waits", "def _test_waits", 1)],
+    );
 }
 
 #[test]
 fn go_forms() {
-    let skips =
-        [("\tcheck", "\tt.Skip(\"later\")\n\tcheck", 1), ("package", "//go:build ignore\npackage", 2)];
+    let skips = [
+        ("\tcheck", "\tt.Skip(\"later\")\n\tcheck", 1),
+        ("package", "//go:build ignore\npackage", 2),
+    ];
     assert_edits(SAMPLES[3], "skipped", &skips);
-    assert_edits(SAMPLES[3], "deleted", &[("func TestAdds", "func testAdds", 1), ("TestMain", "setUp", 0)]);
+    assert_edits(
+        SAMPLES[3],
+        "deleted",
+        &[
+            ("func TestAdds", "func testAdds", 1),
+            ("TestMain", "setUp", 0),
+        ],
+    );
 }
 
 #[test]
 fn mangled_sources_never_panic() {
-    let splinters =
-        ["\"", "'", "`", "\\", "/*", "#", "#![", "(", "}", "é", "\n", "r#\"", "it.each`", "def test", "'''"];
+    let splinters = [
+        "\"", "'", "`", "\\", "/*", "#", "#![", "(", "}", "é", "\n", "r#\"", "it.each`",
+        "def test", "'''",
+    ];
     let (forms, mut random) = (Forms::new(), fastrand::Rng::with_seed(5));
     for (name, text) in SAMPLES.repeat(300) {
         let mut text = text.to_owned();
@@ -174,6 +249,12 @@ fn mangled_sources_never_panic() {
         text.truncate(text.floor_char_boundary(random.usize(..text.len() * 2)));
         let language = Language::of(Path::new(name)).unwrap();
         assert_eq!(mask::code_only(language, &text).len(), text.len());
-        assert!(forms.read(language, &text).tests.iter().all(|test| !test.name.contains('\n')));
+        assert!(
+            forms
+                .read(language, &text)
+                .tests
+                .iter()
+                .all(|test| !test.name.contains('\n'))
+        );
     }
 }

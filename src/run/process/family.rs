@@ -37,13 +37,27 @@ impl Family {
     /// To be made before the command starts.
     pub fn new(tag: &str, adopts_orphans: bool) -> Self {
         let bystanders = adopts_orphans.then(|| {
-            let all = if has_children() { table::list(None) } else { Vec::new() };
-            let children =
-                all.into_iter().filter(|process| process.parent == getpid().as_raw_nonzero().get());
-            children.map(|process| (process.id, process.started)).collect()
+            let all = if has_children() {
+                table::list(None)
+            } else {
+                Vec::new()
+            };
+            let children = all
+                .into_iter()
+                .filter(|process| process.parent == getpid().as_raw_nonzero().get());
+            children
+                .map(|process| (process.id, process.started))
+                .collect()
         });
         let (known, groups) = Default::default();
-        Self { tag: tag.into(), bystanders, known, groups, looked: Instant::now(), list: table::list }
+        Self {
+            tag: tag.into(),
+            bystanders,
+            known,
+            groups,
+            looked: Instant::now(),
+            list: table::list,
+        }
     }
 
     pub fn lead_by(&mut self, leader: Pid) {
@@ -61,14 +75,18 @@ impl Family {
         let us = getpid().as_raw_nonzero().get();
         let mut others = (self.list)(self.bystanders.is_none().then_some(&self.tag));
         // Read from the list, because in a container it can be 0, which rustix's `getpgrp` does not allow for.
-        let our_group = others.iter().find(|process| process.id == us).map(|process| process.group);
+        let our_group = others
+            .iter()
+            .find(|process| process.id == us)
+            .map(|process| process.group);
         // The command has a session of its own, so nothing in our group comes from it.
         others.retain(|process| Some(process.group) != our_group);
         let mut members: Vec<Process> = Vec::new();
         loop {
             let belongs = |process: &mut Process| {
                 let identity = (process.id, process.started.clone());
-                let is_adopted = |old: &HashSet<Identity>| process.parent == us && !old.contains(&identity);
+                let is_adopted =
+                    |old: &HashSet<Identity>| process.parent == us && !old.contains(&identity);
                 process.is_tagged
                     || self.known.contains(&identity)
                     || self.groups.contains(&process.group)
@@ -83,7 +101,10 @@ impl Family {
             }
             members.extend(found);
         }
-        self.known = members.iter().map(|member| (member.id, member.started.clone())).collect();
+        self.known = members
+            .iter()
+            .map(|member| (member.id, member.started.clone()))
+            .collect();
         self.groups = members.iter().map(|member| member.group).collect();
         self.looked = Instant::now();
         members.iter().map(|member| member.id).collect()
@@ -133,21 +154,35 @@ mod tests {
     #[ignore = "needs ps"]
     fn without_adoption_strays_are_found_by_tag_and_by_descent() {
         let tag = format!("family-test-{}", std::process::id());
-        let mut family = Family { list: table::from_ps, ..Family::new(&tag, false) };
+        let mut family = Family {
+            list: table::from_ps,
+            ..Family::new(&tag, false)
+        };
         let mut bystander = Command::new("sleep").arg("60").spawn().unwrap();
         // Job control gives each a group of its own. The first is orphaned at once; the second has no tag.
         let script = "set -m; (sleep 60 & echo $!); env -i sleep 60 & echo $!; read -r _";
         let mut command = Command::new("bash");
-        command.args(["-c", script]).env(table::TAG, &tag).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .args(["-c", script])
+            .env(table::TAG, &tag)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut agent = super::super::in_own_session(&mut command).spawn().unwrap();
         family.lead_by(Pid::from_child(&agent));
         let lines = BufReader::new(agent.stdout.take().unwrap()).lines();
-        let strays: Vec<i32> = lines.take(2).map(|line| line.unwrap().parse().unwrap()).collect();
+        let strays: Vec<i32> = lines
+            .take(2)
+            .map(|line| line.unwrap().parse().unwrap())
+            .collect();
         family.members();
         agent.wait().unwrap();
 
         assert_eq!(family.end(), 2);
-        assert!(!table::from_ps(None).iter().any(|process| strays.contains(&process.id)));
+        assert!(
+            !table::from_ps(None)
+                .iter()
+                .any(|process| strays.contains(&process.id))
+        );
         assert!(bystander.try_wait().unwrap().is_none());
         bystander.kill().and_then(|()| bystander.wait()).unwrap();
     }

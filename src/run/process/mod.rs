@@ -61,12 +61,22 @@ impl Supervisor {
     pub fn new(tag: &str) -> Self {
         let mut script = Command::new("/bin/sh");
         script.args(["-c", WATCHDOG]).current_dir("/");
-        script.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        let watchdog = in_own_session(&mut script).spawn().ok().and_then(|mut child| {
-            let input = child.stdin.take();
-            child.wait().ok().and(input)
-        });
-        Self { tag: tag.into(), adopts_orphans: family::adopt_orphans(), watchdog }
+        script
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let watchdog = in_own_session(&mut script)
+            .spawn()
+            .ok()
+            .and_then(|mut child| {
+                let input = child.stdin.take();
+                child.wait().ok().and(input)
+            });
+        Self {
+            tag: tag.into(),
+            adopts_orphans: family::adopt_orphans(),
+            watchdog,
+        }
     }
 
     /// With `interrupt_first`, a command that is cut short gets SIGINT before SIGTERM and SIGKILL.
@@ -77,12 +87,17 @@ impl Supervisor {
         watcher: &mut W,
     ) -> io::Result<Finished<W::Reason>> {
         let mut family = Family::new(&self.tag, self.adopts_orphans);
-        command.env(table::TAG, &self.tag).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .env(table::TAG, &self.tag)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let (leader, messages) = start(in_own_session(&mut command))?;
         family.lead_by(leader);
         self.tell_watchdog(&leader.as_raw_nonzero().to_string());
 
-        let mut signals = [Signal::INT, Signal::TERM].into_iter().skip(usize::from(!interrupt_first));
+        let mut signals = [Signal::INT, Signal::TERM]
+            .into_iter()
+            .skip(usize::from(!interrupt_first));
         let (mut reason, mut next_tick, mut next_signal) = (None, Instant::now(), Instant::now());
         let code = loop {
             match messages.recv_timeout(TICK) {
@@ -109,11 +124,16 @@ impl Supervisor {
         let mut patience = GRACE;
         for _ in 0..64 {
             let started = Instant::now();
-            let Ok(Message::Output(pipe, bytes)) = messages.recv_timeout(patience) else { break };
+            let Ok(Message::Output(pipe, bytes)) = messages.recv_timeout(patience) else {
+                break;
+            };
             patience = patience.saturating_sub(started.elapsed());
             watcher.output(pipe, &bytes);
         }
-        Ok(Finished { ending: reason.map_or(Ending::Exited(code), Ending::Cut), strays })
+        Ok(Finished {
+            ending: reason.map_or(Ending::Exited(code), Ending::Cut),
+            strays,
+        })
     }
 
     fn tell_watchdog(&mut self, group: &str) {
@@ -146,7 +166,9 @@ fn start(command: &mut Command) -> io::Result<(Pid, Receiver<Message>)> {
         let code = loop {
             match rustix::process::wait(WaitOptions::empty()) {
                 Ok(Some((pid, status))) if pid == leader => {
-                    break status.exit_status().or(status.terminating_signal().map(|signal| 128 + signal));
+                    break status
+                        .exit_status()
+                        .or(status.terminating_signal().map(|signal| 128 + signal));
                 }
                 Ok(_) | Err(rustix::io::Errno::INTR) => {}
                 Err(_) => break None,
@@ -164,7 +186,10 @@ fn forward(pipe: Pipe, source: Option<impl Read + Send + 'static>, sender: SyncS
         loop {
             match source.read(&mut buffer) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Ok(length @ 1..) if sender.send(Message::Output(pipe, buffer[..length].into())).is_ok() => {}
+                Ok(length @ 1..)
+                    if sender
+                        .send(Message::Output(pipe, buffer[..length].into()))
+                        .is_ok() => {}
                 _ => break,
             }
         }

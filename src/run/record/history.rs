@@ -23,7 +23,11 @@ pub enum Stop {
 
 impl Stop {
     pub fn file(self, run_folder: &Path) -> PathBuf {
-        run_folder.join(if self == Self::Now { "stop-now" } else { "stop" })
+        run_folder.join(if self == Self::Now {
+            "stop-now"
+        } else {
+            "stop"
+        })
     }
 }
 
@@ -50,8 +54,14 @@ pub struct Run {
 impl Run {
     /// The results of the last time that they ran.
     pub fn checks(&self) -> &[Check] {
-        let mut rounds = self.iterations.iter().rev().map(|iteration| &iteration.checks);
-        rounds.find(|checks| !checks.is_empty()).unwrap_or(&self.baseline)
+        let mut rounds = self
+            .iterations
+            .iter()
+            .rev()
+            .map(|iteration| &iteration.checks);
+        rounds
+            .find(|checks| !checks.is_empty())
+            .unwrap_or(&self.baseline)
     }
 
     fn new(start: Start, started: Timestamp) -> Self {
@@ -72,10 +82,19 @@ impl Run {
     /// Leaving it out would pass an older run off as the latest.
     fn without_start(number: u32, started: Timestamp, journal: &Path) -> Self {
         let unknown = || String::from("unknown");
-        let mut run =
-            Self::new(Start { run: number, mode: unknown(), agent: unknown(), ..Start::default() }, started);
-        run.notes
-            .push(format!("the first line of {} is damaged, so its settings are unknown", shown(journal)));
+        let mut run = Self::new(
+            Start {
+                run: number,
+                mode: unknown(),
+                agent: unknown(),
+                ..Start::default()
+            },
+            started,
+        );
+        run.notes.push(format!(
+            "the first line of {} is damaged, so its settings are unknown",
+            shown(journal)
+        ));
         run
     }
 
@@ -92,14 +111,25 @@ impl Run {
             Event::Progress(progress) => self.progress = Some(progress),
             Event::Begin { iteration, story } => {
                 // An iteration that met a usage limit begins again under the same number.
-                let earlier = self.iterations.pop_if(|last| last.iteration == iteration).unwrap_or_default();
-                self.iterations.push(Iteration { iteration, story, failure: None, ..earlier });
+                let earlier = self
+                    .iterations
+                    .pop_if(|last| last.iteration == iteration)
+                    .unwrap_or_default();
+                self.iterations.push(Iteration {
+                    iteration,
+                    story,
+                    failure: None,
+                    ..earlier
+                });
                 self.status = End::new(State::Running, "");
                 self.busy_since = Some(self.seconds);
             }
             Event::Finish(mut iteration) => {
                 self.usage.add(iteration.usage);
-                if let Some(earlier) = self.iterations.pop_if(|last| last.iteration == iteration.iteration) {
+                if let Some(earlier) = self
+                    .iterations
+                    .pop_if(|last| last.iteration == iteration.iteration)
+                {
                     iteration.usage.add(earlier.usage);
                     iteration.seconds += earlier.seconds;
                     iteration.commits.splice(..0, earlier.commits);
@@ -108,7 +138,10 @@ impl Run {
                 self.busy_since = None;
             }
             Event::Wait { until, why } => {
-                self.status = End::new(State::Waiting, format!("until {}: {why}", units::moment(until)));
+                self.status = End::new(
+                    State::Waiting,
+                    format!("until {}: {why}", units::moment(until)),
+                );
             }
             Event::Note { text } => self.notes.push(text),
             Event::End(end) => self.status = end,
@@ -122,7 +155,9 @@ pub struct Runs {
 
 impl Runs {
     pub fn of(root: &Path) -> Self {
-        Self { home: root.join(".ralph").join("runs") }
+        Self {
+            home: root.join(".ralph").join("runs"),
+        }
     }
 
     pub fn folder(&self, number: u32) -> PathBuf {
@@ -132,14 +167,18 @@ impl Runs {
     /// Newest first.
     pub fn numbers(&self) -> Vec<u32> {
         let entries = fs::read_dir(&self.home).into_iter().flatten().flatten();
-        let mut numbers: Vec<u32> =
-            entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+        let mut numbers: Vec<u32> = entries
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+            .collect();
         numbers.sort_unstable_by(|a, b| b.cmp(a));
         numbers
     }
 
     pub fn latest(&self) -> Result<Option<Run>> {
-        self.numbers().into_iter().find_map(|number| self.read(number).transpose()).transpose()
+        self.numbers()
+            .into_iter()
+            .find_map(|number| self.read(number).transpose())
+            .transpose()
     }
 
     /// `None` for a run that was killed before it had a journal.
@@ -151,25 +190,48 @@ impl Runs {
         };
         // Asked first: if nobody is writing now, what we read next is all that there will be.
         let is_written = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
-        let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
-        let mut lines = BufReader::new(file).split(b'\n').map_while(io::Result::ok).peekable();
+        let modified = file
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok();
+        let mut lines = BufReader::new(file)
+            .split(b'\n')
+            .map_while(io::Result::ok)
+            .peekable();
         refuse_newer(lines.peek().map_or(&[], Vec::as_slice), &path)?;
         // A torn last line and an event from a later release are both passed over.
-        let mut entries = lines.filter_map(|line| serde_json::from_slice::<Entry>(&line).ok()).peekable();
+        let mut entries = lines
+            .filter_map(|line| serde_json::from_slice::<Entry>(&line).ok())
+            .peekable();
         let mut run = match entries.peek() {
-            Some(Entry { event: Event::Start(start), time }) if start.version > 0 => {
-                Run::new(Start { run: number, ..start.clone() }, *time)
-            }
+            Some(Entry {
+                event: Event::Start(start),
+                time,
+            }) if start.version > 0 => Run::new(
+                Start {
+                    run: number,
+                    ..start.clone()
+                },
+                *time,
+            ),
             other => {
-                let time = other.map(|entry| entry.time).or_else(|| modified?.try_into().ok());
+                let time = other
+                    .map(|entry| entry.time)
+                    .or_else(|| modified?.try_into().ok());
                 Run::without_start(number, time.unwrap_or_default(), &path)
             }
         };
         entries.for_each(|entry| run.apply(entry));
         if run.status.state.is_live() && !is_written {
-            run.status = End::new(State::Interrupted, "the runner was killed, or the machine went down");
+            run.status = End::new(
+                State::Interrupted,
+                "the runner was killed, or the machine went down",
+            );
         } else if run.status.state.is_live() {
-            run.seconds = Timestamp::now().duration_since(run.started).as_secs_f64().max(0.0);
+            run.seconds = Timestamp::now()
+                .duration_since(run.started)
+                .as_secs_f64()
+                .max(0.0);
             if Stop::AfterIteration.file(&self.folder(number)).exists() {
                 run.status.reason = "stops after this iteration".into();
             }
@@ -189,9 +251,13 @@ impl Runs {
         let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(start))?;
         file.take(TAIL).read_to_end(&mut bytes)?;
-        let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        let lines =
-            bytes[..whole].split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+        let whole = bytes
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map_or(0, |last| last + 1);
+        let lines = bytes[..whole]
+            .split(|&byte| byte == b'\n')
+            .filter_map(|line| serde_json::from_slice(line).ok());
         Ok((lines.collect(), start + whole as u64))
     }
 }
@@ -200,11 +266,14 @@ impl Runs {
 fn refuse_newer(first_line: &[u8], journal: &Path) -> Result<()> {
     let fields: serde_json::Value = serde_json::from_slice(first_line).unwrap_or_default();
     match fields["version"].as_u64() {
-        Some(version) if version > VERSION.into() => {
-            Err(Diagnostic::error("journal", format!("this journal has version {version}"))
-                .at(journal, 1)
-                .help(format!("this release reads version {VERSION}; install a newer ralph-book")))
-        }
+        Some(version) if version > VERSION.into() => Err(Diagnostic::error(
+            "journal",
+            format!("this journal has version {version}"),
+        )
+        .at(journal, 1)
+        .help(format!(
+            "this release reads version {VERSION}; install a newer ralph-book"
+        ))),
         _ => Ok(()),
     }
 }
@@ -218,19 +287,38 @@ mod tests {
     fn a_journal_cut_or_damaged_at_any_byte_still_reads() {
         let root = tempfile::tempdir().unwrap();
         let runs = Runs::of(root.path());
-        let start = Start { version: VERSION, ..Start::default() };
+        let start = Start {
+            version: VERSION,
+            ..Start::default()
+        };
         let (mut writer, _) = Writer::create(&runs, |_| Event::Start(start)).unwrap();
-        let usage = Usage { cost: Some(0.5), ..Usage::default() };
+        let usage = Usage {
+            cost: Some(0.5),
+            ..Usage::default()
+        };
         for _ in 0..2 {
-            writer.append(&Event::Begin { iteration: 1, story: Some("é".into()) }).unwrap();
-            writer.append(&Event::Finish(Iteration { iteration: 1, usage, ..Iteration::default() })).unwrap();
+            writer
+                .append(&Event::Begin {
+                    iteration: 1,
+                    story: Some("é".into()),
+                })
+                .unwrap();
+            writer
+                .append(&Event::Finish(Iteration {
+                    iteration: 1,
+                    usage,
+                    ..Iteration::default()
+                }))
+                .unwrap();
         }
         let live = runs.latest().unwrap().unwrap();
         assert_eq!(
             (live.status.state, live.iterations.len(), live.usage.cost),
             (State::Running, 1, Some(1.0))
         );
-        writer.append(&Event::End(End::new(State::Done, "all"))).unwrap();
+        writer
+            .append(&Event::End(End::new(State::Done, "all")))
+            .unwrap();
 
         let whole = fs::read(runs.folder(1).join(JOURNAL)).unwrap();
         let first_line = whole.iter().position(|&byte| byte == b'\n').unwrap();

@@ -132,7 +132,11 @@ pub struct End {
 
 impl End {
     pub fn new(state: State, reason: impl Into<String>) -> Self {
-        Self { state, reason: reason.into(), verified: false }
+        Self {
+            state,
+            reason: reason.into(),
+            verified: false,
+        }
     }
 }
 

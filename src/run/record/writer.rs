@@ -42,11 +42,23 @@ pub struct Writer {
 impl Writer {
     /// The caller holds the loop's lock, so the next number is free.
     pub fn create(runs: &Runs, start: impl FnOnce(u32) -> Event) -> Result<(Self, Event)> {
-        let number = runs.numbers().first().map_or(1, |last| last.saturating_add(1));
+        let number = runs
+            .numbers()
+            .first()
+            .map_or(1, |last| last.saturating_add(1));
         let (folder, event) = (runs.folder(number), start(number));
         let journal = lay(&folder, JOURNAL, &mut line(&event).as_slice());
         let journal = journal.map_err(|error| io_error("write", &folder.join(JOURNAL), &error))?;
-        Ok((Self { number, folder, journal, iteration: 0, logs: Vec::new() }, event))
+        Ok((
+            Self {
+                number,
+                folder,
+                journal,
+                iteration: 0,
+                logs: Vec::new(),
+            },
+            event,
+        ))
     }
 
     pub fn append(&mut self, event: &Event) -> Result<()> {
@@ -92,7 +104,10 @@ impl Writer {
         if self.folder.join(JOURNAL).exists() {
             return;
         }
-        let logs = self.logs.iter_mut().map(|(log, file)| (log.name(self.iteration), file));
+        let logs = self
+            .logs
+            .iter_mut()
+            .map(|(log, file)| (log.name(self.iteration), file));
         for (name, file) in logs.chain([(JOURNAL.into(), &mut self.journal)]) {
             if let Ok(copy) = file.rewind().and_then(|()| lay(&self.folder, &name, file)) {
                 *file = copy;
@@ -101,30 +116,44 @@ impl Writer {
     }
 
     fn open(&mut self, log: Log) -> io::Result<&File> {
-        let index = self.logs.iter().position(|(open, _)| *open == log).unwrap_or(self.logs.len());
+        let index = self
+            .logs
+            .iter()
+            .position(|(open, _)| *open == log)
+            .unwrap_or(self.logs.len());
         if index == self.logs.len() {
             self.restore();
-            self.logs.push((log, appendable(&self.folder.join(log.name(self.iteration)))?));
+            self.logs.push((
+                log,
+                appendable(&self.folder.join(log.name(self.iteration)))?,
+            ));
         }
         Ok(&self.logs[index].1)
     }
 }
 
 fn line(event: &Event) -> Vec<u8> {
-    let mut bytes =
-        serde_json::to_vec(&Entry { time: Timestamp::now(), event: event.clone() }).unwrap_or_default();
+    let mut bytes = serde_json::to_vec(&Entry {
+        time: Timestamp::now(),
+        event: event.clone(),
+    })
+    .unwrap_or_default();
     bytes.push(b'\n');
     bytes
 }
 
 fn appendable(path: &Path) -> io::Result<File> {
-    File::options().read(true).append(true).create(true).open(path)
+    File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)
 }
 
 fn hide_from_git(run_folder: &Path) {
     if let Some(home) = run_folder.ancestors().nth(2) {
-        let _ =
-            File::create_new(home.join(".gitignore")).and_then(|mut file| file.write_all(IGNORED.as_bytes()));
+        let _ = File::create_new(home.join(".gitignore"))
+            .and_then(|mut file| file.write_all(IGNORED.as_bytes()));
     }
 }
 

@@ -18,7 +18,11 @@ pub struct Briefing<'a> {
 
 impl<'a> Briefing<'a> {
     pub fn new(settings: &'a Settings, prompt: String) -> Self {
-        Self { settings, prompt, feedback: Vec::new() }
+        Self {
+            settings,
+            prompt,
+            feedback: Vec::new(),
+        }
     }
 
     /// People tune a prompt while the loop runs. Returns a note if the last good text has to serve.
@@ -38,30 +42,57 @@ impl<'a> Briefing<'a> {
     pub fn report(&mut self, checks: &[Check], verdict: &Verdict, failure: Option<&str>) {
         self.feedback.clear();
         if let Some(why) = failure {
-            self.feedback
-                .push(format!("The last iteration ended early ({why}), so its work may be half done."));
+            self.feedback.push(format!(
+                "The last iteration ended early ({why}), so its work may be half done."
+            ));
         }
         if verdict.claim == Claim::Refused {
-            self.feedback.push("The claim that the work is done was refused.".into());
+            self.feedback
+                .push("The claim that the work is done was refused.".into());
         }
-        self.feedback
-            .extend(verdict.objections.iter().map(|objection| format!("To put right: {objection}.")));
+        self.feedback.extend(
+            verdict
+                .objections
+                .iter()
+                .map(|objection| format!("To put right: {objection}.")),
+        );
         for check in checks.iter().filter(|check| !check.passed) {
             let is_old = verdict.old_failures.contains(&check.command);
-            let since = if is_old { "already failed before this run, and still fails" } else { "failed" };
-            let output: String = check.output.iter().map(|line| format!("\n    {line}")).collect();
-            self.feedback.push(format!("The check `{}` {since}.\n{output}", check.command).trim_end().into());
+            let since = if is_old {
+                "already failed before this run, and still fails"
+            } else {
+                "failed"
+            };
+            let output: String = check
+                .output
+                .iter()
+                .map(|line| format!("\n    {line}"))
+                .collect();
+            self.feedback.push(
+                format!("The check `{}` {since}.\n{output}", check.command)
+                    .trim_end()
+                    .into(),
+            );
         }
     }
 
     pub fn text(&self, prd: Option<&Path>, story: Option<&str>) -> String {
-        let Settings { scope, markers, limits, .. } = self.settings;
-        let prompt =
-            scope.as_ref().map_or(self.prompt.clone(), |scope| self.prompt.replace("${WORK_SCOPE}", scope));
+        let Settings {
+            scope,
+            markers,
+            limits,
+            ..
+        } = self.settings;
+        let prompt = scope.as_ref().map_or(self.prompt.clone(), |scope| {
+            self.prompt.replace("${WORK_SCOPE}", scope)
+        });
         let mut paragraphs = self.feedback.clone();
         // Some kits' prompts say "beside this file", which means nothing on standard input.
-        if let Some(path) = prd.and_then(|path| path.strip_prefix(&self.settings.project.root).ok()?.to_str())
-            && !prompt.contains(path)
+        if let Some(path) = prd.and_then(|path| {
+            path.strip_prefix(&self.settings.project.root)
+                .ok()?
+                .to_str()
+        }) && !prompt.contains(path)
         {
             paragraphs.push(format!("The PRD is `{path}`."));
         }
@@ -78,6 +109,10 @@ impl<'a> Briefing<'a> {
         if paragraphs.is_empty() {
             return prompt;
         }
-        format!("{}\n\n## From the loop\n\n{}\n", prompt.trim_end(), paragraphs.join("\n\n"))
+        format!(
+            "{}\n\n## From the loop\n\n{}\n",
+            prompt.trim_end(),
+            paragraphs.join("\n\n")
+        )
     }
 }

@@ -35,7 +35,9 @@ impl Interrupts {
         let hang_up = std::io::stdout().is_terminal().then_some(SIGHUP);
         for signal in [SIGINT, SIGTERM, SIGQUIT].into_iter().chain(hang_up) {
             signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)
-                .map_err(|error| Diagnostic::error("io", format!("cannot handle signals: {error}")))?;
+                .map_err(|error| {
+                    Diagnostic::error("io", format!("cannot handle signals: {error}"))
+                })?;
         }
         Ok(Self(received))
     }
@@ -74,9 +76,15 @@ impl Channels<'_> {
         self.record.restore();
         self.is_stopping |= Stop::AfterIteration.file(&self.record.folder).exists();
         let asked = Stop::Now.file(&self.record.folder).exists();
-        let late = self.deadline.as_ref().filter(|(deadline, _)| Timestamp::now() >= *deadline);
+        let late = self
+            .deadline
+            .as_ref()
+            .filter(|(deadline, _)| Timestamp::now() >= *deadline);
         let stopped = asked.then(|| End::new(State::Stopped, "by `ralph stop --now`"));
-        self.interrupts.end().or(stopped).or(late.map(|(_, end)| end.clone()))
+        self.interrupts
+            .end()
+            .or(stopped)
+            .or(late.map(|(_, end)| end.clone()))
     }
 }
 
@@ -97,9 +105,22 @@ impl<'a> Host<'a> {
         interrupts: &'a Interrupts,
         policy: &Policy,
     ) -> Self {
-        let deadline = policy.deadline().map(|deadline| (deadline, policy.out_of_time()));
-        let channels = Channels { record, observer, interrupts, deadline, is_stopping: false };
-        Self { settings, supervisor, channels, cut_by: None }
+        let deadline = policy
+            .deadline()
+            .map(|deadline| (deadline, policy.out_of_time()));
+        let channels = Channels {
+            record,
+            observer,
+            interrupts,
+            deadline,
+            is_stopping: false,
+        };
+        Self {
+            settings,
+            supervisor,
+            channels,
+            cut_by: None,
+        }
     }
 
     pub fn emit(&mut self, event: Event) -> Result<()> {
@@ -113,7 +134,10 @@ impl<'a> Host<'a> {
 
     pub fn end_between_iterations(&mut self) -> Option<End> {
         let at_once = self.channels.poll();
-        at_once.or(self.channels.is_stopping.then(|| End::new(State::Stopped, "by `ralph stop`")))
+        at_once.or(self
+            .channels
+            .is_stopping
+            .then(|| End::new(State::Stopped, "by `ralph stop`")))
     }
 
     /// Goes by the wall clock, which keeps running while a laptop sleeps.
@@ -122,7 +146,9 @@ impl<'a> Host<'a> {
         while let Ok(left) = Duration::try_from(until.duration_since(Timestamp::now()))
             && self.end_between_iterations().is_none()
         {
-            self.channels.observer.pulse("waiting", left, Usage::default());
+            self.channels
+                .observer
+                .pulse("waiting", left, Usage::default());
             std::thread::sleep(left.min(TICK * 4));
         }
         Ok(())
@@ -130,24 +156,45 @@ impl<'a> Host<'a> {
 
     /// `input` holds `prompt`.
     pub fn agent(&mut self, input: File, prompt: &str, budget: Option<f64>) -> Result<Report> {
-        let Settings { dialect, markers, timeout, .. } = self.settings;
+        let Settings {
+            dialect,
+            markers,
+            timeout,
+            ..
+        } = self.settings;
         let is_claude = *dialect == Dialect::Claude;
         let mut command = self.prepare(&self.settings.command);
-        command.stdin(input).envs(self.settings.model.iter().map(|model| ("RALPH_MODEL", model)));
+        command.stdin(input).envs(
+            self.settings
+                .model
+                .iter()
+                .map(|model| ("RALPH_MODEL", model)),
+        );
         // Claude tells its cost only at the end, so it has to keep to the budget itself.
         if let Some(left) = budget.filter(|_| is_claude) {
             command.args(["--max-budget-usd", &format!("{:.4}", left.max(0.0001))]);
         }
-        let mut watch =
-            AgentWatch::new(&mut self.channels, *timeout, Reader::new(*dialect, markers, prompt), budget);
+        let mut watch = AgentWatch::new(
+            &mut self.channels,
+            *timeout,
+            Reader::new(*dialect, markers, prompt),
+            budget,
+        );
         // After SIGINT Claude still reports its cost; after SIGTERM it does not.
-        let finished = self.supervisor.run(command, is_claude, &mut watch).map_err(|error| {
-            Diagnostic::error(
-                "missing-agent",
-                format!("cannot start `{}`: {error}", self.settings.command[0]),
-            )
-        })?;
-        let code = if let Ending::Exited(code) = finished.ending { Some(code) } else { None };
+        let finished = self
+            .supervisor
+            .run(command, is_claude, &mut watch)
+            .map_err(|error| {
+                Diagnostic::error(
+                    "missing-agent",
+                    format!("cannot start `{}`: {error}", self.settings.command[0]),
+                )
+            })?;
+        let code = if let Ending::Exited(code) = finished.ending {
+            Some(code)
+        } else {
+            None
+        };
         let (lines, mut report) = watch.reader.finish(code, &ZonedDateTime::now());
         self.channels.show(&lines);
         match finished.ending {
@@ -159,8 +206,14 @@ impl<'a> Host<'a> {
             }
         }
         if finished.strays > 0 {
-            let text = format!("ended what the agent left running ({} in all)", finished.strays);
-            self.channels.show(&[Line { kind: Kind::Other, text }]);
+            let text = format!(
+                "ended what the agent left running ({} in all)",
+                finished.strays
+            );
+            self.channels.show(&[Line {
+                kind: Kind::Other,
+                text,
+            }]);
         }
         Ok(report)
     }
@@ -171,10 +224,14 @@ impl<'a> Host<'a> {
             if self.cut_by.is_some() {
                 return None;
             }
-            self.channels
-                .record
-                .log_lines(&[Line { kind: Kind::Tool, text: clean(&format!("check {line}")) }]);
-            let check = Check { command: line.clone(), ..self.command(agents::shell(line), "checking") };
+            self.channels.record.log_lines(&[Line {
+                kind: Kind::Tool,
+                text: clean(&format!("check {line}")),
+            }]);
+            let check = Check {
+                command: line.clone(),
+                ..self.command(agents::shell(line), "checking")
+            };
             self.cut_by.is_none().then_some(check)
         };
         commands.iter().map_while(run).collect()
@@ -185,9 +242,14 @@ impl<'a> Host<'a> {
         let (started, line) = (Instant::now(), words.join(" "));
         let mut command = self.prepare(&words);
         command.stdin(Stdio::null());
-        self.channels.record.log(Log::Checks, format!("$ {line}\n").as_bytes());
+        self.channels
+            .record
+            .log(Log::Checks, format!("$ {line}\n").as_bytes());
         let mut watch = TailWatch::new(&mut self.channels, self.settings.timeout, activity);
-        let ending = self.supervisor.run(command, false, &mut watch).map(|finished| finished.ending);
+        let ending = self
+            .supervisor
+            .run(command, false, &mut watch)
+            .map(|finished| finished.ending);
         let mut output = watch.finish();
         let passed = matches!(ending, Ok(Ending::Exited(0)));
         match ending {
@@ -197,14 +259,23 @@ impl<'a> Host<'a> {
             Ok(Ending::Cut(Cut::Failed(failure))) => output.push(failure.describe()),
             Err(error) => output.push(format!("cannot start `{}`: {error}", words[0])),
         }
-        Check { command: line, passed, seconds: started.elapsed().as_secs_f64(), output }
+        Check {
+            command: line,
+            passed,
+            seconds: started.elapsed().as_secs_f64(),
+            output,
+        }
     }
 
     fn prepare(&self, words: &[String]) -> Command {
         let root = &self.settings.project.root;
         let mut command = Command::new(&words[0]);
         // opencode works in $PWD, whatever its real working folder.
-        command.args(&words[1..]).current_dir(root).env("PWD", root).env("GIT_TERMINAL_PROMPT", "0");
+        command
+            .args(&words[1..])
+            .current_dir(root)
+            .env("PWD", root)
+            .env("GIT_TERMINAL_PROMPT", "0");
         command
     }
 }

@@ -22,10 +22,15 @@ impl Session<'_> {
         }
         self.judge.read_prd_again();
         let (story, open_before) = (self.judge.next_story(), self.judge.open_stories().len());
-        let prompt = self.briefing.text(self.judge.prd().map(|prd| &*prd.path), story.as_deref());
+        let prompt = self
+            .briefing
+            .text(self.judge.prd().map(|prd| &*prd.path), story.as_deref());
         let before = self.tree.snapshot()?;
         let input = self.host.channels.record.begin(number, &prompt)?;
-        self.host.emit(Event::Begin { iteration: number, story: story.clone() })?;
+        self.host.emit(Event::Begin {
+            iteration: number,
+            story: story.clone(),
+        })?;
 
         let report = self.host.agent(input, &prompt, self.policy.budget_left())?;
 
@@ -76,7 +81,8 @@ impl Session<'_> {
     }
 
     fn clear_signal_files(&mut self) -> Result<[PathBuf; 2]> {
-        let paths = ["done", "blocked"].map(|name| self.settings.project.root.join(".ralph").join(name));
+        let paths =
+            ["done", "blocked"].map(|name| self.settings.project.root.join(".ralph").join(name));
         for path in paths.iter().filter(|path| path.symlink_metadata().is_ok()) {
             let removed = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir(path));
             removed.map_err(|error| io_error("remove", path, &error))?;
@@ -92,9 +98,14 @@ impl Session<'_> {
         }
         let mut verdict = self.judge.verdict(claimed, &record.checks, after)?;
         if record.failure.is_some() {
-            verdict = Verdict { claim: Claim::None, is_sound: false, ..verdict };
+            verdict = Verdict {
+                claim: Claim::None,
+                is_sound: false,
+                ..verdict
+            };
         }
-        self.briefing.report(&record.checks, &verdict, record.failure.as_deref());
+        self.briefing
+            .report(&record.checks, &verdict, record.failure.as_deref());
         if verdict.is_sound {
             record.pushed = self.push(after, &verdict.claim)?;
         }
@@ -105,19 +116,29 @@ impl Session<'_> {
     /// Returns the remote, if there was anything to push and that worked.
     pub(super) fn push(&mut self, now: &Snapshot, claim: &Claim) -> Result<Option<String>> {
         // An earlier run may have ended between its last commit and the push.
-        let is_new = now.head != self.published || *claim == Claim::Verified && self.tree.has_unpushed();
+        let is_new =
+            now.head != self.published || *claim == Claim::Verified && self.tree.has_unpushed();
         let is_due = self.settings.push != Some(false) && now.head.is_some() && is_new;
-        let Some(branch) = now.branch.as_ref().filter(|_| is_due) else { return Ok(None) };
+        let Some(branch) = now.branch.as_ref().filter(|_| is_due) else {
+            return Ok(None);
+        };
         if self.settings.push.is_none() && self.tree.is_default_branch(branch) {
             return Ok(None);
         }
-        let Some(remote) = self.tree.remote(branch) else { return Ok(None) };
-        let push = self
-            .host
-            .command(["git", "push", "-u", "--", &remote, "HEAD"].map(String::from).into(), "pushing");
+        let Some(remote) = self.tree.remote(branch) else {
+            return Ok(None);
+        };
+        let push = self.host.command(
+            ["git", "push", "-u", "--", &remote, "HEAD"]
+                .map(String::from)
+                .into(),
+            "pushing",
+        );
         if !push.passed {
-            self.host
-                .note(format!("the push to {remote} failed; the loop goes on\n{}", push.output.join("\n")))?;
+            self.host.note(format!(
+                "the push to {remote} failed; the loop goes on\n{}",
+                push.output.join("\n")
+            ))?;
             return Ok(None);
         }
         self.published = now.head.clone();
@@ -126,6 +147,13 @@ impl Session<'_> {
 }
 
 fn reason_in(blocked_file: &Path) -> String {
-    let lines: Vec<String> = clip(lenient_text(blocked_file).trim(), 4000).lines().map(clean).collect();
-    if lines.is_empty() { "it gave no reason".into() } else { lines.join("\n") }
+    let lines: Vec<String> = clip(lenient_text(blocked_file).trim(), 4000)
+        .lines()
+        .map(clean)
+        .collect();
+    if lines.is_empty() {
+        "it gave no reason".into()
+    } else {
+        lines.join("\n")
+    }
 }

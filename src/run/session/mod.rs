@@ -37,7 +37,11 @@ struct Session<'a> {
 }
 
 /// An `Err` means that the run never started.
-pub fn run(settings: &Settings, interrupts: &Interrupts, observer: &mut dyn Observer) -> Result<End> {
+pub fn run(
+    settings: &Settings,
+    interrupts: &Interrupts,
+    observer: &mut dyn Observer,
+) -> Result<End> {
     let root = &settings.project.root;
     let tree = Tree::open(root)?;
     let lock = Lock::take(root, &tree)?;
@@ -78,7 +82,11 @@ pub fn run(settings: &Settings, interrupts: &Interrupts, observer: &mut dyn Obse
     };
 
     let end = session.repeat(notes).unwrap_or_else(|error| {
-        let place = if error.file.is_empty() { String::new() } else { format!("{}: ", error.file) };
+        let place = if error.file.is_empty() {
+            String::new()
+        } else {
+            format!("{}: ", error.file)
+        };
         End::new(State::Failed, place + &error.full_message())
     });
     // Released first, so that whoever sees the run end can start the next at once.
@@ -90,7 +98,9 @@ pub fn run(settings: &Settings, interrupts: &Interrupts, observer: &mut dyn Obse
 
 impl Session<'_> {
     fn repeat(&mut self, notes: Vec<String>) -> Result<End> {
-        notes.into_iter().try_for_each(|note| self.host.note(note))?;
+        notes
+            .into_iter()
+            .try_for_each(|note| self.host.note(note))?;
         self.report_progress()?;
         if self.settings.limits.builds
             && let Some(end) = self.take_baseline()?
@@ -150,23 +160,32 @@ fn tag(root: &Path, run: u32, pid: u32) -> String {
 }
 
 fn clear_up_after_crash(runs: &Runs, root: &Path) -> Result<Option<String>> {
-    let Ok(Some(last)) = runs.latest() else { return Ok(None) };
+    let Ok(Some(last)) = runs.latest() else {
+        return Ok(None);
+    };
     let Start { run, pid, .. } = last.start;
     // Without a repository the lock is in `.ralph/`, where an agent can have deleted it.
     if last.status.state.is_live() && last.busy_since.is_some() {
-        return Err(Diagnostic::error("locked", format!("another loop is running here (process {pid})"))
-            .help("end it with `ralph stop`"));
+        return Err(Diagnostic::error(
+            "locked",
+            format!("another loop is running here (process {pid})"),
+        )
+        .help("end it with `ralph stop`"));
     }
-    let strays =
-        if last.status.state == State::Interrupted { process::end_tagged(&tag(root, run, pid)) } else { 0 };
+    let strays = if last.status.state == State::Interrupted {
+        process::end_tagged(&tag(root, run, pid))
+    } else {
+        0
+    };
     Ok((strays > 0).then(|| format!("ended what run {run} left running ({strays} in all)")))
 }
 
 /// Refuses or changes the branch as the mode demands. Returns a note if a PRD was archived.
 fn choose_branch(settings: &Settings, tree: &Tree) -> Result<Option<String>> {
     let current = tree.snapshot()?.branch;
-    if let Some(branch) =
-        current.as_ref().filter(|branch| settings.scope.is_some() && tree.is_default_branch(branch))
+    if let Some(branch) = current
+        .as_ref()
+        .filter(|branch| settings.scope.is_some() && tree.is_default_branch(branch))
     {
         return Err(Diagnostic::error(
             "usage",
@@ -174,17 +193,27 @@ fn choose_branch(settings: &Settings, tree: &Tree) -> Result<Option<String>> {
         )
         .help("make one with `git switch -c ralph/NAME`"));
     }
-    let Some(prd) = judge::prd(settings)? else { return Ok(None) };
-    if let Some(branch) = prd.branch.as_ref().filter(|_| tree.git_folder().is_some() && prd.branch != current)
+    let Some(prd) = judge::prd(settings)? else {
+        return Ok(None);
+    };
+    if let Some(branch) = prd
+        .branch
+        .as_ref()
+        .filter(|_| tree.git_folder().is_some() && prd.branch != current)
     {
         tree.switch_to(branch)?;
     }
     // The branch may hold another state of the PRD.
-    let Some(prd) = judge::prd(settings)? else { return Ok(None) };
+    let Some(prd) = judge::prd(settings)? else {
+        return Ok(None);
+    };
     if let Some(story) = prd.open().next().filter(|_| prd.next().is_none()) {
-        return Err(Diagnostic::error("dependency-cycle", "every open story waits for another open story")
-            .at(&prd.path, story.line)
-            .help("`ralph doctor` names the cycle; remove one of its dependencies"));
+        return Err(Diagnostic::error(
+            "dependency-cycle",
+            "every open story waits for another open story",
+        )
+        .at(&prd.path, story.line)
+        .help("`ralph doctor` names the cycle; remove one of its dependencies"));
     }
     let archived = archive::if_branch_changed(&settings.project.root, &prd)?;
     Ok(archived.map(|folder| format!("archived the previous PRD in {}", shown(&folder))))

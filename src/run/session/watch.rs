@@ -29,8 +29,14 @@ impl Clock<'_, '_> {
         let elapsed = self.started.elapsed();
         self.channels.observer.pulse(activity, elapsed, usage);
         self.channels.poll().map(Cut::Run).or_else(|| {
-            let timeout = self.timeout.filter(|timeout| elapsed >= *timeout)?.as_secs_f64();
-            Some(Cut::Failed(Failure::Other(format!("timed out after {}", units::duration(timeout)))))
+            let timeout = self
+                .timeout
+                .filter(|timeout| elapsed >= *timeout)?
+                .as_secs_f64();
+            Some(Cut::Failed(Failure::Other(format!(
+                "timed out after {}",
+                units::duration(timeout)
+            ))))
         })
     }
 }
@@ -48,7 +54,15 @@ impl<'a, 'run> AgentWatch<'a, 'run> {
         reader: Reader,
         budget: Option<f64>,
     ) -> Self {
-        Self { clock: Clock { channels, started: Instant::now(), timeout }, reader, budget }
+        Self {
+            clock: Clock {
+                channels,
+                started: Instant::now(),
+                timeout,
+            },
+            reader,
+            budget,
+        }
     }
 }
 
@@ -57,7 +71,14 @@ impl Watcher for AgentWatch<'_, '_> {
 
     fn output(&mut self, pipe: Pipe, bytes: &[u8]) {
         let channels = &mut self.clock.channels;
-        channels.record.log(if pipe == Pipe::Out { Log::Stdout } else { Log::Stderr }, bytes);
+        channels.record.log(
+            if pipe == Pipe::Out {
+                Log::Stdout
+            } else {
+                Log::Stderr
+            },
+            bytes,
+        );
         channels.show(&self.reader.feed(pipe, bytes));
     }
 
@@ -76,9 +97,22 @@ pub struct TailWatch<'a, 'run> {
 }
 
 impl<'a, 'run> TailWatch<'a, 'run> {
-    pub fn new(channels: &'a mut Channels<'run>, timeout: Option<Duration>, activity: &'static str) -> Self {
-        let clock = Clock { channels, started: Instant::now(), timeout };
-        Self { clock, activity, splitters: Default::default(), tail: VecDeque::new() }
+    pub fn new(
+        channels: &'a mut Channels<'run>,
+        timeout: Option<Duration>,
+        activity: &'static str,
+    ) -> Self {
+        let clock = Clock {
+            channels,
+            started: Instant::now(),
+            timeout,
+        };
+        Self {
+            clock,
+            activity,
+            splitters: Default::default(),
+            tail: VecDeque::new(),
+        }
     }
 
     pub fn finish(mut self) -> Vec<String> {

@@ -29,7 +29,11 @@ fn items(value: &Value) -> &[Value] {
 }
 
 fn first_text<'a>(candidates: &[&'a Value]) -> &'a str {
-    candidates.iter().map(|value| text(value)).find(|text| !text.is_empty()).unwrap_or("no reason given")
+    candidates
+        .iter()
+        .map(|value| text(value))
+        .find(|text| !text.is_empty())
+        .unwrap_or("no reason given")
 }
 
 /// For agents whose input count includes the cached tokens.
@@ -59,8 +63,12 @@ fn claude(dialect: Dialect, name: &str, event: &Value, to: &mut Transcript) -> b
         "assistant" => {
             for block in blocks {
                 match text(&block["type"]) {
-                    "text" if event["error"].is_string() => claude_error(event, text(&block["text"]), to),
-                    "text" if event["parent_tool_use_id"].is_null() => to.message(text(&block["text"])),
+                    "text" if event["error"].is_string() => {
+                        claude_error(event, text(&block["text"]), to)
+                    }
+                    "text" if event["parent_tool_use_id"].is_null() => {
+                        to.message(text(&block["text"]))
+                    }
                     // A subagent's words are a tool's output to the agent that called it.
                     "text" => to.show(Kind::Result, text(&block["text"])),
                     "tool_use" => to.tool(text(&block["name"]), &block["input"]),
@@ -75,12 +83,18 @@ fn claude(dialect: Dialect, name: &str, event: &Value, to: &mut Transcript) -> b
         "user" => {
             for block in blocks.iter().filter(|block| block["type"] == "tool_result") {
                 let content = &block["content"];
-                to.show(Kind::Result, content.as_str().unwrap_or(text(&content[0]["text"])));
+                to.show(
+                    Kind::Result,
+                    content.as_str().unwrap_or(text(&content[0]["text"])),
+                );
             }
         }
         "system" if event["subtype"] == "api_retry" => {
             let (cause, attempt) = (text(&event["error"]), number(&event["attempt"]));
-            to.show(Kind::Error, &format!("request failed ({cause}), retry {attempt}"));
+            to.show(
+                Kind::Error,
+                &format!("request failed ({cause}), retry {attempt}"),
+            );
             // Claude would go on for three minutes. One refusal may be a token that it then renews.
             if cause == "authentication_failed" && attempt > 1 {
                 to.fail(Failure::Login, "the API refuses the agent's credentials");
@@ -89,7 +103,10 @@ fn claude(dialect: Dialect, name: &str, event: &Value, to: &mut Transcript) -> b
         "rate_limit_event" if event["rate_limit_info"]["status"] == "rejected" => {
             let seconds = event["rate_limit_info"]["resetsAt"].as_i64();
             let resets = seconds.and_then(|seconds| Timestamp::from_second(seconds).ok());
-            to.fail(|message| Failure::Limit { message, resets }, "usage limit reached");
+            to.fail(
+                |message| Failure::Limit { message, resets },
+                "usage limit reached",
+            );
         }
         "result" => claude_result(event, to),
         "system" | "rate_limit_event" | "stream_event" | "tool_progress" => {}
@@ -113,7 +130,9 @@ fn claude_result(event: &Value, to: &mut Transcript) {
         to.usage = claude_usage(&event["usage"]);
     }
     to.usage.cost = event["total_cost_usd"].as_f64().filter(|cost| *cost >= 0.0);
-    to.denied = event["permission_denials"][0]["tool_name"].as_str().map(super::clean);
+    to.denied = event["permission_denials"][0]["tool_name"]
+        .as_str()
+        .map(super::clean);
     // A failed request has the subtype "success" too.
     if event["is_error"] != true && !text(&event["subtype"]).starts_with("error") {
         to.failure = None;
@@ -122,9 +141,16 @@ fn claude_result(event: &Value, to: &mut Transcript) {
         }
         return;
     }
-    let message = first_text(&[&event["result"], &event["errors"][0], &event["error"], &event["subtype"]]);
+    let message = first_text(&[
+        &event["result"],
+        &event["errors"][0],
+        &event["error"],
+        &event["subtype"],
+    ]);
     match to.failure {
-        Some(Failure::Limit { resets, .. }) => to.fail(|message| Failure::Limit { message, resets }, message),
+        Some(Failure::Limit { resets, .. }) => {
+            to.fail(|message| Failure::Limit { message, resets }, message)
+        }
         Some(Failure::Login(_) | Failure::Billing(_)) => {}
         _ if event["api_error_status"] == 401 => to.fail(Failure::Login, message),
         _ if event["subtype"] == "error_max_budget_usd" => to.failure = Some(Failure::Budget),
@@ -136,10 +162,14 @@ fn codex(name: &str, event: &Value, to: &mut Transcript) -> bool {
     let item = &event["item"];
     match (name, text(&item["type"])) {
         ("item.started", "command_execution") => to.tool("shell", &item["command"]),
-        ("item.completed", "command_execution") => to.show(Kind::Result, text(&item["aggregated_output"])),
+        ("item.completed", "command_execution") => {
+            to.show(Kind::Result, text(&item["aggregated_output"]))
+        }
         ("item.completed", "agent_message") => to.message(text(&item["text"])),
         ("item.completed", "file_change") => {
-            items(&item["changes"]).iter().for_each(|change| to.tool(text(&change["kind"]), change));
+            items(&item["changes"])
+                .iter()
+                .for_each(|change| to.tool(text(&change["kind"]), change));
         }
         ("item.completed", "mcp_tool_call") => to.tool(text(&item["tool"]), &item["arguments"]),
         ("item.completed", "web_search") => to.tool("search", item),
@@ -149,7 +179,8 @@ fn codex(name: &str, event: &Value, to: &mut Transcript) -> bool {
         ("turn.failed", _) => to.fail(Failure::Other, first_text(&[&event["error"]["message"]])),
         ("turn.completed", _) => {
             to.ended = true;
-            to.usage.add(inclusive_usage(&event["usage"], "cached_input_tokens"));
+            to.usage
+                .add(inclusive_usage(&event["usage"], "cached_input_tokens"));
         }
         ("thread.started" | "turn.started" | "item.started" | "item.updated", _) => {}
         ("item.completed", "reasoning" | "todo_list") => {}
@@ -196,7 +227,8 @@ fn opencode(name: &str, event: &Value, to: &mut Transcript) -> bool {
         "step_finish" => {
             let tokens = &part["tokens"];
             to.usage.add(Usage {
-                input_tokens: number(&tokens["input"]).saturating_add(number(&tokens["cache"]["write"])),
+                input_tokens: number(&tokens["input"])
+                    .saturating_add(number(&tokens["cache"]["write"])),
                 cached_tokens: number(&tokens["cache"]["read"]),
                 output_tokens: number(&tokens["output"]),
                 cost: part["cost"].as_f64().filter(|cost| *cost >= 0.0),

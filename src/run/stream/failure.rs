@@ -44,7 +44,10 @@ pub fn recognise(message: &str, now: &ZonedDateTime) -> Option<Failure> {
     let has = |pattern| find(pattern, message).is_some();
     let resets = reset_time(message, now);
     if has(LIMIT) || (resets.is_some() && has("rate.?limit|quota")) {
-        Some(Failure::Limit { message: message.into(), resets })
+        Some(Failure::Limit {
+            message: message.into(),
+            resets,
+        })
     } else if has(BILLING) {
         Some(Failure::Billing(message.into()))
     } else {
@@ -57,9 +60,10 @@ pub fn reset_time(message: &str, now: &ZonedDateTime) -> Option<Timestamp> {
     if let Some(found) = find(r"\|(\d{10})\b", message) {
         return Timestamp::from_second(found[1].parse().ok()?).ok();
     }
-    if let Some(found) =
-        find(r"(?:again|resets?|retry) (?:in|after) ((?:[\d.]+ ?[dhms][a-z]*,? ?)+)", message)
-    {
+    if let Some(found) = find(
+        r"(?:again|resets?|retry) (?:in|after) ((?:[\d.]+ ?[dhms][a-z]*,? ?)+)",
+        message,
+    ) {
         let wait = humantime::parse_duration(found[1].replace(',', "").trim()).ok()?;
         return now.timestamp().checked_add(wait).ok();
     }
@@ -71,28 +75,46 @@ pub fn reset_time(message: &str, now: &ZonedDateTime) -> Option<Timestamp> {
 }
 
 fn clock_time(found: &Captures, now: &ZonedDateTime) -> Option<Timestamp> {
-    const MONTHS: [&str; 12] =
-        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    const MONTHS: [&str; 12] = [
+        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
+    ];
     let field = |name| found.name(name).map(|field| field.as_str());
     let number = |name| field(name)?.parse::<i8>().ok();
     let hour = match field("half") {
-        Some(half) => number("hour")? % 12 + if half.eq_ignore_ascii_case("pm") { 12 } else { 0 },
+        Some(half) => {
+            number("hour")? % 12
+                + if half.eq_ignore_ascii_case("pm") {
+                    12
+                } else {
+                    0
+                }
+        }
         None => number("minute").and(number("hour"))?,
     };
     // The seconds were cut off, so the limit may last until the end of that minute.
     let time = Time::new(hour, number("minute").unwrap_or(0), 59, 0).ok()?;
-    let zone = field("zone").and_then(|name| TimeZone::get(name).ok()).unwrap_or(now.time_zone().clone());
+    let zone = field("zone")
+        .and_then(|name| TimeZone::get(name).ok())
+        .unwrap_or(now.time_zone().clone());
     let today = now.with_time_zone(zone.clone()).date();
     let dates = match field("month") {
         Some(name) => {
-            let month = (1..).zip(MONTHS).find(|(_, month)| name.eq_ignore_ascii_case(month))?.0;
+            let month = (1..)
+                .zip(MONTHS)
+                .find(|(_, month)| name.eq_ignore_ascii_case(month))?
+                .0;
             [0, 1].map(|ahead| Date::new(today.year() + ahead, month, number("day")?).ok())
         }
         None => [Some(today), today.tomorrow().ok()],
     };
     // A time that has only just passed means a slow clock, not tomorrow.
-    let earliest = now.timestamp().checked_sub(SignedDuration::from_mins(15)).ok()?;
-    let moments =
-        dates.into_iter().flatten().filter_map(|date| zone.to_timestamp(date.to_datetime(time)).ok());
+    let earliest = now
+        .timestamp()
+        .checked_sub(SignedDuration::from_mins(15))
+        .ok()?;
+    let moments = dates
+        .into_iter()
+        .flatten()
+        .filter_map(|date| zone.to_timestamp(date.to_datetime(time)).ok());
     moments.into_iter().find(|moment| *moment > earliest)
 }

@@ -15,7 +15,8 @@ impl Lines {
     pub fn feed(&mut self, bytes: &[u8], mut each: impl FnMut(&str)) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let room = MAX_LINE - self.partial.len();
-            self.partial.extend_from_slice(&piece[..piece.len().min(room)]);
+            self.partial
+                .extend_from_slice(&piece[..piece.len().min(room)]);
             if piece.ends_with(b"\n") {
                 self.finish(&mut each);
             }
@@ -32,7 +33,10 @@ impl Lines {
             self.partial.truncate(MAX_SHOWN * 4);
         }
         let line = String::from_utf8_lossy(&self.partial);
-        each(line.trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']));
+        each(
+            line.trim_start_matches('\u{feff}')
+                .trim_end_matches(['\n', '\r']),
+        );
         self.partial.clear();
     }
 }
@@ -45,7 +49,11 @@ pub fn clip(text: &str, limit: usize) -> &str {
 /// One line as it may reach a terminal: escape sequences dropped, other control characters replaced.
 pub fn clean(line: &str) -> String {
     // A progress bar redraws itself after each carriage return; the last drawing is the one that stays.
-    let line = line.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default();
+    let line = line
+        .trim_end_matches('\r')
+        .rsplit('\r')
+        .next()
+        .unwrap_or_default();
     let short = clip(line, MAX_SHOWN);
     let mut text = if short.contains('\x1b') {
         harmless(&anstream::adapter::strip_str(short).to_string())

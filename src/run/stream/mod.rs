@@ -85,15 +85,27 @@ struct Plain {
 
 impl Reader {
     pub fn new(dialect: Dialect, markers: &[String], prompt: &str) -> Self {
-        let prompt = prompt.lines().map(str::trim).filter(|line| !line.is_empty()).map(clean).collect();
+        let prompt = prompt
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .map(clean)
+            .collect();
         let parser = Parser {
             dialect,
             transcript: Transcript::new(markers),
             structured: false,
-            plain: Plain { prompt, echoed: 0, marker: false },
+            plain: Plain {
+                prompt,
+                echoed: 0,
+                marker: false,
+            },
             last_words: Default::default(),
         };
-        Self { splitters: Default::default(), parser }
+        Self {
+            splitters: Default::default(),
+            parser,
+        }
     }
 
     pub fn feed(&mut self, pipe: Pipe, bytes: &[u8]) -> Vec<Line> {
@@ -108,7 +120,12 @@ impl Reader {
 
     /// The agent is still at work, but is past `budget` or is retrying what only a person can mend.
     pub fn reason_to_give_up(&self, budget: Option<f64>) -> Option<Failure> {
-        let Transcript { ended, failure, usage, .. } = &self.parser.transcript;
+        let Transcript {
+            ended,
+            failure,
+            usage,
+            ..
+        } = &self.parser.transcript;
         match failure {
             _ if *ended => None,
             Some(Failure::Login(_) | Failure::Billing(_)) => failure.clone(),
@@ -123,9 +140,27 @@ impl Reader {
         }
         self.parser.transcript.flush();
         let failure = self.parser.failure(code, now);
-        let Parser { transcript, structured, plain, .. } = self.parser;
-        let marker = failure.is_none() && if structured { transcript.marker } else { plain.marker };
-        (transcript.lines, Report { marker, usage: transcript.usage, failure, denied: transcript.denied })
+        let Parser {
+            transcript,
+            structured,
+            plain,
+            ..
+        } = self.parser;
+        let marker = failure.is_none()
+            && if structured {
+                transcript.marker
+            } else {
+                plain.marker
+            };
+        (
+            transcript.lines,
+            Report {
+                marker,
+                usage: transcript.usage,
+                failure,
+                denied: transcript.denied,
+            },
+        )
     }
 }
 
@@ -156,7 +191,11 @@ impl Parser {
             }
             last_words.push_back(bare.into());
         }
-        let kind = if pipe == Pipe::Out && !self.structured { Kind::Text } else { Kind::Other };
+        let kind = if pipe == Pipe::Out && !self.structured {
+            Kind::Text
+        } else {
+            Kind::Other
+        };
         self.transcript.lines.push(Line { kind, text });
     }
 
@@ -170,7 +209,9 @@ impl Parser {
             }
             (Some(known), _) => return Some(known),
             (None, Some(0)) if self.structured && !self.transcript.ended => {
-                return Some(Failure::Other("the agent's output ended before its result".into()));
+                return Some(Failure::Other(
+                    "the agent's output ended before its result".into(),
+                ));
             }
             (None, Some(0) | None) => return None,
             (None, Some(code)) => {
@@ -194,8 +235,16 @@ impl Parser {
 
 impl Plain {
     fn echoes(&mut self, line: &str) -> bool {
-        let is_next = |index: usize| self.prompt.get(index).is_some_and(|expected| expected == line);
-        self.echoed = if is_next(self.echoed) { self.echoed + 1 } else { usize::from(is_next(0)) };
+        let is_next = |index: usize| {
+            self.prompt
+                .get(index)
+                .is_some_and(|expected| expected == line)
+        };
+        self.echoed = if is_next(self.echoed) {
+            self.echoed + 1
+        } else {
+            usize::from(is_next(0))
+        };
         self.echoed > 0
     }
 }

@@ -42,14 +42,19 @@ pub struct Usage {
 
 impl Usage {
     pub fn tokens(&self) -> u64 {
-        self.input_tokens.saturating_add(self.cached_tokens).saturating_add(self.output_tokens)
+        self.input_tokens
+            .saturating_add(self.cached_tokens)
+            .saturating_add(self.output_tokens)
     }
 
     pub fn add(&mut self, more: Self) {
         self.input_tokens = self.input_tokens.saturating_add(more.input_tokens);
         self.cached_tokens = self.cached_tokens.saturating_add(more.cached_tokens);
         self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
-        self.cost = more.cost.map(|cost| cost + self.cost.unwrap_or(0.0)).or(self.cost);
+        self.cost = more
+            .cost
+            .map(|cost| cost + self.cost.unwrap_or(0.0))
+            .or(self.cost);
     }
 }
 
@@ -70,7 +75,10 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn new(markers: &[String]) -> Self {
-        Self { markers: markers.into(), ..Self::default() }
+        Self {
+            markers: markers.into(),
+            ..Self::default()
+        }
     }
 
     pub fn is_marker(&self, line: &str) -> bool {
@@ -78,13 +86,27 @@ impl Transcript {
     }
 
     pub fn show(&mut self, kind: Kind, text: &str) {
-        let limit = if kind == Kind::Result { RESULT_LINES } else { MESSAGE_LINES };
-        let width = if kind == Kind::Result { 200 } else { usize::MAX };
+        let limit = if kind == Kind::Result {
+            RESULT_LINES
+        } else {
+            MESSAGE_LINES
+        };
+        let width = if kind == Kind::Result {
+            200
+        } else {
+            usize::MAX
+        };
         let mut lines = text.trim_end().lines();
-        let shown = lines.by_ref().take(limit).map(|line| Line { kind, text: clean(clip(line, width)) });
+        let shown = lines.by_ref().take(limit).map(|line| Line {
+            kind,
+            text: clean(clip(line, width)),
+        });
         self.lines.extend(shown);
         if let more @ 1.. = lines.count() {
-            self.lines.push(Line { kind, text: format!("… {more} more") });
+            self.lines.push(Line {
+                kind,
+                text: format!("… {more} more"),
+            });
         }
     }
 
@@ -101,7 +123,10 @@ impl Transcript {
     /// A piece of a message, which may end in the middle of a line.
     pub fn fragment(&mut self, text: &str) {
         for piece in text.split_inclusive('\n') {
-            self.fragment.push_str(clip(piece, MAX_FRAGMENT.saturating_sub(self.fragment.len())));
+            self.fragment.push_str(clip(
+                piece,
+                MAX_FRAGMENT.saturating_sub(self.fragment.len()),
+            ));
             if piece.ends_with('\n') {
                 self.flush();
             }
@@ -115,14 +140,28 @@ impl Transcript {
     }
 
     pub fn tool(&mut self, name: &str, input: &Value) {
-        const TELLING: [&str; 8] =
-            ["command", "file_path", "filePath", "pattern", "path", "url", "query", "description"];
+        const TELLING: [&str; 8] = [
+            "command",
+            "file_path",
+            "filePath",
+            "pattern",
+            "path",
+            "url",
+            "query",
+            "description",
+        ];
         self.flush();
         self.marker = false;
-        let subject = input.as_str().or_else(|| TELLING.iter().find_map(|key| input[key].as_str()));
+        let subject = input
+            .as_str()
+            .or_else(|| TELLING.iter().find_map(|key| input[key].as_str()));
         let subject = subject.unwrap_or_default().trim();
         let first = clip(subject.lines().next().unwrap_or_default(), 200);
-        let more = if first.len() < subject.len() { " …" } else { "" };
+        let more = if first.len() < subject.len() {
+            " …"
+        } else {
+            ""
+        };
         self.show(Kind::Tool, &format!("{name} {first}{more}"));
     }
 

@@ -5,16 +5,34 @@ use crate::harness::Sandbox;
 
 #[test]
 fn each_agent_is_read_in_its_own_format() {
-    for (agent, flag) in
-        [("claude", "--model m"), ("codex", "-m m"), ("gemini", "-m m"), ("opencode", "-m m")]
-    {
+    for (agent, flag) in [
+        ("claude", "--model m"),
+        ("codex", "-m m"),
+        ("gemini", "-m m"),
+        ("opencode", "-m m"),
+    ] {
         let project = Sandbox::ready(RUN);
-        let (decoy, success) = (replay(&format!("{agent}-decoy")), replay(&format!("{agent}-success")));
-        project.install_agent(agent).agent(&format!("work; if ((n == 1)); then {decoy}; else {success}; fi"));
-        let shown = project.run(&["--agent", agent, "--model", "m"]).exits(0).says("2.5k tokens").stdout;
-        assert!(shown.contains("echo hello > hello.txt") && !shown.contains(['{', '\x1b', '\r']), "{shown}");
+        let (decoy, success) = (
+            replay(&format!("{agent}-decoy")),
+            replay(&format!("{agent}-success")),
+        );
+        project.install_agent(agent).agent(&format!(
+            "work; if ((n == 1)); then {decoy}; else {success}; fi"
+        ));
+        let shown = project
+            .run(&["--agent", agent, "--model", "m"])
+            .exits(0)
+            .says("2.5k tokens")
+            .stdout;
+        assert!(
+            shown.contains("echo hello > hello.txt") && !shown.contains(['{', '\x1b', '\r']),
+            "{shown}"
+        );
         assert!(project.recorded("command.1").contains(flag));
-        assert_eq!((project.calls(), &project.status()["tokens"]), (2, &5000.into()));
+        assert_eq!(
+            (project.calls(), &project.status()["tokens"]),
+            (2, &5000.into())
+        );
     }
 }
 
@@ -22,12 +40,21 @@ fn each_agent_is_read_in_its_own_format() {
 fn a_failure_that_exits_zero_is_still_a_failure() {
     for (agent, case, why) in [
         ("claude", "claude-sigint", "did not finish"),
-        ("claude", "claude-permission-denied", "not permitted to use Bash"),
+        (
+            "claude",
+            "claude-permission-denied",
+            "not permitted to use Bash",
+        ),
         ("gemini", "gemini-loop-detected", "Loop detected"),
     ] {
         let project = Sandbox::ready(RUN);
-        project.install_agent(agent).agent(&format!("claim; {}", replay(case)));
-        project.run(&["--once", "--agent", agent]).exits(1).says(why);
+        project
+            .install_agent(agent)
+            .agent(&format!("claim; {}", replay(case)));
+        project
+            .run(&["--once", "--agent", agent])
+            .exits(1)
+            .says(why);
     }
 }
 
@@ -36,7 +63,10 @@ fn a_login_or_billing_failure_stops_at_once() {
     let still_retrying = format!("{} | head -n 4; sleep 300", replay("claude-401"));
     for (behaviour, why) in [
         (replay("claude-not-logged-in") + "; exit 1", "log in"),
-        (replay("claude-no-credit") + "; exit 1", "Credit balance is too low"),
+        (
+            replay("claude-no-credit") + "; exit 1",
+            "Credit balance is too low",
+        ),
         (still_retrying, "log in"),
     ] {
         let project = Sandbox::ready(RUN);
@@ -48,21 +78,40 @@ fn a_login_or_billing_failure_stops_at_once() {
 #[test]
 fn any_command_can_be_the_agent() {
     let project = Sandbox::ready(RUN).env("RALPH_MODEL", "small");
-    project.install_agent("mine").configure(r#"command = 'mine --size "$RALPH_MODEL"'"#).commit();
+    project
+        .install_agent("mine")
+        .configure(r#"command = 'mine --size "$RALPH_MODEL"'"#)
+        .commit();
     project.agent(
         "work; if ((n == 1)); then say RALPH_DONE; say 'is what I will print'; else say RALPH_DONE; fi",
     );
     project.run(&[]).exits(0);
-    assert_eq!((project.calls(), &*project.recorded("command.1")), (2, "mine --size small"));
-    project.configure("command = 'absent --flag'").run(&[]).exits(2).says("`absent` is not installed");
+    assert_eq!(
+        (project.calls(), &*project.recorded("command.1")),
+        (2, "mine --size small")
+    );
+    project
+        .configure("command = 'absent --flag'")
+        .run(&[])
+        .exits(2)
+        .says("`absent` is not installed");
 }
 
 #[test]
 fn control_characters_reach_the_raw_log_but_not_the_screen() {
     let project = Sandbox::ready(RUN);
     project.agent(r"printf 'a\033]0;title\007b\033[2Jc\302\233d\n' | cat; printf 'e\010f' >&2; git commit -q --allow-empty -m $'g\033[2Jh'");
-    let shown = project.run(&["--once"]).exits(0).says("abc").says("e\u{fffd}f").says("gh").stdout;
-    assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{shown:?}");
+    let shown = project
+        .run(&["--once"])
+        .exits(0)
+        .says("abc")
+        .says("e\u{fffd}f")
+        .says("gh")
+        .stdout;
+    assert!(
+        !shown.contains(|c: char| c.is_control() && c != '\n'),
+        "{shown:?}"
+    );
     assert_eq!(project.read(".ralph/runs/0001/001.stderr.log"), "e\x08f");
 }
 
@@ -70,7 +119,10 @@ fn control_characters_reach_the_raw_log_but_not_the_screen() {
 fn a_reason_for_being_blocked_is_heard_in_any_encoding() {
     let project = Sandbox::ready(RUN);
     project.agent(r"printf 'the caf\351 \033[32mkey\033[0m' >.ralph/blocked");
-    project.run(&[]).exits(1).says("needs a person: the caf\u{fffd} key");
+    project
+        .run(&[])
+        .exits(1)
+        .says("needs a person: the caf\u{fffd} key");
 }
 
 #[test]
@@ -81,9 +133,23 @@ fn a_flood_with_no_line_end_is_logged_without_being_held() {
         "printf '{'; head -c 100000000 /dev/zero; echo; grep VmHWM /proc/$PPID/status >$FAKE/peak; finish",
     );
     project.run(&[]).exits(0);
-    let kilobytes: u32 = project.recorded("peak").split_whitespace().nth(1).unwrap().parse().unwrap();
+    let kilobytes: u32 = project
+        .recorded("peak")
+        .split_whitespace()
+        .nth(1)
+        .unwrap()
+        .parse()
+        .unwrap();
     assert!(kilobytes < 50_000, "{kilobytes} kB");
-    assert!(project.root.join(".ralph/runs/0001/001.stdout.log").metadata().unwrap().len() > 100_000_000);
+    assert!(
+        project
+            .root
+            .join(".ralph/runs/0001/001.stdout.log")
+            .metadata()
+            .unwrap()
+            .len()
+            > 100_000_000
+    );
 }
 
 #[test]

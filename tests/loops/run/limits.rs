@@ -14,10 +14,16 @@ fn usage_limit(seconds: u32) -> String {
 #[test]
 fn a_usage_limit_is_waited_out_and_does_not_count() {
     let project = Sandbox::ready(RUN);
-    project.agent(&format!("if ((n == 1)); then {}; fi; date +%s >$FAKE/resumed; finish", usage_limit(4)));
+    project.agent(&format!(
+        "if ((n == 1)); then {}; fi; date +%s >$FAKE/resumed; finish",
+        usage_limit(4)
+    ));
     project.run(&["1"]).exits(0).says("waiting until");
     assert!(project.recorded("resumed") >= project.recorded("reset"));
-    assert_eq!((project.calls(), &project.status()["iteration"]), (2, &1.into()));
+    assert_eq!(
+        (project.calls(), &project.status()["iteration"]),
+        (2, &1.into())
+    );
 }
 
 #[test]
@@ -27,7 +33,11 @@ fn a_long_wait_can_be_seen_and_stopped_and_keeps_to_the_total_time() {
     project.await_state("waiting");
     project.ralph(&["stop"]).exits(0);
     running.wait().exits(130);
-    project.configure("total_time = '1h'").run(&[]).exits(3).says("the usage limit would outlast it");
+    project
+        .configure("total_time = '1h'")
+        .run(&[])
+        .exits(3)
+        .says("the usage limit would outlast it");
     assert_eq!(project.calls(), 2);
 }
 
@@ -46,15 +56,26 @@ fn talk_of_rate_limits_is_no_reason_to_wait() {
 #[test]
 fn a_story_gets_five_attempts() {
     let project = Sandbox::ready(RUN_PRD);
-    project.stories(None, &["US-001", "US-002"]).commit().agent("if ((n == 3)); then pass_story; fi; work");
-    project.run(&[]).exits(1).says("US-002 Work is still open after 5 attempts");
+    project
+        .stories(None, &["US-001", "US-002"])
+        .commit()
+        .agent("if ((n == 3)); then pass_story; fi; work");
+    project
+        .run(&[])
+        .exits(1)
+        .says("US-002 Work is still open after 5 attempts");
     assert_eq!(project.calls(), 8);
 }
 
 #[test]
 fn the_total_time_cuts_an_iteration_short() {
     let project = Sandbox::ready(RUN);
-    project.configure("total_time = 2").agent("sleep 300").run(&[]).exits(3).says("total time of 2s");
+    project
+        .configure("total_time = 2")
+        .agent("sleep 300")
+        .run(&[])
+        .exits(3)
+        .says("total time of 2s");
 }
 
 #[test]
@@ -66,14 +87,24 @@ fn the_budget_is_kept_and_claude_is_told_what_is_left() {
         .exits(3)
         .says("budget");
     assert_eq!(project.calls(), 3);
-    assert!(project.recorded("command.3").ends_with("--max-budget-usd 0.0048"));
+    assert!(
+        project
+            .recorded("command.3")
+            .ends_with("--max-budget-usd 0.0048")
+    );
 }
 
 #[test]
 fn an_agent_that_reports_each_step_is_stopped_at_the_budget() {
     let project = Sandbox::ready(RUN);
-    project.install_agent("opencode").agent(&format!("{} | head -n 4; sleep 300", replay("opencode-decoy")));
-    project.run(&["--agent", "opencode", "--budget", "0.003"]).exits(3).says("budget");
+    project.install_agent("opencode").agent(&format!(
+        "{} | head -n 4; sleep 300",
+        replay("opencode-decoy")
+    ));
+    project
+        .run(&["--agent", "opencode", "--budget", "0.003"])
+        .exits(3)
+        .says("budget");
 }
 
 #[test]
@@ -81,7 +112,10 @@ fn settings_that_cannot_work_are_refused_before_the_start() {
     let project = Sandbox::ready(RUN);
     project.install_agent("codex").write("empty.md", "\n");
     for (arguments, complaint) in [
-        (&["--agent", "codex", "--budget", "5"][..], "reports no cost"),
+        (
+            &["--agent", "codex", "--budget", "5"][..],
+            "reports no cost",
+        ),
         (&["--budget", "NaN"], "not a budget"),
         (&["--agent", "cluade"], "did you mean `claude`"),
         (&["--timeout", "soon"], "not a duration"),

@@ -10,8 +10,14 @@ mod record;
 use crate::harness::{Runner, Sandbox};
 use serde_json::Value;
 
-const RUN: Runner = Runner { template: "playbook", command: &["ralph", "run"] };
-const RUN_PRD: Runner = Runner { template: "prd", ..RUN };
+const RUN: Runner = Runner {
+    template: "playbook",
+    command: &["ralph", "run"],
+};
+const RUN_PRD: Runner = Runner {
+    template: "prd",
+    ..RUN
+};
 
 /// Keeps the fake busy until the test writes `../go`.
 const HOLD: &str = "mark agent; until [ -f ../go ]; do sleep 0.05; done";
@@ -46,5 +52,8 @@ impl Sandbox {
 
 /// Bash that prints a real agent's recorded output, and keeps the fake from adding a result to it.
 fn replay(case: &str) -> String {
-    format!("trap - EXIT; cat '{}/tests/agents/streams/{case}.jsonl'", env!("CARGO_MANIFEST_DIR"))
+    format!(
+        "trap - EXIT; cat '{}/tests/agents/streams/{case}.jsonl'",
+        env!("CARGO_MANIFEST_DIR")
+    )
 }

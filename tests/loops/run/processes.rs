@@ -21,7 +21,9 @@ fn a_tool_that_left_the_group_is_ended_before_the_next_iteration() {
 fn so_is_one_with_a_new_session_and_no_environment_and_one_left_by_a_check() {
     let project = Sandbox::ready(RUN);
     project.agent("(setsid env -i $(type -P sleep) 300 & mark hidden $!); finish");
-    project.run(&["--check", "setsid sleep 300 & echo $! >$FAKE/checker"]).exits(0);
+    project
+        .run(&["--check", "setsid sleep 300 & echo $! >$FAKE/checker"])
+        .exits(0);
     project.assert_ended("hidden");
     project.assert_ended("checker");
 }
@@ -31,22 +33,32 @@ fn a_child_that_the_runner_was_born_with_is_spared() {
     let project = Sandbox::ready(RUN);
     project.agent("sleep 300 & finish");
     project.sh("set -m; sleep 60 & echo $! >$FAKE/bystander; exec ralph run");
-    let state = project.sh("pid=$(cat $FAKE/bystander); grep -s State /proc/$pid/status; kill $pid");
+    let state =
+        project.sh("pid=$(cat $FAKE/bystander); grep -s State /proc/$pid/status; kill $pid");
     assert!(!state.contains("zombie"), "{state}");
 }
 
 #[test]
 fn after_kill_9_the_agent_is_ended_and_the_next_run_clears_up() {
     let project = Sandbox::ready(RUN);
-    let running = project.agent(&format!("if ((n == 2)); then {DAEMON}; {HOLD}; fi; work")).start(&[]);
+    let running = project
+        .agent(&format!("if ((n == 2)); then {DAEMON}; {HOLD}; fi; work"))
+        .start(&[]);
     project.await_mark("agent");
     running.signal("KILL");
     running.wait();
     project.assert_ended("agent");
     let status = project.status();
-    assert_eq!((&status["state"], &status["iteration"]), (&"interrupted".into(), &2.into()));
+    assert_eq!(
+        (&status["state"], &status["iteration"]),
+        (&"interrupted".into(), &2.into())
+    );
     assert_eq!(status["commits"][0]["subject"], "Call 1");
-    project.agent("finish").run(&[]).exits(0).says("ended what run 1 left running");
+    project
+        .agent("finish")
+        .run(&[])
+        .exits(0)
+        .says("ended what run 1 left running");
     project.assert_ended("daemon");
 }
 
@@ -60,7 +72,10 @@ fn kill_9_at_any_moment_leaves_a_history_that_reads() {
         running.signal("KILL");
         running.wait().exits(-9);
         crate::harness::eventually("an interrupted run", || {
-            matches!(project.status()["state"].as_str(), Some("interrupted" | "none"))
+            matches!(
+                project.status()["state"].as_str(),
+                Some("interrupted" | "none")
+            )
         });
     }
     project.agent("finish").run(&[]).exits(0);
@@ -85,7 +100,10 @@ fn a_crash_while_taking_over_a_lock_is_not_in_the_way_either() {
 
 #[test]
 fn the_script_and_the_runner_exclude_each_other() {
-    for (first, second) in [(LOOP_SH.command, RUN.command), (RUN.command, LOOP_SH.command)] {
+    for (first, second) in [
+        (LOOP_SH.command, RUN.command),
+        (RUN.command, LOOP_SH.command),
+    ] {
         let project = Sandbox::ready(RUN);
         let running = project.agent(&format!("{HOLD}; finish")).spawn(first);
         project.await_mark("agent");
@@ -102,7 +120,9 @@ fn the_script_and_the_runner_exclude_each_other() {
 fn separate_worktrees_run_side_by_side() {
     let project = Sandbox::ready(RUN);
     project.sh("git worktree add -q -b other ../other");
-    let first = project.agent(&format!("if ((n == 1)); then {HOLD}; fi; finish")).start(&[]);
+    let first = project
+        .agent(&format!("if ((n == 1)); then {HOLD}; fi; finish"))
+        .start(&[]);
     project.await_mark("agent");
     project.sh("cd ../other && ralph run");
     project.write("../go", "");

@@ -42,7 +42,10 @@ fn from_a_markdown_prd_to_every_story_passing() {
 fn each_tool_gets_its_command_line() {
     let project = Sandbox::ready(RALPH_SH).env("RALPH_MODEL", "M");
     for (call, (agent, command)) in (1..).zip(super::COMMANDS) {
-        project.install_agent(agent).run(&["--tool", agent, "1"]).exits(3);
+        project
+            .install_agent(agent)
+            .run(&["--tool", agent, "1"])
+            .exits(3);
         assert_eq!(project.recorded(&format!("command.{call}")), command);
     }
     project.run(&["--tool", "cladue"]).exits(2).says("usage");
@@ -53,29 +56,60 @@ fn each_tool_gets_its_command_line() {
 #[ignore = "needs jq"]
 fn a_new_branch_archives_the_previous_prd_and_keeps_the_patterns() {
     let project = Sandbox::ready(RALPH_SH);
-    project.write(PROGRESS, "## Codebase Patterns\n- Dates are UTC.\n").agent(WORKER).run(&[]).exits(0);
+    project
+        .write(PROGRESS, "## Codebase Patterns\n- Dates are UTC.\n")
+        .agent(WORKER)
+        .run(&[])
+        .exits(0);
     let finished = project.read(PRD);
-    project.stories(Some("ralph/next"), &["US-009"]).run(&[]).exits(0).says("Archived");
+    project
+        .stories(Some("ralph/next"), &["US-009"])
+        .run(&[])
+        .exits(0)
+        .says("Archived");
     let archive = project.sh("echo scripts/ralph/archive/????-??-??-work");
     assert_eq!(project.read(&format!("{archive}/prd.json")), finished);
-    assert!(project.read(&format!("{archive}/progress.txt")).ends_with("## Today US-001\n"));
-    assert_eq!(project.read(PROGRESS), "## Codebase Patterns\n- Dates are UTC.\n## Today US-009\n");
+    assert!(
+        project
+            .read(&format!("{archive}/progress.txt"))
+            .ends_with("## Today US-001\n")
+    );
+    assert_eq!(
+        project.read(PROGRESS),
+        "## Codebase Patterns\n- Dates are UTC.\n## Today US-009\n"
+    );
     assert_eq!(project.sh("git branch --show-current"), "ralph/next");
 }
 
 #[test]
 #[ignore = "needs jq"]
 fn a_prd_that_is_emptied_or_broken_is_never_done() {
-    let harms =
-        [r#"{"userStories":[{"id":"US-002","passes":true}]}"#, r#"{"userStories":[]}"#, "{}", "{", ""];
+    let harms = [
+        r#"{"userStories":[{"id":"US-002","passes":true}]}"#,
+        r#"{"userStories":[]}"#,
+        "{}",
+        "{",
+        "",
+    ];
     for harm in harms {
         let project = Sandbox::ready(RALPH_SH);
         project.stories(Some("ralph/work"), &["US-001", "US-002"]);
-        project.agent(&format!("printf '{harm}' >{PRD}")).run(&["2"]).exits(3);
-        assert!(project.prompt(2).contains("Not done"), "{harm}: {}", project.prompt(2));
+        project
+            .agent(&format!("printf '{harm}' >{PRD}"))
+            .run(&["2"])
+            .exits(3);
+        assert!(
+            project.prompt(2).contains("Not done"),
+            "{harm}: {}",
+            project.prompt(2)
+        );
     }
     for text in &harms[1..] {
-        Sandbox::ready(RALPH_SH).write(PRD, text).run(&[]).exits(2).says("ralph doctor");
+        Sandbox::ready(RALPH_SH)
+            .write(PRD, text)
+            .run(&[])
+            .exits(2)
+            .says("ralph doctor");
     }
 }
 
@@ -83,7 +117,11 @@ fn a_prd_that_is_emptied_or_broken_is_never_done() {
 #[ignore = "needs jq"]
 fn one_iteration_fails_when_a_check_does() {
     let project = Sandbox::ready(RALPH_SH);
-    project.agent("touch broken").spawn(&["scripts/ralph/ralph-once.sh"]).wait().exits(1);
+    project
+        .agent("touch broken")
+        .spawn(&["scripts/ralph/ralph-once.sh"])
+        .wait()
+        .exits(1);
 }
 
 #[test]
@@ -97,8 +135,10 @@ fn without_jq_it_says_so() {
 #[ignore = "needs jq"]
 fn a_dependency_may_be_a_single_id_or_a_number() {
     let project = Sandbox::ready(RALPH_SH);
-    project
-        .write(PRD, r#"{"userStories":[{"id":"A","dependsOn":"B"},{"id":"B","dependsOn":[3]},{"id":"3"}]}"#);
+    project.write(
+        PRD,
+        r#"{"userStories":[{"id":"A","dependsOn":"B"},{"id":"B","dependsOn":[3]},{"id":"3"}]}"#,
+    );
     project.agent(WORKER).run(&[]).exits(0);
     assert_eq!(project.read("../order"), "3\nB\nA\n");
 }
