@@ -219,3 +219,13 @@ pub fn io_error(action: &str, path: &Path, error: &io::Error) -> Diagnostic {
         .in_file(path)
         .help(help)
 }
+
+/// The text of a file that is not ours to refuse, whatever its encoding. Empty if it cannot be read.
+pub fn lenient_text(path: &Path) -> String {
+    read_text(path).unwrap_or_else(|error| {
+        let bytes = (error.rule == "encoding")
+            .then(|| fs::read(path).ok())
+            .flatten();
+        String::from_utf8_lossy(&bytes.unwrap_or_default()).into()
+    })
+}

@@ -6,14 +6,10 @@ mod book;
 mod cli;
 mod commands;
 mod config;
-mod dashboard;
 mod diagnostic;
-mod doctor;
 mod files;
 mod http;
-mod project;
-mod run;
-mod scaffold;
+mod loops;
 
 use std::process::ExitCode;
 

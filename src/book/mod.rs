@@ -6,16 +6,13 @@
 //! `render` dresses the README's tree and serialises it once. `site` runs those steps for every page
 //! and returns a plan, which `build` writes, `check` compares and `preview` serves.
 
-mod blocks;
-mod diff;
-mod html;
+mod align;
+mod dom;
+mod drift;
+mod format;
+mod keep;
 mod markdown;
-mod page;
 mod parallel;
-mod passages;
 pub mod preview;
 mod render;
 pub mod site;
-mod sync;
-mod unformatted;
-mod urls;

@@ -5,9 +5,9 @@
 use super::fences::{FileBlock, Info};
 use super::html_only::Source;
 use super::{MAX_DEPTH, raw_html};
-use crate::book::blocks::Block;
-use crate::book::html::{Builder, Element};
-use crate::book::urls;
+use crate::book::dom::blocks::Block;
+use crate::book::dom::urls;
+use crate::book::dom::{Builder, Element};
 use crate::diagnostic::Result;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Tag, TagEnd};
 use std::ops::Range;

@@ -1,6 +1,6 @@
 //! Numbers footnotes in order of use, and lists them at the end with links back.
 
-use crate::book::html::{Element, Node};
+use crate::book::dom::{Element, Node};
 use std::collections::HashMap;
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Lifts a README's HTML-ONLY blocks out before it is parsed, since their inside is not Markdown.
 
-use crate::book::blocks::{self, Block, HTML_ONLY, Marker, Origin};
-use crate::book::html::{Token, newlines, tokens};
+use crate::book::dom::blocks::{self, Block, HTML_ONLY, Marker, Origin};
+use crate::book::dom::{Token, newlines, tokens};
 use crate::diagnostic::Result;
 use pulldown_cmark::{Event, Tag};
 use std::ops::Range;

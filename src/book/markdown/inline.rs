@@ -1,7 +1,7 @@
 //! Turns bare addresses into links and `:shortcodes:` into emoji, outside code.
 
-use crate::book::html::{Element, Node, Text, newlines};
-use crate::book::urls;
+use crate::book::dom::urls;
+use crate::book::dom::{Element, Node, Text, newlines};
 use linkify::{LinkFinder, LinkKind};
 
 pub fn expand(root: &mut Element) {

@@ -11,8 +11,8 @@ mod slugs;
 
 pub use fences::FileBlock;
 
-use super::blocks::Block;
-use super::html::Element;
+use super::dom::Element;
+use super::dom::blocks::Block;
 use crate::diagnostic::Result;
 use pulldown_cmark::{Options, Parser};
 use std::path::Path;

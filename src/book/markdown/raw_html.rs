@@ -1,8 +1,8 @@
 //! Adds a README's raw HTML to the tree, keeping only the tags and attributes that GitHub allows.
 
-use crate::book::blocks::{self, Block, HTML_ONLY, Marker};
-use crate::book::html::{Builder, Element, Node, Text, Token, newlines, tokens};
-use crate::book::urls;
+use crate::book::dom::blocks::{self, Block, HTML_ONLY, Marker};
+use crate::book::dom::urls;
+use crate::book::dom::{Builder, Element, Node, Text, Token, newlines, tokens};
 use crate::diagnostic::Result;
 use std::path::Path;
 

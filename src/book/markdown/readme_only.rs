@@ -1,8 +1,8 @@
 //! Leaves out what stands between README-ONLY markers, and every comment that is not a directive.
 
-use crate::book::blocks::{self, Marker, README_ONLY};
-use crate::book::html::{Element, Node};
-use crate::book::urls;
+use crate::book::dom::blocks::{self, Marker, README_ONLY};
+use crate::book::dom::urls;
+use crate::book::dom::{Element, Node};
 use crate::diagnostic::Result;
 use std::path::Path;
 

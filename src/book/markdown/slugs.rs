@@ -1,6 +1,6 @@
 //! Gives each heading the anchor that GitHub gives it.
 
-use crate::book::html::Element;
+use crate::book::dom::Element;
 use std::collections::HashMap;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 

@@ -1,7 +1,7 @@
 //! Gives single elements the theme's shapes: callouts, code blocks, figures, tables, icons and marks.
 
-use crate::book::html::{Element, Node};
-use crate::book::urls;
+use crate::book::dom::urls;
+use crate::book::dom::{Element, Node};
 use unicode_properties::{GeneralCategory, UnicodeEmoji, UnicodeGeneralCategory};
 
 pub fn dress(parent: &mut Element) {

@@ -1,8 +1,8 @@
 //! The table of contents: in the sidebar, and inline for narrow screens.
 
-use crate::book::blocks::Block;
-use crate::book::html::{Element, Node, collapsed};
-use crate::book::urls::{self, Local};
+use crate::book::dom::blocks::Block;
+use crate::book::dom::urls::{self, Local};
+use crate::book::dom::{Element, Node, collapsed};
 use crate::diagnostic::Diagnostic;
 use std::collections::HashSet;
 

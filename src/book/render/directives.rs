@@ -1,6 +1,6 @@
 //! Reads a `<!-- book: name "optional text" -->` comment.
 
-use crate::book::html::collapsed;
+use crate::book::dom::collapsed;
 use crate::diagnostic::{Diagnostic, suggestion};
 
 const NAMES: [&str; 5] = ["collapse", "panel", "tinted", "lead", "tldr"];

@@ -1,6 +1,6 @@
 //! Colours one block of code, by CSS class.
 
-use crate::book::html::escape_into;
+use crate::book::dom::escape_into;
 use std::sync::OnceLock;
 use syntect::parsing::{
     ParseState, Scope, ScopeStack, SyntaxDefinition, SyntaxSet, SyntaxSetBuilder,

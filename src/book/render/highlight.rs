@@ -1,9 +1,9 @@
 //! Highlights a document's code blocks on all cores, and remembers the results.
 
 use super::grammars::{EDITION, Grammars};
-use crate::book::diff::Hash;
-use crate::book::html::{Element, Node, SEAL_ATTRIBUTE};
-use crate::book::page::Page;
+use crate::book::align::Hash;
+use crate::book::dom::{Element, Node, SEAL_ATTRIBUTE};
+use crate::book::keep::Page;
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -12,10 +12,10 @@ mod title;
 pub use highlight::Highlighter;
 pub use theme::{Facts, Shell, Theme};
 
-use super::blocks::Block;
-use super::html::Element;
+use super::dom::Element;
+use super::dom::blocks::Block;
+use super::keep::{FORMAT_ATTRIBUTE, FORMAT_VERSION, SOURCE_ATTRIBUTE};
 use super::markdown::Document;
-use super::page::{FORMAT_ATTRIBUTE, FORMAT_VERSION, SOURCE_ATTRIBUTE};
 use crate::diagnostic::Diagnostic;
 use std::path::Path;
 

@@ -2,7 +2,7 @@
 
 use super::components::bold_first_line;
 use super::directives::Directive;
-use crate::book::html::{Element, Node};
+use crate::book::dom::{Element, Node};
 use crate::diagnostic::Diagnostic;
 use std::path::Path;
 

@@ -1,11 +1,12 @@
 //! Sets an article in the theme: the embedded files, or a project's own by the same names.
 
 use super::Article;
-use crate::book::blocks::Block;
-use crate::book::diff::Hash;
-use crate::book::html;
-use crate::book::page::{self, Slot, fingerprints};
-use crate::book::passages::outline;
+use crate::book::align::Hash;
+use crate::book::dom;
+use crate::book::dom::blocks::Block;
+use crate::book::format::fingerprints;
+use crate::book::format::passages::outline;
+use crate::book::keep::{self, Slot};
 use crate::config::Book;
 use crate::diagnostic::{Diagnostic, Result};
 use include_dir::{Dir, include_dir};
@@ -168,7 +169,7 @@ impl Theme {
             newline,
             fingerprints: Vec::new(),
         };
-        let tree = page::parse(&shell.render()?, &shell.template_file)?.root;
+        let tree = keep::parse(&shell.render()?, &shell.template_file)?.root;
         let read_back = outline(&tree);
         let missing = if read_back.spots.len() != kept.len() {
             Some(
@@ -208,7 +209,7 @@ impl Shell {
             self.context.insert(
                 name,
                 &tree
-                    .map(|tree| html::write(tree, self.newline))
+                    .map(|tree| dom::write(tree, self.newline))
                     .unwrap_or_default(),
             );
         }

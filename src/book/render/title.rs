@@ -1,8 +1,8 @@
 //! The page's title and description, and what happens when a block brings its own.
 
 use super::Settings;
-use crate::book::blocks::Block;
-use crate::book::html::{Element, Node, collapsed};
+use crate::book::dom::blocks::Block;
+use crate::book::dom::{Element, Node, collapsed};
 use crate::diagnostic::Diagnostic;
 
 /// Makes sure of an `<h1>`. Gives the title as text, and the path to that heading.

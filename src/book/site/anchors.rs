@@ -2,10 +2,10 @@
 
 use super::Source;
 use super::links::TARGET;
-use crate::book::blocks::Block;
-use crate::book::html::Element;
+use crate::book::dom::Element;
+use crate::book::dom::blocks::Block;
+use crate::book::dom::urls::{self, Local};
 use crate::book::markdown::Document;
-use crate::book::urls::{self, Local};
 use crate::diagnostic::{Diagnostic, nearest, shown};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -2,9 +2,10 @@
 
 use super::project::resolved;
 use super::{Body, Output, Written};
-use crate::book::diff::fnv;
-use crate::book::page::{Page, fingerprints};
-use crate::book::passages::outline;
+use crate::book::align::fnv;
+use crate::book::format::fingerprints;
+use crate::book::format::passages::outline;
+use crate::book::keep::Page;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 use serde::{Deserialize, Serialize};

@@ -2,9 +2,9 @@
 
 use super::project::{Found, readme_in};
 use super::{Body, HOME, Output, Plan, Project, Source, pictures};
-use crate::book::html::{Element, escape_into};
+use crate::book::dom::urls::{self, Local};
+use crate::book::dom::{Element, escape_into};
 use crate::book::markdown::Document;
-use crate::book::urls::{self, Local};
 use crate::diagnostic::{Diagnostic, line_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -11,10 +11,10 @@ mod theme_files;
 
 pub use project::Project;
 
+use super::drift::file_blocks::{self, Stale};
 use super::markdown::{self, Document};
 use super::parallel::both;
 use super::render::Highlighter;
-use super::sync::file_blocks::{self, Stale};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 use links::Links;
@@ -167,7 +167,7 @@ fn stale_blocks(
 ) -> Result<(Vec<Stale>, Vec<Diagnostic>)> {
     let (mut stale, mut missing) = (Vec::new(), Vec::new());
     for block in std::mem::take(&mut document.file_blocks) {
-        match project.find(super::urls::folder_of(&source.path), &block.path) {
+        match project.find(super::dom::urls::folder_of(&source.path), &block.path) {
             Found::File(_, file) => stale.extend(Stale::new(block, files::read_text(&file)?)),
             other => missing.push(
                 other

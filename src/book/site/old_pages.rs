@@ -1,8 +1,8 @@
 //! Reads the pages that a new one takes over from.
 
 use super::{HOME, Project};
-use crate::book::diff::{Bag, Hash};
-use crate::book::page::Page;
+use crate::book::align::{Bag, Hash};
+use crate::book::keep::Page;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files;
 use std::path::{Path, PathBuf};

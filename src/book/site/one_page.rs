@@ -4,15 +4,16 @@ use super::anchors::{self, Anchors};
 use super::links::Links;
 use super::old_pages::{OldPages, blocks_typed_into_copy};
 use super::{Body, Output, Plan, Project, Purpose};
-use crate::book::blocks::Block;
-use crate::book::html::Element;
+use crate::book::dom::Element;
+use crate::book::dom::blocks::Block;
+use crate::book::dom::urls::{self, Local};
+use crate::book::drift::Pair;
+use crate::book::format::fingerprints;
+use crate::book::format::passages::{Passage, outline};
+use crate::book::keep::{self, Page};
 use crate::book::markdown::Document;
-use crate::book::page::{self, Page, fingerprints};
 use crate::book::parallel::{both, drop_later};
-use crate::book::passages::{Passage, outline};
 use crate::book::render::{Article, Facts, Highlighter, Settings, Shell, Theme};
-use crate::book::sync::Pair;
-use crate::book::urls::{self, Local};
 use crate::diagnostic::{Diagnostic, Result, shown};
 
 pub struct Pages<'a> {
@@ -143,7 +144,7 @@ impl Pages<'_> {
             || kept.iter().any(|block| block.holds.caption);
         let placed = donor
             .filter(|_| needs_places)
-            .map(|donor| page::place(donor, &old_outline, &mut article.main, &readme));
+            .map(|donor| keep::place(donor, &old_outline, &mut article.main, &readme));
         let refusals = placed.unwrap_or_default();
         let outside = donor.map(Page::blocks_outside_article).unwrap_or_default();
         article.settle_blocks(&outside.iter().map(|(_, block)| *block).collect::<Vec<_>>());

@@ -1,6 +1,6 @@
 //! Gives a picture its size, so that the page does not jump as it loads.
 
-use crate::book::html::{Element, Token, tokens};
+use crate::book::dom::{Element, Token, tokens};
 use std::io::Read;
 use std::path::Path;
 

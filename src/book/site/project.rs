@@ -1,7 +1,7 @@
 //! Which README is meant, where its page goes, and which files it may reach.
 
 use super::HOME;
-use crate::book::urls;
+use crate::book::dom::urls;
 use crate::config::{self, Book, Config};
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files;

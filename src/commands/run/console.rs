@@ -3,10 +3,10 @@
 use super::status::{self, BAD, BOLD, DIM, WARN};
 use crate::commands::output::{self, count};
 use crate::diagnostic::harmless;
-use crate::run::record::{Check, End, Event, Iteration, Start};
-use crate::run::session::Observer;
-use crate::run::stream::{Kind, Line, Usage};
-use crate::run::units;
+use crate::loops::agents::stream::{Kind, Line, Usage};
+use crate::loops::run::record::{Check, End, Event, Iteration, Start};
+use crate::loops::run::session::Observer;
+use crate::loops::run::units;
 use anstyle::{AnsiColor, Style};
 use std::fmt::Write as _;
 use std::io::{IsTerminal, Write};

@@ -8,10 +8,10 @@ mod status;
 
 use super::{Exit, output, until_signalled};
 use crate::cli::run::Command;
-use crate::dashboard::Dashboard;
 use crate::diagnostic::Result;
 use crate::http::Server;
-use crate::run::settings;
+use crate::loops::dashboard::Dashboard;
+use crate::loops::run::settings;
 
 const DASHBOARD_PORT: u16 = 3939;
 

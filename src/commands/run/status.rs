@@ -3,8 +3,8 @@
 use crate::cli::run::StatusFormat;
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Diagnostic, Result, harmless};
-use crate::run::record::{Check, End, Progress, Run, Runs, Start, State, Stop};
-use crate::run::units;
+use crate::loops::run::record::{Check, End, Progress, Run, Runs, Start, State, Stop};
+use crate::loops::run::units;
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -71,7 +71,7 @@ pub fn left(progress: &Progress) -> String {
 /// A loop that holds the lock and keeps no journal here: a script.
 fn other_loop(root: &Path, latest: Option<&Run>) -> Option<String> {
     #[cfg(unix)]
-    let holder = crate::run::lock::holder(root);
+    let holder = crate::loops::run::lock::holder(root);
     #[cfg(not(unix))]
     let holder = None.filter(|_: &u32| root.exists());
     let pid = holder.filter(|pid| {

@@ -7,7 +7,7 @@ mod questions;
 use super::{Exit, output};
 use crate::cli::{Format, scaffold::Command};
 use crate::diagnostic::Result;
-use crate::doctor;
+use crate::loops::doctor;
 use std::path::Path;
 
 pub fn run(command: Command) -> Result<Exit> {

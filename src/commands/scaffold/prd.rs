@@ -4,9 +4,9 @@ use crate::commands::{Exit, output};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, shown};
 use crate::files::{self, Saved};
-use crate::project::prd::{Prd, Story};
-use crate::project::{self, PRD_FILE, PRD_FOLDER, Project, archive, checks};
-use crate::scaffold::prd_json;
+use crate::loops::prd::convert;
+use crate::loops::project::prd::{Prd, Story};
+use crate::loops::project::{self, PRD_FILE, PRD_FOLDER, Project, archive, checks};
 use std::path::{Path, PathBuf};
 
 pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
@@ -42,7 +42,7 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
     };
     let unread = earlier.is_none() && !saved.text.trim().is_empty();
     let earlier = earlier.filter(|prd| !prd.stories.iter().all(is_example));
-    let converted = prd_json::convert(&markdown, source, earlier.as_ref())?;
+    let converted = convert::convert(&markdown, source, earlier.as_ref())?;
     output::diagnostics(&converted.warnings);
 
     let text = format!("{:#}\n", converted.json);

@@ -1,8 +1,8 @@
 //! Asks, on a terminal, for whatever the flags of a first `ralph init` left open.
 
-use crate::project::agents::Agent;
-use crate::scaffold::settings::{Choices, Settings};
-use crate::scaffold::templates::Catalogue;
+use crate::loops::agents::Agent;
+use crate::loops::scaffold::settings::{Choices, Settings};
+use crate::loops::scaffold::templates::Catalogue;
 use dialoguer::{Input, Select, console::Term};
 
 /// `defaults` are the settings that would hold without an answer.

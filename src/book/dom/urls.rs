@@ -1,0 +1,145 @@
+//! Finds, takes apart and encodes the addresses in links and images.
+
+use super::Element;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+const IN_URL: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'[')
+    .add(b']')
+    .add(b'`');
+const IN_PATH: &AsciiSet = &IN_URL.add(b'%').add(b'#').add(b'?').add(b':').add(b',');
+
+pub fn is_attribute(name: &str) -> bool {
+    matches!(name, "href" | "src" | "srcset" | "poster" | "data" | "cite")
+}
+
+/// The addresses in one attribute, as slices of its value.
+pub fn in_attribute<'a>(name: &str, value: &'a str) -> Vec<&'a str> {
+    match name {
+        "srcset" if !value.contains("data:") => value
+            .split(',')
+            .filter_map(|choice| choice.split_ascii_whitespace().next())
+            .collect(),
+        "style" => in_css(value).collect(),
+        _ if is_attribute(name) => vec![value.trim_ascii()],
+        _ => Vec::new(),
+    }
+}
+
+pub fn of(element: &Element) -> impl Iterator<Item = &str> {
+    element
+        .attributes
+        .iter()
+        .flat_map(|(name, value)| in_attribute(name, value))
+}
+
+pub fn in_css(css: &str) -> impl Iterator<Item = &str> {
+    let arguments = css
+        .split("url(")
+        .skip(1)
+        .filter_map(|rest| rest.split_once(')'));
+    arguments.map(|(url, _)| url.trim().trim_matches(['"', '\'']))
+}
+
+/// In lower case. Browsers skip blanks and control characters here, so this does too.
+fn scheme(url: &str) -> Option<String> {
+    let (front, _) = url.split_once(':')?;
+    let scheme: String = front
+        .chars()
+        .filter(|&c| c > ' ')
+        .map(|c| c.to_ascii_lowercase())
+        .collect();
+    let valid = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
+    valid.then_some(scheme)
+}
+
+/// Whether following it could run a script. A picture cannot, whatever it holds.
+pub fn can_run(url: &str, is_picture: bool) -> bool {
+    match scheme(url).as_deref() {
+        Some("javascript" | "vbscript") => true,
+        Some("data") => !is_picture,
+        _ => false,
+    }
+}
+
+/// An address within the project.
+pub struct Local {
+    /// Decoded. Empty for the document itself.
+    pub path: String,
+    /// Decoded, without its `#`.
+    pub fragment: Option<String>,
+}
+
+impl Local {
+    pub fn parse(url: &str) -> Option<Self> {
+        if url.starts_with("//") || scheme(url).is_some() {
+            return None;
+        }
+        let (rest, fragment) = url
+            .split_once('#')
+            .map_or((url, None), |(rest, id)| (rest, Some(decode(id))));
+        let path = rest.split_once('?').map_or(rest, |(path, _query)| path);
+        Some(Self {
+            path: decode(path),
+            fragment,
+        })
+    }
+}
+
+pub fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// Makes a typed address fit for an attribute. Escapes that it already has stay.
+pub fn encode(url: &str) -> String {
+    utf8_percent_encode(url, IN_URL).to_string()
+}
+
+pub fn encode_path(path: &str) -> String {
+    utf8_percent_encode(path, IN_PATH).to_string()
+}
+
+/// `path` as seen from `folder`, without `.` and `..`. None if it leaves the root.
+pub fn join(folder: &str, path: &str) -> Option<String> {
+    let start = if path.starts_with('/') { "" } else { folder };
+    let mut parts = Vec::new();
+    for part in start.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The link that leads from a page in `folder` to `path`.
+pub fn relative(folder: &str, path: &str) -> String {
+    let parts = |path| str::split(path, '/').filter(|part| !part.is_empty());
+    let shared = parts(folder)
+        .zip(parts(path))
+        .take_while(|(a, b)| a == b)
+        .count();
+    let steps: Vec<&str> = parts(folder)
+        .skip(shared)
+        .map(|_| "..")
+        .chain(parts(path).skip(shared))
+        .collect();
+    if steps.is_empty() {
+        ".".into()
+    } else {
+        encode_path(&steps.join("/"))
+    }
+}

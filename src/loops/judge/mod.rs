@@ -1,0 +1,3 @@
+//! Decides whether an agent's work may be called verified.
+
+pub mod guard;
