@@ -1,6 +1,6 @@
 //! A small read-only HTTP server, shared by the preview and the dashboard.
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use percent_encoding::percent_decode_str;
 use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream};
@@ -78,7 +78,7 @@ impl Server {
                 other => {
                     return other.map_err(|error| {
                         Diagnostic::error(
-                            "listen",
+                            Rule::Listen,
                             format!("cannot listen on {host}:{port}: {error}"),
                         )
                         .help("choose another address or port")
@@ -87,7 +87,7 @@ impl Server {
             }
         }
         Err(
-            Diagnostic::error("listen", format!("port {first} is already in use"))
+            Diagnostic::error(Rule::Listen, format!("port {first} is already in use"))
                 .help("pass another --port, or --port 0 for any free one"),
         )
     }

@@ -8,6 +8,7 @@ mod commands;
 mod config;
 mod diagnostic;
 mod files;
+mod git;
 mod http;
 mod loops;
 
@@ -15,10 +16,10 @@ use std::process::ExitCode;
 
 /// Runs the program under the name `ralph-book`, with the process's arguments.
 pub fn ralph_book() -> ExitCode {
-    commands::finish(cli::ralph_book())
+    commands::finish(commands::ralph_book())
 }
 
 /// Runs the program under the name `ralph`, with the process's arguments.
 pub fn ralph() -> ExitCode {
-    commands::finish(cli::ralph())
+    commands::finish(commands::ralph())
 }

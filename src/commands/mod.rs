@@ -1,14 +1,17 @@
 //! Carries out each command: the only place that prints or chooses an exit code.
 
-pub mod book;
-pub mod output;
-pub mod run;
-pub mod scaffold;
+mod book;
+mod output;
+mod run;
+mod scaffold;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::cli::{self, Common, Ralph, RalphBook};
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use clap::{CommandFactory, Parser, Subcommand};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -21,16 +24,68 @@ pub enum Exit {
 }
 
 impl Exit {
-    /// Errors fail, and so do warnings when `strict`.
-    pub fn after(findings: &[Diagnostic], strict: bool) -> Self {
-        if findings.iter().any(|finding| strict || finding.is_error()) {
-            Self::Findings
-        } else {
-            Self::Done
+    /// Errors fail, and so do warnings when `strict`. Notes never do.
+    fn after(findings: &[Diagnostic], strict: bool) -> Self {
+        for finding in findings {
+            if finding.is_error() || (strict && !finding.is_note()) {
+                return Self::Findings;
+            }
+        }
+        Self::Done
+    }
+}
+
+pub fn ralph_book() -> Result<Exit> {
+    match RalphBook::parse() {
+        RalphBook::Book(command) => book::run(command),
+        RalphBook::Common(command) => common::<RalphBook>(command),
+    }
+}
+
+pub fn ralph() -> Result<Exit> {
+    // Caught before clap, whose hidden subcommands still show up in completions.
+    if let Some(first) = std::env::args_os().nth(1) {
+        refuse_book_command(&first.to_string_lossy())?;
+    }
+    match Ralph::parse() {
+        Ralph::Book(command) => book::run(command),
+        Ralph::Common(command) => common::<Ralph>(command),
+    }
+}
+
+fn refuse_book_command(word: &str) -> Result<()> {
+    if word == "build" {
+        let help =
+            "run `ralph run build` for the loop's build mode, or `ralph-book build` for the page";
+        return Err(
+            Diagnostic::error(Rule::Usage, "`ralph build` could mean two things").help(help),
+        );
+    }
+    if cli::book::Command::has_subcommand(word) {
+        let help = format!("run `ralph book {word}` or `ralph-book {word}`");
+        return Err(
+            Diagnostic::error(Rule::Usage, format!("`{word}` is a book command")).help(help),
+        );
+    }
+    Ok(())
+}
+
+fn common<Program: CommandFactory>(command: Common) -> Result<Exit> {
+    match command {
+        Common::Scaffold(command) => scaffold::run(command),
+        Common::Run(command) => run::run(command),
+        Common::Completions { shell } => {
+            let mut program = Program::command();
+            let name = program.get_name().to_owned();
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut program, name, &mut script);
+            output::out(String::from_utf8_lossy(&script).trim_end());
+            Ok(Exit::Done)
         }
     }
 }
 
+/// Prints the error, if there is one, and gives the process's exit code.
 pub fn finish(result: Result<Exit>) -> ExitCode {
     let exit = result.unwrap_or_else(|error| {
         output::diagnostics(&[error]);
@@ -40,20 +95,21 @@ pub fn finish(result: Result<Exit>) -> ExitCode {
 }
 
 /// Runs a server until SIGINT or SIGTERM sets the flag that it is given.
-pub fn until_signalled(serve: impl FnOnce(&AtomicBool) -> Result<()>) -> Result<Exit> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
-    let (stop, terminated) = (
-        Arc::new(AtomicBool::new(false)),
-        Arc::new(AtomicBool::new(false)),
-    );
-    for (signal, flag) in [(SIGTERM, &terminated), (SIGTERM, &stop), (SIGINT, &stop)] {
-        signal_hook::flag::register(signal, Arc::clone(flag))
-            .map_err(|error| Diagnostic::error("io", format!("cannot handle signals: {error}")))?;
-    }
+fn until_signalled(serve: impl FnOnce(&AtomicBool) -> Result<()>) -> Result<Exit> {
+    let stop = Arc::new(AtomicBool::new(false));
+    let terminated = Arc::new(AtomicBool::new(false));
+    set_on_signal(SIGTERM, &terminated)?;
+    set_on_signal(SIGTERM, &stop)?;
+    set_on_signal(SIGINT, &stop)?;
     serve(&stop)?;
-    Ok(if terminated.load(std::sync::atomic::Ordering::Relaxed) {
-        Exit::Terminated
-    } else {
-        Exit::Interrupted
-    })
+    if terminated.load(Ordering::Relaxed) {
+        return Ok(Exit::Terminated);
+    }
+    Ok(Exit::Interrupted)
+}
+
+fn set_on_signal(signal: i32, flag: &Arc<AtomicBool>) -> Result<()> {
+    signal_hook::flag::register(signal, Arc::clone(flag))
+        .map_err(|error| Diagnostic::error(Rule::Io, format!("cannot handle signals: {error}")))?;
+    Ok(())
 }

@@ -4,7 +4,7 @@ use super::urls;
 use super::{Element, Name, Token, collapsed, newlines, tokens};
 use crate::book::align::Hash;
 use crate::book::format::unformatted;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::ops::Range;
 use std::path::Path;
 
@@ -43,7 +43,7 @@ impl<'a> Marker<'a> {
 }
 
 pub fn unclosed(name: &str, file: &Path, line: usize) -> Diagnostic {
-    Diagnostic::error("marker", format!("this {name} block is never closed"))
+    Diagnostic::error(Rule::Marker, format!("this {name} block is never closed"))
         .at(file, line)
         .help(format!(
             "end it with `<!-- /{name} -->`, and close any comment or <script> inside it"
@@ -51,16 +51,19 @@ pub fn unclosed(name: &str, file: &Path, line: usize) -> Diagnostic {
 }
 
 pub fn nested(name: &str, file: &Path, line: usize, outer_line: usize) -> Diagnostic {
-    Diagnostic::error("marker", format!("this {name} block starts inside another"))
-        .at(file, line)
-        .note(format!("the block on line {outer_line} is still open"))
-        .help(format!("end that one with `<!-- /{name} -->` first"))
+    Diagnostic::error(
+        Rule::Marker,
+        format!("this {name} block starts inside another"),
+    )
+    .at(file, line)
+    .detail(format!("the block on line {outer_line} is still open"))
+    .help(format!("end that one with `<!-- /{name} -->` first"))
 }
 
 pub fn unopened(name: &str, file: &Path, line: usize) -> Diagnostic {
     let label = if name == HTML_ONLY { ": label" } else { "" };
     Diagnostic::error(
-        "marker",
+        Rule::Marker,
         format!("this marker ends a block, but no {name} block is open"),
     )
     .at(file, line)

@@ -3,7 +3,7 @@
 //! READMEs and pages share these rules, so a page reads back as the tree that it was written from.
 
 use super::{Element, Node};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::path::Path;
 
 struct Open {
@@ -92,7 +92,7 @@ impl<'a> Builder<'a> {
             self.open.push(Open { element, handle });
         } else {
             let message = format!("this is nested more than {} levels deep", self.max_depth);
-            return Err(Diagnostic::error("too-deep", message)
+            return Err(Diagnostic::error(Rule::TooDeep, message)
                 .at(self.file, element.line)
                 .help("flatten it, or close the tags that are left open before it"));
         }

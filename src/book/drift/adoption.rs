@@ -5,7 +5,7 @@ use super::{capped, components};
 use crate::book::align::Vocabulary;
 use crate::book::dom::{Element, Node, collapsed};
 use crate::book::format::passages::{Kind, Passage};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use std::collections::{BTreeSet, HashSet};
 
 pub const WRAP: &str = "wrap it in `<!-- HTML-ONLY: label -->` and `<!-- /HTML-ONLY -->`";
@@ -13,7 +13,7 @@ pub const WRAP: &str = "wrap it in `<!-- HTML-ONLY: label -->` and `<!-- /HTML-O
 pub fn losses(alignment: &Alignment<'_>) -> Vec<Diagnostic> {
     let page = alignment.pair.page;
     let lose = |what: &str, line, help: &str| {
-        Diagnostic::warning("would-lose", format!("a build would lose {what}"))
+        Diagnostic::warning(Rule::WouldLose, format!("a build would lose {what}"))
             .at(&page.file, line)
             .help(help)
     };
@@ -47,7 +47,7 @@ pub fn losses(alignment: &Alignment<'_>) -> Vec<Diagnostic> {
             );
             losses.push(
                 lose("text that only the page has", page_line, &help)
-                    .note(alignment.describe(hunks)),
+                    .detail(alignment.describe(hunks)),
             );
         }
     }
@@ -58,7 +58,7 @@ pub fn losses(alignment: &Alignment<'_>) -> Vec<Diagnostic> {
             "if that version is the right one, copy it into the README",
         );
         losses.push(Diagnostic {
-            notes: change.notes,
+            details: change.details,
             ..loss
         });
     }
@@ -173,9 +173,9 @@ fn additions(alignment: &Alignment<'_>, footers: &[String]) -> Vec<Diagnostic> {
         } else {
             "a build would add this to the page"
         };
-        Diagnostic::warning("would-add", message)
+        Diagnostic::warning(Rule::WouldAdd, message)
             .at(pair.readme, *lines.start())
-            .note(format!("\"{}\"", passages[0].excerpt()))
+            .detail(format!("\"{}\"", passages[0].excerpt()))
             .help(format!(
                 "to leave it out, put `<!-- README-ONLY -->` and `<!-- /README-ONLY -->` around {}",
                 pair.in_readme(&lines)

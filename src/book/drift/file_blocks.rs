@@ -3,7 +3,7 @@
 use super::word_diff;
 use crate::book::align::Differ;
 use crate::book::markdown::FileBlock;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::Saved;
 use std::path::Path;
 
@@ -27,14 +27,14 @@ impl Stale {
     pub fn finding(&self, readme: &Path, sync: &str) -> Diagnostic {
         let FileBlock { path, code, lines } = &self.block;
         let finding = Diagnostic::error(
-            "stale-file-block",
+            Rule::StaleFileBlock,
             format!("this code block differs from {path}"),
         );
         let changes = word_diff::of_code(code, &self.contents, str::to_owned, &Differ::new())
             .into_iter()
             .take(6);
         let finding = changes.fold(finding, |finding, ((_, added), text)| {
-            finding.note(format!("{path}:{}: {text}", added.start + 1))
+            finding.detail(format!("{path}:{}: {text}", added.start + 1))
         });
         finding
             .at(readme, *lines.start())
@@ -56,7 +56,7 @@ pub fn refreshed(readme: &Saved, stale: &[Stale], file: &Path) -> Result<String>
             fence.filter(|_| last - first == block.code.matches('\n').count() + 1)
         else {
             return Err(
-                Diagnostic::error("fence", "this code block has no closing fence")
+                Diagnostic::error(Rule::Fence, "this code block has no closing fence")
                     .at(file, first + 1)
                     .help("close it, then sync again"),
             );

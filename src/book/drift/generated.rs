@@ -74,7 +74,7 @@ pub fn drift(pair: &Pair<'_>, typed: &[&Passage]) -> Vec<Diagnostic> {
                 &text(&new[only_new.clone()]),
                 &differ,
             );
-            findings.push(finding.note(difference).help(help(&new[only_new])));
+            findings.push(finding.detail(difference).help(help(&new[only_new])));
         }
     }
     findings.sort_by_key(|finding| finding.line);
@@ -103,7 +103,7 @@ fn changed(pair: &Pair<'_>, old: &Passage, new: &Passage, differ: &Differ) -> Di
             "this text has another form in the page, such as its heading level, list or language";
         return pair
             .finding(message, old.line, new.line)
-            .note(old.excerpt());
+            .detail(old.excerpt());
     }
     if old.kind == Kind::Code && new.kind == Kind::Code {
         return pair.changed_code(old, new, str::to_owned, differ);
@@ -129,5 +129,5 @@ fn changed(pair: &Pair<'_>, old: &Passage, new: &Passage, differ: &Differ) -> Di
         old.line_at(at),
         new.line_at(at),
     );
-    finding.note(word_diff::of_texts(&old_text, &new_text, differ))
+    finding.detail(word_diff::of_texts(&old_text, &new_text, differ))
 }

@@ -286,7 +286,7 @@ impl<'a> Alignment<'a> {
             let lines = line..=last_word.map_or(line, |at| self.readme[at].line);
             self.pair
                 .finding_over(message, lines, page_line)
-                .note(self.describe(hunks))
+                .detail(self.describe(hunks))
         });
         let help = format!(
             "edit either file to agree with the other, or generate the page: `{}` says how",

@@ -14,7 +14,7 @@ use super::dom::Element;
 use super::format::passages::{Kind, Passage, outline};
 use super::keep::Page;
 use crate::book::format::fingerprints;
-use crate::diagnostic::{Diagnostic, shown};
+use crate::diagnostic::{Diagnostic, Rule, shown};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -55,7 +55,7 @@ impl Pair<'_> {
         });
         findings.extend(capped(others.collect()));
         findings.extend(self.page.conflicts.first().map(|lines| {
-            let conflict = Diagnostic::error("conflict", "the page has a merge conflict");
+            let conflict = Diagnostic::error(Rule::Conflict, "the page has a merge conflict");
             conflict
                 .at(&self.page.file, *lines.start())
                 .help(format!("run `{}`, which resolves it", self.build))
@@ -76,7 +76,7 @@ impl Pair<'_> {
             );
         }
         let mut objections = adoption::losses(&hand_kept::Alignment::new(self));
-        let refusal = Diagnostic::error("hand-kept", "ralph-book did not make this page")
+        let refusal = Diagnostic::error(Rule::HandKept, "ralph-book did not make this page")
             .in_file(&self.page.file);
         objections.push(refusal.help(format!(
             "follow any advice above, then run `{} --force`: it saves this page as a .bak file, \
@@ -88,7 +88,7 @@ impl Pair<'_> {
 
     fn edited(&self, passage: &Passage) -> Diagnostic {
         let error = Diagnostic::error(
-            "page-edited",
+            Rule::PageEdited,
             match passage.kind {
                 Kind::Block => {
                     "this HTML-ONLY block comes from the README, but was edited in the page"
@@ -105,7 +105,7 @@ impl Pair<'_> {
         let error = Some(passage.excerpt())
             .filter(|text| !text.is_empty())
             .into_iter()
-            .fold(error, |error, text| error.note(format!("\"{text}\"")));
+            .fold(error, |error, text| error.detail(format!("\"{text}\"")));
         error.at(&self.page.file, passage.line).help(format!(
             "{help}; `{} --force` drops it, after a backup",
             self.build
@@ -124,9 +124,9 @@ impl Pair<'_> {
     ) -> Diagnostic {
         let (readme, page) = (self.in_readme(&lines), shown(&self.page.file));
         let legend = format!("[-only in {readme}-] {{+only in {page}:{page_line}+}}");
-        Diagnostic::error("drift", message)
+        Diagnostic::error(Rule::Drift, message)
             .at(self.readme, *lines.start())
-            .note(legend)
+            .detail(legend)
     }
 
     /// `README.md:3`, or `README.md:3-5`.
@@ -164,7 +164,7 @@ impl Pair<'_> {
             .into_iter()
             .take(12)
             .fold(finding, |finding, ((lines, _), text)| {
-                finding.note(format!("line {}: {text}", old.line + lines.start))
+                finding.detail(format!("line {}: {text}", old.line + lines.start))
             })
     }
 }
@@ -185,7 +185,7 @@ fn capped(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let more = findings.len() - MOST;
         findings.truncate(MOST);
         findings[MOST - 1]
-            .notes
+            .details
             .push(format!("{more} more follow this one"));
     }
     findings

@@ -2,7 +2,7 @@
 
 use crate::book::dom::blocks::{Block, HTML_ONLY, Marker};
 use crate::book::dom::{Token, newlines, tokens};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
@@ -41,7 +41,7 @@ pub fn set_aside<'a>(
         });
         if markers.in_kept_block || touches_kept_block {
             return Err(Diagnostic::error(
-                "conflict",
+                Rule::Conflict,
                 "this merge conflict touches an HTML-ONLY block",
             )
             .at(file, line)

@@ -12,7 +12,7 @@ use super::dom::blocks::{self, Block, HTML_ONLY, Marker, Origin};
 use super::dom::{Builder, Element, Node, SEAL_ATTRIBUTE, Text, Token, newlines, tokens};
 use super::format::{fingerprints, origins};
 use super::markdown::MAX_DEPTH;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::with_lf;
 use origins::Origins;
 use std::collections::HashMap;
@@ -66,7 +66,7 @@ impl Page {
             let message = format!(
                 "this page has format {version}, and this release reads format {FORMAT_VERSION}"
             );
-            return Err(Diagnostic::error("page-format", message)
+            return Err(Diagnostic::error(Rule::PageFormat, message)
                 .at(file, main.line)
                 .help("upgrade ralph-book"));
         }

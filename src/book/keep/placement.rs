@@ -6,7 +6,7 @@ use crate::book::dom::blocks::Block;
 use crate::book::dom::{Element, Node, Position, insert_all};
 use crate::book::format::passages::{Kind, Outline, Passage, Spot, outline};
 use crate::book::parallel::{both, drop_later};
-use crate::diagnostic::{Diagnostic, shown};
+use crate::diagnostic::{Diagnostic, Rule, shown};
 use std::path::Path;
 
 /// The places outside the article where a theme puts kept blocks.
@@ -377,14 +377,14 @@ impl Placer<'_> {
             _ => format!("it followed \"{text}\", which {readme} does not have now"),
         };
         Diagnostic::error(
-            "lost-block",
+            Rule::LostBlock,
             format!(
                 "the HTML-ONLY block \"{}\" has lost its place",
                 spot.block.label
             ),
         )
         .at(&self.page.file, spot.block.line)
-        .note(place)
+        .detail(place)
         .help("move or delete the block, or pass --force to keep it at the end of the page")
     }
 }

@@ -3,7 +3,7 @@
 mod watch;
 
 use super::site::{self, Body, HOME, Memory, Project, Purpose};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::http::{LONG_POLL, Request, Response};
 use serde_json::json;
 use std::collections::HashMap;
@@ -90,7 +90,7 @@ impl Preview {
         // A hand-kept page stays an error until it is adopted, and previewing is how to prepare for that.
         let is_good = problems
             .iter()
-            .all(|problem| !problem.is_error() || problem.rule == "hand-kept");
+            .all(|problem| !problem.is_error() || problem.rule == Rule::HandKept);
         if let Some(outputs) = outputs.filter(|_| is_good || state.files.is_empty()) {
             state.files = Arc::new(
                 outputs

@@ -1,6 +1,6 @@
 //! Tells when one of a build's inputs has been saved.
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ impl Watcher {
             Config::default().with_event_kinds(EventKindMask::CORE),
         )
         .map_err(|error| {
-            Diagnostic::error("io", format!("cannot watch for changes: {error}"))
+            Diagnostic::error(Rule::Io, format!("cannot watch for changes: {error}"))
                 .help("close other watchers, or raise the system's limit")
         })?;
         Ok(Self {

@@ -3,7 +3,7 @@
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Element, Node, collapsed};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use std::collections::HashSet;
 
 pub struct Entry {
@@ -136,10 +136,10 @@ pub fn staleness(sections: &[String], block: &Block) -> Option<Diagnostic> {
         .collect();
     (!missing.is_empty()).then(|| {
         Diagnostic::warning(
-            "stale-contents",
+            Rule::StaleContents,
             "this block's contents no longer match the README's headings",
         )
-        .note(format!("it has no link to {}", missing.join(", ")))
+        .detail(format!("it has no link to {}", missing.join(", ")))
         .help("add the links, or delete the block to get generated contents")
     })
 }

@@ -1,7 +1,7 @@
 //! Reads a `<!-- book: name "optional text" -->` comment.
 
 use crate::book::dom::collapsed;
-use crate::diagnostic::{Diagnostic, suggestion};
+use crate::diagnostic::{Diagnostic, Rule, suggestion};
 
 const NAMES: [&str; 5] = ["collapse", "panel", "tinted", "lead", "tldr"];
 
@@ -21,7 +21,7 @@ impl Directive {
             body.find(|c: char| !c.is_alphanumeric())
                 .unwrap_or(body.len()),
         );
-        let problem = |message: String| Diagnostic::warning("directive", message);
+        let problem = |message: String| Diagnostic::warning(Rule::Directive, message);
         let quotes = [('"', '"'), ('\'', '\''), ('“', '”')];
         let quoted = quotes
             .iter()

@@ -3,7 +3,7 @@
 use super::components::bold_first_line;
 use super::directives::Directive;
 use crate::book::dom::{Element, Node};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use std::path::Path;
 
 /// A section that is still being filled. It ends at the next heading of its level or higher.
@@ -76,7 +76,7 @@ fn misplaced((directive, line): &(Directive, usize), file: &Path) -> Diagnostic 
     } else {
         "a paragraph, list or quote"
     };
-    Diagnostic::warning("directive", "this directive has nothing to apply to")
+    Diagnostic::warning(Rule::Directive, "this directive has nothing to apply to")
         .at(file, *line)
         .help(format!("put it right before {target}"))
 }

@@ -8,7 +8,7 @@ use crate::book::format::fingerprints;
 use crate::book::format::passages::outline;
 use crate::book::keep::{self, Slot};
 use crate::config::Book;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use include_dir::{Dir, include_dir};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -182,7 +182,7 @@ impl Theme {
         };
         if let Some(missing) = missing {
             return Err(Diagnostic::error(
-                "theme",
+                Rule::Theme,
                 "this template would lose or double part of the page",
             )
             .in_file(&shell.template_file)
@@ -227,8 +227,8 @@ impl Shell {
 }
 
 fn template_error(error: &tera::Error, file: &std::path::Path) -> Diagnostic {
-    Diagnostic::error("theme", "the theme's template does not render")
+    Diagnostic::error(Rule::Theme, "the theme's template does not render")
         .in_file(file)
-        .note(error.to_string())
+        .detail(error.to_string())
         .help("correct the template, or remove it to get the built-in one")
 }

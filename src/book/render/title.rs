@@ -3,7 +3,7 @@
 use super::Settings;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{Element, Node, collapsed};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 
 /// Makes sure of an `<h1>`. Gives the title as text, and the path to that heading.
 pub fn settle(
@@ -209,7 +209,7 @@ pub fn staleness(replaced: &Element, block: &Block) -> Option<Diagnostic> {
     };
     (letters(kept) != letters(&own) && !replaced.has_class("derived-title")).then(|| {
         Diagnostic::warning(
-            "stale-title",
+            Rule::StaleTitle,
             format!("this block's title is \"{kept}\", but the README's is \"{own}\""),
         )
         .help("edit the block's <h1>, or delete it to get the README's title")

@@ -6,7 +6,7 @@ use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
 use crate::book::markdown::Document;
-use crate::diagnostic::{Diagnostic, nearest, shown};
+use crate::diagnostic::{Diagnostic, Rule, nearest, shown};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -55,7 +55,7 @@ pub fn dead(fragment: &str, known: &HashSet<String>) -> Diagnostic {
         None
     };
     Diagnostic::warning(
-        "dead-anchor",
+        Rule::DeadAnchor,
         format!("`#{fragment}` names no heading or anchor"),
     )
     .help(match likely {
@@ -143,7 +143,7 @@ impl Anchors {
             if *target == link.file {
                 finding
             } else {
-                finding.note(format!(
+                finding.detail(format!(
                     "it was looked for in the page of {}",
                     shown(target)
                 ))

@@ -6,7 +6,7 @@ use crate::book::align::fnv;
 use crate::book::format::fingerprints;
 use crate::book::format::passages::outline;
 use crate::book::keep::Page;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -33,7 +33,7 @@ impl List {
         }
         let unreadable = |line, why: String| {
             Diagnostic::error(
-                "site-list",
+                Rule::SiteList,
                 format!("cannot read the list of this site's files: {why}"),
             )
             .at(&file, line)
@@ -105,7 +105,7 @@ pub fn obstacles(out: &Path, outputs: &[Output]) -> Result<Vec<Diagnostic>> {
         if there != Some(checksum(&bytes)) && !(is_ours && resolved(&file).starts_with(out)) {
             found.push(
                 Diagnostic::error(
-                    "foreign-file",
+                    Rule::ForeignFile,
                     "the site needs this path, but ralph-book did not write what is there",
                 )
                 .in_file(&file)
@@ -167,7 +167,7 @@ fn update(
                 written.changed += 1;
             } else {
                 let warning = Diagnostic::warning(
-                    "stale-file",
+                    Rule::StaleFile,
                     "nothing links to this file now, but it was edited, so it stays",
                 );
                 written.warnings.push(
@@ -200,7 +200,7 @@ pub fn differences(
     build: &str,
 ) -> Result<Vec<Diagnostic>> {
     let finding = |path: &str, message| {
-        Diagnostic::error("stale-file", message)
+        Diagnostic::error(Rule::StaleFile, message)
             .in_file(out.join(path))
             .help(format!("run `{build}`"))
     };

@@ -5,7 +5,7 @@ use super::{Body, HOME, Output, Plan, Project, Source, pictures};
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Element, escape_into};
 use crate::book::markdown::Document;
-use crate::diagnostic::{Diagnostic, line_of};
+use crate::diagnostic::{Diagnostic, Rule, line_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -244,7 +244,7 @@ impl<'a> Links<'a> {
             && self.project.out.is_some()
         {
             let warning = Diagnostic::warning(
-                "missing-file",
+                Rule::MissingFile,
                 format!("`{url}` will not reach its file in the site"),
             );
             self.warnings.push(

@@ -15,7 +15,7 @@ use super::drift::file_blocks::{self, Stale};
 use super::markdown::{self, Document};
 use super::parallel::both;
 use super::render::Highlighter;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use links::Links;
 use old_pages::OldPages;
@@ -26,7 +26,7 @@ use std::path::PathBuf;
 pub const HOME: &str = "index.html";
 
 /// The rules of the errors that are findings about a file's text, rather than a failure to run.
-pub const FAULTS_IN_TEXT: [&str; 3] = ["marker", "conflict", "fence"];
+pub const FAULTS_IN_TEXT: [Rule; 3] = [Rule::Marker, Rule::Conflict, Rule::Fence];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {

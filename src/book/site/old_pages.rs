@@ -3,7 +3,7 @@
 use super::{HOME, Project};
 use crate::book::align::{Bag, Hash};
 use crate::book::keep::Page;
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::files;
 use std::path::{Path, PathBuf};
 
@@ -84,7 +84,7 @@ pub fn blocks_typed_into_copy(copy: &Page, beside: &Page) -> Vec<Diagnostic> {
         .filter(|block| !known.take(&block.fingerprint()));
     let refusals = typed.map(|block| {
         Diagnostic::error(
-            "lost-block",
+            Rule::LostBlock,
             format!(
                 "the HTML-ONLY block \"{}\" is only in the site's copy of the page",
                 block.label

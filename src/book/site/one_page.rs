@@ -14,7 +14,7 @@ use crate::book::keep::{self, Page};
 use crate::book::markdown::Document;
 use crate::book::parallel::{both, drop_later};
 use crate::book::render::{Article, Facts, Highlighter, Settings, Shell, Theme};
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 
 pub struct Pages<'a> {
     pub project: &'a Project,
@@ -101,7 +101,7 @@ impl Pages<'_> {
                 .zip(html.split_inclusive('\n'))
                 .take_while(|(a, b)| a == b);
             let finding = Diagnostic::error(
-                "not-exact",
+                Rule::NotExact,
                 "from this line on, the page is not what a build would write",
             );
             self.plan.findings.push(
@@ -189,7 +189,7 @@ impl Pages<'_> {
         let own = old.own.as_ref().map(|own| &own.page);
         if let Some(page) = own {
             refusals.extend(page.other_source(&readme).filter(|_| index == 0).map(|other| {
-                Diagnostic::error("other-source", format!("this page was built from {}", shown(&other)))
+                Diagnostic::error(Rule::OtherSource, format!("this page was built from {}", shown(&other)))
                     .at(&page.file, page.main.line)
                     .help("write the new page elsewhere with --out, or pass --force to replace this one")
             }));
@@ -220,7 +220,7 @@ impl Pages<'_> {
                 self.plan.findings.extend(pair.findings(upcoming));
             }
         } else if !is_build {
-            let finding = Diagnostic::error("missing-page", "this page has not been built");
+            let finding = Diagnostic::error(Rule::MissingPage, "this page has not been built");
             self.plan
                 .findings
                 .push(finding.in_file(&old.file).help(format!("run `{build}`")));

@@ -3,7 +3,7 @@
 use super::HOME;
 use crate::book::dom::urls;
 use crate::config::{self, Book, Config};
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::files;
 use std::path::{Path, PathBuf};
 
@@ -46,7 +46,7 @@ impl Project {
             .map_or(given.into(), |source| root.join(source));
         if readme.is_dir() {
             readme = readme_in(&readme).ok_or_else(|| {
-                Diagnostic::error("no-readme", "there is no README.md in this folder")
+                Diagnostic::error(Rule::NoReadme, "there is no README.md in this folder")
                     .in_file(&readme)
                     .help("create one, name a Markdown file, or set `source` under [book] in ralph.toml")
             })?;
@@ -63,9 +63,11 @@ impl Project {
             .extension()
             .is_some_and(|end| end.eq_ignore_ascii_case("html"))
         {
-            return Err(Diagnostic::error("usage", "this is a page, not Markdown")
-                .in_file(&readme)
-                .help("name the README, or its folder"));
+            return Err(
+                Diagnostic::error(Rule::Usage, "this is a page, not Markdown")
+                    .in_file(&readme)
+                    .help("name the README, or its folder"),
+            );
         }
         let quoted = |path: &Path| {
             shlex::try_quote(&shown(path)).map_or(String::new(), |quoted| format!(" {quoted}"))
@@ -157,7 +159,7 @@ impl Project {
                 let problem = other
                     .problem(&typed)
                     .into_error()
-                    .note(format!("`{key}` names a {kind}, from the project's root"));
+                    .detail(format!("`{key}` names a {kind}, from the project's root"));
                 Err(problem.at(file, line))
             }
         }
@@ -216,18 +218,18 @@ impl Found {
     pub fn problem(&self, typed: &str) -> Diagnostic {
         match self {
             Self::Outside => {
-                Diagnostic::warning("outside-root", format!("`{typed}` lies outside the project"))
+                Diagnostic::warning(Rule::OutsideRoot, format!("`{typed}` lies outside the project"))
                     .help("move the file into the project, or link to its full address")
             }
             Self::Private => Diagnostic::warning(
-                "private-file",
+                Rule::PrivateFile,
                 format!("`{typed}` may hold secrets, and is never published"),
             )
             .help("remove the reference, or point it at a copy under another name"),
-            Self::Folder(_) => Diagnostic::warning("missing-file", format!("`{typed}` is a folder")).help(
+            Self::Folder(_) => Diagnostic::warning(Rule::MissingFile, format!("`{typed}` is a folder")).help(
                 "name a file in it; for a link, give the folder a README or set `repository` under [book]",
             ),
-            _ => Diagnostic::warning("missing-file", format!("`{typed}` does not exist"))
+            _ => Diagnostic::warning(Rule::MissingFile, format!("`{typed}` does not exist"))
                 .help("correct the path, or add the file"),
         }
     }
@@ -241,7 +243,7 @@ pub fn readme_in(folder: &Path) -> Option<PathBuf> {
 
 fn outside(root: &Path) -> Diagnostic {
     Diagnostic::error(
-        "outside-root",
+        Rule::OutsideRoot,
         format!("this leads outside the project's root, {}", shown(root)),
     )
     .help("replace the link by the file, or put a ralph.toml in a folder that holds both")

@@ -3,11 +3,12 @@
 mod serve;
 
 use super::Exit;
-use super::output::{self, count};
+use super::output;
 use crate::book::site::{self, FAULTS_IN_TEXT, HOME, Memory, Project, Purpose};
 use crate::cli::Format;
 use crate::cli::book::Command;
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::count;
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use std::mem::ManuallyDrop;
 
 pub fn run(command: Command) -> Result<Exit> {
@@ -71,7 +72,7 @@ fn build(project: &Project, force: bool, strict: bool) -> Result<Exit> {
     reasons.extend(plan.refusals.iter().filter(|_| !force).cloned());
     if strict && !plan.findings.is_empty() {
         reasons.push(Diagnostic::error(
-            "strict",
+            Rule::Strict,
             format!(
                 "--strict allows no warning, and there {}",
                 match plan.findings.len() {
@@ -89,7 +90,7 @@ fn build(project: &Project, force: bool, strict: bool) -> Result<Exit> {
     let moved = plan
         .refusals
         .iter()
-        .filter(|refusal| refusal.rule == "lost-block");
+        .filter(|refusal| refusal.rule == Rule::LostBlock);
     let moved = moved.map(|refusal| Diagnostic {
         help: None,
         ..refusal.clone().into_warning()

@@ -1,7 +1,8 @@
 //! Shows a run as it happens. A terminal also gets colour, and a last line that keeps time.
 
 use super::status::{self, BAD, BOLD, DIM, WARN};
-use crate::commands::output::{self, count};
+use crate::commands::output;
+use crate::diagnostic::count;
 use crate::diagnostic::harmless;
 use crate::loops::agents::stream::{Kind, Line, Usage};
 use crate::loops::run::record::{Check, End, Event, Iteration, Start};

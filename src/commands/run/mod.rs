@@ -22,7 +22,7 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Run(arguments) => start::run(*arguments),
         #[cfg(not(unix))]
         Command::Run(_) => Err(crate::diagnostic::Diagnostic::error(
-            "platform",
+            crate::diagnostic::Rule::Platform,
             "`ralph run` needs Linux or macOS",
         )
         .help("on Windows, run it inside WSL")),

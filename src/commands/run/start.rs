@@ -3,7 +3,7 @@
 use super::console::Console;
 use crate::cli::run::Run;
 use crate::commands::{Exit, output};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::run::process::in_own_session;
 use crate::loops::run::record::{Runs, State};
 use crate::loops::run::session::{self, Interrupts};
@@ -40,7 +40,7 @@ pub fn run(arguments: Run) -> Result<Exit> {
     })?;
     if detach {
         return detached(&Runs::of(&settings.project.root)).map_err(|error| {
-            Diagnostic::error("io", format!("cannot start in the background: {error}"))
+            Diagnostic::error(Rule::Io, format!("cannot start in the background: {error}"))
         });
     }
     let end = session::run(&settings, &Interrupts::listen()?, &mut Console::new())?;

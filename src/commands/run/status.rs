@@ -2,7 +2,7 @@
 
 use crate::cli::run::StatusFormat;
 use crate::commands::{Exit, output};
-use crate::diagnostic::{Diagnostic, Result, harmless};
+use crate::diagnostic::{Diagnostic, Result, Rule, harmless};
 use crate::loops::run::record::{Check, End, Progress, Run, Runs, Start, State, Stop};
 use crate::loops::run::units;
 use anstyle::{AnsiColor, Style};
@@ -236,7 +236,7 @@ pub fn stop(root: &Path, now: bool) -> Result<Exit> {
         .map(|run| run.start.run)
     else {
         if let Some(other) = other_loop(root, latest.as_ref()) {
-            return Err(Diagnostic::error("locked", other)
+            return Err(Diagnostic::error(Rule::Locked, other)
                 .help("end it with Ctrl-C in its terminal, or with `kill`"));
         }
         output::out("No loop is running.");
@@ -254,10 +254,9 @@ pub fn stop(root: &Path, now: bool) -> Result<Exit> {
     while let Some(run) = runs.read(number)?.filter(|run| run.status.state.is_live()) {
         if asked.elapsed() > STOP_PATIENCE {
             return Err(
-                Diagnostic::error("stop", format!("run {number} does not answer")).help(format!(
-                    "it may be suspended; its process is {}",
-                    run.start.pid
-                )),
+                Diagnostic::error(Rule::Stop, format!("run {number} does not answer")).help(
+                    format!("it may be suspended; its process is {}", run.start.pid),
+                ),
             );
         }
         std::thread::sleep(Duration::from_millis(20));

@@ -3,7 +3,7 @@
 use super::questions;
 use crate::cli::scaffold::Init;
 use crate::commands::{Exit, output};
-use crate::diagnostic::{Diagnostic, Result, harmless, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, harmless, shown};
 use crate::loops::agents::Agent;
 use crate::loops::project::{self, Project};
 use crate::loops::scaffold::plan::{Action, Existing, Plan, Step};
@@ -27,7 +27,7 @@ pub fn run(arguments: Init) -> Result<Exit> {
         yes,
     } = arguments;
     if dir.exists() && !dir.is_dir() {
-        return Err(Diagnostic::error("usage", "this is not a folder")
+        return Err(Diagnostic::error(Rule::Usage, "this is not a folder")
             .in_file(&dir)
             .help("name the project's folder"));
     }
@@ -131,7 +131,10 @@ fn conflict(step: &Step) -> Option<Diagnostic> {
     let Action::Conflict(line) = step.action else {
         return None;
     };
-    let error = Diagnostic::error("conflict", "you and the template changed the same lines");
+    let error = Diagnostic::error(
+        Rule::Conflict,
+        "you and the template changed the same lines",
+    );
     Some(error.at(&step.path, line).help(
         "yours are under `ours` and the new ones above `theirs`: keep what you want, and delete the markers",
     ))

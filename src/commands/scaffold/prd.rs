@@ -2,7 +2,7 @@
 
 use crate::commands::{Exit, output};
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::files::{self, Saved};
 use crate::loops::prd::convert;
 use crate::loops::project::prd::{Prd, Story};
@@ -24,7 +24,7 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
     let is_out = |path: &Path| out.exists() && path.canonicalize().ok() == out.canonicalize().ok();
     if is_out(source) {
         return Err(
-            Diagnostic::error("usage", "this file is both the input and the output")
+            Diagnostic::error(Rule::Usage, "this file is both the input and the output")
                 .in_file(source)
                 .help("name the Markdown PRD as FILE, and the JSON file with --out"),
         );
@@ -37,8 +37,8 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
     };
     let earlier = match Prd::parse(&saved.text, &out) {
         Ok(prd) => Some(prd),
-        Err(error) if error.rule == "no-stories" || saved.text.trim().is_empty() => None,
-        Err(error) => return Err(error.note("it may hold progress, so it was left as it is")),
+        Err(error) if error.rule == Rule::NoStories || saved.text.trim().is_empty() => None,
+        Err(error) => return Err(error.detail("it may hold progress, so it was left as it is")),
     };
     let unread = earlier.is_none() && !saved.text.trim().is_empty();
     let earlier = earlier.filter(|prd| !prd.stories.iter().all(is_example));

@@ -3,7 +3,7 @@
 pub mod stream;
 
 use super::project::{AGENTS_FILE, Project};
-use crate::diagnostic::{Diagnostic, Result, suggestion};
+use crate::diagnostic::{Diagnostic, Result, Rule, suggestion};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -89,7 +89,7 @@ impl Agent {
             .cloned()
             .ok_or_else(|| {
                 let names: Vec<&str> = all.iter().map(|agent| agent.name.as_str()).collect();
-                Diagnostic::error("unknown-agent", format!("unknown agent `{name}`"))
+                Diagnostic::error(Rule::UnknownAgent, format!("unknown agent `{name}`"))
                     .help(suggestion(name, &names, "the agents"))
             })
     }
@@ -117,7 +117,7 @@ impl Agent {
     pub fn require_installed(&self) -> Result<PathBuf> {
         on_path(&self.command[0]).ok_or_else(|| {
             Diagnostic::error(
-                "missing-agent",
+                Rule::MissingAgent,
                 format!("`{}` is not installed, or not on PATH", self.name),
             )
             .help(format!("install {} with `{}`", self.title, self.install))
@@ -138,7 +138,7 @@ pub fn shell(line: &str) -> Vec<String> {
 /// Refuses a `command` under `[loop]` that cannot start in `root`. Nothing of it is run.
 pub fn require_command(line: &str, root: &Path) -> Result<()> {
     let refuse = |message: String| {
-        Err(Diagnostic::error("missing-agent", message)
+        Err(Diagnostic::error(Rule::MissingAgent, message)
             .help("install it, or correct `command` under [loop]"))
     };
     let words = shlex::split(line).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Estimates how much of the context is spent before an iteration has done anything.
 
 use super::{Files, Text};
-use crate::diagnostic::{Diagnostic, harmless, shown};
+use crate::diagnostic::{Diagnostic, Rule, harmless, shown};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -43,11 +43,11 @@ impl Load {
         };
         (self.tokens * 100 > USABLE_TOKENS * WARN_PERCENT).then(|| {
             new(
-                "context-size",
+                Rule::ContextSize,
                 format!("each iteration loads about {}", self.share()),
             )
             .at(path, 1)
-            .note(format!(
+            .detail(format!(
                 "this is the largest file, at about {} tokens",
                 thousands(*tokens)
             ))

@@ -6,7 +6,7 @@ mod setup;
 mod stories;
 
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::project::{self, AGENTS_FILE, PLAN_FILE, PROGRESS_FILE, Project, prd::Prd};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -47,7 +47,7 @@ pub fn examine(folder: &Path) -> Result<Report> {
             config
         }
         Ok(_) if !folder.is_dir() => {
-            return Err(Diagnostic::error("usage", "this is not a folder")
+            return Err(Diagnostic::error(Rule::Usage, "this is not a folder")
                 .in_file(folder)
                 .help("name the project's folder"));
         }

@@ -2,7 +2,7 @@
 
 use super::{Files, Text};
 use crate::config::Config;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::loops::project::outline::{self, Block, Kind};
 use crate::loops::project::{AGENTS_FILE, Project, archive, checks};
 use regex_lite::Regex;
@@ -35,7 +35,8 @@ pub fn examine(project: &Project, config: &Config, files: &Files, findings: &mut
     if let Some(progress) = files.progress.as_ref().filter(|_| files.prd.is_some())
         && !progress.text.lines().any(archive::is_patterns_heading)
     {
-        let warning = Diagnostic::warning("no-patterns", "there is no Codebase Patterns section");
+        let warning =
+            Diagnostic::warning(Rule::NoPatterns, "there is no Codebase Patterns section");
         let help =
             "put `## Codebase Patterns` on top, for the lessons that every iteration should read";
         findings.push(warning.at(&progress.path, 1).help(help));
@@ -64,7 +65,7 @@ fn placeholders(file: &Text) -> Vec<Diagnostic> {
             // `tool [command]` is a usage line.
             if !is_link && !matches!(&*hit.as_str().to_lowercase(), "[command]" | "[goal]") {
                 let error = Diagnostic::error(
-                    "placeholder",
+                    Rule::Placeholder,
                     format!("`{}` is still a placeholder", hit.as_str()),
                 );
                 found.push(
@@ -100,7 +101,7 @@ fn no_checks(project: &Project, config: &Config, files: &Files) -> Option<Diagno
     );
     (!has_checks).then(|| {
         Diagnostic::error(
-            "no-checks",
+            Rule::NoChecks,
             "there are no exact validation commands, so nothing rejects bad work",
         )
         .at(path, line)
@@ -112,7 +113,7 @@ fn too_long(guide: &Text) -> Option<Diagnostic> {
     let lines = guide.text.trim_end().lines().count();
     (lines > GUIDE_LINES + GUIDE_SLACK).then(|| {
         Diagnostic::warning(
-            "agents-too-long",
+            Rule::AgentsTooLong,
             format!("every iteration loads all {lines} lines of this file"),
         )
         .at(&guide.path, GUIDE_LINES + 1)
@@ -149,7 +150,7 @@ fn diary(guide: &Text) -> Option<Diagnostic> {
         .copied()
         .filter(|first| entries.len() > 1 || first.level().is_some()))?;
     let warning = Diagnostic::warning(
-        "agents-diary",
+        Rule::AgentsDiary,
         "this reads like a diary, which every iteration pays for",
     );
     Some(
@@ -180,9 +181,9 @@ fn broad_topic(spec: &Text) -> Option<Diagnostic> {
         joins.then(|| (block, sentence.join(" ")))
     })?;
     Some(
-        Diagnostic::warning("broad-topic", "this topic needs \"and\" to describe it")
+        Diagnostic::warning(Rule::BroadTopic, "this topic needs \"and\" to describe it")
             .at(&spec.path, block.line)
-            .note(sentence.chars().take(200).collect::<String>())
+            .detail(sentence.chars().take(200).collect::<String>())
             .help("if it joins separate abilities, give each a spec of its own"),
     )
 }

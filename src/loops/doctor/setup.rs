@@ -2,7 +2,7 @@
 
 use super::{Files, Text};
 use crate::config::{self, Config};
-use crate::diagnostic::{Diagnostic, line_of, shown};
+use crate::diagnostic::{Diagnostic, Rule, line_of, shown};
 use crate::files::{self, Encoding};
 use crate::loops::agents::{self, Agent, Instructions};
 use crate::loops::project::{self, AGENTS_FILE, PLAN_FILE, PRD_FOLDER, PROGRESS_FILE, Project};
@@ -44,7 +44,7 @@ pub fn scripts(project: &Project, findings: &mut Vec<Diagnostic>) -> Vec<Text> {
         let name = shlex::try_quote(&name).unwrap_or_default();
         if !agents::is_executable(&path) {
             report(
-                "not-executable",
+                Rule::NotExecutable,
                 "this script has no run bit",
                 1,
                 format!("run `chmod +x {name}`"),
@@ -53,7 +53,7 @@ pub fn scripts(project: &Project, findings: &mut Vec<Diagnostic>) -> Vec<Text> {
         if let Some(at) = saved.text.find("\r\n") {
             let help = "save it with LF, and add `*.sh text eol=lf` to .gitattributes";
             report(
-                "crlf",
+                Rule::Crlf,
                 "bash cannot run a script with CRLF line ends",
                 line_of(&saved.text, at),
                 help.into(),
@@ -61,7 +61,7 @@ pub fn scripts(project: &Project, findings: &mut Vec<Diagnostic>) -> Vec<Text> {
         }
         if saved.encoding != Encoding::Utf8 {
             report(
-                "encoding",
+                Rule::Encoding,
                 "this script starts with a byte-order mark",
                 1,
                 "save it as plain UTF-8".into(),
@@ -86,7 +86,7 @@ pub fn files(project: &Project, files: &Files, scripts: &[Text], findings: &mut 
         };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         findings.push(
-            new("missing-file", format!("{name} is missing, {why}"))
+            new(Rule::MissingFile, format!("{name} is missing, {why}"))
                 .in_file(&path)
                 .help(help),
         );
@@ -156,7 +156,7 @@ pub fn files(project: &Project, files: &Files, scripts: &[Text], findings: &mut 
     }
     if is_playbook && files.specs.iter().all(|spec| spec.text.trim().is_empty()) {
         let error = Diagnostic::error(
-            "no-specs",
+            Rule::NoSpecs,
             "there are no specs, so nothing says what to build",
         );
         findings.push(
@@ -166,7 +166,7 @@ pub fn files(project: &Project, files: &Files, scripts: &[Text], findings: &mut 
         );
     }
     if project::repository(root).is_none() {
-        let error = Diagnostic::error("no-repository", "this folder is not in a git repository");
+        let error = Diagnostic::error(Rule::NoRepository, "this folder is not in a git repository");
         findings.push(
             error
                 .in_file(root)
@@ -180,7 +180,7 @@ pub fn files(project: &Project, files: &Files, scripts: &[Text], findings: &mut 
         .chain(&files.plan)
     {
         if let Some(line) = project::conflict_line(&file.text) {
-            let error = Diagnostic::error("conflict", "a merge left conflict markers here");
+            let error = Diagnostic::error(Rule::Conflict, "a merge left conflict markers here");
             findings.push(
                 error
                     .at(&file.path, line)
@@ -191,7 +191,7 @@ pub fn files(project: &Project, files: &Files, scripts: &[Text], findings: &mut 
     if let Some((script, line)) = mention(scripts, "jq").filter(|_| agents::on_path("jq").is_none())
     {
         let warning = Diagnostic::warning(
-            "missing-tool",
+            Rule::MissingTool,
             "this script uses jq, which is not installed",
         );
         findings.push(
@@ -242,7 +242,7 @@ pub fn agent(project: &Project, config: &Config, scripts: &[Text], findings: &mu
         && std::env::var_os("IS_SANDBOX").is_none_or(|value| value != "1")
     {
         let error = Diagnostic::error(
-            "claude-as-root",
+            Rule::ClaudeAsRoot,
             "Claude Code refuses to skip permissions for root",
         );
         findings.push(
@@ -264,7 +264,7 @@ pub fn agent(project: &Project, config: &Config, scripts: &[Text], findings: &mu
             let message = format!("{} loads {}, not AGENTS.md", agent.title, wanted.file);
             let help = format!("put the line `{}` in {}", wanted.import, wanted.file);
             findings.push(
-                Diagnostic::warning("agents-unread", message)
+                Diagnostic::warning(Rule::AgentsUnread, message)
                     .in_file(path)
                     .help(help),
             );

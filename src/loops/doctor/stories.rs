@@ -1,6 +1,6 @@
 //! Whether each story of a PRD can be finished in one iteration, and be shown to be finished.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::loops::project::prd::{Prd, Story};
 use std::collections::{HashMap, HashSet};
 
@@ -30,7 +30,8 @@ pub fn examine(prd: &Prd, findings: &mut Vec<Diagnostic>) {
                 first.line, story.id
             );
             report(
-                Diagnostic::error("duplicate-id", message).help("give each story an id of its own"),
+                Diagnostic::error(Rule::DuplicateId, message)
+                    .help("give each story an id of its own"),
             );
         }
         for unknown in story
@@ -40,7 +41,7 @@ pub fn examine(prd: &Prd, findings: &mut Vec<Diagnostic>) {
         {
             let message = format!("{} depends on {unknown}, which is no story here", story.id);
             report(
-                Diagnostic::warning("unknown-dependency", message)
+                Diagnostic::warning(Rule::UnknownDependency, message)
                     .help("correct the id, or remove it"),
             );
         }
@@ -58,7 +59,7 @@ pub fn examine(prd: &Prd, findings: &mut Vec<Diagnostic>) {
             .map(|story| story.id.as_str())
             .collect();
         let error = Diagnostic::error(
-            "dependency-cycle",
+            Rule::DependencyCycle,
             format!("these stories wait for each other: {}", names.join(" -> ")),
         );
         findings.push(
@@ -86,7 +87,7 @@ fn is_generic(criterion: &str) -> bool {
 fn criteria(story: &Story) -> Option<Diagnostic> {
     let finding = match story.criteria.first() {
         None => Diagnostic::error(
-            "no-criteria",
+            Rule::NoCriteria,
             format!("{} has no acceptance criteria", story.id),
         ),
         Some(first) if story.criteria.iter().all(|criterion| is_generic(criterion)) => {
@@ -94,7 +95,7 @@ fn criteria(story: &Story) -> Option<Diagnostic> {
                 "{} has only criteria that fit any story, such as \"{first}\"",
                 story.id
             );
-            Diagnostic::warning("generic-criteria", message)
+            Diagnostic::warning(Rule::GenericCriteria, message)
         }
         Some(_) => return None,
     };
@@ -124,7 +125,7 @@ fn size(story: &Story) -> Option<Diagnostic> {
     };
     let message = format!("{} looks too large for one iteration: {sign}", story.id);
     Some(
-        Diagnostic::warning("large-story", message)
+        Diagnostic::warning(Rule::LargeStory, message)
             .help("split it into stories that each make one commit"),
     )
 }

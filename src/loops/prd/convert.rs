@@ -2,7 +2,7 @@
 
 use super::markdown::{self, Document};
 use super::story::Story;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::project::prd::{self, Prd};
 use serde_json::{Map, Value, json};
 use std::collections::HashSet;
@@ -20,7 +20,7 @@ pub struct Converted {
 pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<Converted> {
     let document = markdown::parse(markdown);
     if document.stories.is_empty() {
-        return Err(Diagnostic::error("no-stories", "found no stories").at(source, 1).help(
+        return Err(Diagnostic::error(Rule::NoStories, "found no stories").at(source, 1).help(
             "give each story a heading such as `### US-001: Add a task`, with its acceptance criteria as a list",
         ));
     }
@@ -53,7 +53,7 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<C
         if story.criteria.is_empty() {
             let help = "list the outcomes that would show that it works";
             warnings.push(warn(
-                "no-criteria",
+                Rule::NoCriteria,
                 format!("{id} has no acceptance criteria"),
                 help,
             ));
@@ -63,7 +63,7 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<C
         }) {
             let help = "set its `passes` to false to have it worked on again";
             warnings.push(warn(
-                "changed-story",
+                Rule::ChangedStory,
                 format!("{id} is marked as passing, but has new criteria"),
                 help,
             ));
@@ -104,7 +104,7 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<C
         .collect();
     warnings.extend(dropped.iter().map(|old| {
         Diagnostic::warning(
-            "dropped-story",
+            Rule::DroppedStory,
             format!("{} is not in the Markdown, so it was removed", old.name()),
         )
         .in_file(source)
@@ -195,7 +195,7 @@ fn ids(
     for story in &document.stories {
         if let Some(id) = story.id.as_ref().filter(|id| !taken.insert((*id).clone())) {
             return Err(Diagnostic::error(
-                "duplicate-id",
+                Rule::DuplicateId,
                 format!("a second story has the id {id}"),
             )
             .at(source, story.line)

@@ -9,7 +9,7 @@ pub mod outline;
 pub mod plan;
 pub mod prd;
 
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diagnostic::{Diagnostic, Result, Rule, nearest};
 use crate::files;
 use std::path::{Path, PathBuf};
 
@@ -122,7 +122,7 @@ impl Project {
                 None => format!("the modes here are {}", modes.join(", ")),
             };
             Diagnostic::error(
-                "missing-file",
+                Rule::MissingFile,
                 format!("the mode `{mode}` needs {file}, which is missing"),
             )
             .help(help)

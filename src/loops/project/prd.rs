@@ -1,6 +1,6 @@
 //! Reads `prd.json` in the shapes that people write, and chooses the next story.
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use serde_json::{Map, Value};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -58,7 +58,7 @@ impl Prd {
         let mut found = Vec::new();
         collect_stories(&json, &mut found);
         if found.is_empty() {
-            return Err(Diagnostic::error("no-stories", "this PRD has no stories")
+            return Err(Diagnostic::error(Rule::NoStories, "this PRD has no stories")
                 .at(path, 1)
                 .help("list them under `userStories`, or write them in Markdown and run `ralph prd FILE`"));
         }
@@ -71,7 +71,7 @@ impl Prd {
         for (index, value) in found.into_iter().enumerate() {
             let Value::Object(fields) = value else {
                 return Err(Diagnostic::error(
-                    "invalid-prd",
+                    Rule::InvalidPrd,
                     format!("story {} is not an object", index + 1),
                 )
                 .at(path, stories.last().map_or(1, |story: &Story| story.line))
@@ -149,7 +149,7 @@ pub fn parse_json(text: &str, path: &Path) -> Result<Value> {
         } else {
             "correct the JSON there: it allows no comments, and no comma before `]` or `}`"
         };
-        Diagnostic::error("invalid-json", format!("invalid JSON: {error}"))
+        Diagnostic::error(Rule::InvalidJson, format!("invalid JSON: {error}"))
             .at(path, error.line())
             .help(help)
     })
@@ -338,7 +338,7 @@ mod tests {
     #[test]
     fn no_stories_is_an_error_and_bad_json_has_a_place() {
         for text in ["{}", "[]", r#"{"userStories":[]}"#, "7"] {
-            assert_eq!(parse(text).unwrap_err().rule, "no-stories", "{text}");
+            assert_eq!(parse(text).unwrap_err().rule, Rule::NoStories, "{text}");
         }
         let error = parse("[\n{},\n]").unwrap_err();
         assert_eq!(

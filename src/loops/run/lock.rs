@@ -2,7 +2,7 @@
 
 use super::process;
 use super::tree::Tree;
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::files::io_error;
 use std::fs::{self, File};
 use std::io;
@@ -88,10 +88,10 @@ impl Lock {
                 .map(|pid| format!(" (process {pid})"))
                 .unwrap_or_default();
             return Err(Diagnostic::error(
-                "locked",
+                Rule::Locked,
                 format!("another loop is running in this working tree{process}"),
             )
-            .note(format!("its lock is {}", shown(&folder)))
+            .detail(format!("its lock is {}", shown(&folder)))
             .help("end it with `ralph stop`, or give this loop a tree of its own with `git worktree add`"));
         }
         let pid = std::process::id();

@@ -2,7 +2,7 @@
 
 use super::policy::Limits;
 use crate::config::{self, Config};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::agents::stream::Dialect;
 use crate::loops::agents::{self, Agent};
 use crate::loops::project::{self, PRD_FILE, Project};
@@ -60,7 +60,7 @@ pub fn locate() -> Result<(Project, Config)> {
 }
 
 fn usage(message: impl Into<String>, help: &str) -> Diagnostic {
-    Diagnostic::error("usage", message).help(help)
+    Diagnostic::error(Rule::Usage, message).help(help)
 }
 
 fn variable(name: &str) -> Option<String> {

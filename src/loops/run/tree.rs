@@ -1,7 +1,7 @@
 //! The working tree, with or without a repository. Nothing here changes a file, but for a switch of branch.
 
 use super::record::Commit;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::agents::stream::clean;
 use crate::loops::project;
 use std::collections::BTreeMap;
@@ -211,8 +211,8 @@ impl Tree {
     fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         let failed = |why: &str| {
             let message = format!("`git {}` failed", arguments[0]);
-            Diagnostic::error("git", message)
-                .note(why.trim())
+            Diagnostic::error(Rule::Git, message)
+                .detail(why.trim())
                 .help("see that `git status` works in this folder")
         };
         let mut command = Command::new("git");

@@ -3,7 +3,7 @@
 use super::detect::Stack;
 use super::templates::Catalogue;
 use crate::config::{self, Config};
-use crate::diagnostic::{Diagnostic, Result, line_of};
+use crate::diagnostic::{Diagnostic, Result, Rule, line_of};
 use crate::loops::agents::Agent;
 use crate::loops::project::{self, Project};
 use serde::{Deserialize, Serialize};
@@ -38,13 +38,13 @@ impl Settings {
         };
         let text = project::read(&path)?;
         let settings: Self = toml::from_str(&text).map_err(|error| {
-            Diagnostic::error("config", error.message())
+            Diagnostic::error(Rule::Config, error.message())
                 .at(&path, line_of(&text, error.span().map_or(0, |span| span.start)))
                 .help("restore this file from git, or delete it and give `ralph init` your choices again")
         })?;
         if settings.version != FORMAT_VERSION {
             let message = format!("this release reads version {FORMAT_VERSION} of this file");
-            return Err(Diagnostic::error("config", message)
+            return Err(Diagnostic::error(Rule::Config, message)
                 .at(&path, 1)
                 .help("install a newer ralph-book"));
         }
@@ -83,7 +83,7 @@ impl Settings {
             let extra = catalogue.extra(name)?;
             if let Some(needed) = extra.needs.as_ref().filter(|_| !extra.fits(&template)) {
                 return Err(Diagnostic::error(
-                    "usage",
+                    Rule::Usage,
                     format!("`{name}` is a mode of the {needed} template"),
                 )
                 .help(format!("leave it out, or pass --template {needed}")));

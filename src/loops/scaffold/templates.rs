@@ -1,7 +1,7 @@
 //! The embedded templates: which there are, and their text for one project.
 
 use super::settings::Settings;
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diagnostic::{Diagnostic, Result, Rule, nearest};
 use crate::loops::agents::Agent;
 use crate::loops::project::{PRD_FOLDER, Project};
 use include_dir::{Dir, include_dir};
@@ -73,7 +73,7 @@ fn named<'a>(sets: &'a [Set], what: &str, name: &str) -> Result<&'a Set> {
             let names: Vec<&str> = sets.iter().map(|set| set.name.as_str()).collect();
             let guess =
                 nearest(name, names.iter().copied()).map(|near| format!("did you mean `{near}`? "));
-            Diagnostic::error("usage", format!("unknown {what} `{name}`")).help(format!(
+            Diagnostic::error(Rule::Usage, format!("unknown {what} `{name}`")).help(format!(
                 "{}The {what}s are {}",
                 guess.unwrap_or_default(),
                 names.join(", ")
@@ -181,5 +181,5 @@ fn without_tag_lines(source: &str) -> String {
 }
 
 fn broken(error: tera::Error) -> Diagnostic {
-    Diagnostic::error("template", "an embedded template is broken").note(error.to_string())
+    Diagnostic::error(Rule::Template, "an embedded template is broken").detail(error.to_string())
 }

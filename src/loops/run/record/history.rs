@@ -1,7 +1,7 @@
 //! Reads the record of live and past runs.
 
 use super::{Check, End, Entry, Event, Iteration, JOURNAL, Log, Progress, Start, State, VERSION};
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::files::{self, io_error};
 use crate::loops::agents::stream::{Line, Usage};
 use crate::loops::run::units;
@@ -267,7 +267,7 @@ fn refuse_newer(first_line: &[u8], journal: &Path) -> Result<()> {
     let fields: serde_json::Value = serde_json::from_slice(first_line).unwrap_or_default();
     match fields["version"].as_u64() {
         Some(version) if version > VERSION.into() => Err(Diagnostic::error(
-            "journal",
+            Rule::Journal,
             format!("this journal has version {version}"),
         )
         .at(journal, 1)
@@ -281,7 +281,7 @@ fn refuse_newer(first_line: &[u8], journal: &Path) -> Result<()> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::loops::run::Writer;
+    use crate::loops::run::record::Writer;
 
     #[test]
     fn a_journal_cut_or_damaged_at_any_byte_still_reads() {

@@ -1,7 +1,7 @@
 //! Runs a session's commands and waits, with everything recorded, shown, and open to being stopped.
 
 use super::watch::{AgentWatch, Cut, TailWatch};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::agents;
 use crate::loops::agents::stream::{Dialect, Failure, Kind, Line, Reader, Report, Usage, clean};
 use crate::loops::run::policy::Policy;
@@ -36,7 +36,7 @@ impl Interrupts {
         for signal in [SIGINT, SIGTERM, SIGQUIT].into_iter().chain(hang_up) {
             signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)
                 .map_err(|error| {
-                    Diagnostic::error("io", format!("cannot handle signals: {error}"))
+                    Diagnostic::error(Rule::Io, format!("cannot handle signals: {error}"))
                 })?;
         }
         Ok(Self(received))
@@ -186,7 +186,7 @@ impl<'a> Host<'a> {
             .run(command, is_claude, &mut watch)
             .map_err(|error| {
                 Diagnostic::error(
-                    "missing-agent",
+                    Rule::MissingAgent,
                     format!("cannot start `{}`: {error}", self.settings.command[0]),
                 )
             })?;

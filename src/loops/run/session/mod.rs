@@ -14,7 +14,7 @@ use super::process::{self, Supervisor};
 use super::record::{self, End, Event, Progress, Runs, Start, State, Writer};
 use super::settings::Settings;
 use super::tree::Tree;
-use crate::diagnostic::{Diagnostic, Result, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::loops::project::{self, archive};
 use briefing::Briefing;
 use host::Host;
@@ -167,7 +167,7 @@ fn clear_up_after_crash(runs: &Runs, root: &Path) -> Result<Option<String>> {
     // Without a repository the lock is in `.ralph/`, where an agent can have deleted it.
     if last.status.state.is_live() && last.busy_since.is_some() {
         return Err(Diagnostic::error(
-            "locked",
+            Rule::Locked,
             format!("another loop is running here (process {pid})"),
         )
         .help("end it with `ralph stop`"));
@@ -188,7 +188,7 @@ fn choose_branch(settings: &Settings, tree: &Tree) -> Result<Option<String>> {
         .filter(|branch| settings.scope.is_some() && tree.is_default_branch(branch))
     {
         return Err(Diagnostic::error(
-            "usage",
+            Rule::Usage,
             format!("plan-work is for a work branch, and this is `{branch}`"),
         )
         .help("make one with `git switch -c ralph/NAME`"));
@@ -209,7 +209,7 @@ fn choose_branch(settings: &Settings, tree: &Tree) -> Result<Option<String>> {
     };
     if let Some(story) = prd.open().next().filter(|_| prd.next().is_none()) {
         return Err(Diagnostic::error(
-            "dependency-cycle",
+            Rule::DependencyCycle,
             "every open story waits for another open story",
         )
         .at(&prd.path, story.line)

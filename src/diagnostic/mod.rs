@@ -1,5 +1,9 @@
 //! What went wrong, where, and what to do about it: the one type for errors and findings.
 
+mod rule;
+
+pub use rule::Rule;
+
 use annotate_snippets::{Group, Level, Origin, Renderer};
 use serde::Serialize;
 use std::path::Path;
@@ -7,44 +11,52 @@ use std::path::Path;
 /// An `Err` means that the command could not run, which is exit 2.
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// In order of urgency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
+    /// Advice. It never fails a command, not even under `--strict`.
+    Note,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    /// Short and kebab-case. Part of the JSON interface.
-    pub rule: &'static str,
+    pub rule: Rule,
     pub severity: Severity,
     /// As shown to the user; empty when no file is at fault.
     pub file: Box<str>,
     pub line: Option<u32>,
     pub message: String,
-    pub notes: Vec<String>,
+    /// Further lines, shown between the message and the help.
+    pub details: Vec<String>,
     pub help: Option<Box<str>>,
 }
 
 impl Diagnostic {
-    pub fn error(rule: &'static str, message: impl Into<String>) -> Self {
+    fn new(severity: Severity, rule: Rule, message: String) -> Self {
         Self {
             rule,
-            severity: Severity::Error,
+            severity,
             file: "".into(),
             line: None,
-            message: message.into(),
-            notes: Vec::new(),
+            message,
+            details: Vec::new(),
             help: None,
         }
     }
 
-    pub fn warning(rule: &'static str, message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..Self::error(rule, message)
-        }
+    pub fn error(rule: Rule, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, rule, message.into())
+    }
+
+    pub fn warning(rule: Rule, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, rule, message.into())
+    }
+
+    pub fn note(rule: Rule, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, rule, message.into())
     }
 
     pub fn in_file(mut self, path: impl AsRef<Path>) -> Self {
@@ -58,8 +70,8 @@ impl Diagnostic {
         self.in_file(path)
     }
 
-    pub fn note(mut self, note: impl Into<String>) -> Self {
-        self.notes.push(note.into());
+    pub fn detail(mut self, detail: impl Into<String>) -> Self {
+        self.details.push(detail.into());
         self
     }
 
@@ -68,49 +80,52 @@ impl Diagnostic {
         self
     }
 
-    pub fn into_error(self) -> Self {
-        Self {
-            severity: Severity::Error,
-            ..self
-        }
+    pub fn into_error(mut self) -> Self {
+        self.severity = Severity::Error;
+        self
     }
 
-    pub fn into_warning(self) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..self
-        }
+    pub fn into_warning(mut self) -> Self {
+        self.severity = Severity::Warning;
+        self
     }
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
-    /// The message, notes and help as plain lines, for formats that have one text field.
+    pub fn is_note(&self) -> bool {
+        self.severity == Severity::Note
+    }
+
+    /// The message, details and help as plain lines, for formats that have one text field.
     pub fn full_message(&self) -> String {
         let mut lines = vec![self.message.clone()];
-        lines.extend(self.notes.iter().cloned());
-        lines.extend(self.help.iter().map(|help| format!("help: {help}")));
+        lines.extend(self.details.iter().cloned());
+        if let Some(help) = &self.help {
+            lines.push(format!("help: {help}"));
+        }
         lines.join("\n")
     }
 
     /// The form for people, with ANSI colours if `styled`.
     pub fn render(&self, styled: bool) -> String {
-        let level = if self.is_error() {
-            Level::ERROR
-        } else {
-            Level::WARNING
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
         };
-        let mut group = Group::with_title(level.primary_title(&self.message).id(self.rule));
+        let title = level.primary_title(&self.message).id(self.rule.name());
+        let mut group = Group::with_title(title);
         if !self.file.is_empty() {
-            let origin = Origin::path(&*self.file);
-            group = group.element(match self.line {
-                Some(line) => origin.line(line as usize),
-                None => origin,
-            });
+            let mut origin = Origin::path(&*self.file);
+            if let Some(line) = self.line {
+                origin = origin.line(line as usize);
+            }
+            group = group.element(origin);
         }
-        for note in &self.notes {
-            group = group.element(Level::NOTE.no_name().message(harmless(note)));
+        for detail in &self.details {
+            group = group.element(Level::NOTE.no_name().message(harmless(detail)));
         }
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(harmless(help)));
@@ -138,34 +153,40 @@ pub fn shown(path: &Path) -> String {
     let below = path.strip_prefix(here).unwrap_or(path);
     let text = below.strip_prefix(".").unwrap_or(below).to_string_lossy();
     if text.is_empty() {
-        ".".into()
-    } else {
-        text.replace(std::path::MAIN_SEPARATOR, "/")
+        return ".".into();
     }
+    text.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// "1 block", "2 blocks".
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{ending}")
 }
 
 /// The line, from 1, that holds byte `offset`.
 pub fn line_of(text: &str, offset: usize) -> usize {
-    text.bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
-        + 1
+    let before = &text.as_bytes()[..offset.min(text.len())];
+    memchr::memchr_iter(b'\n', before).count() + 1
 }
 
 /// The known name that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LEAST_LIKENESS: f64 = 0.7;
     let typed = typed.to_lowercase();
-    let scored = known
-        .into_iter()
-        .map(|name| (strsim::jaro_winkler(&typed, name), name));
-    scored
-        .filter(|(score, _)| *score > 0.7)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
+    let mut best_name = None;
+    let mut best_likeness = LEAST_LIKENESS;
+    for name in known {
+        let likeness = strsim::jaro_winkler(&typed, name);
+        if likeness >= best_likeness {
+            best_name = Some(name);
+            best_likeness = likeness;
+        }
+    }
+    best_name
 }
 
-/// Help for an unknown name: the nearest one, else all of them, which are `what`, as in "the agents".
+/// Help for an unknown name: the nearest one, else all of them, which are `what` ("the agents").
 pub fn suggestion(typed: &str, known: &[&str], what: &str) -> String {
     match nearest(typed, known.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),

@@ -1,0 +1,40 @@
+//! The `[loop]` table of `ralph.toml`.
+
+use super::Field;
+use serde::{Deserialize, Deserializer, de::Error};
+use std::time::Duration;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Loop {
+    pub agent: Option<String>,
+    pub model: Option<String>,
+    pub command: Option<String>,
+    pub checks: Option<Vec<String>>,
+    pub max: Option<u32>,
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Option<Duration>,
+    #[serde(deserialize_with = "duration")]
+    pub total_time: Option<Duration>,
+    pub budget: Option<f64>,
+    pub push: Option<bool>,
+    pub allow_test_removal: bool,
+}
+
+/// Seconds as a bare number, or a time with units such as `90s` or `1h 30m`.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    if let Ok(seconds) = text.trim().parse() {
+        return Ok(Duration::from_secs(seconds));
+    }
+    humantime::parse_duration(text).map_err(|_| {
+        format!("`{text}` is not a duration: write seconds, or a time such as \"30m\"")
+    })
+}
+
+fn duration<'de, D: Deserializer<'de>>(input: D) -> Field<'de, Option<Duration>, D> {
+    let text = match toml::Value::deserialize(input)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    parse_duration(&text).map(Some).map_err(Error::custom)
+}
