@@ -21,6 +21,7 @@ pub enum Rule {
     Usage,
 
     // The book.
+    BothChanged,
     DeadAnchor,
     Directive,
     Drift,
@@ -31,6 +32,7 @@ pub enum Rule {
     Marker,
     MissingPage,
     NoReadme,
+    NotAdopted,
     NotExact,
     OtherSource,
     PageEdited,
@@ -43,6 +45,7 @@ pub enum Rule {
     StaleTitle,
     Theme,
     TooDeep,
+    Unexpressible,
     WouldAdd,
     WouldLose,
 
