@@ -8,6 +8,7 @@ mod commands;
 mod config;
 mod diagnostic;
 mod files;
+mod front_matter;
 mod git;
 mod http;
 mod loops;

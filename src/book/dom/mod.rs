@@ -3,12 +3,14 @@
 pub mod blocks;
 mod builder;
 mod insert;
+mod span;
 mod tokens;
 pub mod urls;
 mod write;
 
 pub use builder::Builder;
 pub use insert::{Position, insert_all};
+pub use span::Span;
 pub use tokens::{Token, tokens};
 pub use write::{escape_into, write};
 
@@ -30,7 +32,7 @@ pub enum Node {
     Markup(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Text {
     pub text: String,
     /// Where it starts in its source file.
@@ -43,11 +45,19 @@ pub struct Element {
     pub attributes: Vec<(Name, String)>,
     pub children: Vec<Node>,
     pub line: usize,
+    pub span: Span,
 }
 
 impl Node {
     pub fn text(text: impl Into<String>, line: usize) -> Self {
         Self::Text(Text {
+            text: text.into(),
+            line,
+        })
+    }
+
+    pub fn comment(text: impl Into<String>, line: usize) -> Self {
+        Self::Comment(Text {
             text: text.into(),
             line,
         })
