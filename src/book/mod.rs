@@ -16,3 +16,4 @@ mod parallel;
 pub mod preview;
 mod render;
 pub mod site;
+pub mod site_index;

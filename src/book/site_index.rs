@@ -1,0 +1,42 @@
+//! A whole site as a value: its pages, their order and their nesting. `plan` makes it, and `render`
+//! draws the navigation from it.
+
+/// The page at the top of a site, or of a folder.
+pub const HOME: &str = "index.html";
+
+#[derive(Debug, Default, PartialEq)]
+pub struct SiteIndex {
+    /// In reading order, so a page's neighbours are its previous and next. The front page is first.
+    pub pages: Vec<IndexedPage>,
+    /// The top level of the tree. It opens with the front page, and holds every page once.
+    pub tree: Vec<Entry>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct IndexedPage {
+    /// From the top of the site, and not yet encoded: `docs/a b.html`.
+    pub address: String,
+    pub title: String,
+    pub description: String,
+    /// Where the site has this page's Markdown, if it does.
+    pub markdown: Option<String>,
+    /// The way to its entry: a position in `tree`, then one in each entry's `children`.
+    pub trail: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub label: String,
+    pub kind: EntryKind,
+    pub children: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    /// With its position in `pages`.
+    Page(usize),
+    /// A folder that has no page of its own, or a chapter that is not yet written.
+    Group,
+    /// A part's title in a `SUMMARY.md`. Only the top level has these.
+    Part,
+}
