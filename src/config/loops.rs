@@ -10,6 +10,8 @@ pub struct Loop {
     pub agent: Option<String>,
     pub model: Option<String>,
     pub command: Option<String>,
+    /// Whose stream `command` prints.
+    pub dialect: Option<String>,
     pub checks: Option<Vec<String>>,
     pub max: Option<u32>,
     #[serde(deserialize_with = "duration")]
@@ -19,6 +21,11 @@ pub struct Loop {
     pub budget: Option<f64>,
     pub push: Option<bool>,
     pub allow_test_removal: bool,
+    pub review: bool,
+    pub review_model: Option<String>,
+    pub on_finish: Option<String>,
+    /// How many of the latest runs keep their raw logs.
+    pub keep_logs: Option<u32>,
 }
 
 /// Seconds as a bare number, or a time with units such as `90s` or `1h 30m`.

@@ -31,6 +31,15 @@ pub struct Request {
     pub once: bool,
 }
 
+/// The flags that narrow or tighten a run.
+#[derive(Default)]
+pub struct Steering {
+    pub story: Option<String>,
+    pub prd: Option<PathBuf>,
+    pub total_time: Option<Duration>,
+    pub review: bool,
+}
+
 pub struct Settings {
     pub project: Project,
     pub mode: String,
@@ -50,6 +59,8 @@ pub struct Settings {
     /// `None` leaves it to the branch.
     pub push: Option<bool>,
     pub allow_test_removal: bool,
+    pub on_finish: Option<String>,
+    pub keep_logs: Option<u32>,
 }
 
 /// The project that the working folder lies in.
@@ -69,6 +80,10 @@ fn variable(name: &str) -> Option<String> {
 
 impl Settings {
     pub fn resolve(request: Request) -> Result<Self> {
+        Self::steered(request, Steering::default())
+    }
+
+    pub fn steered(request: Request, steering: Steering) -> Result<Self> {
         let (project, Config { looping: file, .. }) = locate()?;
         let Words { mode, scope, cap } = Words::parse(&request)?;
         let prompt = match &request.prompt {
@@ -92,7 +107,10 @@ impl Settings {
                 None if builds => file.max.unwrap_or(BUILD_CAP),
                 None => PLAN_CAP,
             },
-            total_time: file.total_time.filter(|time| !time.is_zero()),
+            total_time: steering
+                .total_time
+                .or(file.total_time)
+                .filter(|time| !time.is_zero()),
             budget: request.budget.or(file.budget),
         };
 
@@ -147,6 +165,8 @@ impl Settings {
                 .or(file.push)
                 .or(is_single.then_some(false)),
             allow_test_removal: file.allow_test_removal,
+            on_finish: file.on_finish,
+            keep_logs: file.keep_logs,
         })
     }
 }
