@@ -52,7 +52,7 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
     let in_project = project.prd_file().is_some_and(|path| is_out(&path));
     match earlier.filter(|_| !converted.continues) {
         Some(previous) if in_project => {
-            let folder = archive::replaced(&project.root, &previous)?;
+            let folder = archive::replaced(&project.root, &previous)?.remove(0);
             output::out(format!("Archived the previous PRD in {}", shown(&folder)));
         }
         previous if previous.is_some() || converted.loses || unread => {

@@ -86,11 +86,11 @@ fn no_checks(project: &Project, config: &Config, files: &Files) -> Option<Diagno
         .checks
         .as_ref()
         .is_some_and(|checks| !checks.is_empty())
-        || !checks::in_agents_file(guide).is_empty()
+        || !checks::commands(guide).is_empty()
         || files
             .prompts
             .first()
-            .is_some_and(|prompt| !checks::in_prompt(&prompt.text).is_empty());
+            .is_some_and(|prompt| !checks::commands(&prompt.text).is_empty());
     let line = outline::parse(guide)
         .into_iter()
         .find(checks::is_heading)

@@ -114,7 +114,7 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<C
         .unwrap_or_default();
     let reshaped = earlier.is_some() && !fields.contains_key("userStories");
     if reshaped {
-        fields.retain(|key, value| !prd::holds_stories(&json!({ key: value })));
+        fields.retain(|key, value| prd::stories_in(&json!({ key: value })).is_empty());
     }
     let branch = document.branch.clone().or_else(|| earlier?.branch.clone());
     set(
@@ -255,13 +255,13 @@ mod tests {
                 .map(|_| pieces[random.usize(..pieces.len())])
                 .collect();
             assert!(
-                checks::in_prompt(&text)
+                checks::commands(&text)
                     .iter()
                     .all(|check| !check.is_empty()),
                 "{text:?}"
             );
             assert!(
-                Plan::parse(&text).is_none_or(|plan| !plan.tasks.is_empty()),
+                Plan::parse(&text).is_none_or(|plan| plan.tasks.len() + plan.later.len() > 0),
                 "{text:?}"
             );
             let Ok(first) = convert(&text, path, None) else {

@@ -9,3 +9,37 @@ pub mod detect;
 pub mod plan;
 pub mod settings;
 pub mod templates;
+
+use crate::diagnostic::Result;
+use crate::files;
+use crate::loops::project::{PRD_FILE, PRD_FOLDER, PROGRESS_FILE, Project};
+use settings::Settings;
+use templates::Templates;
+
+/// The prompt for a project that has a PRD and no prompt of its own: the one that `init` writes.
+pub fn built_in_prd_prompt(project: &Project) -> Result<String> {
+    let prompt = render_built_in(project, "prd/prompt.md")?;
+    let Some(prd) = project.prd_file() else {
+        return Ok(prompt);
+    };
+    let prd = prd.strip_prefix(&project.root).unwrap_or(&prd);
+    let folder = project.root.join(files::parent(prd));
+    let progress = match files::find(&folder, PROGRESS_FILE) {
+        None if project.find(PROGRESS_FILE).is_some() => PROGRESS_FILE.into(),
+        _ => prd.with_file_name(PROGRESS_FILE),
+    };
+    let mut prompt = prompt.replace(&format!("`{PRD_FOLDER}/"), "`");
+    for (name, path) in [(PRD_FILE, prd), (PROGRESS_FILE, &progress)] {
+        prompt = prompt.replace(&format!("`{name}`"), &format!("`{}`", path.display()));
+    }
+    Ok(prompt)
+}
+
+/// The reviewer's prompt for a project that has not tuned one.
+pub fn built_in_review_prompt(project: &Project) -> Result<String> {
+    render_built_in(project, "extras/review.md")
+}
+
+fn render_built_in(project: &Project, template: &str) -> Result<String> {
+    Templates::new(project, &Settings::built_in(project))?.render(template)
+}

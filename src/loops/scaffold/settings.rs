@@ -122,6 +122,16 @@ impl Settings {
         })
     }
 
+    /// For a prompt that is used without being written to the project.
+    pub fn built_in(project: &Project) -> Self {
+        Self {
+            template: "prd".into(),
+            agent: "claude".into(),
+            stack: Stack::detect(project).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
     pub fn is_prd(&self) -> bool {
         self.template == "prd"
     }

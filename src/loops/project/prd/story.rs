@@ -1,0 +1,135 @@
+//! Reads one story of a PRD, under the names that different tools give its keys.
+
+use super::json::{first, first_text, texts};
+use crate::loops::project::{checks, proof};
+use serde_json::{Map, Value};
+
+const TITLE: [&str; 5] = ["title", "name", "description", "story", "task"];
+const CRITERIA: [&str; 6] = [
+    "acceptanceCriteria",
+    "acceptance_criteria",
+    "acceptance",
+    "criteria",
+    "steps",
+    "assertions",
+];
+const COMMANDS: [&str; 2] = ["validationCommands", "validation_commands"];
+const DEPENDENCIES: [&str; 3] = ["dependsOn", "depends_on", "dependencies"];
+const DONE: [&str; 5] = ["passes", "complete", "completed", "done", "status"];
+const DONE_WORDS: [&str; 5] = ["true", "done", "complete", "completed", "passed"];
+
+#[derive(Clone, Debug)]
+pub struct Story {
+    /// The `id`, else the title, else the position. It names the story between iterations.
+    pub id: String,
+    /// The `title`, else the description; may be empty.
+    pub title: String,
+    /// Whole, each with its proof if it has one.
+    pub criteria: Vec<String>,
+    /// The proofs of its criteria, then its `validationCommands`; each once.
+    pub proofs: Vec<String>,
+    /// Lower comes first.
+    pub priority: f64,
+    pub done: bool,
+    /// Set if the story is marked as blocked: the reason, which may be empty.
+    pub blocked: Option<String>,
+    pub depends_on: Vec<String>,
+    pub line: usize,
+    /// Every key, as written.
+    pub fields: Map<String, Value>,
+}
+
+impl Story {
+    pub(super) fn new(fields: &Map<String, Value>, index: usize, line: usize) -> Self {
+        let title = first_text(fields, &TITLE);
+        let id = first_text(fields, &["id"]).or(title.clone());
+        let criteria = criteria(fields);
+        let priority = first_text(fields, &["priority"]).and_then(|word| rank(&word));
+        let state = first_text(fields, &DONE).unwrap_or_default().to_lowercase();
+        Self {
+            id: id.unwrap_or_else(|| format!("story {}", index + 1)),
+            title: title.unwrap_or_default(),
+            proofs: proofs(&criteria, fields),
+            criteria,
+            priority: priority.unwrap_or(f64::INFINITY),
+            done: DONE_WORDS.contains(&state.as_str()),
+            blocked: blocked(fields),
+            depends_on: list(fields, &DEPENDENCIES, &["id", "text", "description"]),
+            line,
+            fields: fields.clone(),
+        }
+    }
+
+    /// "US-001 Add a task", for people and prompts.
+    pub fn name(&self) -> String {
+        if self.title.is_empty() || self.title == self.id {
+            return self.id.clone();
+        }
+        format!("{} {}", self.id, self.title)
+    }
+}
+
+/// Whether `key` is one of the names for a story's criteria, dependencies or state.
+pub fn is_story_key(key: &str) -> bool {
+    CRITERIA.contains(&key) || DEPENDENCIES.contains(&key) || DONE.contains(&key)
+}
+
+fn list(fields: &Map<String, Value>, keys: &[&str], inner_keys: &[&str]) -> Vec<String> {
+    first(fields, keys).map_or_else(Vec::new, |value| texts(value, inner_keys))
+}
+
+/// The story's own, else those one level down, as in `test.assertions`.
+fn criteria(fields: &Map<String, Value>) -> Vec<String> {
+    let nested = fields.values().filter_map(Value::as_object);
+    for holder in std::iter::once(fields).chain(nested) {
+        let found = list(
+            holder,
+            &CRITERIA,
+            &["text", "description", "criterion", "id"],
+        );
+        if !found.is_empty() {
+            return found;
+        }
+    }
+    Vec::new()
+}
+
+fn proofs(criteria: &[String], fields: &Map<String, Value>) -> Vec<String> {
+    let of_criteria = criteria.iter().flat_map(|text| proof::in_lines(text));
+    let mut proofs = Vec::new();
+    for command in of_criteria.chain(list(fields, &COMMANDS, &["command", "cmd", "run"])) {
+        if !checks::is_placeholder(&command) && !proofs.contains(&command) {
+            proofs.push(command);
+        }
+    }
+    proofs
+}
+
+fn blocked(fields: &Map<String, Value>) -> Option<String> {
+    let mark = first_text(fields, &["blocked"]).unwrap_or_default();
+    let status = first_text(fields, &["status"]).unwrap_or_default();
+    match mark.to_lowercase().as_str() {
+        "true" | "yes" | "1" => {}
+        _ if status.eq_ignore_ascii_case("blocked") => {}
+        "" | "false" | "no" | "0" | "none" => return None,
+        _ => return Some(mark),
+    }
+    let reason = first_text(fields, &["blockedReason", "blocked_reason", "notes"]);
+    Some(reason.unwrap_or_default())
+}
+
+/// A number, `P1`, or a word.
+pub fn rank(priority: &str) -> Option<f64> {
+    let priority = priority.to_lowercase();
+    let number = match priority.split([' ', '-', '_']).next()? {
+        "critical" | "urgent" | "highest" | "blocker" => "0",
+        "high" | "must" => "1",
+        "medium" | "normal" | "should" => "2",
+        "low" | "could" => "3",
+        "lowest" => "4",
+        // It starts with a minus sign.
+        "" => &priority,
+        word => word.trim_start_matches('p'),
+    };
+    number.parse().ok().filter(|rank: &f64| rank.is_finite())
+}
