@@ -134,7 +134,9 @@ impl Templates {
 fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<serde_json::Value> {
     let describe = |agent: &Agent| {
         let mut fields = json!(agent);
-        fields["plain"] = agent.plain_command().into();
+        let model = format!(r#"${{RALPH_MODEL:+{} "$RALPH_MODEL"}}"#, agent.model_flag);
+        let words = [agent.command, &[&model], agent.last_arguments].concat();
+        fields["plain"] = words.join(" ").into();
         fields
     };
     let sources = match settings.stack.sources.as_slice() {

@@ -1,24 +1,62 @@
-//! Tells the kinds of failure apart, where an agent gives only prose.
+//! The kinds of failure, and telling them apart where an agent gives only a status or prose.
 //!
 //! Only an error message is ever read this way, so work that merely mentions rate limits is safe.
 
-use jiff::civil::{Date, Time};
-use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp, ZonedDateTime};
-use regex_lite::{Captures, Regex};
+use super::reset::{find, reset_in_message};
+use jiff::{Timestamp, ZonedDateTime};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     Login(String),
     Billing(String),
+    /// A usage limit, which lasts until it resets.
     Limit {
         message: String,
         resets: Option<Timestamp>,
     },
+    /// The API is down, overloaded or out of reach. It may be back at any moment.
+    Outage(String),
     /// The agent was stopped, or stopped itself, at the dollar cap.
     Budget,
     Other(String),
 }
+
+const LIMIT: &[&str] = &[
+    "usage limit",
+    r"hit your [\w -]*limit",
+    "(hour|daily|weekly|monthly|session) limit",
+    "out of (extra )?usage",
+    "quota will reset",
+    "exhausted your (daily quota|capacity)",
+];
+const BILLING: &[&str] = &[
+    "credit balance",
+    "insufficient[ _](quota|credit|funds|balance)",
+    "out of credits",
+    "payment required",
+    r"quota exceeded\. check your plan",
+];
+const LOGIN: &[&str] = &[
+    "not logged in",
+    "401 unauthorized",
+    r"(error|status|http):? \(?401\b",
+    "failed to authenticate",
+    "(login|authentication) (failed|required)",
+    "set an auth method",
+    "no auth(entication)? (type|information)",
+    "(invalid|missing|no|incorrect) api key",
+    "api key (is missing|not valid)",
+    "(log|sign) in again",
+];
+const OUTAGE: &[&str] = &[
+    r"(error|status|status code|http|failed|rejected):? \(?(429|50[0234]|52\d)\b",
+    "internal server error|bad gateway|service unavailable|gateway time-?out",
+    "overloaded|high demand|too many requests|rate.?limit",
+    "server returned an error",
+    "connection (error|failed|refused|reset)|(unable to|cannot) connect",
+    "fetch failed|error sending request|stream disconnected|request timed out",
+    "econnrefused|econnreset|enotfound|etimedout|eai_again|network is unreachable",
+];
 
 impl Failure {
     pub fn describe(&self) -> String {
@@ -26,95 +64,56 @@ impl Failure {
             Self::Login(message)
             | Self::Billing(message)
             | Self::Limit { message, .. }
+            | Self::Outage(message)
             | Self::Other(message) => message.clone(),
             Self::Budget => "the budget ran out".into(),
         }
     }
-}
 
-const LIMIT: &str = r"usage limit|hit your [\w -]*limit|(hour|daily|weekly|session) limit|quota will reset|exhausted your (daily quota|capacity)";
-const BILLING: &str = r"credit balance|insufficient[ _](quota|credit|funds|balance)|out of credits|payment required|quota exceeded\. check your plan";
-const LOGIN: &str = r"not logged in|401 unauthorized|failed to authenticate|login failed|set an auth method|(invalid|missing|no|incorrect) api key|api key (is missing|not valid)|(log|sign) in again";
-
-fn find<'a>(pattern: &str, text: &'a str) -> Option<Captures<'a>> {
-    Regex::new(&format!("(?i){pattern}")).ok()?.captures(text)
-}
-
-pub fn recognise(message: &str, now: &ZonedDateTime) -> Option<Failure> {
-    let has = |pattern| find(pattern, message).is_some();
-    let resets = reset_time(message, now);
-    if has(LIMIT) || (resets.is_some() && has("rate.?limit|quota")) {
-        Some(Failure::Limit {
-            message: message.into(),
-            resets,
-        })
-    } else if has(BILLING) {
-        Some(Failure::Billing(message.into()))
-    } else {
-        has(LOGIN).then(|| Failure::Login(message.into()))
+    /// Makes a `Limit` from a message, as `Failure::Login` makes a `Login`.
+    pub fn limit(resets: Option<Timestamp>) -> impl FnOnce(String) -> Self {
+        move |message| Self::Limit { message, resets }
     }
-}
 
-/// Reads "try again at 8:04 AM", "resets Jan 2, 3pm (UTC)", "try again in 2h 5m" and "reached|1798185888".
-pub fn reset_time(message: &str, now: &ZonedDateTime) -> Option<Timestamp> {
-    if let Some(found) = find(r"\|(\d{10})\b", message) {
-        return Timestamp::from_second(found[1].parse().ok()?).ok();
-    }
-    if let Some(found) = find(
-        r"(?:again|resets?|retry) (?:in|after) ((?:[\d.]+ ?[dhms][a-z]*,? ?)+)",
-        message,
-    ) {
-        let wait = humantime::parse_duration(found[1].replace(',', "").trim()).ok()?;
-        return now.timestamp().checked_add(wait).ok();
-    }
-    let pattern = concat!(
-        r"(?:again|resets?)(?: at| on)? (?:(?<month>[a-z]{3})[a-z]* (?<day>\d\d?)(?:[a-z]{2})?,? (?:\d{4},? )?(?:at )?)?",
-        r"(?<hour>\d\d?)(?::(?<minute>\d\d))? ?(?<half>[ap]m)?(?: \((?<zone>[\w/+-]+)\))?"
-    );
-    clock_time(&find(pattern, message)?, now)
-}
-
-fn clock_time(found: &Captures, now: &ZonedDateTime) -> Option<Timestamp> {
-    const MONTHS: [&str; 12] = [
-        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
-    ];
-    let field = |name| found.name(name).map(|field| field.as_str());
-    let number = |name| field(name)?.parse::<i8>().ok();
-    let hour = match field("half") {
-        Some(half) => {
-            number("hour")? % 12
-                + if half.eq_ignore_ascii_case("pm") {
-                    12
-                } else {
-                    0
-                }
+    /// The kind of failure that an HTTP status stands for.
+    pub fn of_status(status: u64) -> fn(String) -> Self {
+        match status {
+            401 => Self::Login,
+            402 => Self::Billing,
+            408 | 429 | 500..=599 => Self::Outage,
+            _ => Self::Other,
         }
-        None => number("minute").and(number("hour"))?,
-    };
-    // The seconds were cut off, so the limit may last until the end of that minute.
-    let time = Time::new(hour, number("minute").unwrap_or(0), 59, 0).ok()?;
-    let zone = field("zone")
-        .and_then(|name| TimeZone::get(name).ok())
-        .unwrap_or(now.time_zone().clone());
-    let today = now.with_time_zone(zone.clone()).date();
-    let dates = match field("month") {
-        Some(name) => {
-            let month = (1..)
-                .zip(MONTHS)
-                .find(|(_, month)| name.eq_ignore_ascii_case(month))?
-                .0;
-            [0, 1].map(|ahead| Date::new(today.year() + ahead, month, number("day")?).ok())
+    }
+
+    /// The kind of failure that the wording of an error shows, if any.
+    pub(super) fn in_message(message: &str, now: &ZonedDateTime) -> Option<Self> {
+        let has = |patterns: &[&str]| find(&patterns.join("|"), message).is_some();
+        let resets = reset_in_message(message, now);
+        let message = message.to_string();
+        if has(LIMIT) || (resets.is_some() && has(&["limit", "quota", "usage"])) {
+            Some(Self::Limit { message, resets })
+        } else if has(BILLING) {
+            Some(Self::Billing(message))
+        } else if has(LOGIN) {
+            Some(Self::Login(message))
+        } else if has(OUTAGE) {
+            Some(Self::Outage(message))
+        } else {
+            None
         }
-        None => [Some(today), today.tomorrow().ok()],
-    };
-    // A time that has only just passed means a slow clock, not tomorrow.
-    let earliest = now
-        .timestamp()
-        .checked_sub(SignedDuration::from_mins(15))
-        .ok()?;
-    let moments = dates
-        .into_iter()
-        .flatten()
-        .filter_map(|date| zone.to_timestamp(date.to_datetime(time)).ok());
-    moments.into_iter().find(|moment| *moment > earliest)
+    }
+
+    /// The words often say more than the status: a 429 may be a usage limit, or a lack of credit.
+    pub(super) fn refined_by_message(self, now: &ZonedDateTime) -> Self {
+        match self {
+            Self::Other(ref message) | Self::Outage(ref message) => {
+                Self::in_message(message, now).unwrap_or(self)
+            }
+            Self::Limit { message, resets } => {
+                let resets = resets.or_else(|| reset_in_message(&message, now));
+                Self::Limit { message, resets }
+            }
+            Self::Login(_) | Self::Billing(_) | Self::Budget => self,
+        }
+    }
 }

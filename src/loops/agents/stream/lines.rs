@@ -15,8 +15,8 @@ impl Lines {
     pub fn feed(&mut self, bytes: &[u8], mut each: impl FnMut(&str)) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let room = MAX_LINE - self.partial.len();
-            self.partial
-                .extend_from_slice(&piece[..piece.len().min(room)]);
+            let kept = &piece[..piece.len().min(room)];
+            self.partial.extend_from_slice(kept);
             if piece.ends_with(b"\n") {
                 self.finish(&mut each);
             }
@@ -33,10 +33,8 @@ impl Lines {
             self.partial.truncate(MAX_SHOWN * 4);
         }
         let line = String::from_utf8_lossy(&self.partial);
-        each(
-            line.trim_start_matches('\u{feff}')
-                .trim_end_matches(['\n', '\r']),
-        );
+        let line = line.trim_start_matches('\u{feff}');
+        each(line.trim_end_matches(['\n', '\r']));
         self.partial.clear();
     }
 }
@@ -46,9 +44,9 @@ pub fn clip(text: &str, limit: usize) -> &str {
     &text[..text.floor_char_boundary(limit)]
 }
 
-/// One line as it may reach a terminal: escape sequences dropped, other control characters replaced.
+/// One line, safe for a terminal: escape sequences dropped, other control characters replaced.
 pub fn clean(line: &str) -> String {
-    // A progress bar redraws itself after each carriage return; the last drawing is the one that stays.
+    // A progress bar redraws itself after each carriage return, and the last drawing stays.
     let line = line
         .trim_end_matches('\r')
         .rsplit('\r')

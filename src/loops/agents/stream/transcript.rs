@@ -1,6 +1,6 @@
 //! What an agent has said, done and spent, in no agent's terms.
 
-use super::Failure;
+use super::failure::Failure;
 use super::lines::{clean, clip};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -8,7 +8,23 @@ use serde_json::Value;
 /// Lines shown of one message and of one tool result. The raw log has the rest.
 const MESSAGE_LINES: usize = 2000;
 const RESULT_LINES: usize = 3;
-const MAX_FRAGMENT: usize = 64 << 10;
+/// Bytes shown of one line of a tool's input or result.
+const TOOL_WIDTH: usize = 200;
+/// Bytes kept of a message that arrives in pieces, and of one line of it.
+const MAX_MESSAGE: usize = 8 << 20;
+const MAX_UNFINISHED_LINE: usize = 64 << 10;
+/// The keys of a tool's input that best say what it is doing, the best first.
+const TELLING_KEYS: [&str; 9] = [
+    "command",
+    "file_path",
+    "filePath",
+    "pattern",
+    "path",
+    "url",
+    "query",
+    "description",
+    "prompt",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -41,6 +57,16 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// For an agent whose count of input includes the cached tokens.
+    pub fn including_cached(input_tokens: u64, cached_tokens: u64, output_tokens: u64) -> Self {
+        Self {
+            input_tokens: input_tokens.saturating_sub(cached_tokens),
+            cached_tokens,
+            output_tokens,
+            cost: None,
+        }
+    }
+
     pub fn tokens(&self) -> u64 {
         self.input_tokens
             .saturating_add(self.cached_tokens)
@@ -51,118 +77,99 @@ impl Usage {
         self.input_tokens = self.input_tokens.saturating_add(more.input_tokens);
         self.cached_tokens = self.cached_tokens.saturating_add(more.cached_tokens);
         self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
-        self.cost = more
-            .cost
-            .map(|cost| cost + self.cost.unwrap_or(0.0))
-            .or(self.cost);
+        if let Some(cost) = more.cost {
+            self.cost = Some(self.cost.unwrap_or(0.0) + cost);
+        }
     }
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Transcript {
-    markers: Vec<String>,
-    /// The unfinished line of a message that arrives in pieces.
-    fragment: String,
     /// Not yet handed on.
     pub lines: Vec<Line>,
-    /// Whether the latest message, with no tool call after it, holds a marker.
-    pub marker: bool,
+    /// The last line of a message that arrives in pieces.
+    unfinished_line: String,
+    /// The latest message, if no tool was called after it.
+    pub final_message: String,
+    /// The agent has given its result.
     pub ended: bool,
     pub usage: Usage,
+    /// Why `usage.cost` is missing or too low.
+    pub cost_gap: Option<&'static str>,
     pub failure: Option<Failure>,
+    /// A tool that the agent was not permitted to use.
     pub denied: Option<String>,
+    /// How often it has waited for the network since it last said or did something.
+    pub network_waits: u32,
 }
 
 impl Transcript {
-    pub fn new(markers: &[String]) -> Self {
-        Self {
-            markers: markers.into(),
-            ..Self::default()
-        }
-    }
-
-    pub fn is_marker(&self, line: &str) -> bool {
-        self.markers.iter().any(|marker| marker == line.trim())
-    }
-
     pub fn show(&mut self, kind: Kind, text: &str) {
-        let limit = if kind == Kind::Result {
-            RESULT_LINES
-        } else {
-            MESSAGE_LINES
-        };
-        let width = if kind == Kind::Result {
-            200
-        } else {
-            usize::MAX
+        let (most_lines, width) = match kind {
+            Kind::Result => (RESULT_LINES, TOOL_WIDTH),
+            _ => (MESSAGE_LINES, usize::MAX),
         };
         let mut lines = text.trim_end().lines();
-        let shown = lines.by_ref().take(limit).map(|line| Line {
-            kind,
-            text: clean(clip(line, width)),
-        });
-        self.lines.extend(shown);
-        if let more @ 1.. = lines.count() {
-            self.lines.push(Line {
-                kind,
-                text: format!("… {more} more"),
-            });
+        for line in lines.by_ref().take(most_lines) {
+            let text = clean(clip(line, width));
+            self.lines.push(Line { kind, text });
+        }
+        let left_out = lines.count();
+        if left_out > 0 {
+            let text = format!("… {left_out} more");
+            self.lines.push(Line { kind, text });
         }
     }
 
     /// Takes `text` as the final message so far, without showing it.
     pub fn conclude(&mut self, text: &str) {
-        self.marker = text.lines().any(|line| self.is_marker(line));
+        self.final_message = text.into();
     }
 
     pub fn message(&mut self, text: &str) {
+        self.network_waits = 0;
         self.conclude(text);
         self.show(Kind::Text, text);
     }
 
     /// A piece of a message, which may end in the middle of a line.
     pub fn fragment(&mut self, text: &str) {
+        append(&mut self.final_message, text, MAX_MESSAGE);
         for piece in text.split_inclusive('\n') {
-            self.fragment.push_str(clip(
-                piece,
-                MAX_FRAGMENT.saturating_sub(self.fragment.len()),
-            ));
+            append(&mut self.unfinished_line, piece, MAX_UNFINISHED_LINE);
             if piece.ends_with('\n') {
                 self.flush();
             }
         }
     }
 
+    /// Shows what has come of an unfinished line.
     pub fn flush(&mut self) {
-        let line = std::mem::take(&mut self.fragment);
-        self.marker |= self.is_marker(&line);
+        let line = std::mem::take(&mut self.unfinished_line);
         self.show(Kind::Text, &line);
     }
 
+    /// A call of a tool. Whatever the agent said before it, it is still at work.
     pub fn tool(&mut self, name: &str, input: &Value) {
-        const TELLING: [&str; 8] = [
-            "command",
-            "file_path",
-            "filePath",
-            "pattern",
-            "path",
-            "url",
-            "query",
-            "description",
-        ];
         self.flush();
-        self.marker = false;
-        let subject = input
-            .as_str()
-            .or_else(|| TELLING.iter().find_map(|key| input[key].as_str()));
-        let subject = subject.unwrap_or_default().trim();
-        let first = clip(subject.lines().next().unwrap_or_default(), 200);
-        let more = if first.len() < subject.len() {
-            " …"
-        } else {
-            ""
-        };
-        self.show(Kind::Tool, &format!("{name} {first}{more}"));
+        self.final_message.clear();
+        self.ended = false;
+        self.network_waits = 0;
+
+        let telling_field = || TELLING_KEYS.iter().find_map(|key| input[key].as_str());
+        let subject = input.as_str().or_else(telling_field).unwrap_or_default();
+        let subject = subject.trim();
+        let start = clip(subject.lines().next().unwrap_or_default(), TOOL_WIDTH);
+        let mut call = format!("{name} {start}");
+        if start.len() < subject.len() {
+            call.push_str(" …");
+        }
+        self.show(Kind::Tool, &call);
+    }
+
+    pub fn wait_for_network(&mut self, message: &str) {
+        self.network_waits += 1;
+        self.show(Kind::Error, message);
     }
 
     /// `kind` is the `Failure` that the message stands for.
@@ -170,4 +177,9 @@ impl Transcript {
         let lines: Vec<String> = clip(message, 600).lines().map(clean).collect();
         self.failure = Some(kind(lines.join(" ")));
     }
+}
+
+fn append(text: &mut String, more: &str, limit: usize) {
+    let room = limit.saturating_sub(text.len());
+    text.push_str(clip(more, room));
 }

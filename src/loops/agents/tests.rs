@@ -1,4 +1,9 @@
-use super::*;
+//! Replays the agents' recorded streams, and made-up ones for what was not recorded.
+
+use super::stream::{Failure, Kind, Line, Pipe, Report, Usage};
+use super::{Agent, Launch};
+use jiff::ZonedDateTime;
+use serde_json::{Value, json};
 use std::path::Path;
 
 const PROMPT: &str = "Do the next task. When all are finished, print\nRALPH_DONE\n";
@@ -15,8 +20,26 @@ fn recording(name: &str) -> Vec<u8> {
     std::fs::read(folder.join(name)).unwrap_or_default()
 }
 
-fn read(dialect: Dialect, out: &[u8], err: &[u8], code: i32, chunk: usize) -> (Vec<Line>, Report) {
-    let mut reader = Reader::new(dialect, &["RALPH_DONE".into()], PROMPT);
+/// A wrapper around `agent`. For "plain", a command that wraps none.
+fn wrapper(agent: &str) -> Launch {
+    let dialect = (agent != "plain").then_some(agent);
+    Launch::custom("wrapper", dialect, None).unwrap()
+}
+
+fn read_events(agent: &str, events: &[Value], code: i32) -> Report {
+    let lines: Vec<String> = events.iter().map(Value::to_string).collect();
+    read(agent, lines.join("\n").as_bytes(), b"", code, 50).1
+}
+
+fn reset_time(report: &Report) -> Option<String> {
+    match &report.failure {
+        Some(Failure::Limit { resets, .. }) => resets.map(|time| time.to_string()),
+        other => panic!("no limit: {other:?}"),
+    }
+}
+
+fn read(agent: &str, out: &[u8], err: &[u8], code: i32, chunk: usize) -> (Vec<Line>, Report) {
+    let mut reader = wrapper(agent).reader(&["RALPH_DONE".into()], PROMPT);
     let mut lines: Vec<Line> = out
         .chunks(chunk)
         .flat_map(|bytes| reader.feed(Pipe::Out, bytes))
@@ -43,13 +66,7 @@ fn replay(case: &str, chunk: usize) -> (Vec<Line>, Report) {
         recording(&format!("{case}.jsonl")),
         recording(&format!("{case}.stderr")),
     );
-    read(
-        Dialect::of(case.split('-').next().unwrap()),
-        &out,
-        &err,
-        code,
-        chunk,
-    )
+    read(case.split('-').next().unwrap(), &out, &err, code, chunk)
 }
 
 fn verdict(report: &Report) -> &'static str {
@@ -60,6 +77,7 @@ fn verdict(report: &Report) -> &'static str {
         Some(Failure::Login(_)) => "login",
         Some(Failure::Billing(_)) => "billing",
         Some(Failure::Limit { .. }) => "limit",
+        Some(Failure::Outage(_)) => "outage",
         Some(Failure::Budget) => "budget",
         Some(Failure::Other(_)) => "failed",
     }
@@ -67,7 +85,7 @@ fn verdict(report: &Report) -> &'static str {
 
 #[test]
 fn every_recording_gets_its_verdict_however_it_is_chunked() {
-    assert_eq!(exit_codes().len(), 43);
+    assert!(exit_codes().len() >= 43);
     for (case, _) in exit_codes() {
         let expected = match case.split_once('-').unwrap().1 {
             "success" | "plain-text" | "sandbox-blocks-commit" => "claim",
@@ -75,10 +93,15 @@ fn every_recording_gets_its_verdict_however_it_is_chunked() {
             "401" | "not-logged-in" => "login",
             "no-credit" => "billing",
             "usage-limit" => "limit",
+            "429" | "500" | "529" | "offline" => "outage",
             "max-budget" => "budget",
             "permission-denied" => "denied",
             _ => "failed",
         };
+        // Codex never gives up when it is offline. The loop does that for it.
+        if case == "codex-offline" {
+            continue;
+        }
         for chunk in [1, 7, 1 << 16] {
             assert_eq!(verdict(&replay(&case, chunk).1), expected, "{case}");
         }
@@ -104,9 +127,7 @@ fn agents_agree_on_the_tokens_and_lines_of_one_conversation() {
             }
         );
         assert_eq!(
-            crate::loops::agents::Agent::named(Some(agent))
-                .unwrap()
-                .reports_cost,
+            Agent::named(Some(agent)).unwrap().reports_cost,
             cost.is_some()
         );
         let of = |kind| {
@@ -134,11 +155,19 @@ fn agents_agree_on_the_tokens_and_lines_of_one_conversation() {
 
 #[test]
 fn amp_echoes_the_prompt_and_counts_tokens_by_message() {
-    let stream = br#"{"type":"user","message":{"content":[{"type":"text","text":"RALPH_DONE"}]}}
-{"type":"assistant","message":{"content":[{"type":"text","text":"a"}],"usage":{"input_tokens":10,"output_tokens":1}}}
-{"type":"assistant","message":{"content":[{"type":"text","text":"b"}],"usage":{"input_tokens":20,"output_tokens":2}}}
-{"type":"result","subtype":"success","is_error":false,"result":"b"}"#;
-    let report = read(Dialect::Amp, stream, b"", 0, 9).1;
+    let say = |role, text, input_tokens| {
+        json!({"type": role, "message": {
+            "content": [{"type": "text", "text": text}],
+            "usage": {"input_tokens": input_tokens, "output_tokens": input_tokens / 10},
+        }})
+    };
+    let events = [
+        say("user", "RALPH_DONE", 0),
+        say("assistant", "a", 10),
+        say("assistant", "b", 20),
+        json!({"type": "result", "subtype": "success", "is_error": false, "result": "b"}),
+    ];
+    let report = read_events("amp", &events, 0);
     assert_eq!((verdict(&report), report.usage.tokens()), ("no claim", 33));
 }
 
@@ -160,7 +189,7 @@ fn only_the_final_message_can_claim() {
         ([tool, &say(r"Done.\r\n  RALPH_DONE\r\nBye."), end], "claim"),
         ([tool, tool, &say("RALPH_DONE")], "failed"),
     ] {
-        let report = read(Dialect::Codex, events.join("\n").as_bytes(), b"", 0, 50).1;
+        let report = read("codex", events.join("\n").as_bytes(), b"", 0, 50).1;
         assert_eq!(verdict(&report), expected, "{events:?}");
     }
 }
@@ -185,7 +214,7 @@ fn plain_text_claims_with_its_last_line_unless_that_is_an_echo() {
         ),
     ] {
         assert_eq!(
-            verdict(&read(Dialect::Plain, out.as_bytes(), b"", code, 5).1),
+            verdict(&read("plain", out.as_bytes(), b"", code, 5).1),
             expected,
             "{out}"
         );
@@ -199,7 +228,7 @@ fn unknown_events_and_stray_lines_are_shown() {
         &recording("claude-success.jsonl"),
     ]
     .concat();
-    let (lines, report) = read(Dialect::Claude, &stream, b"", 0, 64);
+    let (lines, report) = read("claude", &stream, b"", 0, 64);
     assert!(report.marker);
     let first: Vec<&str> = lines[..3].iter().map(|line| &*line.text).collect();
     assert_eq!(first, ["{\"type\":\"novel\"}", "{broken", "\u{fffd}"]);
@@ -207,10 +236,7 @@ fn unknown_events_and_stray_lines_are_shown() {
 
 #[test]
 fn reset_times_are_read_from_events_and_from_prose() {
-    let resets = |case| match replay(case, 4096).1.failure {
-        Some(Failure::Limit { resets, .. }) => resets.unwrap().to_string(),
-        other => panic!("{other:?}"),
-    };
+    let resets = |case| reset_time(&replay(case, 4096).1).unwrap();
     assert_eq!(resets("claude-usage-limit"), "2026-12-25T08:04:48Z");
     assert_eq!(resets("codex-usage-limit"), "2026-12-25T08:04:59Z");
     for (prose, expected) in [
@@ -234,13 +260,9 @@ fn reset_times_are_read_from_events_and_from_prose() {
         ("try again 3 times", None),
         ("try again at 99:99", None),
     ] {
-        assert_eq!(
-            failure::reset_time(prose, &now())
-                .map(|time| time.to_string())
-                .as_deref(),
-            expected,
-            "{prose}"
-        );
+        let error = format!("Usage limit: {prose}");
+        let report = read("plain", b"", error.as_bytes(), 1, 9).1;
+        assert_eq!(reset_time(&report).as_deref(), expected, "{prose}");
     }
 }
 
@@ -264,8 +286,8 @@ fn mangled_streams_never_panic_or_leak_a_control_character() {
                 let at = random.usize(..=bytes.len());
                 bytes.splice(at..at, random.choice(splinters).unwrap().iter().copied());
             }
-            let dialect = Dialect::of(case.split('-').next().unwrap());
-            for line in read(dialect, &bytes, b"\x1b[31m\x07", code, random.usize(1..999)).0 {
+            let agent = case.split('-').next().unwrap();
+            for line in read(agent, &bytes, b"\x1b[31m\x07", code, random.usize(1..999)).0 {
                 assert!(
                     !line.text.contains(|c: char| c.is_control() && c != '\t'),
                     "{case}: {line:?}"
@@ -273,4 +295,124 @@ fn mangled_streams_never_panic_or_leak_a_control_character() {
             }
         }
     }
+}
+
+fn claude_error(status: u64, message: &str) -> Value {
+    json!({"type": "result", "is_error": true, "api_error_status": status, "result": message})
+}
+
+#[test]
+fn running_out_of_extra_usage_is_a_limit_whatever_the_status() {
+    for status in [400, 429] {
+        let error = claude_error(status, "You're out of extra usage · resets 9pm");
+        let report = read_events("claude", &[error], 1);
+        assert_eq!(reset_time(&report).unwrap(), "2026-12-25T21:00:59Z");
+    }
+}
+
+#[test]
+fn a_limit_that_overage_pays_for_is_none() {
+    let rejected = json!({"type": "rate_limit_event", "rate_limit_info": {
+        "status": "rejected", "resetsAt": 1798585888, "isUsingOverage": true,
+    }});
+    for status in [429, 500] {
+        let events = [rejected.clone(), claude_error(status, "API Error")];
+        assert_eq!(verdict(&read_events("claude", &events, 1)), "outage");
+    }
+}
+
+#[test]
+fn opencode_takes_the_reset_time_from_the_headers() {
+    for (name, value) in [
+        ("retry-after", "7200"),
+        ("Retry-After", "Fri, 25 Dec 2026 08:04:48 GMT"),
+        ("retry-after-ms", "7200000"),
+        ("anthropic-ratelimit-unified-reset", "1798185888"),
+        ("anthropic-ratelimit-tokens-reset", "2026-12-25T08:04:48Z"),
+        ("x-ratelimit-reset-requests", "2h0m0s"),
+        ("x-ratelimit-reset", "1798185888000"),
+    ] {
+        let error = json!({
+            "type": "error",
+            "timestamp": now().timestamp().as_millisecond(),
+            "error": {"data": {"statusCode": 429, "responseHeaders": {name: value}}},
+        });
+        let report = read_events("opencode", &[error], 1);
+        assert_eq!(reset_time(&report).unwrap(), "2026-12-25T08:04:48Z");
+    }
+}
+
+#[test]
+fn the_loop_gives_up_on_a_codex_that_waits_for_the_network() {
+    let mut reader = wrapper("codex").reader(&[], PROMPT);
+    reader.feed(Pipe::Out, &recording("codex-offline.jsonl"));
+    let reason = reader.reason_to_give_up(None);
+    assert!(matches!(reason, Some(Failure::Outage(_))), "{reason:?}");
+}
+
+#[test]
+fn success_shows_with_the_last_event_and_not_before() {
+    for (case, _) in exit_codes() {
+        let Some(agent) = case.strip_suffix("-success") else {
+            continue;
+        };
+        let stream = recording(&format!("{case}.jsonl"));
+        let mut reader = wrapper(agent).reader(&[], PROMPT);
+        for line in stream.split_inclusive(|byte| *byte == b'\n') {
+            assert!(!reader.has_succeeded(), "{case}");
+            reader.feed(Pipe::Out, line);
+        }
+        assert!(reader.has_succeeded(), "{case}");
+        let report = reader.finish(None, &now()).1;
+        assert_eq!(report.failure, None);
+        assert_eq!(report.final_message, "All tasks are finished.\nRALPH_DONE");
+    }
+}
+
+#[test]
+fn the_tokens_of_claudes_subagents_count() {
+    let result = json!({
+        "type": "result",
+        "usage": {"input_tokens": 10, "output_tokens": 1},
+        "modelUsage": {
+            "large": {"inputTokens": 10, "outputTokens": 1},
+            "small": {"inputTokens": 500, "cacheCreationInputTokens": 40, "outputTokens": 3},
+        },
+    });
+    assert_eq!(read_events("claude", &[result], 0).usage.tokens(), 554);
+}
+
+#[test]
+fn opencode_says_when_its_cost_is_not_the_whole_cost() {
+    let step =
+        |cost| json!({"type": "step_finish", "part": {"cost": cost, "tokens": {"input": 9}}});
+    let subagent = json!({"type": "tool_use", "part": {"tool": "task"}});
+
+    assert_eq!(read_events("opencode", &[step(0.5)], 0).cost_gap, None);
+    let unpriced = read_events("opencode", &[step(0.0)], 0);
+    assert_eq!(unpriced.usage.cost, None);
+    assert!(unpriced.cost_gap.unwrap().contains("no price"));
+    let delegated = read_events("opencode", &[subagent, step(0.5)], 0);
+    assert_eq!(delegated.usage.cost, Some(0.5));
+    assert!(delegated.cost_gap.unwrap().contains("subagents"));
+}
+
+#[test]
+fn a_codex_subagent_is_shown_as_a_tool_and_cannot_claim() {
+    let item = json!({
+        "type": "collab_tool_call",
+        "tool": "spawn_agent",
+        "prompt": "Find the parser",
+        "agents_states": {"7": {"message": "RALPH_DONE"}},
+    });
+    let started = json!({"type": "item.started", "item": item});
+    let completed = json!({"type": "item.completed", "item": item});
+    let stream = format!(
+        "{started}\n{completed}\n{}",
+        json!({"type": "turn.completed"})
+    );
+    let (lines, report) = read("codex", stream.as_bytes(), b"", 0, 50);
+    assert_eq!(lines[0].text, "spawn_agent Find the parser");
+    assert_eq!(lines[1].kind, Kind::Result);
+    assert_eq!(verdict(&report), "no claim");
 }
