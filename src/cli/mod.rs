@@ -43,6 +43,9 @@ pub enum Common {
     #[command(after_help = "Example:
   ralph completions bash > ~/.local/share/bash-completion/completions/ralph")]
     Completions { shell: clap_complete::Shell },
+    /// Print a man page for all the commands
+    #[command(after_help = "Example:\n  ralph man > ~/.local/share/man/man1/ralph.1")]
+    Man,
 }
 
 /// How findings are printed.

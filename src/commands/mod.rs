@@ -1,6 +1,7 @@
 //! Carries out each command: the only place that prints or chooses an exit code.
 
 mod book;
+mod help;
 mod output;
 mod run;
 mod scaffold;
@@ -74,14 +75,8 @@ fn common<Program: CommandFactory>(command: Common) -> Result<Exit> {
     match command {
         Common::Scaffold(command) => scaffold::run(command),
         Common::Run(command) => run::run(command),
-        Common::Completions { shell } => {
-            let mut program = Program::command();
-            let name = program.get_name().to_owned();
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut program, name, &mut script);
-            output::out(String::from_utf8_lossy(&script).trim_end());
-            Ok(Exit::Done)
-        }
+        Common::Completions { shell } => Ok(help::completions(Program::command(), shell)),
+        Common::Man => Ok(help::man_page(Program::command())),
     }
 }
 
