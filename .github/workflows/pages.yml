@@ -1,4 +1,4 @@
-name: Page
+name: Pages
 
 on:
   pull_request:
@@ -9,21 +9,23 @@ permissions:
   contents: read
 
 jobs:
-  check:
+  build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      # In another repository, replace `--path .` by `--git` and the address of ralph-book.
-      - run: cargo install --locked --path .
-      - run: ralph-book check --strict --format github
-      - run: ralph-book build --out _site --strict
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: ./
+        with:
+          command: build README.md --out _site --strict
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _site
+          include-hidden-files: true
 
   publish:
     if: github.event_name == 'push'
-    needs: check
+    needs: build
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -34,4 +36,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

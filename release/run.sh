@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# The Action's second step: runs ralph-book with the words of $COMMAND, and has its findings printed
+# as annotations.
+set -euo pipefail
+
+# xargs splits words and understands quotes, but unlike a shell it expands nothing.
+lines=$(xargs printf '%s\n' <<<"$COMMAND")
+words=()
+while IFS= read -r word; do
+  words+=("$word")
+done <<<"$lines"
+
+case ${words[0]} in
+  build | check | doctor)
+    if [[ " ${words[*]}" != *" --format"* ]]; then
+      words+=(--format github)
+    fi
+    ;;
+esac
+exec ralph-book "${words[@]}"
