@@ -5,6 +5,7 @@
 
 pub mod archive;
 pub mod checks;
+pub mod commits;
 pub mod outline;
 pub mod plan;
 pub mod prd;
