@@ -23,6 +23,24 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: StatusFormat,
     },
+    /// Say what happened in a run, in Markdown fit for a pull request
+    #[command(after_help = "Example:\n  ralph report | gh pr create --fill --body-file -")]
+    Report {
+        /// The run's number [default: the latest]
+        run: Option<u32>,
+        // How `on_finish` is run for a runner that was killed.
+        #[arg(long, hide = true, value_name = "CMD")]
+        on_finish: Option<String>,
+    },
+    /// Show a run's readable output
+    #[command(after_help = "Example:\n  ralph logs --follow")]
+    Logs {
+        /// The run's number [default: the latest]
+        run: Option<u32>,
+        /// Keep printing until the run ends
+        #[arg(long, short)]
+        follow: bool,
+    },
     /// End the running loop after this iteration
     #[command(after_help = "Example:\n  ralph stop --now")]
     Stop {
@@ -53,7 +71,7 @@ pub struct Run {
     /// The agent's marker for done, in place of RALPH_DONE and the usual <promise>
     #[arg(long, value_name = "TEXT")]
     pub done: Option<String>,
-    /// claude (the default), codex, gemini, opencode or amp
+    /// claude (the default), codex, gemini, opencode, amp, copilot, qwen or cursor
     #[arg(long, value_name = "A")]
     pub agent: Option<String>,
     /// The agent's model [env: RALPH_MODEL]
@@ -68,6 +86,18 @@ pub struct Run {
     /// Stop when this many dollars are spent (claude and opencode)
     #[arg(long, value_name = "USD")]
     pub budget: Option<f64>,
+    /// For the whole run, waits included, or 0
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub total_time: Option<Duration>,
+    /// Work through this PRD
+    #[arg(long, value_name = "FILE")]
+    pub prd: Option<PathBuf>,
+    /// Work on this story only
+    #[arg(long, value_name = "ID")]
+    pub story: Option<String>,
+    /// Have a second agent judge each finished story or task
+    #[arg(long)]
+    pub review: bool,
     /// Run one iteration
     #[arg(long, conflicts_with = "max")]
     pub once: bool,

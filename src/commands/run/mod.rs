@@ -1,10 +1,19 @@
-//! The run commands.
+//! The commands that run a loop, and those that tell of it.
 
 #[cfg(unix)]
 mod console;
+mod logs;
+mod narrator;
+#[cfg(unix)]
+mod on_finish;
+#[cfg(unix)]
+mod outlet;
 #[cfg(unix)]
 mod start;
 mod status;
+mod stop;
+mod summary;
+mod text;
 
 use super::{Exit, output, until_signalled};
 use crate::cli::run::Command;
@@ -12,33 +21,59 @@ use crate::diagnostic::Result;
 use crate::http::Server;
 use crate::loops::dashboard::Dashboard;
 use crate::loops::run::settings;
+use std::path::PathBuf;
 
 const DASHBOARD_PORT: u16 = 3939;
 
 pub fn run(command: Command) -> Result<Exit> {
-    let root = || settings::locate().map(|(project, _)| project.root);
+    #[cfg(unix)]
+    // SAFETY: no thread has been started yet.
+    unsafe {
+        crate::loops::run::process::forget_git_variables();
+    }
     match command {
         #[cfg(unix)]
         Command::Run(arguments) => start::run(*arguments),
         #[cfg(not(unix))]
-        Command::Run(_) => Err(crate::diagnostic::Diagnostic::error(
-            crate::diagnostic::Rule::Platform,
-            "`ralph run` needs Linux or macOS",
-        )
-        .help("on Windows, run it inside WSL")),
+        Command::Run(_) => Err(needs_unix()),
         Command::Status { format } => status::status(&root()?, format),
-        Command::Stop { now } => status::stop(&root()?, now),
-        Command::Dashboard { port } => {
-            let dashboard = Dashboard::of(&root()?);
-            let server = Server::bind("127.0.0.1", port, DASHBOARD_PORT)?;
-            until_signalled(|stop| {
-                output::out(format!(
-                    "The dashboard is at {} (Ctrl-C closes it; a loop keeps running)",
-                    server.url()
-                ));
-                server.run(stop, |request| dashboard.answer(request));
-                Ok(())
-            })
+        #[cfg(unix)]
+        Command::Report {
+            run,
+            on_finish: Some(command),
+        } => {
+            // The killed runner has named the folder. Its ralph.toml may no longer be readable.
+            on_finish::after_kill(&crate::files::resolved(".".as_ref()), run, &command)?;
+            Ok(Exit::Done)
         }
+        Command::Report { run, .. } => status::report(&root()?, run),
+        Command::Logs { run, follow } => logs::show(&root()?, run, follow),
+        Command::Stop { now } => stop::stop(&root()?, now),
+        Command::Dashboard { port } => dashboard(port),
     }
+}
+
+fn root() -> Result<PathBuf> {
+    let (project, _) = settings::locate()?;
+    Ok(project.root)
+}
+
+fn dashboard(port: Option<u16>) -> Result<Exit> {
+    let dashboard = Dashboard::of(&root()?);
+    let server = Server::bind("127.0.0.1", port, DASHBOARD_PORT)?;
+    until_signalled(|stop| {
+        output::out(format!(
+            "The dashboard is at {} (Ctrl-C closes it; a loop keeps running)",
+            server.url()
+        ));
+        server.run(stop, |request| dashboard.answer(request));
+        Ok(())
+    })
+}
+
+#[cfg(not(unix))]
+fn needs_unix() -> crate::diagnostic::Diagnostic {
+    use crate::diagnostic::{Diagnostic, Rule};
+    Diagnostic::error(Rule::Platform, "this command needs Linux or macOS")
+        .help("on Windows, run it inside WSL")
 }

@@ -1,50 +1,74 @@
 //! `ralph run`, in the foreground or detached.
 
 use super::console::Console;
+use super::on_finish::OnFinish;
 use crate::cli::run::Run;
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::run::process::in_own_session;
 use crate::loops::run::record::{Runs, State};
 use crate::loops::run::session::{self, Interrupts};
-use crate::loops::run::settings::{Request, Settings};
+use crate::loops::run::settings::{Request, Settings, Steering};
 use std::io::{self, Seek};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 pub fn run(arguments: Run) -> Result<Exit> {
-    let Run {
-        words,
-        prompt,
-        max,
-        done,
-        agent,
-        model,
-        checks,
-        timeout,
-        budget,
-        once,
-        detach,
-    } = arguments;
-    let settings = Settings::resolve(Request {
-        words,
-        prompt,
-        max,
-        done,
-        agent,
-        model,
-        checks,
-        timeout,
-        budget,
-        once,
-    })?;
-    if detach {
-        return detached(&Runs::of(&settings.project.root)).map_err(|error| {
-            Diagnostic::error(Rule::Io, format!("cannot start in the background: {error}"))
-        });
+    let detach = arguments.detach;
+    let settings = resolve(arguments)?;
+    if !detach {
+        return in_foreground(&settings);
     }
-    let end = session::run(&settings, &Interrupts::listen()?, &mut Console::new())?;
-    Ok(match end.state {
+    detached(&Runs::of(&settings.project.root)).map_err(|error| {
+        Diagnostic::error(Rule::Io, format!("cannot start in the background: {error}"))
+    })
+}
+
+fn resolve(arguments: Run) -> Result<Settings> {
+    let request = Request {
+        words: arguments.words,
+        prompt: arguments.prompt,
+        max: arguments.max,
+        done: arguments.done,
+        agent: arguments.agent,
+        model: arguments.model,
+        checks: arguments.checks,
+        timeout: arguments.timeout,
+        budget: arguments.budget,
+        once: arguments.once,
+    };
+    let steering = Steering {
+        story: arguments.story,
+        prd: arguments.prd,
+        total_time: arguments.total_time,
+        review: arguments.review,
+    };
+    Settings::steered(request, steering)
+}
+
+fn in_foreground(settings: &Settings) -> Result<Exit> {
+    let root = &settings.project.root;
+    let interrupts = Interrupts::listen()?;
+    let command = settings.on_finish.as_deref();
+    let mut on_finish = command.map(|command| OnFinish::new(root, command));
+    let mut console = Console::new(on_finish.as_mut());
+    let end = session::run(settings, &interrupts, &mut console);
+
+    if let Some(run) = console.close() {
+        if let Some(on_finish) = on_finish {
+            on_finish.run(&run);
+        }
+        if let Some(keep) = settings.keep_logs
+            && let Err(error) = Runs::of(root).prune(keep)
+        {
+            output::diagnostics(&[error.into_warning()]);
+        }
+    }
+    Ok(exit_for(end?.state))
+}
+
+fn exit_for(state: State) -> Exit {
+    match state {
         State::Done | State::Finished => Exit::Done,
         State::Capped => Exit::WorkLeft,
         State::Stopped | State::Interrupted => Exit::Interrupted,
@@ -52,36 +76,34 @@ pub fn run(arguments: Run) -> Result<Exit> {
         State::Failed | State::Stalled | State::Blocked | State::Running | State::Waiting => {
             Exit::Findings
         }
-    })
+    }
 }
 
-/// Starts this program again without `--detach`, and stays only until its journal exists or it has refused.
+/// Starts this program again without `--detach`, and stays until it has a journal or has refused.
 fn detached(runs: &Runs) -> io::Result<Exit> {
     let mut complaints = tempfile::tempfile()?;
+    let arguments = std::env::args_os().skip(1);
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(
-        std::env::args_os()
-            .skip(1)
-            .filter(|word| word != "--detach"),
-    );
     command
+        .args(arguments.filter(|word| word != "--detach"))
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(complaints.try_clone()?);
-    let earlier = runs.numbers().first().copied();
+    let last_number = runs.numbers().first().copied().unwrap_or(0);
     let mut child = in_own_session(&mut command).spawn()?;
     loop {
         let has_exited = child.try_wait()?.is_some();
-        let latest = runs.latest().ok().flatten().map(|run| run.start);
-        if let Some(start) =
-            latest.filter(|start| start.pid == child.id() && Some(start.run) > earlier)
+        if let Ok(Some(latest)) = runs.latest()
+            && latest.start.pid == child.id()
+            && latest.start.run > last_number
         {
             output::out(format!(
                 "Run {} has started in the background (process {}).",
-                start.run, start.pid
+                latest.start.run, latest.start.pid
             ));
             output::out(
-                "Watch it with `ralph status` or `ralph dashboard`, and end it with `ralph stop`.",
+                "Watch it with `ralph logs --follow`, `ralph status` or `ralph dashboard`. \
+                 End it with `ralph stop`.",
             );
             return Ok(Exit::Done);
         }

@@ -1,37 +1,20 @@
-//! A read-only web view of runs: a few embedded files, and the record as JSON for their script to poll.
+//! A read-only web view of runs: a few embedded files, and the record for their script to poll.
 
+mod output;
+mod view;
+
+use crate::diagnostic::Result;
 use crate::http::{Request, Response};
-use crate::loops::run::record::{Run, Runs};
+use crate::loops::run::record::{Log, Runs};
+use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How many runs the list offers. An older one still opens by its number.
 const LISTED: usize = 100;
 
-const FILES: [(&str, &str); 7] = [
-    (
-        "index.html",
-        include_str!("../../../theme/dashboard/index.html"),
-    ),
-    ("tokens.css", include_str!("../../../theme/tokens.css")),
-    (
-        "dashboard.css",
-        include_str!("../../../theme/dashboard/dashboard.css"),
-    ),
-    ("main.js", include_str!("../../../theme/dashboard/main.js")),
-    (
-        "views.js",
-        include_str!("../../../theme/dashboard/views.js"),
-    ),
-    (
-        "chart.js",
-        include_str!("../../../theme/dashboard/chart.js"),
-    ),
-    (
-        "format.js",
-        include_str!("../../../theme/dashboard/format.js"),
-    ),
-];
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/theme/dashboard");
+const TOKENS: &str = include_str!("../../../theme/tokens.css");
 
 pub struct Dashboard {
     project: String,
@@ -40,75 +23,70 @@ pub struct Dashboard {
 
 impl Dashboard {
     pub fn of(root: &Path) -> Self {
+        let name = root.file_name().unwrap_or_default();
         Self {
-            project: root
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into(),
+            project: name.to_string_lossy().into(),
             runs: Runs::of(root),
         }
     }
 
-    /// Parameters are read as numbers, so no request can name a file.
     pub fn answer(&self, request: &Request) -> Response {
-        let number = |name| request.param(name)?.parse::<u32>().ok();
         match request.path.as_str() {
-            "/api/runs" => {
-                let runs = self
-                    .runs
-                    .numbers()
-                    .into_iter()
-                    .filter_map(|run| self.runs.read(run).ok()?);
-                Response::json(&runs.take(LISTED).map(|run| brief(&run)).collect())
-            }
-            "/api/run" => self.run(number("run")),
+            "/api/runs" => Response::json(&self.list()),
+            "/api/run" => match self.run(request) {
+                Ok(reply) => Response::json(&reply),
+                Err(error) => Response::error(500, &error.full_message()),
+            },
             "/api/output" => {
-                let from = number("from").unwrap_or(0).into();
-                let shown = self.runs.shown(
-                    number("run").unwrap_or(0),
-                    number("iteration").unwrap_or(0),
-                    from,
-                );
-                let (lines, next) = shown.unwrap_or_default();
-                Response::json(&json!({ "lines": lines, "next": next }))
+                let from = number(request, "from").unwrap_or(0);
+                output::latest_lines(&self.log(request, Log::Readable), from.into())
             }
-            path => {
-                let name = if path == "/" {
-                    "index.html"
-                } else {
-                    path.trim_start_matches('/')
-                };
-                let file = FILES.iter().find(|(known, _)| *known == name);
-                file.map_or(Response::error(404, "No such page."), |(name, text)| {
-                    Response::file(name, *text)
-                })
-            }
+            "/log/output" => output::whole_output(&self.log(request, Log::Readable)),
+            "/log/checks" => output::raw_log(&self.log(request, Log::Checks)),
+            "/tokens.css" => Response::file("tokens.css", TOKENS),
+            "/" => embedded_file("index.html"),
+            path => embedded_file(path.trim_start_matches('/')),
         }
     }
 
-    /// The chosen run, else the latest, and enough of the latest to tell when the list is out of date.
-    fn run(&self, chosen: Option<u32>) -> Response {
-        let read = || {
-            let latest = self.runs.latest()?;
-            let summary = latest.as_ref().map(brief);
-            let run = chosen.map_or(Ok(latest), |number| self.runs.read(number))?;
-            Ok(json!({ "project": self.project, "latest": summary, "run": run }))
+    fn list(&self) -> Value {
+        let mut list = Vec::new();
+        for number in self.runs.numbers().into_iter().take(LISTED) {
+            if let Ok(Some(run)) = self.runs.read_without_git(number) {
+                list.push(view::brief(&run));
+            }
+        }
+        list.into()
+    }
+
+    /// The chosen run, else the latest. The latest's state tells when the list is out of date.
+    fn run(&self, request: &Request) -> Result<Value> {
+        let latest = self.runs.latest()?;
+        let brief = latest.as_ref().map(view::brief);
+        let run = match number(request, "run") {
+            Some(number) => self.runs.read(number)?,
+            None => latest,
         };
-        let reply: crate::diagnostic::Result<Value> = read();
-        reply.map_or_else(
-            |error| Response::error(500, &error.full_message()),
-            |reply| Response::json(&reply),
-        )
+        let known = number(request, "known").unwrap_or(0) as usize;
+        let run = run.map(|run| view::full(&run, known));
+        Ok(json!({ "project": self.project, "latest": brief, "run": run }))
+    }
+
+    fn log(&self, request: &Request, log: Log) -> PathBuf {
+        let run = number(request, "run").unwrap_or(0);
+        let iteration = number(request, "iteration").unwrap_or(0);
+        self.runs.log(run, iteration, log)
     }
 }
 
-fn brief(run: &Run) -> Value {
-    json!({
-        "run": run.start.run,
-        "mode": run.start.mode,
-        "state": run.status.state,
-        "verified": run.status.verified,
-        "started": run.started.to_string(),
-    })
+/// Every parameter is read as a number, so no request can name a file.
+fn number(request: &Request, name: &str) -> Option<u32> {
+    request.param(name)?.parse().ok()
+}
+
+fn embedded_file(name: &str) -> Response {
+    match FILES.get_file(name) {
+        Some(file) => Response::file(name, file.contents()),
+        None => Response::error(404, "No such page."),
+    }
 }

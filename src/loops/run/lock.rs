@@ -1,9 +1,9 @@
-//! The lock that `ralph run` and the loop scripts share: a folder that holds its owner's process id.
+//! The lock that `ralph run` and the loop scripts share: a folder with its owner's process id.
 
 use super::process;
-use super::tree::Tree;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
-use crate::files::io_error;
+use crate::files::{self, io_error};
+use crate::git;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,88 +17,19 @@ pub struct Lock {
     _held: File,
 }
 
-fn folder_for(root: &Path, tree: &Tree) -> PathBuf {
-    tree.git_folder()
-        .map_or(root.join(".ralph"), Path::to_path_buf)
-        .join("ralph.lock")
-}
-
-fn owner(folder: &Path) -> Option<u32> {
-    fs::read_to_string(folder.join("pid"))
-        .ok()?
-        .trim()
-        .parse()
-        .ok()
-}
-
-/// After a restart, an id may belong to some other program. `ralph run` also keeps a file locked, which
-/// settles it; for a script, the id is all that there is.
-fn is_alive(folder: &Path, pid: u32) -> bool {
-    if let Ok(held) = File::open(folder.join(format!("held-{pid}"))) {
-        return held.try_lock_shared().is_err();
-    }
-    pid != std::process::id() && process::is_alive(pid)
-}
-
-/// The process id of the loop that is running in this working tree.
-pub fn holder(root: &Path) -> Option<u32> {
-    let folder = folder_for(root, &Tree::open(root).ok()?);
-    owner(&folder).filter(|pid| is_alive(&folder, *pid))
-}
-
-fn make(folder: &Path) -> io::Result<bool> {
-    match fs::create_dir(folder) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        other => other.map(|()| true),
-    }
-}
-
-/// Whether the lock, which exists, has a dead owner and is now ours to write to.
-fn take_over(folder: &Path) -> io::Result<bool> {
-    let owner_after_a_moment = || {
-        std::thread::sleep(MOMENT);
-        owner(folder)
-    };
-    let old = owner(folder).or_else(owner_after_a_moment);
-    if old.is_some_and(|pid| is_alive(folder, pid)) {
-        return Ok(false);
-    }
-    // Of several that find the same dead owner, only one can make this folder.
-    let mut turn = folder.join(format!(
-        "after-{}",
-        old.map(|pid| pid.to_string()).unwrap_or_default()
-    ));
-    while !make(&turn)? {
-        if owner_after_a_moment() != old {
-            return Ok(false);
-        }
-        // That one died too, before it could write its id.
-        turn.push("again");
-    }
-    Ok(true)
-}
-
 impl Lock {
-    pub(super) fn take(root: &Path, tree: &Tree) -> Result<Self> {
-        let folder = folder_for(root, tree);
+    pub fn take(root: &Path) -> Result<Self> {
+        let folder = folder_for(root);
         let unwritable = |error| io_error("write", &folder, &error);
-        fs::create_dir_all(folder.parent().unwrap_or(root)).map_err(unwritable)?;
-        if !make(&folder).map_err(unwritable)? && !take_over(&folder).map_err(unwritable)? {
-            let process = owner(&folder)
-                .map(|pid| format!(" (process {pid})"))
-                .unwrap_or_default();
-            return Err(Diagnostic::error(
-                Rule::Locked,
-                format!("another loop is running in this working tree{process}"),
-            )
-            .detail(format!("its lock is {}", shown(&folder)))
-            .help("end it with `ralph stop`, or give this loop a tree of its own with `git worktree add`"));
+        fs::create_dir_all(files::parent(&folder)).map_err(unwritable)?;
+        let is_new = create_once(&folder).map_err(unwritable)?;
+        if !is_new && !take_over(&folder).map_err(unwritable)? {
+            return Err(taken(&folder));
         }
         let pid = std::process::id();
         let held = File::create(folder.join(format!("held-{pid}"))).map_err(unwritable)?;
-        held.lock()
-            .and_then(|()| fs::write(folder.join("pid"), format!("{pid}\n")))
-            .map_err(unwritable)?;
+        held.lock().map_err(unwritable)?;
+        fs::write(folder.join("pid"), format!("{pid}\n")).map_err(unwritable)?;
         Ok(Self {
             folder,
             _held: held,
@@ -112,4 +43,95 @@ impl Drop for Lock {
             let _ = fs::remove_dir_all(&self.folder);
         }
     }
+}
+
+/// The process id of the loop that is running in this working tree.
+pub fn holder(root: &Path) -> Option<u32> {
+    let folder = folder_for(root);
+    owner(&folder).filter(|pid| is_alive(&folder, *pid))
+}
+
+fn folder_for(root: &Path) -> PathBuf {
+    let Some(top) = git::root(root) else {
+        return root.join(".ralph/ralph.lock");
+    };
+    // In a worktree or a submodule, `.git` is a file that names the folder.
+    let pointer = fs::read_to_string(top.join(".git")).unwrap_or_default();
+    let git_folder = pointer.strip_prefix("gitdir: ").unwrap_or(".git");
+    top.join(git_folder.trim_end()).join("ralph.lock")
+}
+
+fn owner(folder: &Path) -> Option<u32> {
+    let text = fs::read_to_string(folder.join("pid")).ok()?;
+    text.trim().parse().ok()
+}
+
+fn owner_after_a_moment(folder: &Path) -> Option<u32> {
+    std::thread::sleep(MOMENT);
+    owner(folder)
+}
+
+/// After a restart, an id may belong to some other program. `ralph run` also keeps a file locked,
+/// which leaves no doubt. A script records its command line.
+fn is_alive(folder: &Path, pid: u32) -> bool {
+    if let Ok(held) = File::open(folder.join(format!("held-{pid}"))) {
+        return held.try_lock_shared().is_err();
+    }
+    if pid == std::process::id() || !process::is_alive(pid) {
+        return false;
+    }
+    let Some(command) = process::command_line(pid) else {
+        return true;
+    };
+    match fs::read_to_string(folder.join(format!("command-{pid}"))) {
+        Ok(recorded) if !recorded.trim().is_empty() => printable(&recorded) == printable(&command),
+        // The first release's scripts record only their id.
+        _ => command.contains("ralph") || command.contains("loop"),
+    }
+}
+
+/// `ps` shows other characters in a way that depends on the locale.
+fn printable(command: &str) -> String {
+    let is_plain = |character: &char| character.is_ascii_graphic() && *character != '?';
+    command.chars().filter(is_plain).collect()
+}
+
+/// Whether it was we who made the folder.
+fn create_once(folder: &Path) -> io::Result<bool> {
+    match fs::create_dir(folder) {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+/// Whether the lock, which exists, has a dead owner and is now ours to write to.
+fn take_over(folder: &Path) -> io::Result<bool> {
+    let old_owner = owner(folder).or_else(|| owner_after_a_moment(folder));
+    if old_owner.is_some_and(|pid| is_alive(folder, pid)) {
+        return Ok(false);
+    }
+    // Of several that find the same dead owner, only one can make this folder.
+    let old_id = old_owner.map(|pid| pid.to_string()).unwrap_or_default();
+    let mut turn = folder.join(format!("after-{old_id}"));
+    while !create_once(&turn)? {
+        if owner_after_a_moment(folder) != old_owner {
+            return Ok(false);
+        }
+        // That one died too, before it could write its id.
+        turn.push("again");
+    }
+    Ok(true)
+}
+
+fn taken(folder: &Path) -> Diagnostic {
+    let mut message = String::from("another loop is running in this working tree");
+    if let Some(pid) = owner(folder) {
+        message += &format!(" (process {pid})");
+    }
+    let help = "end it with `ralph stop`, or give this loop a tree of its own with \
+                `git worktree add`";
+    Diagnostic::error(Rule::Locked, message)
+        .detail(format!("its lock is {}", shown(folder)))
+        .help(help)
 }

@@ -12,6 +12,7 @@ mod policy;
 #[cfg(unix)]
 pub mod process;
 pub mod record;
+pub mod report;
 #[cfg(unix)]
 pub mod session;
 pub mod settings;

@@ -3,8 +3,7 @@
 use super::policy::Limits;
 use crate::config::{self, Config};
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::loops::agents::stream::Dialect;
-use crate::loops::agents::{self, Agent};
+use crate::loops::agents::Launch;
 use crate::loops::project::{self, PRD_FILE, Project};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -49,8 +48,7 @@ pub struct Settings {
     pub follows_project: bool,
     pub agent: String,
     pub model: Option<String>,
-    pub command: Vec<String>,
-    pub dialect: Dialect,
+    pub launch: Launch,
     pub markers: Vec<String>,
     /// `None` leaves them to the project's files.
     pub checks: Option<Vec<String>>,
@@ -119,24 +117,23 @@ impl Settings {
             .or_else(|| variable("RALPH_MODEL"))
             .or(file.model)
             .filter(|name| !name.is_empty());
-        let (agent, command, reports_cost) = match file.command.filter(|_| request.agent.is_none())
-        {
-            Some(line) => {
-                agents::require_command(&line, &project.root)
+        let launch = match &file.command {
+            Some(line) if request.agent.is_none() => {
+                let launch = Launch::custom(line, file.dialect.as_deref(), model.as_deref())?;
+                launch
+                    .require_installed(&project.root)
                     .map_err(|error| error.in_file(project.root.join(config::FILE_NAME)))?;
-                ("command".into(), agents::shell(&line), false)
+                launch
             }
-            None => {
-                let agent = Agent::named(request.agent.or(file.agent).as_deref())?;
-                agent.require_installed()?;
-                (
-                    agent.name.clone(),
-                    agent.stream_command(model.as_deref()),
-                    agent.reports_cost,
-                )
+            _ => {
+                let launch =
+                    Launch::agent(request.agent.or(file.agent).as_deref(), model.as_deref())?;
+                launch.require_installed(&project.root)?;
+                launch
             }
         };
-        check_budget(limits.budget, &agent, reports_cost)?;
+        let agent = launch.name().to_owned();
+        check_budget(limits.budget, &agent, launch.reports_cost())?;
 
         Ok(Self {
             follows_project: !is_single
@@ -147,10 +144,9 @@ impl Settings {
             mode: if is_single { "prompt".into() } else { mode },
             scope,
             prompt,
-            dialect: Dialect::of(&agent),
             agent,
             model,
-            command,
+            launch,
             markers: markers(request.done)?,
             checks: Some(request.checks)
                 .filter(|checks| !checks.is_empty())

@@ -4,11 +4,12 @@ use crate::loops::agents::stream::Usage;
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 
 pub fn duration(seconds: f64) -> String {
-    match seconds as u64 {
+    let whole = seconds as u64;
+    match whole {
         0..10 => format!("{seconds:.1}s").replace(".0s", "s"),
-        whole @ 10..60 => format!("{whole}s"),
-        whole @ 60..3600 => format!("{}m {:02}s", whole / 60, whole % 60),
-        whole => format!("{}h {:02}m", whole / 3600, whole / 60 % 60),
+        10..60 => format!("{whole}s"),
+        60..3600 => format!("{}m {:02}s", whole / 60, whole % 60),
+        _ => format!("{}h {:02}m", whole / 3600, whole / 60 % 60),
     }
 }
 
@@ -22,22 +23,27 @@ pub fn dollars(amount: f64) -> String {
 
 /// Tokens and cost, as far as the agent reports them.
 pub fn usage(usage: Usage) -> Vec<String> {
-    let tokens = match usage.tokens() {
-        0 => None,
-        count @ 1..1000 => Some(format!("{count} tokens")),
-        count @ 1000..1_000_000 => Some(format!("{:.1}k tokens", count as f64 / 1e3)),
-        count => Some(format!("{:.1}M tokens", count as f64 / 1e6)),
-    };
-    tokens.into_iter().chain(usage.cost.map(dollars)).collect()
+    let mut parts = Vec::new();
+    let tokens = usage.tokens();
+    match tokens {
+        0 => {}
+        1..1000 => parts.push(format!("{tokens} tokens")),
+        1000..1_000_000 => parts.push(format!("{:.1}k tokens", tokens as f64 / 1e3)),
+        _ => parts.push(format!("{:.1}M tokens", tokens as f64 / 1e6)),
+    }
+    if let Some(cost) = usage.cost {
+        parts.push(dollars(cost));
+    }
+    parts
 }
 
-/// In local time, with the date unless it is today.
+/// In this machine's time zone, which it names, and with the date unless it is today.
 pub fn moment(time: Timestamp) -> String {
     let local = time.to_zoned_datetime(TimeZone::system());
     let format = if local.date() == ZonedDateTime::now().date() {
-        "%H:%M:%S"
+        "%H:%M:%S %Z"
     } else {
-        "%Y-%m-%d %H:%M"
+        "%Y-%m-%d %H:%M %Z"
     };
     local.strftime(format).to_string()
 }
@@ -45,8 +51,9 @@ pub fn moment(time: Timestamp) -> String {
 /// The first few of `names`, and how many more there are.
 pub fn some_of(names: &[String]) -> String {
     const SHOWN: usize = 8;
-    match names.split_at_checked(SHOWN) {
-        Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => names.join(", "),
+    if names.len() <= SHOWN {
+        return names.join(", ");
     }
+    let more = names.len() - SHOWN;
+    format!("{} and {more} more", names[..SHOWN].join(", "))
 }

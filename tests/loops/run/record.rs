@@ -17,7 +17,7 @@ fn status_tells_of_a_finished_run() {
     let mut status = project.status();
     let fields = status.as_object_mut().unwrap();
     assert!(
-        ["pid", "started", "seconds"]
+        ["pid", "started", "seconds", "passed_commit", "items"]
             .iter()
             .all(|varying| fields.remove(*varying).is_some())
     );
@@ -28,6 +28,7 @@ fn status_tells_of_a_finished_run() {
         "checks": [{ "command": "! cat broken 2>/dev/null", "passed": true }],
         "commits": [{ "hash": project.sh("git log -1 --format=%h"), "subject": "Call 1" }],
         "tokens": 2500, "cost": 0.01008,
+        "objections": [], "pushed": true, "next": "ralph run 1",
     });
     assert_eq!(status, expected);
     project
@@ -48,7 +49,8 @@ fn the_journal_is_versioned_and_a_later_version_is_refused() {
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    let events: Vec<&Value> = entries.iter().map(|entry| &entry["event"]).collect();
+    let mut events: Vec<&Value> = entries.iter().map(|entry| &entry["event"]).collect();
+    events.retain(|event| *event != "objections" && *event != "push");
     assert_eq!(events, ["start", "baseline", "begin", "finish", "end"]);
     project.write(path, journal.replace("\"version\":1", "\"version\":2"));
     project.ralph(&["status"]).exits(2).says("newer ralph-book");

@@ -1,16 +1,19 @@
 //! Finds every process that one command started, and no other.
 //!
-//! Agents put their tools in other process groups, and a tool may become a daemon. On Linux the runner
-//! adopts such orphans, so they stay its descendants. Elsewhere a process is known by the tag in its
-//! environment, or by having been seen among the command's descendants while it ran.
+//! Agents put their tools in other process groups, and a tool may become a daemon. On Linux the
+//! runner adopts such orphans, so they stay its descendants. Elsewhere a process is known by the
+//! tag in its environment, or by having been seen among the command's descendants while it ran.
 
 use super::GRACE;
-use super::table::{self, Process};
+use super::table::{self, Identity, Process};
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, wait};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 
-const TRACKING_INTERVAL: Duration = Duration::from_secs(1);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// A pause is this many times as long as the look before it, so that looking costs little.
+const PAUSE_FACTOR: u32 = 100;
 
 /// Makes orphaned descendants our children, where the system can.
 pub fn adopt_orphans() -> bool {
@@ -20,107 +23,111 @@ pub fn adopt_orphans() -> bool {
     false
 }
 
-/// A process id with its start time, which tells it from a later process with the same id.
-type Identity = (i32, String);
-
 pub struct Family {
     tag: String,
-    /// With adoption: our children from before the command, such as the `tee` of `> >(tee log)`.
-    bystanders: Option<HashSet<Identity>>,
-    known: HashSet<Identity>,
-    groups: HashSet<i32>,
-    looked: Instant,
+    adopts_orphans: bool,
+    /// Our children from before the command, such as the `tee` of `> >(tee log)`.
+    bystanders: HashSet<Identity>,
+    members: HashSet<Identity>,
+    groups: BTreeSet<i32>,
+    next_look: Instant,
     list: fn(Option<&str>) -> Vec<Process>,
 }
 
 impl Family {
     /// To be made before the command starts.
     pub fn new(tag: &str, adopts_orphans: bool) -> Self {
-        let bystanders = adopts_orphans.then(|| {
-            let all = if has_children() {
-                table::list(None)
-            } else {
-                Vec::new()
-            };
-            let children = all
-                .into_iter()
-                .filter(|process| process.parent == getpid().as_raw_nonzero().get());
-            children
-                .map(|process| (process.id, process.started))
-                .collect()
-        });
-        let (known, groups) = Default::default();
+        let mut bystanders = HashSet::new();
+        if adopts_orphans && has_children() {
+            for process in table::list(None) {
+                if process.parent == our_id() {
+                    bystanders.insert(process.identity);
+                }
+            }
+        }
         Self {
             tag: tag.into(),
+            adopts_orphans,
             bystanders,
-            known,
-            groups,
-            looked: Instant::now(),
+            members: HashSet::new(),
+            groups: BTreeSet::new(),
+            next_look: Instant::now() + SHORTEST_PAUSE,
             list: table::list,
         }
     }
 
     pub fn lead_by(&mut self, leader: Pid) {
-        self.groups.insert(leader.as_raw_nonzero().get());
+        self.groups.insert(leader.as_raw_pid());
     }
 
-    /// Without adoption, a parent's death cuts the trail to its children, so it is followed as it grows.
+    /// The process groups of the members, as last seen.
+    pub fn groups(&self) -> &BTreeSet<i32> {
+        &self.groups
+    }
+
+    /// Follows the family as it grows, since the death of a parent, or of the runner, cuts the
+    /// trail to its children.
     pub fn keep_track(&mut self) {
-        if self.bystanders.is_none() && self.looked.elapsed() > TRACKING_INTERVAL {
-            self.members();
+        let started = Instant::now();
+        if started >= self.next_look {
+            self.find_members();
+            let pause = started.elapsed() * PAUSE_FACTOR;
+            self.next_look = Instant::now() + pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         }
     }
 
-    pub fn members(&mut self) -> Vec<i32> {
-        let us = getpid().as_raw_nonzero().get();
-        let mut others = (self.list)(self.bystanders.is_none().then_some(&self.tag));
-        // Read from the list, because in a container it can be 0, which rustix's `getpgrp` does not allow for.
-        let our_group = others
-            .iter()
-            .find(|process| process.id == us)
-            .map(|process| process.group);
-        // The command has a session of its own, so nothing in our group comes from it.
-        others.retain(|process| Some(process.group) != our_group);
-        let mut members: Vec<Process> = Vec::new();
-        loop {
-            let belongs = |process: &mut Process| {
-                let identity = (process.id, process.started.clone());
-                let is_adopted =
-                    |old: &HashSet<Identity>| process.parent == us && !old.contains(&identity);
-                process.is_tagged
-                    || self.known.contains(&identity)
-                    || self.groups.contains(&process.group)
-                    || self.bystanders.as_ref().is_some_and(is_adopted)
-                    || members
-                        .iter()
-                        .any(|member| member.id == process.parent || member.group == process.group)
-            };
-            let found: Vec<Process> = others.extract_if(.., belongs).collect();
-            if found.is_empty() {
-                break;
-            }
-            members.extend(found);
-        }
-        self.known = members
-            .iter()
-            .map(|member| (member.id, member.started.clone()))
+    pub fn find_members(&mut self) {
+        let mut others = self.candidates();
+        let mut found: Vec<Process> = others
+            .extract_if(.., |process| self.is_known(process))
             .collect();
-        self.groups = members.iter().map(|member| member.group).collect();
-        self.looked = Instant::now();
-        members.iter().map(|member| member.id).collect()
+        self.members.clear();
+        self.groups.clear();
+        while let Some(member) = found.pop() {
+            found.extend(others.extract_if(.., |other| {
+                other.parent == member.identity.id || other.group == member.group
+            }));
+            self.groups.insert(member.group);
+            self.members.insert(member.identity);
+        }
+    }
+
+    /// The command has a session of its own, so nothing in our group comes from it.
+    fn candidates(&self) -> Vec<Process> {
+        let tag = (!self.adopts_orphans).then_some(self.tag.as_str());
+        let mut all = (self.list)(tag);
+        // Read from the list: in a container it can be 0, which rustix's `getpgrp` cannot return.
+        if let Some(us) = all.iter().find(|one| one.identity.id == our_id()) {
+            let our_group = us.group;
+            all.retain(|process| process.group != our_group);
+        }
+        all
+    }
+
+    fn is_known(&self, process: &Process) -> bool {
+        let is_adopted = self.adopts_orphans
+            && process.parent == our_id()
+            && !self.bystanders.contains(&process.identity);
+        is_adopted
+            || process.is_tagged
+            || self.members.contains(&process.identity)
+            || self.groups.contains(&process.group)
     }
 
     /// Asks each member to end, kills those that do not, and says how many there were.
     pub fn end(&mut self) -> usize {
         let started = Instant::now();
         let mut asked = HashSet::new();
-        // The last bound is for a process that we may not signal.
-        while (self.bystanders.is_none() || has_children()) && started.elapsed() < GRACE * 2 {
-            let members = self.members();
-            if members.is_empty() {
+        // The bound is for a process that we may not signal.
+        while started.elapsed() < GRACE * 2 {
+            if self.adopts_orphans && !has_children() {
                 break;
             }
-            for pid in members.into_iter().filter_map(Pid::from_raw) {
+            self.find_members();
+            if self.members.is_empty() {
+                break;
+            }
+            for pid in self.members.iter().filter_map(|one| Pid::from_raw(one.id)) {
                 if asked.insert(pid) {
                     let _ = kill_process(pid, Signal::TERM);
                 } else if started.elapsed() > GRACE {
@@ -133,12 +140,17 @@ impl Family {
     }
 }
 
+fn our_id() -> i32 {
+    getpid().as_raw_pid()
+}
+
 /// Collects the children that have ended, and says whether any is left.
 fn has_children() -> bool {
     loop {
         match wait(WaitOptions::NOHANG) {
             Ok(Some(_)) => {}
-            other => return other.is_ok(),
+            Ok(None) => return true,
+            Err(_) => return false,
         }
     }
 }
@@ -159,7 +171,7 @@ mod tests {
             ..Family::new(&tag, false)
         };
         let mut bystander = Command::new("sleep").arg("60").spawn().unwrap();
-        // Job control gives each a group of its own. The first is orphaned at once; the second has no tag.
+        // Job control gives each its own group. One is orphaned at once; the other has no tag.
         let script = "set -m; (sleep 60 & echo $!); env -i sleep 60 & echo $!; read -r _";
         let mut command = Command::new("bash");
         command
@@ -176,14 +188,14 @@ mod tests {
             .take(2)
             .map(|line| line.unwrap().parse().unwrap())
             .collect();
-        family.members();
+        family.find_members();
         agent.wait().unwrap();
 
         assert_eq!(family.end(), 2);
         assert!(
             !table::from_ps(None)
                 .iter()
-                .any(|process| strays.contains(&process.id))
+                .any(|process| strays.contains(&process.identity.id))
         );
         assert!(bystander.try_wait().unwrap().is_none());
         bystander.kill().and_then(|()| bystander.wait()).unwrap();

@@ -3,18 +3,25 @@
 use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process};
 use std::fs;
+use std::io::Read;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// The environment variable that marks a run's processes.
 pub const TAG: &str = "RALPH_RUN_TAG";
 
-pub struct Process {
+/// A process id with its start time, which tells it from a later process with the same id.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Identity {
     pub id: i32,
+    started: String,
+}
+
+pub struct Process {
+    pub identity: Identity,
     pub parent: i32,
     pub group: i32,
-    /// Only ever compared.
-    pub started: String,
     pub is_tagged: bool,
 }
 
@@ -39,46 +46,65 @@ pub fn is_alive(id: u32) -> bool {
     match test_kill_process(pid) {
         Ok(()) => {
             let living = list(None);
-            living.is_empty() || living.iter().any(|process| process.id == pid.as_raw_pid())
+            living.is_empty() || living.iter().any(|one| one.identity.id == pid.as_raw_pid())
         }
         // Another user's process may be hidden from the list.
         Err(error) => error != Errno::SRCH,
     }
 }
 
-fn from_proc(tag: Option<&str>) -> Vec<Process> {
-    let setting = tag.map(|tag| format!("{TAG}={tag}"));
-    let read = |entry: fs::DirEntry| {
-        let id = entry.file_name().to_str()?.parse().ok()?;
-        let stat = String::from_utf8_lossy(&fs::read(entry.path().join("stat")).ok()?).into_owned();
-        // The name comes in brackets, and may hold spaces and brackets itself.
-        let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-        let is_tagged = setting.as_ref().is_some_and(|setting| {
-            let environment = fs::read(entry.path().join("environ")).unwrap_or_default();
-            environment
-                .split(|&byte| byte == 0)
-                .any(|pair| pair == setting.as_bytes())
-        });
-        let (parent, group) = (fields.get(1)?.parse().ok()?, fields.get(2)?.parse().ok()?);
-        let started = fields.get(19)?.to_string();
-        (fields[0] != "Z").then_some(Process {
-            id,
-            parent,
-            group,
-            started,
-            is_tagged,
-        })
+/// With spaces between its words. `None` if it is hidden from us.
+pub fn command_line(id: u32) -> Option<String> {
+    let bytes = if has_proc() {
+        fs::read(format!("/proc/{id}/cmdline")).ok()?
+    } else {
+        let arguments = ["-ww", "-o", "args=", "-p", &id.to_string()];
+        Command::new("ps").args(arguments).output().ok()?.stdout
     };
-    fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(read)
+    let line = String::from_utf8_lossy(&bytes).replace('\0', " ");
+    (!line.trim().is_empty()).then_some(line)
+}
+
+fn from_proc(tag: Option<&str>) -> Vec<Process> {
+    let Ok(entries) = fs::read_dir("/proc") else {
+        return Vec::new();
+    };
+    let folders = entries.flatten().map(|entry| entry.path());
+    folders
+        .filter_map(|folder| read_proc_folder(&folder, tag))
         .collect()
 }
 
+fn read_proc_folder(folder: &Path, tag: Option<&str>) -> Option<Process> {
+    let id = folder.file_name()?.to_str()?.parse().ok()?;
+    let stat = fs::read(folder.join("stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    // The name comes in brackets, and may hold spaces and brackets itself.
+    let (_, after_name) = stat.rsplit_once(") ")?;
+    let mut fields = after_name.split(' ');
+    if fields.next()? == "Z" {
+        return None;
+    }
+    let parent = fields.next()?.parse().ok()?;
+    let group = fields.next()?.parse().ok()?;
+    let started = fields.nth(16)?.into();
+
+    let mut is_tagged = false;
+    if let Some(tag) = tag {
+        let setting = format!("{TAG}={tag}");
+        let environment = fs::read(folder.join("environ")).unwrap_or_default();
+        let mut settings = environment.split(|&byte| byte == 0);
+        is_tagged = settings.any(|one| one == setting.as_bytes());
+    }
+    Some(Process {
+        identity: Identity { id, started },
+        parent,
+        group,
+        is_tagged,
+    })
+}
+
 pub fn from_ps(tag: Option<&str>) -> Vec<Process> {
-    let setting = tag.map(|tag| format!("{TAG}={tag}"));
     let mut command = Command::new("ps");
     // Without a dash, `e` adds the environment to the command, on macOS and the BSDs as on Linux.
     command.arg(if tag.is_some() { "axeww" } else { "ax" });
@@ -90,34 +116,36 @@ pub fn from_ps(tag: Option<&str>) -> Vec<Process> {
         .process_group(0)
         .stdin(Stdio::null())
         .stdout(Stdio::piped());
-    let mut listing = Vec::new();
-    // The thread that waits for the agent may collect `ps` first, so only its output counts.
-    if let Ok(mut child) = command.spawn() {
-        let _ = child
-            .stdout
-            .take()
-            .map(|mut out| std::io::copy(&mut out, &mut listing));
-        let _ = child.wait();
-    }
-    let read = |line: &str| {
-        let mut words = line.split_whitespace();
-        let mut number = || words.next()?.parse().ok();
-        let (id, parent, group) = (number()?, number()?, number()?);
-        let is_alive = !words.next()?.starts_with('Z');
-        let started = words.by_ref().take(5).collect();
-        let is_tagged = setting
-            .as_ref()
-            .is_some_and(|setting| words.any(|word| word == setting));
-        is_alive.then_some(Process {
-            id,
-            parent,
-            group,
-            started,
-            is_tagged,
-        })
+    let Ok(mut ps) = command.spawn() else {
+        return Vec::new();
     };
+    let mut listing = Vec::new();
+    if let Some(mut output) = ps.stdout.take() {
+        let _ = output.read_to_end(&mut listing);
+    }
+    // The thread that waits for the agent may collect `ps` first, so only its output counts.
+    let _ = ps.wait();
     String::from_utf8_lossy(&listing)
         .lines()
-        .filter_map(read)
+        .filter_map(|line| read_ps_line(line, tag))
         .collect()
+}
+
+fn read_ps_line(line: &str, tag: Option<&str>) -> Option<Process> {
+    const WORDS_IN_DATE: usize = 5;
+    let mut words = line.split_whitespace();
+    let id = words.next()?.parse().ok()?;
+    let parent = words.next()?.parse().ok()?;
+    let group = words.next()?.parse().ok()?;
+    if words.next()?.starts_with('Z') {
+        return None;
+    }
+    let started = words.by_ref().take(WORDS_IN_DATE).collect();
+    let setting = tag.map(|tag| format!("{TAG}={tag}"));
+    Some(Process {
+        identity: Identity { id, started },
+        parent,
+        group,
+        is_tagged: setting.is_some_and(|setting| words.any(|word| word == setting)),
+    })
 }

@@ -1,34 +1,19 @@
 //! Writes one run's record, and puts it back if the agent deletes it.
 
-use super::{Entry, Event, JOURNAL, Runs};
+use super::journal::{Entry, JOURNAL};
+use super::killed::{HEARTBEAT, HEARTBEAT_INTERVAL, Heartbeat};
+use super::logs::{KEPT_START, MAX_READABLE};
+use super::{Event, Log, Progress, Runs};
 use crate::diagnostic::Result;
 use crate::files::io_error;
-use crate::loops::agents::stream::Line;
+use crate::loops::agents::stream::{Kind, Line, Usage};
+use crate::loops::project;
 use jiff::Timestamp;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-
-/// The readable log starts again at this size. The raw logs are complete.
-const MAX_READABLE: u64 = 16 << 20;
-/// For a project whose own .gitignore does not know about us.
-const IGNORED: &str = "/.gitignore\n/runs/\n/done\n/blocked\n";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Log {
-    Stdout,
-    Stderr,
-    Checks,
-    /// The lines that were shown, as JSON lines.
-    Readable,
-}
-
-impl Log {
-    pub(super) fn name(self, iteration: u32) -> String {
-        let ending = ["stdout.log", "stderr.log", "checks.log", "shown.jsonl"][self as usize];
-        format!("{iteration:03}.{ending}")
-    }
-}
+use std::time::Instant;
 
 pub struct Writer {
     pub number: u32,
@@ -36,35 +21,49 @@ pub struct Writer {
     journal: File,
     iteration: u32,
     /// Those of this iteration.
-    logs: Vec<(Log, File)>,
+    logs: BTreeMap<Log, File>,
+    /// As the journal has it so far.
+    progress: Option<Progress>,
+    last_heartbeat: Instant,
 }
 
 impl Writer {
     /// The caller holds the loop's lock, so the next number is free.
     pub fn create(runs: &Runs, start: impl FnOnce(u32) -> Event) -> Result<(Self, Event)> {
-        let number = runs
-            .numbers()
-            .first()
-            .map_or(1, |last| last.saturating_add(1));
-        let (folder, event) = (runs.folder(number), start(number));
-        let journal = lay(&folder, JOURNAL, &mut line(&event).as_slice());
-        let journal = journal.map_err(|error| io_error("write", &folder.join(JOURNAL), &error))?;
-        Ok((
-            Self {
-                number,
-                folder,
-                journal,
-                iteration: 0,
-                logs: Vec::new(),
-            },
-            event,
-        ))
+        let last = runs.numbers().first().copied().unwrap_or(0);
+        let number = last.saturating_add(1);
+        let folder = runs.folder(number);
+        let event = start(number);
+        let first_line = journal_line(event.clone(), None);
+        let journal = create_locked(&folder, JOURNAL, &mut first_line.as_slice())
+            .map_err(|error| io_error("write", &folder.join(JOURNAL), &error))?;
+        let writer = Self {
+            number,
+            folder,
+            journal,
+            iteration: 0,
+            logs: BTreeMap::new(),
+            progress: None,
+            last_heartbeat: Instant::now(),
+        };
+        Ok((writer, event))
     }
 
     pub fn append(&mut self, event: &Event) -> Result<()> {
         self.restore();
+        let stored = match event {
+            Event::Progress(now) => match self.progress.replace(now.clone()) {
+                Some(before) if before.of == now.of => Event::Items {
+                    edits: before.edits_to(now),
+                },
+                _ => event.clone(),
+            },
+            _ => event.clone(),
+        };
+        let readable = self.folder.join(Log::Readable.name(self.iteration));
+        let shown = readable.metadata().map_or(0, |file| file.len());
         self.journal
-            .write_all(&line(event))
+            .write_all(&journal_line(stored, Some(shown)))
             .map_err(|error| io_error("write", &self.folder.join(JOURNAL), &error))
     }
 
@@ -73,72 +72,99 @@ impl Writer {
         self.restore();
         self.iteration = iteration;
         self.logs.clear();
-        let path = self.folder.join(format!("{iteration:03}.prompt.md"));
+        self.save_prompt("prompt", prompt)
+    }
+
+    /// Saves `NUMBER.NAME.md` for this iteration, and opens it for reading.
+    pub fn save_prompt(&mut self, name: &str, prompt: &str) -> Result<File> {
+        self.restore();
+        let path = self.folder.join(format!("{:03}.{name}.md", self.iteration));
         fs::write(&path, prompt)
             .and_then(|()| File::open(&path))
             .map_err(|error| io_error("write", &path, &error))
     }
 
-    /// A log that cannot be written does not end the run. The journal's next line will, if the disk is full.
+    /// This iteration's log, from the project's root.
+    pub fn path_of(&self, log: Log) -> String {
+        let folder = Runs::relative_folder(self.number);
+        format!("{folder}/{}", log.name(self.iteration))
+    }
+
+    /// A log that cannot be written does not end the run. If the disk is full, the journal will.
     pub fn log(&mut self, log: Log, bytes: &[u8]) {
-        let _ = self.open(log).and_then(|mut file| file.write_all(bytes));
+        if let Ok(mut file) = self.open(log) {
+            let _ = file.write_all(bytes);
+        }
     }
 
     pub fn log_lines(&mut self, lines: &[Line]) {
-        let mut bytes = Vec::new();
-        for line in lines {
-            let _ = serde_json::to_writer(&mut bytes, line);
-            bytes.push(b'\n');
-        }
-        let _ = self.open(Log::Readable).and_then(|mut file| {
-            if file.metadata()?.len() > MAX_READABLE {
-                file.set_len(0)?;
-            }
-            file.write_all(&bytes)
-        });
+        let _ = self.make_room_for_lines();
+        self.log(Log::Readable, &json_lines(lines));
     }
 
-    /// `rm -rf .ralph` and `git clean -x` remove names. What we hold open can still be copied back.
+    /// Shows that the run is alive. `usage` is what the running agent has spent.
+    pub fn beat(&mut self, usage: Usage) {
+        if self.last_heartbeat.elapsed() < HEARTBEAT_INTERVAL {
+            return;
+        }
+        self.last_heartbeat = Instant::now();
+        let heartbeat = Heartbeat {
+            time: Timestamp::now(),
+            usage,
+        };
+        let bytes = serde_json::to_vec(&heartbeat).unwrap_or_default();
+        let _ = create_locked(&self.folder, HEARTBEAT, &mut bytes.as_slice());
+    }
+
+    /// `rm -rf .ralph` and `git clean -x` remove names. What we hold open can be copied back.
     pub fn restore(&mut self) {
         hide_from_git(&self.folder);
         if self.folder.join(JOURNAL).exists() {
             return;
         }
-        let logs = self
-            .logs
-            .iter_mut()
-            .map(|(log, file)| (log.name(self.iteration), file));
-        for (name, file) in logs.chain([(JOURNAL.into(), &mut self.journal)]) {
-            if let Ok(copy) = file.rewind().and_then(|()| lay(&self.folder, &name, file)) {
-                *file = copy;
-            }
+        for (log, file) in &mut self.logs {
+            let _ = copy_back(file, &self.folder, &log.name(self.iteration));
         }
+        let _ = copy_back(&mut self.journal, &self.folder, JOURNAL);
+    }
+
+    fn make_room_for_lines(&mut self) -> io::Result<()> {
+        let mut file = self.open(Log::Readable)?;
+        if file.metadata()?.len() <= MAX_READABLE {
+            return Ok(());
+        }
+        file.set_len(KEPT_START)?;
+        file.write_all(b"\n")?;
+        let raw = self.path_of(Log::Stdout);
+        let gap = Line {
+            kind: Kind::Error,
+            text: format!("Lines are left out here. {raw} has them all."),
+        };
+        self.log(Log::Readable, &json_lines(&[gap]));
+        Ok(())
     }
 
     fn open(&mut self, log: Log) -> io::Result<&File> {
-        let index = self
-            .logs
-            .iter()
-            .position(|(open, _)| *open == log)
-            .unwrap_or(self.logs.len());
-        if index == self.logs.len() {
+        if !self.logs.contains_key(&log) {
             self.restore();
-            self.logs.push((
-                log,
-                appendable(&self.folder.join(log.name(self.iteration)))?,
-            ));
+            let file = appendable(&self.folder.join(log.name(self.iteration)))?;
+            self.logs.insert(log, file);
         }
-        Ok(&self.logs[index].1)
+        Ok(&self.logs[&log])
     }
 }
 
-fn line(event: &Event) -> Vec<u8> {
-    let mut bytes = serde_json::to_vec(&Entry {
-        time: Timestamp::now(),
-        event: event.clone(),
-    })
-    .unwrap_or_default();
-    bytes.push(b'\n');
+fn journal_line(event: Event, shown: Option<u64>) -> Vec<u8> {
+    let time = Timestamp::now();
+    json_lines(&[Entry { time, event, shown }])
+}
+
+fn json_lines(values: &[impl serde::Serialize]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for value in values {
+        let _ = serde_json::to_writer(&mut bytes, value);
+        bytes.push(b'\n');
+    }
     bytes
 }
 
@@ -150,15 +176,28 @@ fn appendable(path: &Path) -> io::Result<File> {
         .open(path)
 }
 
+/// For a project whose own .gitignore does not know about us.
 fn hide_from_git(run_folder: &Path) {
-    if let Some(home) = run_folder.ancestors().nth(2) {
-        let _ = File::create_new(home.join(".gitignore"))
-            .and_then(|mut file| file.write_all(IGNORED.as_bytes()));
+    if let Some(home) = run_folder.ancestors().nth(2)
+        && let Ok(mut file) = File::create_new(home.join(".gitignore"))
+    {
+        let mut patterns = String::from("/.gitignore\n");
+        for path in project::IGNORED {
+            patterns += path.trim_start_matches(".ralph");
+            patterns.push('\n');
+        }
+        let _ = file.write_all(patterns.as_bytes());
     }
 }
 
+fn copy_back(file: &mut File, folder: &Path, name: &str) -> io::Result<()> {
+    file.rewind()?;
+    *file = create_locked(folder, name, file)?;
+    Ok(())
+}
+
 /// The file gets its name last, so that no reader finds it unlocked or half written.
-fn lay(folder: &Path, name: &str, content: &mut impl io::Read) -> io::Result<File> {
+fn create_locked(folder: &Path, name: &str, content: &mut impl Read) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     hide_from_git(folder);
     let staged = folder.join(format!("{name}.new"));

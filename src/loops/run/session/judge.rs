@@ -147,6 +147,7 @@ impl<'a> Judge<'a> {
             let item = |story: &Story| Item {
                 title: story.name(),
                 done: story.done,
+                ..Item::default()
             };
             return Some(Progress {
                 of: "stories".into(),
@@ -165,6 +166,7 @@ impl<'a> Judge<'a> {
             .map(|task| Item {
                 title: task.title,
                 done: task.done,
+                ..Item::default()
             })
             .collect();
         Some(Progress {

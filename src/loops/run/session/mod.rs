@@ -4,14 +4,13 @@ mod briefing;
 mod host;
 mod iteration;
 mod judge;
-mod watch;
 
 pub use host::{Interrupts, Observer};
 
 use super::lock::Lock;
 use super::policy::{Claim, Next, Policy};
 use super::process::{self, Supervisor};
-use super::record::{self, End, Event, Progress, Runs, Start, State, Writer};
+use super::record::{End, Event, Progress, Runs, Start, State, Writer};
 use super::settings::Settings;
 use super::tree::Tree;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
@@ -44,7 +43,7 @@ pub fn run(
 ) -> Result<End> {
     let root = &settings.project.root;
     let tree = Tree::open(root)?;
-    let lock = Lock::take(root, &tree)?;
+    let lock = Lock::take(root)?;
     let runs = Runs::of(root);
     let mut notes = Vec::from_iter(clear_up_after_crash(&runs, root)?);
     notes.extend(choose_branch(settings, &tree)?);
@@ -54,15 +53,14 @@ pub fn run(
 
     let (record, event) = Writer::create(&runs, |run| {
         Event::Start(Start {
-            version: record::VERSION,
-            run,
-            pid: std::process::id(),
             mode: settings.mode.clone(),
             agent: settings.agent.clone(),
             model: settings.model.clone(),
             branch: start.branch.clone(),
             max: settings.limits.max,
             budget: settings.limits.budget,
+            head: start.head.clone(),
+            ..Start::new(run)
         })
     })?;
     observer.event(&event);

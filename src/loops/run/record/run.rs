@@ -1,0 +1,203 @@
+//! Adds a run's events up to how the run stands.
+
+use super::{Check, Commit, End, Event, Iteration, Objection, Progress, Push, Start, State};
+use crate::loops::agents::stream::Usage;
+use crate::loops::run::units;
+use jiff::Timestamp;
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub start: Start,
+    pub status: End,
+    pub started: Timestamp,
+    /// Up to now, for a live run.
+    pub seconds: f64,
+    pub usage: Usage,
+    pub baseline: Vec<Check>,
+    pub progress: Option<Progress>,
+    pub iterations: Vec<Iteration>,
+    /// How many seconds into the run the last of the iterations began, if it has not finished.
+    pub busy_since: Option<f64>,
+    /// The wait that the run is in.
+    pub wait: Option<Wait>,
+    /// The reason for each wait so far.
+    pub waits: Vec<String>,
+    /// Those that are open.
+    pub objections: Vec<Objection>,
+    /// The first release recorded objections only with each iteration.
+    lists_objections: bool,
+    /// The last decision about pushing, unless the agent has committed since.
+    pub push: Option<Push>,
+    /// The last decision about a commit that the judge passed.
+    pub passed: Option<Push>,
+    /// Whether pushing has been decided since the last iteration began.
+    is_push_fresh: bool,
+    pub notes: Vec<String>,
+    pub remarks: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Wait {
+    pub until: Timestamp,
+    pub why: String,
+}
+
+impl Run {
+    pub fn new(start: Start, started: Timestamp) -> Self {
+        Self {
+            start,
+            status: End::new(State::Running, ""),
+            started,
+            seconds: 0.0,
+            usage: Usage::default(),
+            baseline: Vec::new(),
+            progress: None,
+            iterations: Vec::new(),
+            busy_since: None,
+            wait: None,
+            waits: Vec::new(),
+            objections: Vec::new(),
+            lists_objections: false,
+            push: None,
+            passed: None,
+            is_push_fresh: false,
+            notes: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+
+    /// Whether the journal's first line is lost. The first note then says so.
+    pub fn is_damaged(&self) -> bool {
+        self.start.version == 0
+    }
+
+    /// The number of the last iteration that began.
+    pub fn iteration(&self) -> u32 {
+        self.iterations.last().map_or(0, |last| last.iteration)
+    }
+
+    /// Without one that is still going on, or was cut off by a kill.
+    pub fn finished(&self) -> &[Iteration] {
+        let open = usize::from(self.busy_since.is_some());
+        &self.iterations[..self.iterations.len() - open]
+    }
+
+    /// The results of the last time that they ran.
+    pub fn checks(&self) -> &[Check] {
+        for iteration in self.iterations.iter().rev() {
+            if !iteration.checks.is_empty() {
+                return &iteration.checks;
+            }
+        }
+        &self.baseline
+    }
+
+    /// Oldest first.
+    pub fn commits(&self) -> Vec<&Commit> {
+        let iterations = self.iterations.iter();
+        iterations.flat_map(|one| &one.commits).collect()
+    }
+
+    pub fn apply(&mut self, time: Timestamp, event: &Event) {
+        self.advance_to(time);
+        match event {
+            Event::Start(_) => {}
+            Event::Baseline { checks } => self.baseline = checks.clone(),
+            Event::Progress(progress) => self.progress = Some(progress.clone()),
+            Event::Items { edits } => {
+                if let Some(progress) = &mut self.progress {
+                    for edit in edits {
+                        progress.apply(edit);
+                    }
+                }
+            }
+            Event::Begin { iteration, story } => self.begin(*iteration, story.clone()),
+            Event::Finish(iteration) => self.finish(iteration.clone()),
+            Event::Objections { open } => {
+                self.objections = open.clone();
+                self.lists_objections = true;
+            }
+            Event::Push(push) => self.decide_push(push.clone()),
+            Event::Wait { until, why } => {
+                let reason = format!("until {}: {why}", units::moment(*until));
+                self.status = End::new(State::Waiting, reason);
+                self.waits.push(why.clone());
+                self.wait = Some(Wait {
+                    until: *until,
+                    why: why.clone(),
+                });
+            }
+            Event::Note { text } => self.notes.push(text.clone()),
+            Event::Remark { text } => self.remarks.push(text.clone()),
+            Event::End(end) => {
+                self.status = end.clone();
+                self.wait = None;
+            }
+        }
+    }
+
+    pub(super) fn advance_to(&mut self, time: Timestamp) {
+        let seconds = time.duration_since(self.started).as_secs_f64();
+        self.seconds = self.seconds.max(seconds);
+    }
+
+    /// An iteration that was waited out begins again under the same number.
+    fn take_earlier_try(&mut self, number: u32) -> Iteration {
+        let earlier = self.iterations.pop_if(|last| last.iteration == number);
+        earlier.unwrap_or_default()
+    }
+
+    fn begin(&mut self, iteration: u32, story: Option<String>) {
+        let earlier = self.take_earlier_try(iteration);
+        self.iterations.push(Iteration {
+            iteration,
+            story,
+            failure: None,
+            ..earlier
+        });
+        self.status = End::new(State::Running, "");
+        self.wait = None;
+        self.busy_since = Some(self.seconds);
+        self.is_push_fresh = false;
+    }
+
+    fn finish(&mut self, mut iteration: Iteration) {
+        self.usage.add(iteration.usage);
+        if !self.is_push_fresh {
+            if let Some(remote) = &iteration.pushed {
+                // The first release recorded a push only here.
+                self.decide_push(Push {
+                    pushed: true,
+                    remote: Some(remote.clone()),
+                    ..Push::default()
+                });
+            } else if !iteration.commits.is_empty() {
+                self.push = None;
+            }
+        }
+        if !self.lists_objections {
+            let unnumbered = |text: &String| Objection {
+                text: text.clone(),
+                ..Objection::default()
+            };
+            self.objections = iteration.objections.iter().map(unnumbered).collect();
+        }
+        let earlier = self.take_earlier_try(iteration.iteration);
+        iteration.usage.add(earlier.usage);
+        iteration.seconds += earlier.seconds;
+        iteration.changed |= earlier.changed;
+        iteration.commits.splice(..0, earlier.commits);
+        iteration.files.splice(..0, earlier.files);
+        iteration.remarks.splice(..0, earlier.remarks);
+        self.iterations.push(iteration);
+        self.busy_since = None;
+    }
+
+    fn decide_push(&mut self, push: Push) {
+        if push.commit.is_some() {
+            self.passed = Some(push.clone());
+        }
+        self.push = Some(push);
+        self.is_push_fresh = true;
+    }
+}

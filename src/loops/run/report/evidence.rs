@@ -1,0 +1,199 @@
+//! Says what a run has shown to work, what failed, and what else a reader should know.
+
+use super::point::{Point, Tone};
+use crate::diagnostic::count;
+use crate::loops::run::record::{Basis, Check, Item, Iteration, Objection, Run};
+use std::collections::{BTreeSet, HashSet};
+
+pub fn successes(run: &Run) -> Vec<Point> {
+    let mut proven = Vec::new();
+    let mut reviewed = Vec::new();
+    let mut on_trust = Vec::new();
+    for item in items(run).iter().filter(|item| item.done) {
+        let mut name = item.title.clone();
+        if item.reviewed && item.basis == Some(Basis::Proven) {
+            name += " (reviewed too)";
+        }
+        if let Some(remark) = &item.remark {
+            name += &format!(" ({remark})");
+        }
+        match item.basis {
+            Some(Basis::Proven) => proven.push(name),
+            Some(Basis::Reviewed) => reviewed.push(name),
+            Some(Basis::Word) | None => on_trust.push(name),
+        }
+    }
+    let mut points = Vec::new();
+    points.extend(Point::list(Tone::Good, "Proven by a command", proven));
+    points.extend(Point::list(
+        Tone::Good,
+        "Reviewed by a second agent",
+        reviewed,
+    ));
+    points.extend(Point::list(Tone::Warn, "On the agent's word", on_trust));
+
+    for check in run.checks().iter().filter(|check| check.passed) {
+        let mut point = Point::new(Tone::Good, "Check passed");
+        point.command = Some(check.command.clone());
+        points.push(point);
+    }
+    if run.checks().is_empty() {
+        points.push(Point::new(Tone::Warn, "No check has run"));
+    }
+    points
+}
+
+pub fn failures(run: &Run) -> Vec<Point> {
+    let mut points: Vec<Point> = run.objections.iter().map(objection).collect();
+    let checked = run.finished().iter().rfind(|one| !one.checks.is_empty());
+    let checked_in = checked.map_or(0, |one| one.iteration);
+    points.extend(failed_commands("Check", run.checks(), checked_in));
+
+    let last = run.finished().last();
+    let mut has_told_of_last = false;
+    for item in items(run).iter().filter(|item| !item.done) {
+        let Some(why) = &item.set_aside else {
+            continue;
+        };
+        let text = format!("{} was set aside: {why}", item.title);
+        points.push(Point::new(Tone::Bad, text));
+        let mut tries = run.finished().iter();
+        if let Some(last_try) = tries.rfind(|one| one.story.as_ref() == Some(&item.title)) {
+            let number = last_try.iteration;
+            if number != checked_in {
+                points.extend(failed_commands("Its last check", &last_try.checks, number));
+            }
+            points.extend(faults(run, last_try));
+            has_told_of_last |= last.is_some_and(|last| last.iteration == number);
+        }
+    }
+    if let Some(last) = last
+        && !has_told_of_last
+    {
+        points.extend(faults(run, last));
+    }
+    points.extend(open_items(run));
+    points
+}
+
+pub fn notes(run: &Run) -> Vec<Point> {
+    let mut points = Vec::new();
+    for command in flaky_checks(run) {
+        let mut point = Point::new(Tone::Warn, "Flaky check");
+        point.command = Some(command.into());
+        point.aside = Some("it both failed and passed on the same files".into());
+        points.push(point);
+    }
+    let of_iterations = run.iterations.iter().flat_map(|one| &one.remarks);
+    let mut seen = HashSet::new();
+    for text in run.remarks.iter().chain(of_iterations).chain(&run.notes) {
+        if seen.insert(text) {
+            points.push(Point::new(Tone::Warn, text));
+        }
+    }
+    let mut causes = Vec::new();
+    for cause in &run.waits {
+        if seen.insert(cause) {
+            causes.push(cause.clone());
+        }
+    }
+    let text = format!("Waited {}", count(run.waits.len(), "time"));
+    points.extend(Point::list(Tone::Plain, text, causes));
+    points
+}
+
+fn items(run: &Run) -> &[Item] {
+    match &run.progress {
+        Some(progress) => &progress.items,
+        None => &[],
+    }
+}
+
+fn objection(objection: &Objection) -> Point {
+    let text = match objection.number {
+        0 => format!("Objection: {}", objection.text),
+        number => format!("Objection {number}: {}", objection.text),
+    };
+    let mut point = Point::new(Tone::Bad, text);
+    if objection.needs_person {
+        point.aside = Some("it waits for you".into());
+    }
+    point
+}
+
+fn failed_commands(what: &str, checks: &[Check], iteration: u32) -> Vec<Point> {
+    let mut points = Vec::new();
+    for check in checks.iter().filter(|check| !check.passed) {
+        points.push(Point {
+            command: Some(check.command.clone()),
+            aside: check.aftermath(),
+            output: check.output.clone(),
+            iteration: Some(iteration),
+            ..Point::new(Tone::Bad, format!("{what} failed"))
+        });
+    }
+    points
+}
+
+/// What went wrong in an iteration, besides its checks and the open objections.
+fn faults(run: &Run, iteration: &Iteration) -> Vec<Point> {
+    let number = iteration.iteration;
+    let mut points = failed_commands("Proof", &iteration.proofs, number);
+    if let Some(review) = &iteration.review
+        && !review.approved
+    {
+        let text = format!("The review did not approve: {}", review.text);
+        points.push(Point::new(Tone::Bad, text));
+    }
+    if let Some(why) = &iteration.failure {
+        let text = format!("The agent did not finish iteration {number}: {why}");
+        points.push(Point::new(Tone::Bad, text));
+    }
+    for text in &iteration.objections {
+        if !run.objections.iter().any(|open| text.contains(&open.text)) {
+            let text = format!("In iteration {number}: {text}");
+            points.push(Point::new(Tone::Bad, text));
+        }
+    }
+    points
+}
+
+fn open_items(run: &Run) -> Vec<Point> {
+    // Until the run ends, an open story has not failed.
+    if run.status.state.is_live() || !run.start.builds() {
+        return Vec::new();
+    }
+    let mut waiting = Vec::new();
+    let mut open = Vec::new();
+    for item in items(run) {
+        if item.done || item.set_aside.is_some() {
+            continue;
+        }
+        if item.waits_for.is_empty() {
+            open.push(item.title.clone());
+        } else {
+            let needed = item.waits_for.join(", ");
+            waiting.push(format!("{}, which depends on {needed}", item.title));
+        }
+    }
+    let waiting = Point::list(Tone::Warn, "Waiting for another story", waiting);
+    let open = Point::list(Tone::Warn, "Still open", open);
+    waiting.into_iter().chain(open).collect()
+}
+
+fn flaky_checks(run: &Run) -> BTreeSet<&str> {
+    let mut rounds = vec![&run.baseline];
+    for iteration in &run.iterations {
+        rounds.extend([&iteration.checks, &iteration.proofs]);
+    }
+    let mut results = HashSet::new();
+    let mut flaky = BTreeSet::new();
+    for check in rounds.into_iter().flatten() {
+        let Some(tree) = &check.tree else { continue };
+        if results.contains(&(&check.command, tree, !check.passed)) {
+            flaky.insert(check.command.as_str());
+        }
+        results.insert((&check.command, tree, check.passed));
+    }
+    flaky
+}

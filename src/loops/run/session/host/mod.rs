@@ -1,0 +1,246 @@
+//! Runs a session's commands and waits, with everything recorded, shown and open to being stopped.
+
+mod channels;
+mod excerpt;
+mod interrupts;
+mod watch;
+
+pub use channels::Observer;
+pub use interrupts::Interrupts;
+
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::loops::agents::stream::{Failure, Kind, Line, Report, Usage, clean};
+use crate::loops::agents::{self, Launch};
+use crate::loops::run::policy::Policy;
+use crate::loops::run::process::{Ending, Supervisor, TICK};
+use crate::loops::run::record::{Check, End, Event, Log, State, Writer};
+use crate::loops::run::settings::Settings;
+use channels::{Channels, Deadline};
+use jiff::{Timestamp, ZonedDateTime};
+use std::fs::File;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use watch::{AgentWatch, Clock, CommandWatch, Cut, Role};
+
+/// For a command of the loop's own, such as a push, however long the agent may take.
+const LONGEST_COMMAND: Duration = Duration::from_secs(600);
+
+pub struct Host<'a> {
+    settings: &'a Settings,
+    supervisor: Supervisor,
+    pub channels: Channels<'a>,
+    /// Set when the run has to end at once. No check starts after that.
+    pub cut_by: Option<End>,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(
+        settings: &'a Settings,
+        supervisor: Supervisor,
+        record: Writer,
+        observer: &'a mut dyn Observer,
+        interrupts: &'a Interrupts,
+        policy: &Policy,
+    ) -> Self {
+        let deadline = policy.deadline().map(|time| Deadline {
+            time,
+            end: policy.out_of_time(),
+        });
+        let channels = Channels {
+            record,
+            observer,
+            interrupts,
+            deadline,
+            is_stopping: false,
+        };
+        Self {
+            settings,
+            supervisor,
+            channels,
+            cut_by: None,
+        }
+    }
+
+    pub fn emit(&mut self, event: Event) -> Result<()> {
+        let written = self.channels.record.append(&event);
+        self.channels.observer.event(&event);
+        written
+    }
+
+    pub fn note(&mut self, text: String) -> Result<()> {
+        self.emit(Event::Note { text })
+    }
+
+    pub fn end_between_iterations(&mut self) -> Option<End> {
+        if let Some(end) = self.channels.poll() {
+            return Some(end);
+        }
+        let is_stopping = self.channels.is_stopping;
+        is_stopping.then(|| End::new(State::Stopped, "by `ralph stop`"))
+    }
+
+    /// Goes by the wall clock, which keeps running while a laptop sleeps.
+    pub fn wait(&mut self, until: Timestamp, why: String) -> Result<()> {
+        self.emit(Event::Wait { until, why })?;
+        while let Ok(left) = Duration::try_from(until.duration_since(Timestamp::now()))
+            && self.end_between_iterations().is_none()
+        {
+            self.channels.pulse("waiting", left, Usage::default());
+            std::thread::sleep(left.min(TICK * 4));
+        }
+        Ok(())
+    }
+
+    /// `input` holds `prompt`.
+    pub fn agent(&mut self, input: File, prompt: &str, budget: Option<f64>) -> Result<Report> {
+        let launch = &self.settings.launch;
+        self.run_agent(Role::Worker, launch, input, prompt, budget)
+    }
+
+    pub fn reviewer(
+        &mut self,
+        launch: &Launch,
+        prompt: &str,
+        budget: Option<f64>,
+    ) -> Result<Report> {
+        let input = self.channels.record.save_prompt("review", prompt)?;
+        self.tell("a second agent reviews the work".into());
+        self.run_agent(Role::Reviewer, launch, input, prompt, budget)
+    }
+
+    /// Leaves out any that the end of the run cuts short.
+    pub fn checks(&mut self, commands: &[String]) -> Vec<Check> {
+        commands.iter().map_while(|line| self.check(line)).collect()
+    }
+
+    /// Runs a check or a proof. `None` if the end of the run cuts it short.
+    pub fn check(&mut self, line: &str) -> Option<Check> {
+        if self.cut_by.is_some() {
+            return None;
+        }
+        self.channels.record.log_lines(&[Line {
+            kind: Kind::Tool,
+            text: clean(&format!("check {line}")),
+        }]);
+        let words = agents::shell(line);
+        let mut check = self.run_command(&words, "checking", self.settings.timeout);
+        check.command = line.into();
+        self.cut_by.is_none().then_some(check)
+    }
+
+    /// Runs a command of the loop's own, such as a push.
+    pub fn command(&mut self, words: Vec<String>, activity: &'static str) -> Check {
+        let timeout = self.settings.timeout.unwrap_or(LONGEST_COMMAND);
+        self.run_command(&words, activity, Some(timeout.min(LONGEST_COMMAND)))
+    }
+
+    fn run_agent(
+        &mut self,
+        role: Role,
+        launch: &Launch,
+        input: File,
+        prompt: &str,
+        budget: Option<f64>,
+    ) -> Result<Report> {
+        let invocation = launch.invocation(prompt, budget);
+        let mut command = self.prepare(&invocation.command);
+        command.envs(invocation.environment);
+        if invocation.reads_stdin {
+            command.stdin(input);
+        }
+        let activity = match role {
+            Role::Worker => "working",
+            Role::Reviewer => "reviewing",
+        };
+        let clock = Clock::start(&mut self.channels, activity, self.settings.timeout);
+        let reader = launch.reader(&self.settings.markers, prompt);
+        let mut watch = AgentWatch::new(clock, role, reader, budget);
+        let finished = self
+            .supervisor
+            .run(command, launch.stops_on_sigint(), &mut watch)
+            .map_err(|error| {
+                let message = format!("cannot start `{}`: {error}", invocation.command[0]);
+                Diagnostic::error(Rule::MissingAgent, message)
+            })?;
+
+        let code = match finished.ending {
+            Ending::Exited(code) => Some(code),
+            Ending::Cut(_) => None,
+        };
+        let (lines, mut report) = watch.reader.finish(code, &ZonedDateTime::now());
+        self.channels.show(&lines);
+        self.cut_by = self.channels.poll();
+        match finished.ending {
+            Ending::Exited(_) => {}
+            Ending::Cut(Cut::Lingering) => {
+                self.tell("ended the agent, which gave its result and did not exit".into());
+            }
+            Ending::Cut(Cut::Failed(failure)) => report.failure = Some(failure),
+            Ending::Cut(Cut::Run(end)) => {
+                report.failure = Some(Failure::Other("cut short".into()));
+                self.cut_by = Some(end);
+            }
+        }
+        if finished.strays > 0 {
+            let strays = finished.strays;
+            self.tell(format!(
+                "ended what the agent left running ({strays} in all)"
+            ));
+        }
+        Ok(report)
+    }
+
+    fn run_command(
+        &mut self,
+        words: &[String],
+        activity: &'static str,
+        timeout: Option<Duration>,
+    ) -> Check {
+        let started = Instant::now();
+        let mut check = Check {
+            command: words.join(" "),
+            ..Check::default()
+        };
+        let heading = format!("$ {}\n", check.command);
+        self.channels.record.log(Log::Checks, heading.as_bytes());
+        let command = self.prepare(words);
+        let mut watch = CommandWatch::new(Clock::start(&mut self.channels, activity, timeout));
+        let finished = self.supervisor.run(command, false, &mut watch);
+        let mut output = watch.finish();
+        check.seconds = started.elapsed().as_secs_f64();
+
+        match finished.map(|finished| finished.ending) {
+            Ok(Ending::Exited(0)) => {
+                check.passed = true;
+                return check;
+            }
+            Ok(Ending::Exited(code)) => check.code = Some(code),
+            Ok(Ending::Cut(Cut::Run(end))) => self.cut_by = Some(end),
+            Ok(Ending::Cut(Cut::Failed(failure))) => output.push(failure.describe()),
+            Ok(Ending::Cut(Cut::Lingering)) => {}
+            Err(error) => output.push(format!("cannot start `{}`: {error}", words[0])),
+        }
+        check.output = output;
+        check.log = Some(self.channels.record.path_of(Log::Checks));
+        check
+    }
+
+    fn prepare(&self, words: &[String]) -> Command {
+        let root = &self.settings.project.root;
+        let mut command = Command::new(&words[0]);
+        // opencode works in $PWD, whatever its real working folder.
+        command
+            .args(&words[1..])
+            .current_dir(root)
+            .stdin(Stdio::null())
+            .env("PWD", root)
+            .env("GIT_TERMINAL_PROMPT", "0");
+        command
+    }
+
+    /// Puts a line of the runner's among the agent's.
+    fn tell(&mut self, text: String) {
+        let kind = Kind::Other;
+        self.channels.show(&[Line { kind, text }]);
+    }
+}
