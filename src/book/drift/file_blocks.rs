@@ -25,7 +25,9 @@ impl Stale {
     }
 
     pub fn finding(&self, readme: &Path, sync: &str) -> Diagnostic {
-        let FileBlock { path, code, lines } = &self.block;
+        let FileBlock {
+            path, code, lines, ..
+        } = &self.block;
         let finding = Diagnostic::error(
             Rule::StaleFileBlock,
             format!("this code block differs from {path}"),

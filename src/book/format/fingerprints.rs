@@ -4,7 +4,7 @@
 //! stands has no other meaning: a passage is ours if the page has its fingerprint anywhere.
 
 use crate::book::align::{Bag, Hash};
-use crate::book::dom::{Element, Node, Position, Text, insert_all};
+use crate::book::dom::{Element, Node, Position, insert_all};
 use crate::book::format::passages::Passage;
 use crate::book::keep::Page;
 use std::collections::BTreeMap;
@@ -55,10 +55,7 @@ pub fn stamp(root: &mut Element, passages: &[Passage]) {
     let comments = stamps.into_iter().map(|(path, hashes)| {
         (
             Position { path, split: 0 },
-            Node::Comment(Text {
-                text: comment_text(&hashes, " "),
-                line: 0,
-            }),
+            Node::comment(comment_text(&hashes, " "), 0),
         )
     });
     insert_all(root, comments.collect());

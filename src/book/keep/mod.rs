@@ -9,7 +9,7 @@ pub use placement::{Slot, place};
 
 use super::align::{Bag, Hash};
 use super::dom::blocks::{self, Block, HTML_ONLY, Marker, Origin};
-use super::dom::{Builder, Element, Node, SEAL_ATTRIBUTE, Text, Token, newlines, tokens};
+use super::dom::{Builder, Element, Node, SEAL_ATTRIBUTE, Token, newlines, tokens};
 use super::format::{fingerprints, origins};
 use super::markdown::MAX_DEPTH;
 use crate::diagnostic::{Diagnostic, Result, Rule};
@@ -190,10 +190,7 @@ pub fn parse(text: &str, file: &Path) -> Result<Parsed> {
                 ) {
                     (Some(hashes), _) => recorded.extend(hashes),
                     (_, Some(hash)) => origins.note(hash),
-                    _ => tree.add(Node::Comment(Text {
-                        text: comment,
-                        line,
-                    })),
+                    _ => tree.add(Node::comment(comment, line)),
                 },
             },
         }
