@@ -1,7 +1,11 @@
-// Colours, copy buttons, the contents and collapsed sections. The page reads whole without it.
+// The theme switch, the contents, and links within the page. The page reads whole without it.
 (() => {
   const root = document.documentElement;
   const THEME_KEY = "ralph-book-theme";
+  /** Code of up to so many characters fits on a phone's line. */
+  const SHORT_CODE = 24;
+  /** A section is the current one once its heading is within so many pixels of the top. */
+  const READING_LINE = 120;
 
   /** @param {(storage: Storage) => void} use Storage throws where it is switched off. */
   function withStorage(use) {
@@ -24,139 +28,161 @@
     const button = tools.children[0];
     const system = matchMedia("(prefers-color-scheme: dark)");
     const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : system.matches);
-    const show = () => button.setAttribute("aria-pressed", String(isDark()));
+    const showState = () => button.setAttribute("aria-pressed", String(isDark()));
     button.addEventListener("click", () => {
       const choice = isDark() ? "light" : "dark";
       root.dataset.theme = choice;
       withStorage((storage) => storage.setItem(THEME_KEY, choice));
-      show();
+      showState();
     });
-    system.addEventListener("change", show);
-    show();
-    document.querySelector(".toc-sidebar")?.prepend(tools);
+    system.addEventListener("change", showState);
+    showState();
+    const bar = document.querySelector(".page-bar");
+    if (bar) bar.after(tools);
+    else document.querySelector(".toc-sidebar")?.prepend(tools);
   }
 
-  /** @param {HTMLElement} pre @returns {string} Of a terminal session, only the commands. */
-  function textToCopy(pre) {
-    const text = pre.textContent ?? "";
-    const isSession = /console|session/.test(pre.querySelector("code")?.className ?? "");
-    if (!(isSession ? /^\$ /m : /^\$ /).test(text)) return text;
-    const commands = [...text.matchAll(/^\$ ((?:.*\\\n)*.*)((?:\n>(?: .*)?$)*)/gm)];
-    // Elsewhere, a line that starts with ">" is output.
-    const whole = commands.map(([, first, more]) => (first.includes("<<") ? first + more : first));
-    return whole.join("\n").replace(/\n> ?/g, "\n");
-  }
-
-  /** @param {string} text @returns {Promise<boolean>} */
-  async function copy(text) {
-    try {
-      await navigator.clipboard.writeText(text);
-      return true;
-    } catch {
-      // Plain http has no clipboard API.
-      const area = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
-      area.style.cssText = "position:fixed;top:0;opacity:0";
-      document.body.append(area);
-      area.select();
-      const worked = document.execCommand("copy");
-      area.remove();
-      return worked;
+  /** What only a browser can measure, and what would change a stored page if a build did it. */
+  function adjustArticle() {
+    for (const code of document.querySelectorAll("main code:not(pre *)")) {
+      if ((code.textContent ?? "").length <= SHORT_CODE) code.classList.add("unbroken");
+    }
+    for (const scroller of document.querySelectorAll("pre, .table-wrapper")) {
+      scroller.setAttribute("tabindex", "0");
+    }
+    // A link in a summary is a control within a control, so it moves into the section.
+    for (const summary of document.querySelectorAll("main summary:has(a[href])")) {
+      const links = document.createElement("p");
+      for (const link of summary.querySelectorAll("a[href]")) {
+        if (link.matches(".heading-link")) {
+          summary.after(link);
+          continue;
+        }
+        const copy = /** @type {Element} */ (link.cloneNode(true));
+        copy.removeAttribute("id");
+        links.append(copy, " ");
+        link.removeAttribute("href");
+      }
+      if (!links.hasChildNodes()) continue;
+      const content = summary.parentElement?.querySelector(":scope > .details-content");
+      if (content) content.prepend(links);
+      else summary.after(links);
     }
   }
 
-  function addCopyButtons() {
-    for (const block of document.querySelectorAll(".code-block")) {
-      const pre = block.querySelector("pre");
-      if (!pre) continue;
-      // A button in a kept block calls a script that the page no longer has.
-      block.querySelector(".copy-btn")?.remove();
-      const button = Object.assign(document.createElement("button"), { type: "button", className: "copy-btn" });
-      button.textContent = "Copy";
-      button.dataset.ready = "";
-      button.setAttribute("aria-live", "polite");
-      button.addEventListener("click", async () => {
-        button.textContent = (await copy(textToCopy(pre))) ? "Copied" : "Not copied";
-        button.focus({ preventScroll: true });
-        setTimeout(() => (button.textContent = "Copy"), 1600);
-      });
-      (block.querySelector(".code-block-header") ?? block).append(button);
-    }
-    for (const scroller of document.querySelectorAll("pre, .table-wrapper")) scroller.setAttribute("tabindex", "0");
-  }
-
-  /** @param {string} hash @returns {Element | undefined} */
+  /** @param {string} hash @returns {Element | undefined} As GitHub finds it. */
   function targetOf(hash) {
+    let id = hash.slice(1);
     try {
-      const id = decodeURIComponent(hash.slice(1));
-      return document.getElementById(id) ?? document.getElementsByName(id)[0];
+      id = decodeURIComponent(id);
     } catch {
-      return undefined;
+      // A lone percent sign stands for itself.
     }
+    const bare = id.replace(/^user-content-/, "");
+    for (const name of id ? [id, bare, bare.toLowerCase()] : []) {
+      const target = document.getElementById(name) ?? document.getElementsByName(name)[0];
+      if (target) return target;
+    }
+    return undefined;
   }
 
-  /** @param {string} hash */
-  function openSectionsAround(hash) {
-    const target = targetOf(hash);
-    for (let fold = target?.closest("details"); fold; fold = fold.parentElement?.closest("details")) {
-      if (fold.open) continue;
-      fold.open = true;
-      target?.scrollIntoView();
-    }
+  /** Goes where the address points, if the browser could not. */
+  function showTarget() {
+    const target = targetOf(location.hash);
+    if (!target) return;
+    const wasFolded = rbPlace.openSectionsAround(target);
+    if (wasFolded || !target.matches(":target")) target.scrollIntoView();
   }
 
-  function openOnDemand() {
-    const visit = /** @type {PerformanceNavigationTiming=} */ (performance.getEntriesByType("navigation")[0]);
-    // After a reload, the reader may be far from where the address points.
-    if (visit?.type === "reload") targetOf(location.hash)?.closest("details")?.setAttribute("open", "");
-    else openSectionsAround(location.hash);
-    addEventListener("hashchange", () => openSectionsAround(location.hash));
-    // A second click on the same link changes no hash.
-    addEventListener("click", ({ target }) => {
-      const href = target instanceof Element && target.closest("a")?.getAttribute("href");
-      if (href && href.startsWith("#")) openSectionsAround(href);
+  function followLinks() {
+    const target = targetOf(location.hash);
+    if (rbPlace.isFirstVisit()) showTarget();
+    else if (target) rbPlace.openSectionsAround(target);
+    addEventListener("hashchange", () => {
+      // An entry that has a place is one that the reader came back to.
+      if (!history.state?.place) showTarget();
     });
+    addEventListener("click", ({ target: clicked }) => {
+      const link = clicked instanceof Element ? clicked.closest("a") : null;
+      if (!link?.getAttribute("href")?.startsWith("#")) return;
+      /** @type {HTMLElement | null} */ (link.closest(":popover-open"))?.hidePopover();
+      // The browser adds no entry for a link to the address that it is at.
+      rbPlace.remember();
+      if (link.hash === location.hash) history.pushState(null, "");
+      // Scrolling before the browser's own jump would change the place that it records.
+      setTimeout(showTarget);
+    });
+  }
+
+  function openSectionsToPrint() {
     addEventListener("beforeprint", () => {
-      const closed = document.querySelectorAll("details:not([open])");
-      const toggle = () => closed.forEach((fold) => fold.toggleAttribute("open"));
+      const closed = document.querySelectorAll("details:not([open], .diagram-source)");
+      const toggle = () => {
+        for (const fold of closed) fold.toggleAttribute("open");
+      };
       toggle();
       addEventListener("afterprint", toggle, { once: true });
     });
   }
 
+  /** @typedef {{ link: HTMLAnchorElement, heading: Element }} Entry */
+
+  /** @param {Entry[]} entries @returns {Entry | undefined} That of the section being read. */
+  function currentEntry(entries) {
+    const shown = entries.filter(({ heading }) => !rbPlace.isFolded(heading));
+    const topOf = (/** @type {Entry} */ entry) => entry.heading.getBoundingClientRect().top;
+    const isAtEnd = scrollY > 0 && scrollY + innerHeight > root.scrollHeight - 2;
+    if (!isAtEnd) return shown.findLast((entry) => topOf(entry) < READING_LINE);
+    // The last sections may be too short to reach the top.
+    const asked = shown.find((entry) => entry.link.hash === location.hash && topOf(entry) >= 0);
+    return asked ?? shown.findLast((entry) => topOf(entry) < innerHeight);
+  }
+
+  /** @param {Element} nav @param {HTMLAnchorElement} [link] */
+  function markCurrent(nav, link) {
+    if (link?.hasAttribute("aria-current")) return;
+    nav.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    for (const item of nav.querySelectorAll("li")) {
+      item.classList.toggle("is-open", item.contains(link ?? null));
+    }
+    if (!link) return;
+    link.setAttribute("aria-current", "location");
+    const offset = link.offsetTop - nav.scrollTop;
+    if (offset < 0 || offset > nav.clientHeight - 60) {
+      nav.scrollTop = link.offsetTop - nav.clientHeight / 2;
+    }
+  }
+
   function followScroll() {
-    const nav = document.querySelector(".toc-sidebar nav");
+    const nav = document.querySelector(".toc-sidebar nav:not(.site-tree)");
     if (!nav) return;
     nav.classList.add("follows-scroll");
-    const entries = [...nav.querySelectorAll("a")].flatMap((link) => {
+    /** @type {Entry[]} */
+    const entries = [];
+    for (const link of nav.querySelectorAll("a")) {
       const heading = targetOf(link.hash);
-      return heading ? [{ link, heading }] : [];
-    });
-    const update = () => {
-      const shown = entries.filter(({ heading }) => !heading.closest("details:not([open]) > :not(summary)"));
-      const isAbove = (/** @type {number} */ y) => shown.filter(({ heading }) => heading.getBoundingClientRect().top < y);
-      const passed = isAbove(120).at(-1);
-      // The last sections may be too short to reach the top.
-      const atEnd = scrollY > 0 && scrollY + innerHeight > root.scrollHeight - 2;
-      const asked = shown.find(({ link, heading }) => link.hash === location.hash && heading.getBoundingClientRect().top >= 0);
-      const link = (atEnd ? (asked ?? isAbove(innerHeight).at(-1)) : passed)?.link;
-      if (link?.hasAttribute("aria-current")) return;
-      nav.querySelector("[aria-current]")?.removeAttribute("aria-current");
-      nav.querySelectorAll(".is-open").forEach((item) => item.classList.remove("is-open"));
-      if (!link) return;
-      link.setAttribute("aria-current", "location");
-      for (let item = link.closest("li"); item; item = item.parentElement?.closest("li") ?? null) item.classList.add("is-open");
-      const offset = link.offsetTop - nav.scrollTop;
-      if (offset < 0 || offset > nav.clientHeight - 60) nav.scrollTop = link.offsetTop - nav.clientHeight / 2;
-    };
+      if (heading) entries.push({ link, heading });
+    }
+    const update = () => markCurrent(nav, currentEntry(entries)?.link);
     for (const event of ["scroll", "resize", "hashchange"]) addEventListener(event, update);
     addEventListener("toggle", update, true);
     update();
   }
 
+  function openMenuAtCurrent() {
+    const menu = document.querySelector(".menu[popover]");
+    menu?.addEventListener("toggle", () => {
+      if (!menu.matches(":popover-open")) return;
+      menu.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
+    });
+  }
+
   addEventListener("DOMContentLoaded", () => {
     addThemeSwitch();
-    addCopyButtons();
-    openOnDemand();
+    adjustArticle();
+    followLinks();
+    openSectionsToPrint();
     followScroll();
+    openMenuAtCurrent();
   });
 })();

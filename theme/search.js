@@ -1,122 +1,147 @@
-// Search within the page, from "/" or a button. Unlike the browser's own, it lists every match.
+// The search dialog, opened by "/" or a button. It lists every match of the page, or of the site.
 addEventListener("DOMContentLoaded", () => {
-  /** @typedef {{ element: Element, section: string, nodes: Text[], text: string }} Passage */
-  const MOST = 50;
-  const BLOCKS = "p,li,pre,td,th,dt,dd,h1,h2,h3,h4,h5,h6,summary,figcaption,div,main";
+  /** Matches are listed so many at a time, as the reader comes to them. */
+  const BATCH = 50;
+  const site = typeof rbSite === "object" && rbSite.canSearch() ? rbSite : undefined;
+  const label = `Search this ${site ? "site" : "page"}`;
 
-  const dialog = Object.assign(document.createElement("dialog"), { className: "search", ariaLabel: "Search" });
-  dialog.innerHTML = `<input type="search" role="combobox" aria-expanded="true" aria-controls="rb:found"
-    aria-label="Search this page" placeholder="Search this page" autocomplete="off">
+  const dialog = document.createElement("dialog");
+  dialog.className = "search";
+  dialog.ariaLabel = "Search";
+  dialog.innerHTML = `<input type="search" role="combobox" aria-expanded="true"
+    aria-controls="rb:found" aria-label="${label}" placeholder="${label}" autocomplete="off"
+    autocapitalize="off" dir="auto">
     <ul id="rb:found" role="listbox" aria-label="Matches"></ul><p role="status"></p>`;
-  const [field, list, status] = dialog.children;
-  const input = /** @type {HTMLInputElement} */ (field);
-  /** @type {Passage[]} */
-  let passages = [];
+  const [, list, status] = dialog.children;
+  const input = /** @type {HTMLInputElement} */ (dialog.children[0]);
+  input.value = site?.arrivalQuery ?? "";
+
+  /** @type {Section[] | undefined} Until a site's index has loaded, there are none. */
+  let sections;
+  /** @type {Match[]} */
+  let matches = [];
   let chosen = 0;
 
-  /** @returns {Passage[]} */
-  function readPage() {
-    /** @type {Passage[]} */
-    const all = [];
-    const walker = document.createTreeWalker(document.querySelector("main") ?? document.body, NodeFilter.SHOW_TEXT);
-    let section = document.title;
-    while (walker.nextNode()) {
-      const node = /** @type {Text} */ (walker.currentNode);
-      const element = node.parentElement?.closest(BLOCKS);
-      if (!element || node.parentElement?.closest("nav,button,script,style")) continue;
-      if (/^H\d/.test(element.tagName)) section = element.textContent ?? "";
-      if (all.at(-1)?.element !== element) all.push({ element, section, nodes: [], text: "" });
-      all[all.length - 1].nodes.push(node);
-      all[all.length - 1].text += node.data;
+  /** @param {string} tag @param {string} text */
+  function make(tag, text) {
+    return Object.assign(document.createElement(tag), { textContent: text });
+  }
+
+  /** @param {Match} match @returns {(Node | string)[]} Its line, or a part of a long one. */
+  function snippet({ section: { text }, start, end }) {
+    const lineStart = text.lastIndexOf("\n", start) + 1;
+    const lineEnd = `${text}\n`.indexOf("\n", end);
+    let before = text.slice(lineStart, start);
+    let after = text.slice(end, lineEnd);
+    // A heading alone says little, so the start of its section follows.
+    if (lineStart === 0) after = text.slice(end, end + 120).replace(/\n\s*(?=\S)/, " · ");
+    if (before.length > 50) before = `…${before.slice(-50)}`;
+    if (after.length > 90) after = `${after.slice(0, 90)}…`;
+    return [before, make("mark", text.slice(start, end)), after];
+  }
+
+  /** @param {number} count */
+  function listUpTo(count) {
+    for (let index = list.children.length; index < Math.min(count, matches.length); index++) {
+      const match = matches[index];
+      const { heading, page } = match.section;
+      const names = new Set([page?.title, heading].filter(Boolean));
+      const item = document.createElement("li");
+      item.id = `rb:found:${index}`;
+      item.role = "option";
+      item.dir = "auto";
+      item.append(make("b", [...names].join(" › ")), ...snippet(match));
+      item.addEventListener("click", () => goTo(index));
+      list.append(item);
     }
-    return all;
-  }
-
-  /** @param {Passage} passage @param {number} offset @returns {[Text, number]} */
-  function locate({ nodes }, offset) {
-    let index = 0;
-    while (offset > nodes[index].length) offset -= nodes[index++].length;
-    return [nodes[index], offset];
-  }
-
-  /** @param {Passage} passage @param {number} start @param {number} end */
-  function goTo(passage, start, end) {
-    dialog.close();
-    const { element } = passage;
-    for (let fold = element.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
-    const range = new Range();
-    range.setStart(...locate(passage, start));
-    range.setEnd(...locate(passage, end));
-    CSS.highlights?.set("found", new Highlight(range));
-    if (!element.hasAttribute("tabindex")) element.setAttribute("tabindex", "-1");
-    /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
-    scrollBy(0, range.getBoundingClientRect().top - innerHeight / 3);
   }
 
   /** @param {number} index */
   function choose(index) {
-    chosen = (index + list.children.length) % list.children.length || 0;
-    [...list.children].forEach((item, at) => item.setAttribute("aria-selected", String(at === chosen)));
-    input.setAttribute("aria-activedescendant", list.children[chosen]?.id ?? "");
-    list.children[chosen]?.scrollIntoView({ block: "nearest" });
+    list.children[chosen]?.setAttribute("aria-selected", "false");
+    chosen = Math.max(0, Math.min(index, matches.length - 1));
+    listUpTo(chosen + BATCH);
+    const item = list.children[chosen];
+    item?.setAttribute("aria-selected", "true");
+    item?.scrollIntoView({ block: "nearest" });
+    input.setAttribute("aria-activedescendant", item?.id ?? "");
   }
 
-  /** @param {Passage} passage @param {RegExp} pattern @param {number} index @returns {HTMLElement} */
-  function option(passage, pattern, index) {
-    const match = pattern.exec(passage.text);
-    const [found, start] = [match?.[0] ?? "", match?.index ?? 0];
-    const end = start + found.length;
-    const make = (/** @type {string} */ tag, textContent = "") => Object.assign(document.createElement(tag), { textContent });
-    const item = Object.assign(make("li"), { id: `rb:found:${index}`, role: "option" });
-    const before = start > 50 ? `…${passage.text.slice(start - 50, start)}` : passage.text.slice(0, start);
-    const after = passage.text.slice(end, end + 90) + (passage.text.length > end + 90 ? "…" : "");
-    item.append(make("b", passage.section), before, make("mark", found), after);
-    item.addEventListener("click", () => goTo(passage, start, end));
-    return item;
+  /** @param {number} index */
+  function goTo(index) {
+    const match = matches[index];
+    if (!match) return;
+    chosen = index;
+    dialog.close();
+    if (site) return site.goTo(match, input.value);
+    const range = rbMatching.rangeOf(match);
+    if (!range) return;
+    rbPlace.remember();
+    history.pushState(null, "", `#${match.section.anchor}`);
+    rbPlace.showMatch(range);
   }
 
-  function search() {
-    const words = input.value.split(/\s+/).filter(Boolean).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-    const [phrase, ...each] = [words.join("\\s+"), ...words].map((source) => new RegExp(source, "i"));
-    const found = passages.filter(({ text }) => words.length && each.every((word) => word.test(text)));
-    const rank = (/** @type {Passage} */ { text, element }) => (phrase.test(text) ? 0 : 2) + (/^H\d/.test(element.tagName) ? 0 : 1);
-    const best = found.sort((a, b) => rank(a) - rank(b)).slice(0, MOST);
-    list.replaceChildren(...best.map((passage, index) => option(passage, rank(passage) < 2 ? phrase : each[0], index)));
-    const count = `${found.length || "No"} ${found.length === 1 ? "match" : "matches"}`;
-    status.textContent = words.length ? count : "Arrows choose, Enter goes, Esc closes";
-    choose(0);
+  /** @param {number} index Of the match to choose. */
+  function search(index) {
+    if (!sections) return;
+    matches = rbMatching.find(sections, input.value);
+    list.replaceChildren();
+    const count = `${matches.length || "No"} ${matches.length === 1 ? "match" : "matches"}`;
+    status.textContent = input.value.trim() ? count : "Arrows choose, Enter goes, Esc closes";
+    choose(index);
   }
 
-  function show() {
-    passages = readPage();
+  async function show() {
     CSS.highlights?.delete("found");
     document.body.append(dialog);
     dialog.showModal();
     input.select();
-    search();
+    status.textContent = "Loading…";
+    try {
+      sections = site ? await site.sections() : rbMatching.readPage();
+    } catch {
+      status.textContent = "The search index did not load";
+      return;
+    }
+    // The last choice stands, so that the next match is one key away.
+    search(chosen);
   }
 
-  input.addEventListener("input", search);
-  input.addEventListener("keydown", (event) => {
-    if (event.isComposing) return;
-    if (event.key === "Enter") /** @type {HTMLElement=} */ (list.children[chosen])?.click();
-    else if (event.key === "ArrowDown") choose(chosen + 1);
-    else if (event.key === "ArrowUp") choose(chosen - 1);
-    else if (event.key === "Escape") dialog.close();
-    else return;
+  input.addEventListener("input", () => search(0));
+  input.addEventListener("keydown", async (event) => {
+    if (event.isComposing || !["Enter", "ArrowDown", "ArrowUp", "Escape"].includes(event.key))
+      return;
     event.preventDefault();
+    if (event.key === "Escape") return dialog.close();
+    if (event.key !== "Enter") return choose(chosen + (event.key === "ArrowDown" ? 1 : -1));
+    // A quick reader presses Enter before the index is there.
+    if (!sections) await site?.sections();
+    goTo(chosen);
   });
-  dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
+  list.addEventListener("scroll", () => {
+    const isNearEnd = list.scrollTop + 3 * list.clientHeight > list.scrollHeight;
+    if (isNearEnd) listUpTo(list.children.length + BATCH);
+  });
+  dialog.addEventListener("click", ({ target }) => {
+    if (target === dialog) dialog.close();
+  });
   addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof HTMLElement && event.target.closest("input,textarea,select,[contenteditable]");
-    if (event.key !== "/" || event.ctrlKey || event.metaKey || (isTyping && (dialog.open || event.target !== input))) return;
+    if (event.key !== "/" || event.ctrlKey || event.metaKey || dialog.open) return;
+    const { target } = event;
+    const isField =
+      target instanceof Element && target.closest("input, textarea, [contenteditable]");
+    if (isField && target !== input) return;
     event.preventDefault();
     show();
   });
 
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "search-button" });
-  button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><circle cx="7" cy="7" r="5"/><path d="m11 11 3.5 3.5"/></svg>
-    Search<kbd aria-hidden="true">/</kbd>`;
+  const button = document.createElement("button");
+  button.type = "button";
+  button.className = "search-button";
+  button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><circle cx="7" cy="7" r="5"/>
+    <path d="m11 11 3.5 3.5"/></svg>Search<kbd aria-hidden="true">/</kbd>`;
   button.addEventListener("click", show);
-  document.querySelector(".page-tools")?.prepend(button);
+  // A project's own template may have no place for the tools, but a site always has its tree.
+  const tools = document.querySelector(".page-tools") ?? document.querySelector(".site-tree");
+  tools?.prepend(button);
 });

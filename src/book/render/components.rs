@@ -1,25 +1,20 @@
-//! Gives single elements the theme's shapes: callouts, code blocks, figures, tables, icons and marks.
+//! Gives single elements the theme's shapes: callouts, code blocks, tables, icons and marks.
 
-use crate::book::dom::urls;
-use crate::book::dom::{Element, Node};
+use super::figures;
+use crate::book::dom::{Element, Node, urls};
+use std::mem::take;
 use unicode_properties::{GeneralCategory, UnicodeEmoji, UnicodeGeneralCategory};
 
-pub fn dress(parent: &mut Element) {
-    let is_article = parent.tag == "main";
+pub fn apply(parent: &mut Element) {
     for element in parent.elements_mut() {
         if element.tag != "pre" {
-            dress(element);
+            apply(element);
         }
         match &*element.tag {
             "blockquote" => callout(element),
-            "pre" => code_block(element),
-            "table" => wrap(element, |table| {
-                Element::new("div", table.line)
-                    .class("table-wrapper")
-                    .with("tabindex", "0")
-                    .child(table)
-            }),
-            "p" => figure(element),
+            "pre" => *element = code_block(take(element)),
+            "table" => *element = scrolling_table(take(element)),
+            "p" => figures::convert_paragraph(element),
             "img" if element.get("alt").is_none() => element.set("alt", ""),
             "li" => list_mark(element),
             "details" => details_body(element),
@@ -28,205 +23,122 @@ pub fn dress(parent: &mut Element) {
             _ => {}
         }
     }
-    if is_article {
-        figure_lone_images(parent);
-    }
-}
-
-fn wrap(element: &mut Element, wrapper: impl FnOnce(Element) -> Element) {
-    *element = wrapper(std::mem::take(element));
 }
 
 fn callout(quote: &mut Element) {
     let Some(kind) = quote.take("data-alert") else {
         return;
     };
-    let class = if kind == "Caution" {
-        "danger".into()
-    } else {
-        kind.to_lowercase()
+    let class = match kind.as_str() {
+        "Caution" => "callout callout-danger".to_owned(),
+        other => format!("callout callout-{}", other.to_lowercase()),
     };
-    let title = bold_first_line(quote).unwrap_or_else(|| vec![Node::text(kind, quote.line)]);
-    quote.children.insert(
-        0,
-        Element::new("div", quote.line)
-            .class("callout-title")
-            .holding(title)
-            .into(),
-    );
+    let words = take_bold_first_line(quote).unwrap_or_else(|| vec![Node::text(kind, quote.line)]);
+    let title = Element::new("div", quote.line).class("callout-title");
+    quote.children.insert(0, title.holding(words).into());
     quote.tag = "div".into();
-    quote.set("class", format!("callout callout-{class}"));
+    quote.set("class", class);
 }
 
-/// Takes that line out of `quote`, if it is all bold.
-pub fn bold_first_line(quote: &mut Element) -> Option<Vec<Node>> {
-    let paragraph = quote
-        .children
-        .first_mut()?
-        .element_mut()
-        .filter(|first| first.tag == "p")?;
-    let ends_line = |next: &Node| {
-        next.is("br") || matches!(next, Node::Text(text) if text.text.starts_with('\n'))
+/// Takes the first line out of `quote`, if that line is all bold.
+pub fn take_bold_first_line(quote: &mut Element) -> Option<Vec<Node>> {
+    let paragraph = quote.children.first_mut()?.element_mut()?;
+    let is_whole_line = match paragraph.children.get(1) {
+        None => true,
+        Some(Node::Text(next)) => next.text.starts_with('\n'),
+        Some(next) => next.is("br"),
     };
-    if !paragraph.children.first()?.is("strong") || !paragraph.children.get(1).is_none_or(ends_line)
-    {
+    if paragraph.tag != "p" || !paragraph.children.first()?.is("strong") || !is_whole_line {
         return None;
     }
-    let title = std::mem::take(&mut paragraph.children.remove(0).element_mut()?.children);
-    match paragraph.children.first() {
-        Some(first) if first.is("br") => drop(paragraph.children.remove(0)),
-        Some(_) => {}
-        None => drop(quote.children.remove(0)),
+    let mut bold = paragraph.children.remove(0);
+    if paragraph.children.is_empty() {
+        quote.children.remove(0);
+    } else if paragraph.children[0].is("br") {
+        paragraph.children.remove(0);
     }
-    Some(title)
+    Some(take(&mut bold.element_mut()?.children))
 }
 
-fn code_block(pre: &mut Element) {
-    let title = pre.take("data-title");
-    wrap(pre, |pre| {
-        let new = |tag| Element::new(tag, pre.line);
-        let header = title.map(|title| {
-            new("div")
-                .class("code-block-header")
-                .child(new("span").saying(title))
-        });
-        // What scrolls must take the focus, or a keyboard cannot scroll it.
-        header
-            .into_iter()
-            .fold(new("div").class("code-block"), Element::child)
-            .child(pre.with("tabindex", "0"))
-    });
+fn code_block(mut pre: Element) -> Element {
+    let mut block = Element::new("div", pre.line).class("code-block");
+    if let Some(title) = pre.take("data-title") {
+        let label = Element::new("span", pre.line).saying(title);
+        let header = Element::new("div", pre.line).class("code-block-header");
+        block = block.child(header.child(label));
+    }
+    // What scrolls must take the focus, or a keyboard cannot scroll it.
+    block.child(pre.with("tabindex", "0"))
 }
 
-/// The picture, if `nodes` are one picture or one link around one.
-fn lone_image(nodes: &[Node]) -> Option<&Element> {
-    let mut seen = nodes.iter().filter(|node| !node.is_blank());
-    let only = seen.next()?.element().filter(|_| seen.next().is_none())?;
-    match &*only.tag {
-        "img" if only.get("align").is_none() => Some(only),
-        "a" => lone_image(&only.children),
-        _ => None,
-    }
-}
-
-fn figure(paragraph: &mut Element) {
-    if !paragraph.attributes.is_empty() || lone_image(&paragraph.children).is_none() {
-        return;
-    }
-    paragraph.tag = "figure".into();
-    let mut caption = None;
-    paragraph.visit_mut(&mut |image| {
-        caption = caption
-            .take()
-            .or_else(|| (image.tag == "img").then(|| image.take("title")).flatten())
-    });
-    paragraph.children.extend(caption.map(|text| {
-        Element::new("figcaption", paragraph.line)
-            .saying(text)
-            .into()
-    }));
-}
-
-/// A raw `<img>` between paragraphs.
-fn figure_lone_images(main: &mut Element) {
-    let is_block = |node: &Node| {
-        node.element()
-            .map_or(!matches!(node, Node::Text(_)), Element::is_block)
-    };
-    for run in main
-        .children
-        .split_mut(is_block)
-        .filter(|run| lone_image(run).is_some())
-    {
-        for image in run.iter_mut().filter_map(Node::element_mut) {
-            wrap(image, |image| Element::new("p", image.line).child(image));
-            figure(image);
-        }
-    }
-}
-
-/// A block that holds a caption moves into the figure before it, and replaces that figure's own.
-pub fn replace_captions(parent: &mut Element) {
-    let is_caption = |node: &Node| matches!(node, Node::Block(block) if block.holds.caption);
-    if !parent.children.iter().any(is_caption) {
-        return;
-    }
-    if parent.tag == "figure" {
-        return parent.children.retain(|child| !child.is("figcaption"));
-    }
-    for child in std::mem::take(&mut parent.children) {
-        let previous = parent
-            .children
-            .iter_mut()
-            .rfind(|node| !node.is_blank())
-            .and_then(Node::element_mut);
-        match previous.filter(|previous| previous.tag == "figure" && is_caption(&child)) {
-            Some(figure) => figure.children.push(child),
-            None => parent.children.push(child),
-        }
-    }
+fn scrolling_table(table: Element) -> Element {
+    Element::new("div", table.line)
+        .class("table-wrapper")
+        .with("tabindex", "0")
+        .child(table)
 }
 
 fn details_body(details: &mut Element) {
-    let start = details
+    let summary = details
         .children
         .iter()
-        .position(|child| child.is("summary"))
-        .map_or(0, |summary| summary + 1);
-    let body = details.children.split_off(start);
-    details.children.push(
-        Element::new("div", details.line)
-            .class("details-content")
-            .holding(body)
-            .into(),
-    );
+        .position(|child| child.is("summary"));
+    let body = details.children.split_off(summary.map_or(0, |at| at + 1));
+    let content = Element::new("div", details.line).class("details-content");
+    details.children.push(content.holding(body).into());
 }
 
 fn heading(heading: &mut Element) {
-    let is_picture = |c: char| {
-        !c.is_ascii()
-            && (c.is_emoji_char_or_emoji_component()
-                || c.general_category() == GeneralCategory::OtherSymbol)
-    };
-    set_apart(heading, |text| {
-        Some((
-            text.len() - text.trim_start_matches(is_picture).len(),
-            "section-icon",
-        ))
-    });
+    let text = opening_text(heading);
+    let icon_length = text.len() - text.trim_start_matches(is_picture).len();
+    wrap_opening(heading, icon_length, "section-icon");
     // The link is empty so that it adds nothing to the heading's text.
     if let Some(id) = heading.get("id") {
         let link = Element::new("a", heading.line)
             .class("heading-link")
-            .with("href", format!("#{}", urls::encode(id)));
-        heading
-            .children
-            .push(link.with("aria-label", "Link to this section").into());
+            .with("href", format!("#{}", urls::encode(id)))
+            .with("aria-label", "Link to this section");
+        heading.children.push(link.into());
     }
 }
 
-fn list_mark(item: &mut Element) {
-    let is_loose = item.children.first().is_some_and(|first| first.is("p"));
-    let Some(holder) = item.at_mut(if is_loose { &[0] } else { &[] }) else {
-        return;
-    };
-    set_apart(holder, |text| match text.chars().next()? {
-        mark @ ('✓' | '✔') if !text.contains('\u{fe0f}') => {
-            Some((mark.len_utf8(), "mark-pass"))
-        }
-        mark @ ('✗' | '✘') => Some((mark.len_utf8(), "mark-fail")),
-        _ => None,
-    });
+fn is_picture(c: char) -> bool {
+    !c.is_ascii()
+        && (c.is_emoji_char_or_emoji_component()
+            || c.general_category() == GeneralCategory::OtherSymbol)
 }
 
-/// Puts the start of an element's text in a span. `choose` gives its length and class.
-fn set_apart(element: &mut Element, choose: impl Fn(&str) -> Option<(usize, &'static str)>) {
-    if let Some(Node::Text(first)) = element.children.first_mut()
-        && let Some((length @ 1.., class)) = choose(&first.text)
+fn list_mark(item: &mut Element) {
+    const AS_EMOJI: char = '\u{fe0f}';
+    let holder = match item.children.first_mut() {
+        Some(Node::Element(paragraph)) if paragraph.tag == "p" => paragraph,
+        _ => item,
+    };
+    let text = opening_text(holder);
+    match text.chars().next() {
+        Some(mark @ ('✓' | '✔')) if !text.contains(AS_EMOJI) => {
+            wrap_opening(holder, mark.len_utf8(), "mark-pass");
+        }
+        Some(mark @ ('✗' | '✘')) => wrap_opening(holder, mark.len_utf8(), "mark-fail"),
+        _ => {}
+    }
+}
+
+/// The text that `element` has before any markup.
+fn opening_text(element: &Element) -> &str {
+    match element.children.first() {
+        Some(Node::Text(first)) => &first.text,
+        _ => "",
+    }
+}
+
+/// Puts the first `length` bytes of that text in a span.
+fn wrap_opening(element: &mut Element, length: usize, class: &str) {
+    if length > 0
+        && let Some(Node::Text(first)) = element.children.first_mut()
     {
-        let span = Element::new("span", first.line)
-            .class(class)
-            .saying(first.text.drain(..length).collect::<String>());
-        element.children.insert(0, span.into());
+        let opening: String = first.text.drain(..length).collect();
+        let span = Element::new("span", first.line).class(class);
+        element.children.insert(0, span.saying(opening).into());
     }
 }

@@ -1,4 +1,4 @@
-//! The table of contents: in the sidebar, and inline for narrow screens.
+//! A page's table of contents: in the sidebar, and inline for narrow screens.
 
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
@@ -13,12 +13,14 @@ pub struct Entry {
     below: Vec<Entry>,
 }
 
-/// Down to heading level `depth`; without one, the two highest levels in use, and always down to 3.
+/// The headings down to level `depth`. Without one: the two highest levels in use, and always
+/// down to 3.
 pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<Entry> {
     let title = main.at(title_path);
     let mut all = Vec::new();
     main.visit(&mut |heading| {
-        if let (Some(level), Some(anchor)) = (heading.heading_level(), heading.get("id"))
+        if let Some(level) = heading.heading_level()
+            && let Some(anchor) = heading.get("id")
             && !title.is_some_and(|title| std::ptr::eq(title, heading))
         {
             all.push(Entry {
@@ -32,16 +34,21 @@ pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<E
     let highest = all.iter().map(|entry| entry.level).min().unwrap_or(2);
     let depth = depth.unwrap_or(3.max(highest + 1));
     let mut top = Vec::new();
-    all.into_iter()
-        .filter(|entry| entry.level <= depth && !entry.text.is_empty())
-        .for_each(|entry| nest(&mut top, entry));
+    for entry in all {
+        if entry.level <= depth && !entry.text.is_empty() {
+            nest(&mut top, entry);
+        }
+    }
     top
 }
 
-fn label(heading: &Element) -> String {
+/// A heading's text, or the alt text of a heading that is only a picture.
+pub fn label(heading: &Element) -> String {
     let mut text = collapsed(&heading.text());
     heading.visit(&mut |image| {
-        if let Some(alt) = image.get("alt").filter(|_| text.is_empty()) {
+        if text.is_empty()
+            && let Some(alt) = image.get("alt")
+        {
             text = collapsed(alt);
         }
     });
@@ -61,31 +68,27 @@ fn link(entry: &Entry) -> Element {
         .saying(&entry.text)
 }
 
-fn list(items: impl Iterator<Item = Element>) -> Element {
-    Element::new("ul", 1)
-        .class("toc-list")
-        .holding(items.map(Node::from).collect())
-}
-
 pub fn sidebar(entries: &[Entry]) -> Option<Element> {
-    fn nested(entries: &[Entry]) -> Element {
-        list(entries.iter().map(|entry| {
-            let item = Element::new("li", 1).child(link(entry).class("toc-link"));
-            if entry.below.is_empty() {
-                item
-            } else {
-                item.child(nested(&entry.below))
-            }
-        }))
+    if entries.is_empty() {
+        return None;
     }
-    (!entries.is_empty()).then(|| {
-        Element::new("nav", 1)
-            .with("aria-label", "Contents")
-            .child(nested(entries))
-    })
+    let nav = Element::new("nav", 1).with("aria-label", "Contents");
+    Some(nav.child(nested_list(entries)))
 }
 
-/// Between the introduction and the first section.
+fn nested_list(entries: &[Entry]) -> Element {
+    let mut list = Element::new("ul", 1).class("toc-list");
+    for entry in entries {
+        let mut item = Element::new("li", 1).child(link(entry).class("toc-link"));
+        if !entry.below.is_empty() {
+            item = item.child(nested_list(&entry.below));
+        }
+        list.children.push(item.into());
+    }
+    list
+}
+
+/// Lists the top level between the introduction and the first section.
 pub fn insert_inline(main: &mut Element, entries: &[Entry]) {
     let entries = match entries {
         [only] => &only.below,
@@ -95,38 +98,32 @@ pub fn insert_inline(main: &mut Element, entries: &[Entry]) {
     let Some(path) = main.find(&|element| element.get("id") == Some(&first.anchor)) else {
         return;
     };
-    let is_directive = |node: &Node| matches!(node, Node::Comment(_)) || node.is_blank();
-    let index = main.children[..path[0]]
-        .iter()
-        .rposition(|node| !is_directive(node))
-        .map_or(0, |last| last + 1);
+    // A directive has to stay right before its heading.
+    let is_content = |node: &Node| !matches!(node, Node::Comment(_)) && !node.is_blank();
+    let last_of_introduction = main.children[..path[0]].iter().rposition(is_content);
+
+    let mut list = Element::new("ul", 1).class("toc-list");
+    for entry in entries {
+        let item = Element::new("li", 1).child(link(entry));
+        list.children.push(item.into());
+    }
+    let title = Element::new("div", 1).class("inline-toc-title");
     let nav = Element::new("nav", 1)
         .class("inline-toc")
-        .with("aria-label", "On this page");
-    let nav = nav.child(
-        Element::new("div", 1)
-            .class("inline-toc-title")
-            .saying("On this page"),
-    );
-    main.children.insert(
-        index,
-        nav.child(list(
-            entries
-                .iter()
-                .map(|entry| Element::new("li", 1).child(link(entry))),
-        ))
-        .into(),
-    );
+        .with("aria-label", "On this page")
+        .child(title.saying("On this page"))
+        .child(list);
+    let index = last_of_introduction.map_or(0, |last| last + 1);
+    main.children.insert(index, nav.into());
 }
 
+/// A warning if `block` holds contents that lack one of the `sections`.
 pub fn staleness(sections: &[String], block: &Block) -> Option<Diagnostic> {
     if !block.holds.contents {
         return None;
     }
-    let listed: HashSet<String> = block
-        .holds
-        .urls
-        .iter()
+    let addresses = block.holds.urls.iter();
+    let listed: HashSet<String> = addresses
         .filter_map(|(url, _)| Local::parse(url)?.fragment)
         .collect();
     let missing: Vec<String> = sections
@@ -134,12 +131,12 @@ pub fn staleness(sections: &[String], block: &Block) -> Option<Diagnostic> {
         .filter(|id| !listed.contains(*id))
         .map(|id| format!("#{id}"))
         .collect();
-    (!missing.is_empty()).then(|| {
-        Diagnostic::warning(
-            Rule::StaleContents,
-            "this block's contents no longer match the README's headings",
-        )
+    if missing.is_empty() {
+        return None;
+    }
+    let message = "this block's contents no longer match the README's headings";
+    let warning = Diagnostic::warning(Rule::StaleContents, message)
         .detail(format!("it has no link to {}", missing.join(", ")))
-        .help("add the links, or delete the block to get generated contents")
-    })
+        .help("add the links, or delete the block to get generated contents");
+    Some(warning)
 }

@@ -4,6 +4,7 @@ use crate::book::dom::collapsed;
 use crate::diagnostic::{Diagnostic, Rule, suggestion};
 
 const NAMES: [&str; 5] = ["collapse", "panel", "tinted", "lead", "tldr"];
+const QUOTES: [(char, char); 3] = [('"', '"'), ('\'', '\''), ('“', '”')];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Directive {
@@ -17,47 +18,48 @@ pub enum Directive {
 impl Directive {
     pub fn parse(comment: &str) -> Result<Self, Diagnostic> {
         let body = comment.split_once(':').map_or("", |(_, body)| body).trim();
-        let (name, rest) = body.split_at(
-            body.find(|c: char| !c.is_alphanumeric())
-                .unwrap_or(body.len()),
-        );
-        let problem = |message: String| Diagnostic::warning(Rule::Directive, message);
-        let quotes = [('"', '"'), ('\'', '\''), ('“', '”')];
-        let quoted = quotes
-            .iter()
-            .find_map(|&(open, close)| rest.trim().strip_prefix(open)?.strip_suffix(close));
-        let text = quoted
-            .map(|text| collapsed(&text.replace("\\\"", "\"")))
-            .filter(|text| !text.is_empty());
-        let directive = match name.to_ascii_lowercase().as_str() {
-            "collapse" => Self::Collapse(text),
-            "tinted" => Self::Tinted(text),
+        let name_end = body.find(|c: char| !c.is_alphanumeric());
+        let (name, rest) = body.split_at(name_end.unwrap_or(body.len()));
+        let without_text = match name.to_ascii_lowercase().as_str() {
+            "collapse" => return Ok(Self::Collapse(quoted_text(name, rest)?)),
+            "tinted" => return Ok(Self::Tinted(quoted_text(name, rest)?)),
             "panel" => Self::Panel,
             "lead" => Self::Lead,
             "tldr" => Self::Tldr,
             _ => {
-                return Err(
-                    problem(format!("unknown directive `{name}`")).help(suggestion(
-                        name,
-                        &NAMES,
-                        "the directives",
-                    )),
-                );
+                let help = suggestion(name, &NAMES, "the directives");
+                return Err(problem(format!("unknown directive `{name}`")).help(help));
             }
         };
-        match (&directive, rest.is_empty()) {
-            (_, true) => Ok(directive),
-            (Self::Collapse(_) | Self::Tinted(_), _) if quoted.is_some() => Ok(directive),
-            (Self::Collapse(_) | Self::Tinted(_), _) => {
-                Err(problem(format!("the text after `{name}` needs quotes"))
-                    .help(format!("write `<!-- book: {name} \"text\" -->`")))
-            }
-            _ => Err(problem(format!("`{name}` takes no text"))
-                .help(format!("write `<!-- book: {name} -->`"))),
+        if !rest.is_empty() {
+            let help = format!("write `<!-- book: {name} -->`");
+            return Err(problem(format!("`{name}` takes no text")).help(help));
         }
+        Ok(without_text)
     }
 
     pub fn is_for_heading(&self) -> bool {
         !matches!(self, Self::Lead | Self::Tldr)
     }
+}
+
+/// The optional text in `rest`, which is what follows the directive's name.
+fn quoted_text(name: &str, rest: &str) -> Result<Option<String>, Diagnostic> {
+    if rest.is_empty() {
+        return Ok(None);
+    }
+    for (open, close) in QUOTES {
+        if let Some(opened) = rest.trim().strip_prefix(open)
+            && let Some(inside) = opened.strip_suffix(close)
+        {
+            let text = collapsed(&inside.replace("\\\"", "\""));
+            return Ok(Some(text).filter(|text| !text.is_empty()));
+        }
+    }
+    let help = format!("write `<!-- book: {name} \"text\" -->`");
+    Err(problem(format!("the text after `{name}` needs quotes")).help(help))
+}
+
+fn problem(message: String) -> Diagnostic {
+    Diagnostic::warning(Rule::Directive, message)
 }

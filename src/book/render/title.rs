@@ -1,136 +1,131 @@
-//! The page's title and description, and what happens when a block brings its own.
+//! Finds a page's title, and handles a block that brings its own.
 
-use super::Settings;
+use super::description::{is_prose, shortened};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{Element, Node, collapsed};
 use crate::diagnostic::{Diagnostic, Rule};
 
-/// Makes sure of an `<h1>`. Gives the title as text, and the path to that heading.
-pub fn settle(
-    main: &mut Element,
-    given: Option<&str>,
-    kept: Option<String>,
-    settings: &Settings<'_>,
-) -> (String, Vec<usize>) {
-    let first = main.find(&|element| element.heading_level().is_some());
+/// Of a title that is taken from a sentence, in characters.
+const MAX_LENGTH: usize = 60;
+
+/// The words of which READMEs make their sections' names.
+#[rustfmt::skip]
+const SECTION_WORDS: [&str; 17] = [
+    "about", "contents", "contributing", "contributors", "documentation", "example", "examples",
+    "features", "install", "installation", "introduction", "licence", "license", "overview",
+    "started", "summary", "usage",
+];
+/// Words that go with those, as in "Getting started", and name no project.
+#[rustfmt::skip]
+const FILLER_WORDS: [&str; 24] = [
+    "advanced", "an", "and", "api", "basic", "code", "copyright", "get", "getting", "guide", "how",
+    "instructions", "key", "main", "me", "mit", "of", "quick", "setup", "table", "the", "this",
+    "to", "us",
+];
+
+/// What to call a document that has no heading for a title.
+pub struct Fallback<'a> {
+    pub name: &'a str,
+    pub is_front_page: bool,
+}
+
+pub struct Title {
+    pub text: String,
+    /// The way from `<main>` to the `<h1>`.
+    pub path: Vec<usize>,
+}
+
+impl Title {
+    /// Makes sure that `main` has an `<h1>`. `given` is from the settings or the front matter.
+    pub fn ensure(
+        main: &mut Element,
+        given: Option<&str>,
+        from_block: Option<&str>,
+        fallback: &Fallback<'_>,
+    ) -> Self {
+        let own_path = title_heading(main, given.is_some());
+        let own_text = own_path.as_ref().and_then(|path| text_at(main, path));
+        let text = match given.or(own_text.as_deref()).or(from_block) {
+            Some(text) => text.to_owned(),
+            None => derived_title(main, fallback),
+        };
+        if let Some(path) = own_path {
+            if let Some(heading) = main.at_mut(&path) {
+                heading.tag = "h1".into();
+            }
+            return Self { text, path };
+        }
+        let mut heading = Element::new("h1", 1).saying(&text);
+        if given.is_none() {
+            // It may be the folder's name, which differs between checkouts, so it is no content.
+            heading.set("class", "derived-title");
+        }
+        main.children.insert(0, heading.into());
+        Self {
+            text,
+            path: vec![0],
+        }
+    }
+
+    pub fn wrap_in_header(&self, main: &mut Element, subtitle: Option<Element>) {
+        let Some(heading) = main.at_mut(&self.path) else {
+            return;
+        };
+        let mut classes = vec!["article-title"];
+        classes.extend(heading.classes());
+        heading.set("class", classes.join(" "));
+        let mut header = Element::new("header", heading.line)
+            .class("article-header")
+            .child(std::mem::take(heading));
+        header.children.extend(subtitle.map(Node::from));
+        *heading = header;
+    }
+
+    pub fn remove_from(&self, main: &mut Element) -> Option<Element> {
+        let (index, parent) = self.path.split_last()?;
+        match main.at_mut(parent)?.children.remove(*index) {
+            Node::Element(heading) => Some(heading),
+            _ => None,
+        }
+    }
+}
+
+/// The way to the heading that names the whole document, if one does.
+fn title_heading(main: &Element, has_given_title: bool) -> Option<Vec<usize>> {
     let mut levels = Vec::new();
     main.visit(&mut |element| levels.extend(element.heading_level()));
-    let opens_document = first
-        .as_ref()
-        .is_some_and(|path| main.children[..path[0]].iter().all(says_nothing));
-    let text_at = |path: &Vec<usize>| main.at(path).map(|heading| collapsed(&heading.text()));
-    // A first heading that outranks all the others is the title, whatever its level.
-    let outranks = levels.len() > 1 && levels[1..].iter().all(|level| *level > levels[0]);
-    let peers = levels
-        .iter()
-        .filter(|level| **level == 1)
-        .count()
-        .saturating_sub(1);
-    let is_title = |path: &Vec<usize>| {
-        let before = main.children[..path[0]].iter().filter_map(Node::element);
-        let follows_prose = before.filter(|element| element.tag == "p").any(is_prose);
-        let is_section = text_at(path).is_some_and(|text| names_a_section(&text));
-        (opens_document && peers == 0 && first.as_ref() == Some(path))
-            || !(is_section || (follows_prose && peers > 0))
-    };
-    let own = match main.find(&|element| element.tag == "h1") {
-        None => first
-            .clone()
-            .filter(|_| opens_document && outranks && given.is_none()),
-        h1 => h1,
-    };
-    let own = own.filter(is_title);
-    let found = own
-        .as_ref()
-        .and_then(text_at)
-        .filter(|text| !text.is_empty());
-    let opening = first.as_ref().filter(|_| opens_document).and_then(text_at);
-    let opening = opening.filter(|text| !text.is_empty() && !names_a_section(text));
-    let title = given
-        .map(String::from)
-        .or(found)
-        .or(kept)
-        .or(opening)
-        .unwrap_or_else(|| settings.name.into());
-    if let Some(path) = own {
-        main.at_mut(&path)
-            .into_iter()
-            .for_each(|heading| heading.tag = "h1".into());
-        return (title, path);
-    }
-    // Such a title may come from the folder's name, which differs between checkouts, so it is no content.
-    let heading = Element::new("h1", 1).saying(&title);
-    main.children.insert(
-        0,
-        if given.is_some() {
-            heading
+    let (first_level, later_levels) = levels.split_first()?;
+    let opening = opening_heading(main);
+    let Some(h1) = main.find(&|element| element.tag == "h1") else {
+        // An opening heading that outranks all the others is the title, whatever its level.
+        let outranks = later_levels.iter().min() > Some(first_level);
+        return if outranks && !has_given_title {
+            opening
         } else {
-            heading.class("derived-title")
-        }
-        .into(),
-    );
-    (title, vec![0])
-}
-
-/// Whether a heading is one of those that READMEs give their sections.
-fn names_a_section(heading: &str) -> bool {
-    const USUAL: &str = "about contents contributing contributors documentation example examples features \
-        install installation introduction licence license overview started summary usage";
-    let heading = heading.to_lowercase();
-    let words: Vec<&str> = heading
-        .split(|c: char| !c.is_alphanumeric() && c != '-')
-        .filter(|word| !word.is_empty())
-        .collect();
-    words.len() <= 3
-        && words
-            .iter()
-            .any(|word| USUAL.split(' ').any(|usual| usual == *word))
-}
-
-/// Not a row of links or badges.
-fn is_prose(paragraph: &Element) -> bool {
-    paragraph.children.iter().any(|child| match child {
-        Node::Text(text) => text.text.contains(char::is_alphanumeric),
-        Node::Element(element) => element.tag != "a" && is_prose(element),
-        _ => false,
-    })
-}
-
-/// The first sentence-like paragraph of the introduction, cut to the length that search engines show.
-pub fn description(main: &Element) -> String {
-    const LENGTH: usize = 160;
-    let (mut texts, mut has_ended) = (Vec::new(), false);
-    for block in main
-        .elements()
-        .take(30)
-        .filter(|block| block.get("data-alert").is_none())
-    {
-        block.visit(&mut |element| {
-            let is_licence = || element.text().to_lowercase().contains("licen");
-            has_ended |= element.heading_level().is_some() && (!texts.is_empty() || is_licence());
-            texts.extend(
-                (!has_ended && element.tag == "p" && is_prose(element))
-                    .then(|| collapsed(&element.text())),
-            );
-        });
+            None
+        };
+    };
+    let is_only_h1 = levels.iter().filter(|level| **level == 1).count() == 1;
+    if is_only_h1 && opening.as_ref() == Some(&h1) {
+        return Some(h1);
     }
-    let text = texts
-        .iter()
-        .find(|text| text.chars().count() > 20)
-        .or(texts.first())
-        .cloned()
-        .unwrap_or_default();
-    match text.char_indices().nth(LENGTH) {
-        Some((end, _)) => {
-            format!(
-                "{}…",
-                text[..end]
-                    .rsplit_once(' ')
-                    .map_or(&text[..end], |(words, _)| words)
-            )
-        }
-        None => text,
+    if text_at(main, &h1).is_some_and(|text| names_a_section(&text)) {
+        return None;
     }
+    // Several h1s after an introduction are the sections of a document with no title.
+    let mut above = main.children[..h1[0]].iter().filter_map(Node::element);
+    let follows_prose = above.any(|element| element.tag == "p" && is_prose(element));
+    if follows_prose && !is_only_h1 {
+        return None;
+    }
+    Some(h1)
+}
+
+/// The way to the first heading, if nothing is said before it.
+fn opening_heading(main: &Element) -> Option<Vec<usize>> {
+    let path = main.find(&|element| element.heading_level().is_some())?;
+    let is_opening = main.children[..path[0]].iter().all(says_nothing);
+    is_opening.then_some(path)
 }
 
 /// True of comments, and of rows of badges.
@@ -142,76 +137,105 @@ fn says_nothing(node: &Node) -> bool {
     }
 }
 
-pub fn dress(main: &mut Element, path: &[usize], subtitle: Option<Element>) {
-    let Some(heading) = main.at_mut(path) else {
-        return;
+fn text_at(main: &Element, path: &[usize]) -> Option<String> {
+    let text = collapsed(&main.at(path)?.text());
+    (!text.is_empty()).then_some(text)
+}
+
+/// The title of a document that has no heading for one.
+fn derived_title(main: &Element, fallback: &Fallback<'_>) -> String {
+    if let Some(opening) = opening_heading(main).and_then(|path| text_at(main, &path))
+        && !(fallback.is_front_page && names_a_section(&opening))
+    {
+        return opening;
+    }
+    if !fallback.is_front_page
+        && let Some(words) = first_words(main)
+    {
+        return words;
+    }
+    fallback.name.to_owned()
+}
+
+/// The first heading or sentence, whichever comes first.
+fn first_words(main: &Element) -> Option<String> {
+    let has_words = |element: &Element| {
+        (element.tag == "p" || element.heading_level().is_some()) && is_prose(element)
     };
-    let classes: Vec<&str> = ["article-title"]
-        .into_iter()
-        .chain(heading.classes())
-        .collect();
-    heading.set("class", classes.join(" "));
-    let header = Element::new("header", heading.line)
-        .class("article-header")
-        .child(std::mem::take(heading));
-    *heading = subtitle.into_iter().fold(header, Element::child);
+    let text = text_at(main, &main.find(&has_words)?)?;
+    let ends = [". ", "。", "! ", "！", "? ", "？"];
+    let end = ends.iter().filter_map(|end| text.find(end)).min();
+    let sentence = text[..end.unwrap_or(text.len())].trim_end_matches(['.', ':']);
+    (!sentence.is_empty()).then(|| shortened(sentence, MAX_LENGTH))
 }
 
-pub fn remove(main: &mut Element, path: &[usize]) -> Option<Element> {
-    let (index, parent) = path.split_last()?;
-    main.at_mut(parent)?
-        .children
-        .remove(*index)
-        .element()
-        .cloned()
+/// True of "Usage" and "Getting started", but not of "Example Project".
+fn names_a_section(heading: &str) -> bool {
+    let heading = heading.to_lowercase();
+    let mut has_section_word = false;
+    for word in heading.split(|c: char| !c.is_alphanumeric() && c != '-') {
+        if SECTION_WORDS.contains(&word) {
+            has_section_word = true;
+        } else if word.contains(char::is_alphabetic) && !FILLER_WORDS.contains(&word) {
+            return false;
+        }
+    }
+    has_section_word
 }
 
-/// Keeps the replaced heading's anchors and the subtitle beside the block that holds the title.
-pub fn follow_block(
+/// Keeps the `replaced` heading's anchors, and the subtitle, beside the block that has the title.
+pub fn place_beside_block(
     main: &mut Element,
-    replaced: Option<&Element>,
+    replaced: &Element,
     subtitle: Option<Element>,
     outside: &[&Block],
 ) {
-    let Some(replaced) = replaced else { return };
-    let blocks = main.blocks();
-    let is_taken = |id: &str| {
-        blocks
-            .iter()
-            .chain(outside)
-            .any(|block| block.holds.anchors.iter().any(|own| own == id))
-    };
+    let mut blocks = main.blocks();
+    blocks.extend(outside);
+    let taken: Vec<&String> = blocks
+        .iter()
+        .flat_map(|block| &block.holds.anchors)
+        .collect();
     let mut anchors: Vec<Node> = Vec::new();
     replaced.visit(&mut |element| {
-        let free = element.anchors().filter(|id| !is_taken(id));
-        anchors.extend(free.map(|id| Element::new("div", replaced.line).with("id", id).into()));
+        for id in element.anchors() {
+            if !taken.iter().any(|taken| *taken == id) {
+                anchors.push(Element::new("div", replaced.line).with("id", id).into());
+            }
+        }
     });
-    let holds_title =
-        |node: &Node| matches!(node, Node::Block(block) if block.holds.title.is_some());
-    let is_parent = |element: &Element| element.children.iter().any(holds_title);
-    // These are block elements, which would end a paragraph, so they go beside the outermost element.
-    let index = main
-        .children
-        .iter()
-        .position(holds_title)
-        .or(main.find(&is_parent).map(|path| path[0]));
-    let after = index.map_or(0, |index| index + 1);
-    main.children.splice(after..after, subtitle.map(Node::from));
-    main.children
-        .splice(index.unwrap_or(0)..index.unwrap_or(0), anchors);
+    let position = position_of_title_block(main);
+    if let Some(subtitle) = subtitle {
+        let after = position.map_or(0, |position| position + 1);
+        main.children.insert(after, subtitle.into());
+    }
+    let before = position.unwrap_or(0);
+    main.children.splice(before..before, anchors);
 }
 
+/// Among the children of `main`, since a `<div>` or a `<p>` deeper in would end a paragraph.
+fn position_of_title_block(main: &Element) -> Option<usize> {
+    let has_title = |node: &Node| matches!(node, Node::Block(block) if block.holds.title.is_some());
+    if let Some(position) = main.children.iter().position(has_title) {
+        return Some(position);
+    }
+    let path = main.find(&|parent| parent.children.iter().any(has_title))?;
+    Some(path[0])
+}
+
+/// A warning if `block` has another title than the heading that it `replaced`.
 pub fn staleness(replaced: &Element, block: &Block) -> Option<Diagnostic> {
-    let (kept, own) = (block.holds.title.as_ref()?, collapsed(&replaced.text()));
-    let letters = |text: &str| {
-        text.to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric(), "")
-    };
-    (letters(kept) != letters(&own) && !replaced.has_class("derived-title")).then(|| {
-        Diagnostic::warning(
-            Rule::StaleTitle,
-            format!("this block's title is \"{kept}\", but the README's is \"{own}\""),
-        )
-        .help("edit the block's <h1>, or delete it to get the README's title")
-    })
+    let kept = block.holds.title.as_ref()?;
+    let own = collapsed(&replaced.text());
+    if letters(kept) == letters(&own) || replaced.has_class("derived-title") {
+        return None;
+    }
+    let message = format!("this block's title is \"{kept}\", but the README's is \"{own}\"");
+    let help = "edit the block's <h1>, or delete it to get the README's title";
+    Some(Diagnostic::warning(Rule::StaleTitle, message).help(help))
+}
+
+fn letters(text: &str) -> String {
+    text.to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "")
 }

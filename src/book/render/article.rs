@@ -1,0 +1,158 @@
+//! Makes a document into an article: its title, description, contents, components and sections.
+
+use super::title::{self, Fallback, Title};
+use super::{components, contents, description, figures, sections};
+use crate::book::dom::Element;
+use crate::book::dom::blocks::Block;
+use crate::book::keep::{FORMAT_ATTRIBUTE, FORMAT_VERSION, SOURCE_ATTRIBUTE};
+use crate::book::markdown::Document;
+use crate::diagnostic::Diagnostic;
+use std::path::Path;
+
+/// The id of `<main>`, which the skip link leads to. No heading's anchor has a colon.
+pub const MAIN_ID: &str = "rb:main";
+
+pub struct ArticleSettings<'a> {
+    pub file: &'a Path,
+    pub title: Option<&'a str>,
+    pub subtitle: Option<&'a str>,
+    /// The title of a document that offers none.
+    pub name: &'a str,
+    pub toc_depth: Option<u8>,
+    /// The project's name suits its front page. Any other page is better named by its own words.
+    pub is_front_page: bool,
+}
+
+#[derive(Clone)]
+pub struct Article {
+    pub main: Element,
+    pub title: String,
+    pub description: String,
+    /// From the front matter.
+    pub language: Option<String>,
+    /// The `<nav>` of the sidebar.
+    pub contents: Option<Element>,
+    /// Those of the README.
+    pub own_blocks: Vec<Block>,
+    pub(super) replaced: Replaced,
+    /// The anchors that inline contents should list.
+    sections: Vec<String>,
+    /// The README's title, if a block stands in its place.
+    replaced_heading: Option<Element>,
+    /// A subtitle that waits for that block to be placed.
+    subtitle: Option<Element>,
+}
+
+/// The generated parts that HTML-ONLY blocks take the place of.
+#[derive(Clone, Default)]
+pub(super) struct Replaced {
+    /// The text of the block's `<h1>`.
+    title: Option<String>,
+    subtitle: bool,
+    contents: bool,
+    caption: bool,
+    pub footer: bool,
+}
+
+impl Replaced {
+    fn by<'a>(blocks: impl Iterator<Item = &'a Block>) -> Self {
+        let mut replaced = Self::default();
+        for Block { holds, .. } in blocks {
+            if replaced.title.is_none() {
+                replaced.title = holds.title.clone();
+            }
+            replaced.subtitle |= holds.subtitle;
+            replaced.contents |= holds.contents;
+            replaced.caption |= holds.caption;
+            replaced.footer |= holds.footer;
+        }
+        replaced
+    }
+}
+
+impl Article {
+    /// Leaves out what the README's own blocks, or those `kept` in the page, take the place of.
+    pub fn build(
+        document: Document,
+        settings: &ArticleSettings<'_>,
+        kept: &[&Block],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut main = document.root;
+        let front_matter = document.front_matter;
+        let replaced = Replaced::by(document.blocks.iter().chain(kept.iter().copied()));
+
+        let given_title = settings.title.or(front_matter.title.as_deref());
+        let given_title = given_title.filter(|title| !title.trim().is_empty());
+        let fallback = Fallback {
+            name: settings.name,
+            is_front_page: settings.is_front_page,
+        };
+        let title = Title::ensure(&mut main, given_title, replaced.title.as_deref(), &fallback);
+        let description = match &front_matter.description {
+            Some(description) => description.clone(),
+            None => description::of(&main, &title.path),
+        };
+        let entries = contents::entries(&main, &title.path, settings.toc_depth);
+
+        let mut subtitle = match settings.subtitle {
+            Some(text) if !replaced.subtitle => {
+                Some(Element::new("p", 1).class("article-subtitle").saying(text))
+            }
+            _ => None,
+        };
+        let mut replaced_heading = None;
+        if replaced.title.is_some() {
+            replaced_heading = title.remove_from(&mut main);
+        } else {
+            title.wrap_in_header(&mut main, subtitle.take());
+        }
+        if !replaced.contents {
+            contents::insert_inline(&mut main, &entries);
+        }
+        components::apply(&mut main);
+        figures::wrap_lone_images(&mut main);
+        sections::apply_directives(&mut main, settings.file, warnings);
+
+        main.set("id", MAIN_ID);
+        main.set("class", "main-content");
+        main.set(FORMAT_ATTRIBUTE, FORMAT_VERSION.to_string());
+        let file_name = settings.file.file_name().unwrap_or_default();
+        main.set(
+            SOURCE_ATTRIBUTE,
+            file_name.to_string_lossy().to_ascii_lowercase(),
+        );
+        Self {
+            main,
+            title: title.text,
+            description,
+            language: None,
+            contents: contents::sidebar(&entries),
+            own_blocks: document.blocks,
+            replaced,
+            sections: entries.into_iter().map(|entry| entry.anchor).collect(),
+            replaced_heading,
+            subtitle,
+        }
+    }
+
+    /// The last step, once the kept blocks are in `main` or among those `outside` it.
+    pub fn finish(&mut self, outside: &[&Block]) {
+        if self.replaced.caption {
+            self.main.visit_mut(&mut figures::replace_captions);
+        }
+        if let Some(heading) = &self.replaced_heading {
+            title::place_beside_block(&mut self.main, heading, self.subtitle.take(), outside);
+        }
+    }
+
+    /// Warnings if `block` replaces a title or contents that the README has since changed.
+    pub fn staleness(&self, block: &Block) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        if let Some(heading) = &self.replaced_heading {
+            warnings.extend(title::staleness(heading, block));
+        }
+        warnings.extend(contents::staleness(&self.sections, block));
+        warnings
+    }
+}

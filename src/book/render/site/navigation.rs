@@ -1,0 +1,195 @@
+//! What one page shows of its site: the tree around it, and its previous and next page.
+//!
+//! A small site's pages each show the whole tree. A large site's show only the way to the page and
+//! a run of its neighbours, so that no page grows with the site.
+
+use super::tree::{self, Item, Shape};
+use super::{PAGE_LIST, escaped, markdown_files};
+use crate::book::dom::urls;
+use crate::book::site_index::{Entry, EntryKind, HOME, SiteIndex};
+use serde::Serialize;
+
+/// Up to so many pages, every folder of the tree starts open.
+const MAX_PAGES_ALL_OPEN: usize = 40;
+/// Up to so many pages, each carries the whole tree.
+const MAX_PAGES_WHOLE_TREE: usize = 120;
+/// In a larger site, a page lists so many entries of each folder that it is in.
+const ENTRIES_IN_RUN: usize = 30;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Navigation {
+    items: Vec<Item>,
+    is_whole_tree: bool,
+    position: Option<usize>,
+    previous: Option<Link>,
+    next: Option<Link>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct Link {
+    title: String,
+    url: String,
+}
+
+/// What a template gets as `site`.
+#[derive(Serialize)]
+pub struct SiteLinks {
+    home: String,
+    has_tree: bool,
+    previous: Option<Link>,
+    next: Option<Link>,
+    /// The page's position, and the script that has its Markdown under that number.
+    position: Option<usize>,
+    markdown_script: Option<String>,
+}
+
+impl Navigation {
+    /// `position` is None for a page that is not in the tree.
+    pub fn of(index: &SiteIndex, position: Option<usize>) -> Self {
+        let page = position.and_then(|position| index.pages.get(position));
+        let trail = page.map_or(&[][..], |page| &page.trail);
+        let is_whole_tree = index.pages.len() <= MAX_PAGES_WHOLE_TREE;
+        let items = if is_whole_tree {
+            let is_all_open = index.pages.len() <= MAX_PAGES_ALL_OPEN;
+            all_items(index, &index.tree, trail, is_all_open)
+        } else {
+            nearby_items(index, &index.tree, trail)
+        };
+        let neighbour = |step: isize| {
+            let page = index.pages.get(position?.checked_add_signed(step)?)?;
+            Some(Link {
+                title: page.title.clone(),
+                url: urls::encode_path(&page.address),
+            })
+        };
+        Self {
+            items,
+            is_whole_tree,
+            position,
+            previous: neighbour(-1),
+            next: neighbour(1),
+        }
+    }
+
+    /// A site of one page needs none.
+    fn has_tree(&self) -> bool {
+        self.position.is_none() || self.previous.is_some() || self.next.is_some()
+    }
+
+    pub(in crate::book::render) fn tree_html(&self, root: &str) -> String {
+        if !self.has_tree() {
+            return String::new();
+        }
+        let root = escaped(root);
+        let mut html =
+            format!("<nav class=\"site-tree\" aria-label=\"Pages\" data-root=\"{root}\">\n");
+        tree::write_list(&mut html, &self.items, &root);
+        if !self.is_whole_tree {
+            html += &format!("<a class=\"tree-all\" href=\"{root}{PAGE_LIST}\">All pages</a>\n");
+        }
+        html + "</nav>\n"
+    }
+
+    pub(in crate::book::render) fn links(&self, root: &str) -> SiteLinks {
+        let from_page = |link: &Link| Link {
+            title: link.title.clone(),
+            url: format!("{root}{}", link.url),
+        };
+        let markdown_script = self.position.map(markdown_files::path_for);
+        SiteLinks {
+            home: format!("{root}{HOME}"),
+            has_tree: self.has_tree(),
+            previous: self.previous.as_ref().map(from_page),
+            next: self.next.as_ref().map(from_page),
+            position: self.position,
+            markdown_script: markdown_script.map(|path| format!("{root}{path}")),
+        }
+    }
+}
+
+/// The whole tree, if the site is too large for each page to carry it.
+pub fn page_list_html(index: &SiteIndex, root: &str) -> Option<String> {
+    if index.pages.len() <= MAX_PAGES_WHOLE_TREE {
+        return None;
+    }
+    let items = all_items(index, &index.tree, &[], true);
+    let mut html = String::from("<div class=\"page-list\">\n");
+    tree::write_list(&mut html, &items, &escaped(root));
+    Some(html + "</div>\n")
+}
+
+/// What is left of `trail` within the entry at `position`, if the trail goes through that entry.
+fn trail_within(trail: &[usize], position: usize) -> Option<&[usize]> {
+    trail.strip_prefix(&[position])
+}
+
+/// Every entry. `trail` leads from `entries` to the current page, and is empty if none does.
+fn all_items(index: &SiteIndex, entries: &[Entry], trail: &[usize], open: bool) -> Vec<Item> {
+    let mut items = Vec::new();
+    for (position, entry) in entries.iter().enumerate() {
+        let within = trail_within(trail, position);
+        let mut item = item_for(index, entry, within);
+        item.is_open |= open;
+        item.children = all_items(index, &entry.children, within.unwrap_or_default(), open);
+        items.push(item);
+    }
+    items
+}
+
+/// The run of entries that `trail` goes through. The runs are fixed, so that the list stays still
+/// as a reader goes from page to page.
+fn nearby_items(index: &SiteIndex, entries: &[Entry], trail: &[usize]) -> Vec<Item> {
+    let current = trail.first().copied().unwrap_or(0);
+    let start = current - current % ENTRIES_IN_RUN;
+    let end = entries.len().min(start + ENTRIES_IN_RUN);
+    let mut items = Vec::new();
+    if start > 0 {
+        let address = entries[..start]
+            .iter()
+            .rev()
+            .find_map(|e| first_address(index, e));
+        items.push(Item::new(format!("{start} earlier"), address, Shape::More));
+    }
+    for (position, entry) in entries.iter().enumerate().take(end).skip(start) {
+        let within = trail_within(trail, position);
+        let mut item = item_for(index, entry, within);
+        if let Some(within) = within {
+            item.children = nearby_items(index, &entry.children, within);
+        } else if !entry.children.is_empty() {
+            item.shape = Shape::Unlisted;
+            item.address = first_address(index, entry);
+        }
+        items.push(item);
+    }
+    if end < entries.len() {
+        let address = entries[end..].iter().find_map(|e| first_address(index, e));
+        let label = format!("{} more", entries.len() - end);
+        items.push(Item::new(label, address, Shape::More));
+    }
+    items
+}
+
+/// Without its children.
+fn item_for(index: &SiteIndex, entry: &Entry, trail_within: Option<&[usize]>) -> Item {
+    let shape = match entry.kind {
+        EntryKind::Part => Shape::Part,
+        _ => Shape::Plain,
+    };
+    let mut item = Item::new(entry.label.clone(), own_address(index, entry), shape);
+    item.is_open = trail_within.is_some();
+    item.is_current = trail_within.is_some_and(<[usize]>::is_empty);
+    item
+}
+
+fn own_address(index: &SiteIndex, entry: &Entry) -> Option<String> {
+    let EntryKind::Page(position) = entry.kind else {
+        return None;
+    };
+    Some(urls::encode_path(&index.pages.get(position)?.address))
+}
+
+/// Of the entry's own page, or else of the first page under it.
+fn first_address(index: &SiteIndex, entry: &Entry) -> Option<String> {
+    let mut children = entry.children.iter();
+    own_address(index, entry).or_else(|| children.find_map(|child| first_address(index, child)))
+}

@@ -1,0 +1,82 @@
+//! A site's pages that have no Markdown: for a wrong address, for an old one, and the list of all.
+
+use super::site::{NOT_FOUND, PAGE_LIST, SiteFile, escaped, page_list_html};
+use super::theme::{PageDetails, PlainPage, Theme};
+use crate::book::dom::urls;
+use crate::book::site_index::{HOME, SiteIndex};
+use crate::diagnostic::Result;
+
+impl Theme {
+    pub fn not_found(&self, details: &PageDetails) -> Result<SiteFile> {
+        let body = format!(
+            "<p class=\"lead\">There is no page at this address. It may have moved.</p>\n\
+             <p><a href=\"{}{HOME}\">Go to the front page</a></p>\n",
+            escaped(&details.root)
+        );
+        let page = PlainPage {
+            title: "Page not found",
+            body: &body,
+            is_served_anywhere: true,
+        };
+        let details = PageDetails {
+            url: None,
+            head: format!(
+                "<meta name=\"robots\" content=\"noindex\">\n{}",
+                details.head
+            ),
+            ..details.clone()
+        };
+        Ok(SiteFile {
+            path: NOT_FOUND.into(),
+            text: self.plain_page(&page, &details)?,
+        })
+    }
+
+    /// Only a site too large for each page to carry the whole tree has one.
+    pub fn page_list(&self, index: &SiteIndex, details: &PageDetails) -> Result<Option<SiteFile>> {
+        let Some(body) = page_list_html(index, &details.root) else {
+            return Ok(None);
+        };
+        let page = PlainPage {
+            title: "All pages",
+            body: &body,
+            is_served_anywhere: false,
+        };
+        Ok(Some(SiteFile {
+            path: PAGE_LIST.into(),
+            text: self.plain_page(&page, details)?,
+        }))
+    }
+}
+
+/// A page at `from` that forwards to `to`. Both are paths from the top of the site.
+pub fn redirect_page(from: &str, to: &str, title: &str, canonical: Option<&str>) -> SiteFile {
+    // Unencoded, an opening quote would be read as the start of a quoted address.
+    let link = urls::relative(urls::folder_of(from), to).replace('\'', "%27");
+    let canonical = escaped(canonical.unwrap_or(&link));
+    let (link, title) = (escaped(&link), escaped(title));
+    // The script keeps the #section of the old address, which the refresh would drop.
+    let text = format!(
+        r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<title>{title}</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta name="generator" content="ralph-book">
+<meta http-equiv="refresh" content="0; url={link}">
+<link rel="canonical" href="{canonical}">
+</head>
+<body>
+<p>This page has moved to <a href="{link}">{title}</a>.</p>
+<script>location.replace(document.links[0].href + location.search + location.hash);</script>
+</body>
+</html>
+"#
+    );
+    SiteFile {
+        path: from.into(),
+        text,
+    }
+}

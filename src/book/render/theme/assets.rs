@@ -1,0 +1,167 @@
+//! A page's style and script: joined and inlined for a lone page, shared files for a site.
+
+use super::features::{Feature, Features};
+use super::{built_in, minify};
+use crate::book::align::Hash;
+use crate::book::render::site::{SHARED_FOLDER, SiteFile};
+use std::collections::BTreeMap;
+use strum::IntoEnumIterator;
+
+/// What every page has. `controls.css` comes early so that a project's own files overrule it.
+const STYLES: [&str; 6] = [
+    "tokens.css",
+    "controls.css",
+    "layout.css",
+    "prose.css",
+    "components.css",
+    "print.css",
+];
+const SCRIPTS: [&str; 4] = ["place.js", "matching.js", "page.js", "search.js"];
+
+pub struct Assets {
+    style: Bundle,
+    script: Bundle,
+    feature_styles: BTreeMap<Feature, Bundle>,
+    feature_scripts: BTreeMap<Feature, Bundle>,
+}
+
+/// Text that a page inlines, or links to.
+struct Bundle {
+    text: String,
+    /// In a site.
+    path: String,
+    /// The path, with a query that changes with the text, so that no browser keeps an old one.
+    address: String,
+}
+
+impl Bundle {
+    fn new(name: &str, text: String) -> Self {
+        let path = format!("{SHARED_FOLDER}/{name}");
+        let address = format!("{path}?v={}", Hash::of(text.bytes()));
+        Self {
+            text,
+            path,
+            address,
+        }
+    }
+}
+
+impl Assets {
+    pub fn new(own: &BTreeMap<String, String>, accent: Option<&str>) -> Self {
+        let text_of = |name: &str| match own.get(name) {
+            // The semicolon ends a last statement that would run on into the next file.
+            Some(text) if name.ends_with(".js") => format!("{text}\n;\n"),
+            Some(text) => text.clone(),
+            None if name.ends_with(".js") => minify::script(built_in(name)),
+            None => minify::style(built_in(name)),
+        };
+        let bundles_of_features = |extension: &str| {
+            let mut bundles = BTreeMap::new();
+            for feature in Feature::iter() {
+                let name = format!("{}.{extension}", <&str>::from(feature));
+                let text = text_of(&name);
+                if !text.is_empty() {
+                    bundles.insert(feature, Bundle::new(&name, text));
+                }
+            }
+            bundles
+        };
+        let mut style = STYLES.map(text_of).concat();
+        if let Some(colour) = accent {
+            style += &format!(":root {{ --brand: {colour}; }}\n");
+        }
+        Self {
+            style: Bundle::new("style.css", style),
+            script: Bundle::new("script.js", SCRIPTS.map(text_of).concat()),
+            feature_styles: bundles_of_features("css"),
+            feature_scripts: bundles_of_features("js"),
+        }
+    }
+
+    fn styles<'a>(&'a self, features: &'a Features) -> impl Iterator<Item = &'a Bundle> {
+        let of_features = features.iter().filter_map(|f| self.feature_styles.get(f));
+        std::iter::once(&self.style).chain(of_features)
+    }
+
+    fn scripts<'a>(&'a self, features: &'a Features) -> impl Iterator<Item = &'a Bundle> {
+        let of_features = features.iter().filter_map(|f| self.feature_scripts.get(f));
+        std::iter::once(&self.script).chain(of_features)
+    }
+
+    /// All of a page's style, with the project's own `css` last, to go inside `<style>`.
+    pub fn inline_style(&self, features: &Features, css: &str) -> String {
+        // A browser ignores an `@import` that follows a rule.
+        let (imports, rules) = css.split_at(length_of_imports(css));
+        let mut style = imports.to_owned();
+        style.extend(self.styles(features).map(|bundle| bundle.text.as_str()));
+        style.push_str(rules);
+        without_end_tag(&style, "style")
+    }
+
+    /// All of a page's script, to go inside `<script>`.
+    pub fn inline_script(&self, features: &Features) -> String {
+        let texts = self.scripts(features).map(|bundle| bundle.text.as_str());
+        without_end_tag(&texts.collect::<String>(), "script")
+    }
+
+    pub fn style_addresses(&self, features: &Features, root: &str) -> Vec<String> {
+        addresses(self.styles(features), root)
+    }
+
+    pub fn script_addresses(&self, features: &Features, root: &str) -> Vec<String> {
+        addresses(self.scripts(features), root)
+    }
+
+    pub fn site_files(&self) -> Vec<SiteFile> {
+        // The page that needs `NotFound` carries all its files within it.
+        let features = Feature::iter().filter(|feature| *feature != Feature::NotFound);
+        let features = features.collect();
+        let bundles = self.styles(&features).chain(self.scripts(&features));
+        let files = bundles.map(|bundle| SiteFile {
+            path: bundle.path.clone(),
+            text: bundle.text.clone(),
+        });
+        files.collect()
+    }
+}
+
+fn addresses<'a>(bundles: impl Iterator<Item = &'a Bundle>, root: &str) -> Vec<String> {
+    bundles
+        .map(|bundle| format!("{root}{}", bundle.address))
+        .collect()
+}
+
+/// How much of a style sheet's start is `@import` lines, with the comments between them.
+fn length_of_imports(css: &str) -> usize {
+    let mut length = 0;
+    let mut rest = css;
+    loop {
+        rest = rest.trim_start();
+        if let Some(comment) = rest.strip_prefix("/*") {
+            rest = comment.split_once("*/").map_or("", |(_, after)| after);
+            continue;
+        }
+        // An address may hold a semicolon, so the statement ends at the last one on its line.
+        let line = rest.lines().next().unwrap_or("");
+        let statements = line.split('{').next().unwrap_or("");
+        match statements.rfind(';') {
+            Some(end) if rest.starts_with("@import") => rest = &rest[end + 1..],
+            _ => return length,
+        }
+        length = css.len() - rest.len();
+    }
+}
+
+/// Keeps `text` from ending the element that holds it. CSS and JavaScript read `<\/` as `</`.
+pub fn without_end_tag(text: &str, tag: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    let mut done = 0;
+    for at in memchr::memmem::find_iter(text.as_bytes(), "</") {
+        let name = text.get(at + 2..at + 2 + tag.len());
+        if name.is_some_and(|name| name.eq_ignore_ascii_case(tag)) {
+            safe.extend([&text[done..=at], "\\"]);
+            done = at + 1;
+        }
+    }
+    safe + &text[done..]
+}

@@ -1,0 +1,142 @@
+//! The theme: the built-in files, or a project's own by the same names, ready to make pages with.
+
+mod assets;
+mod features;
+mod head;
+mod minify;
+mod shell;
+
+pub use shell::{PlainPage, Shell};
+
+use super::site::{Navigation, SiteFile};
+use crate::config::Book;
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use assets::Assets;
+use include_dir::{Dir, include_dir};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use tera::{Context, Tera};
+
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/theme");
+const TEMPLATE: &str = "page.html.tera";
+
+/// What a page has beside its article. Every address works from that page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct PageDetails {
+    pub description: String,
+    /// The name of the Markdown file.
+    pub source: String,
+    /// That file in the repository: to read, and to edit.
+    pub source_url: Option<String>,
+    pub edit_url: Option<String>,
+    pub repository: Option<String>,
+    /// The site's copy of that file.
+    pub markdown_url: Option<String>,
+    /// The page's public address, and the picture that a link to it shows.
+    pub url: Option<String>,
+    pub image: Option<String>,
+    pub logo: Option<String>,
+    pub icon: Option<String>,
+    /// The way to the front page, on every other page.
+    pub home_url: Option<String>,
+    pub home_title: String,
+    /// What leads to the top of the site: "", "../", or a whole address that ends in a slash.
+    pub root: String,
+    /// The text of `[book] head`.
+    #[serde(skip)]
+    pub head: String,
+    /// The text of `[book] css`.
+    #[serde(skip)]
+    pub css: String,
+    /// None for a lone page, which carries its style and script within it.
+    #[serde(skip)]
+    pub navigation: Option<Navigation>,
+}
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Theme {
+    templates: Arc<Templates>,
+    assets: Arc<Assets>,
+    language: String,
+    web_fonts: bool,
+}
+
+impl Theme {
+    /// `own` holds the files of the project's theme folder, by name.
+    pub fn new(mut own: BTreeMap<String, String>, book: &Book) -> Self {
+        let assets = Assets::new(&own, book.accent.as_deref());
+        own.retain(|name, _| name.ends_with(".tera"));
+        own.entry(TEMPLATE.into())
+            .or_insert_with(|| built_in(TEMPLATE).replace('\r', ""));
+        let templates = Templates {
+            sources: own,
+            file: book.theme.clone().unwrap_or_default().join(TEMPLATE),
+            with_lf: OnceLock::new(),
+            with_crlf: OnceLock::new(),
+        };
+        Self {
+            templates: Arc::new(templates),
+            assets: Arc::new(assets),
+            language: book.language.clone().unwrap_or_else(|| "en".into()),
+            web_fonts: book.web_fonts,
+        }
+    }
+
+    /// The style sheets and scripts that a site's pages share.
+    pub fn site_files(&self) -> Vec<SiteFile> {
+        self.assets.site_files()
+    }
+}
+
+/// Empty if there is no such file.
+fn built_in(name: &str) -> &'static str {
+    let file = BUILT_IN.get_file(name);
+    file.and_then(|file| file.contents_utf8()).unwrap_or("")
+}
+
+/// Or why the templates do not compile.
+type Compiled = std::result::Result<Tera, String>;
+
+/// Compiled once for each kind of line end, since a kept block's own line ends must not change.
+struct Templates {
+    sources: BTreeMap<String, String>,
+    /// Named in errors.
+    file: PathBuf,
+    with_lf: OnceLock<Compiled>,
+    with_crlf: OnceLock<Compiled>,
+}
+
+impl Templates {
+    fn render(&self, context: &Context, newline: &str) -> Result<String> {
+        let cell = match newline {
+            "\n" => &self.with_lf,
+            _ => &self.with_crlf,
+        };
+        let tera = match cell.get_or_init(|| self.compile(newline)) {
+            Ok(tera) => tera,
+            Err(why) => return Err(self.error(why)),
+        };
+        tera.render(TEMPLATE, context)
+            .map_err(|why| self.error(&why))
+    }
+
+    fn compile(&self, newline: &str) -> Compiled {
+        let mut tera = Tera::new();
+        tera.autoescape_on([".tera"]);
+        let sources = self.sources.iter();
+        let sources = sources.map(|(name, text)| (name, text.replace('\n', newline)));
+        tera.add_raw_templates(sources)
+            .map_err(|why| why.to_string())?;
+        Ok(tera)
+    }
+
+    fn error(&self, why: &dyn std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(Rule::Theme, "the theme's template does not render")
+            .in_file(&self.file)
+            .detail(why.to_string())
+            .help("correct the template, or remove it to get the built-in one")
+    }
+}

@@ -1,0 +1,233 @@
+//! Fills in the theme's template for one page, and records what the theme itself put there.
+
+use super::assets::without_end_tag;
+use super::features::{self, Feature, Features};
+use super::head::{self, OwnTags};
+use super::{PageDetails, Theme};
+use crate::book::align::Hash;
+use crate::book::dom;
+use crate::book::dom::blocks::Block;
+use crate::book::format::fingerprints;
+use crate::book::format::passages::{Passage, outline};
+use crate::book::keep::{self, Slot};
+use crate::book::render::Article;
+use crate::book::render::article::MAIN_ID;
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use serde::Serialize;
+use tera::Context;
+
+/// A page that lacks only its article's HTML, which costs most.
+pub struct Shell {
+    theme: Theme,
+    context: Context,
+    /// The site's tree, which follows the article's headings in `contents`.
+    tree: String,
+    newline: &'static str,
+    pub fingerprints: Vec<Hash>,
+}
+
+/// A page that has no Markdown source, such as the one for a wrong address.
+pub struct PlainPage<'a> {
+    pub title: &'a str,
+    /// HTML, to follow the title.
+    pub body: &'a str,
+    /// Whether it may be served at any address, and so cannot link to its style.
+    pub is_served_anywhere: bool,
+}
+
+/// What the template is told of a page, beside its details.
+struct Page<'a> {
+    title: &'a str,
+    language: Option<&'a str>,
+    features: Features,
+    kept: Kept,
+    has_footer: bool,
+    links_assets: bool,
+    newline: &'static str,
+}
+
+/// The HTML of the blocks that were typed outside the article, by their place.
+#[derive(Default, Serialize)]
+struct Kept {
+    head: String,
+    top: String,
+    sidebar: String,
+    after: String,
+    footer: String,
+    bottom: String,
+}
+
+impl Kept {
+    fn new(blocks: &[(Slot, &Block)], newline: &str) -> Self {
+        let mut kept = Self::default();
+        for (slot, block) in blocks {
+            let html = match slot {
+                Slot::Head => &mut kept.head,
+                Slot::Top => &mut kept.top,
+                Slot::Sidebar => &mut kept.sidebar,
+                Slot::AfterArticle => &mut kept.after,
+                Slot::Footer => &mut kept.footer,
+                Slot::Bottom => &mut kept.bottom,
+            };
+            html.extend([&block.html, newline]);
+        }
+        kept
+    }
+}
+
+impl Shell {
+    pub fn new(
+        theme: &Theme,
+        article: &Article,
+        details: &PageDetails,
+        outside: &[(Slot, &Block)],
+        newline: &'static str,
+    ) -> Result<Self> {
+        let kept = Kept::new(outside, newline);
+        let page = Page {
+            title: &article.title,
+            language: article.language.as_deref(),
+            features: features::used_by(&article.main, outside.iter().map(|(_, block)| *block)),
+            has_footer: !article.replaced.footer || !kept.footer.is_empty(),
+            kept,
+            links_assets: details.navigation.is_some(),
+            newline,
+        };
+        let mut shell = Self::without_fingerprints(theme, page, details)?;
+        // With stand-ins for the article, what is read back is what the theme itself says.
+        let headings = match article.contents {
+            Some(_) => "<nav></nav>",
+            None => "",
+        };
+        let html = shell.render("<main></main>", headings)?;
+        shell.fingerprints = shell.read_back(&html, outside.len())?;
+        Ok(shell)
+    }
+
+    /// The whole page. `more` are fingerprints to record beside the shell's own.
+    pub fn fill(&mut self, article: &Article, more: impl Iterator<Item = Hash>) -> Result<String> {
+        let newline = self.newline;
+        let main = dom::write(&article.main, newline);
+        let headings = article.contents.as_ref();
+        let headings = headings.map_or(String::new(), |nav| dom::write(nav, newline));
+        let html = self.render(&main, &headings)?;
+        // Two branches may each change one of these, so a blank line parts each from the next.
+        let hashes: Vec<Hash> = self.fingerprints.iter().copied().chain(more).collect();
+        let record = fingerprints::comment_text(&hashes, &newline.repeat(2));
+        Ok(html + &format!("<!-- {record}{newline}-->{newline}"))
+    }
+
+    fn without_fingerprints(
+        theme: &Theme,
+        mut page: Page<'_>,
+        details: &PageDetails,
+    ) -> Result<Self> {
+        let newline = page.newline;
+        let lines = |text: String| match newline {
+            "\n" => text,
+            _ => text.replace('\n', newline),
+        };
+        let mut context =
+            Context::from_serialize(details).map_err(|why| theme.templates.error(&why))?;
+        let language = page.language.unwrap_or(&theme.language);
+        context.insert("title", page.title);
+        context.insert("language", language);
+        context.insert("right_to_left", &head::is_right_to_left(language));
+        context.insert("web_fonts", &theme.web_fonts);
+        context.insert("footer", &page.has_footer);
+
+        // Every template prints `kept.head`, so `[book] head` goes there too.
+        if !details.head.trim().is_empty() {
+            let head = lines(format!("{}\n", details.head.trim_end()));
+            page.kept.head.insert_str(0, &head);
+        }
+        let own_tags = OwnTags::in_html(&page.kept.head);
+        context.insert("kept", &page.kept);
+        context.insert("kept_title", &own_tags.has_title());
+        context.insert("tags", &lines(head::tags(page.title, details, &own_tags)));
+
+        let mut tree = String::new();
+        if let Some(navigation) = &details.navigation {
+            page.features.extend([Feature::Clipboard, Feature::Site]);
+            tree = lines(navigation.tree_html(&details.root));
+        }
+        let site = details.navigation.as_ref();
+        context.insert("site", &site.map(|site| site.links(&details.root)));
+
+        let (assets, features) = (&theme.assets, &page.features);
+        context.insert("style", &lines(assets.inline_style(features, &details.css)));
+        context.insert("script", &lines(assets.inline_script(features)));
+        context.insert("css", &lines(without_end_tag(&details.css, "style")));
+        let (mut style_sheets, mut scripts) = (Vec::new(), Vec::new());
+        if page.links_assets {
+            style_sheets = assets.style_addresses(features, &details.root);
+            scripts = assets.script_addresses(features, &details.root);
+        }
+        context.insert("style_sheets", &style_sheets);
+        context.insert("scripts", &scripts);
+        Ok(Self {
+            theme: theme.clone(),
+            context,
+            tree,
+            newline,
+            fingerprints: Vec::new(),
+        })
+    }
+
+    fn render(&mut self, main: &str, headings: &str) -> Result<String> {
+        self.context.insert("main", main);
+        self.context
+            .insert("contents", &[headings, &self.tree].concat());
+        self.theme.templates.render(&self.context, self.newline)
+    }
+
+    /// The fingerprints of `html`, which must have one `<main>` and all of the kept blocks.
+    fn read_back(&self, html: &str, block_count: usize) -> Result<Vec<Hash>> {
+        let file = &self.theme.templates.file;
+        let root = keep::parse(html, file)?.root;
+        let outline = outline(&root);
+        let mut main_count = 0;
+        root.visit(&mut |element| main_count += usize::from(element.tag == "main"));
+        let misprinted = if outline.spots.len() != block_count {
+            "each of kept.head, kept.top, kept.sidebar, kept.after, kept.footer and kept.bottom"
+        } else if main_count != 1 {
+            "main"
+        } else {
+            return Ok(outline.passages.iter().map(Passage::fingerprint).collect());
+        };
+        let message = "this template would lose or double part of the page";
+        let help = format!(
+            "print {misprinted} once, with `| safe`, and add no <main> or HTML-ONLY block, \
+             here or in `[book] head`"
+        );
+        let error = Diagnostic::error(Rule::Theme, message);
+        Err(error.in_file(file).help(help))
+    }
+}
+
+impl Theme {
+    pub(in crate::book::render) fn plain_page(
+        &self,
+        plain: &PlainPage<'_>,
+        details: &PageDetails,
+    ) -> Result<String> {
+        let mut page = Page {
+            title: plain.title,
+            language: None,
+            features: Features::new(),
+            kept: Kept::default(),
+            has_footer: false,
+            links_assets: !plain.is_served_anywhere,
+            newline: "\n",
+        };
+        if plain.is_served_anywhere {
+            page.features.insert(Feature::NotFound);
+        }
+        let PlainPage { title, body, .. } = plain;
+        let main = format!(
+            "<main id=\"{MAIN_ID}\" class=\"main-content\">\n\
+             <h1 class=\"article-title\">{title}</h1>\n{body}</main>\n"
+        );
+        Shell::without_fingerprints(self, page, details)?.render(&main, "")
+    }
+}
