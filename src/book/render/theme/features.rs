@@ -40,9 +40,9 @@ fn needed_for(element: &Element) -> &'static [Feature] {
     match &*element.tag {
         "pre" => &[Feature::Clipboard, Feature::Code],
         "img" => &[Feature::Enlarge, Feature::Pictures],
-        "math" => &[Feature::Math],
-        _ if element.has_class("math") => &[Feature::Math],
-        _ if element.has_class("diagram") => &[Feature::Enlarge, Feature::Diagram],
+        // Formulas and diagrams are still their source here. They are drawn last.
+        _ if element.has_class("math") || element.has_class("language-math") => &[Feature::Math],
+        _ if element.has_class("language-mermaid") => &[Feature::Enlarge, Feature::Diagram],
         _ => &[],
     }
 }
