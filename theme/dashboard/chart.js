@@ -1,11 +1,19 @@
-// Time, tokens and cost, with one bar for each iteration.
-import { compact, dollars, duration, element, tokens, wentWrong } from "./format.js";
+// Time, tokens and cost over the whole run.
+import { draw, element, part, write } from "./dom.js";
+import { compact, dollars, duration, tokens, wentWrong } from "./format.js";
+import { jumpToIteration } from "./iterations.js";
 
-/** @import { Iteration } from "./format.js" */
-/** @typedef {{name: string, of: (step: Iteration) => number, show: (value: number) => string}} Measure */
+/** @import { Iteration, Run } from "./format.js" */
 
-/** More bars than this would be thinner than a pixel on a phone. */
-const MOST_BARS = 100;
+/**
+ * @typedef {object} Measure
+ * @property {string} name
+ * @property {(step: Iteration) => number} of
+ * @property {(value: number) => string} show
+ */
+
+/** More bars than this would be too thin to point at, so iterations then share one. */
+const MOST_BARS = 50;
 
 /** @type {Measure[]} */
 const MEASURES = [
@@ -14,34 +22,74 @@ const MEASURES = [
   { name: "Cost", of: (step) => step.cost ?? 0, show: dollars },
 ];
 
-/** @param {Iteration[]} finished */
-export function charts(finished) {
-  const steps = finished.slice(-MOST_BARS);
-  if (steps.length === 0) return [];
-  return [
-    element("h2", "", "Time, tokens and cost"),
-    element("div", "charts", ...MEASURES.map((measure) => chart(measure, steps))),
-    element("p", "muted", "One bar for each iteration. A striped bar had a failure."),
-  ];
+/** @param {Run} run */
+export function showCharts(run) {
+  const steps = run.busy ? run.iterations.slice(0, -1) : run.iterations;
+  part("charts").hidden = steps.length === 0;
+  if (steps.length === 0) return;
+  const size = Math.ceil(steps.length / MOST_BARS);
+  const groups = inGroups(steps, size);
+  const key = [run.run, run.started, steps.length, steps.at(-1)];
+  draw(part("figures"), key, () => MEASURES.map((measure) => chart(measure, groups)));
+  const scale = size === 1 ? "one iteration" : `the highest of ${size} iterations`;
+  write(part("legend"), `Each bar shows ${scale}, and leads there. A striped bar had a failure.`);
+}
+
+/**
+ * @param {Iteration[]} steps
+ * @param {number} size
+ */
+function inGroups(steps, size) {
+  const groups = [];
+  for (let start = 0; start < steps.length; start += size) {
+    groups.push(steps.slice(start, start + size));
+  }
+  return groups;
+}
+
+/**
+ * @param {Measure} measure
+ * @param {Iteration[][]} groups
+ */
+function chart(measure, groups) {
+  const highest = groups.map((group) => highestOf(measure, group));
+  const peak = measure.of(highestOf(measure, highest));
+  const summary = peak > 0 ? `peak ${measure.show(peak)}` : "not reported";
+  const bars = peak > 0 ? groups.map((group) => bar(measure, group, peak)) : [];
+  const plot = element("div", "plot", ...bars);
+  plot.role = "img";
+  plot.ariaLabel = [measure.name, ...bars.map((one) => one.title)].join(". ");
+
+  const first = groups[0][0].iteration;
+  const last = groups.at(-1)?.at(-1)?.iteration;
+  const range = first === last ? `iteration ${first}` : `iterations ${first} to ${last}`;
+  const caption = element("figcaption", "", element("b", "", measure.name), summary);
+  return element("figure", "", caption, plot, element("div", "axis", range));
 }
 
 /**
  * @param {Measure} measure
  * @param {Iteration[]} steps
  */
-function chart({ name, of, show }, steps) {
-  const most = Math.max(...steps.map(of));
-  const caption = element("figcaption", "", element("b", "", name), most > 0 ? `peak ${show(most)}` : "not reported");
-  const bars = (most > 0 ? steps : []).map((step) => {
-    const bar = element("span", wentWrong(step) ? "bar bad" : "bar");
-    bar.style.height = `${(100 * of(step)) / most}%`;
-    bar.title = `Iteration ${step.iteration}: ${show(of(step))}`;
-    return bar;
-  });
-  const plot = element("div", "plot", ...bars);
-  plot.role = "img";
-  plot.ariaLabel = `${name}. ${bars.map((bar) => bar.title).join(". ")}`;
-  const [first, last] = [steps[0].iteration, steps[steps.length - 1].iteration];
-  const axis = element("div", "axis", first === last ? `iteration ${first}` : `iterations ${first} to ${last}`);
-  return element("figure", "", caption, plot, axis);
+function highestOf(measure, steps) {
+  let highest = steps[0];
+  for (const step of steps) {
+    if (measure.of(step) > measure.of(highest)) highest = step;
+  }
+  return highest;
+}
+
+/**
+ * @param {Measure} measure
+ * @param {Iteration[]} group
+ * @param {number} peak
+ */
+function bar(measure, group, peak) {
+  const highest = highestOf(measure, group);
+  const failure = group.find(wentWrong);
+  const made = element("span", failure ? "bar bad" : "bar");
+  made.style.height = `${(100 * measure.of(highest)) / peak}%`;
+  made.title = `Iteration ${highest.iteration}: ${measure.show(measure.of(highest))}`;
+  made.addEventListener("click", () => jumpToIteration((failure ?? highest).iteration));
+  return made;
 }

@@ -1,74 +1,149 @@
-// The server's data, and the few ways in which any of it is put on the page.
+// The server's data, and how its numbers and times are put into words.
 
 /**
- * @typedef {{command: string, passed: boolean, seconds: number, output: string[]}} Check
- * @typedef {{input_tokens: number, cached_tokens: number, output_tokens: number, cost: number | null}} Usage
- * @typedef {Usage & {iteration: number, story: string | null, seconds: number, failure: string | null,
- *   changed: boolean, commits: {hash: string, subject: string}[], checks: Check[], claimed: boolean,
- *   objections: string[], pushed: string | null}} Iteration
- * @typedef {{run: number, mode: string, state: string, verified: boolean, started: string}} Brief
- * @typedef {{of: string, items: {title: string, done: boolean}[]}} Progress
- * @typedef {Brief & Usage & {agent: string, model: string | null, branch: string | null, max: number,
- *   budget: number | null, reason: string, seconds: number, baseline: Check[], progress: Progress | null,
- *   iterations: Iteration[], busy_since: number | null, notes: string[]}} Run
+ * @typedef {object} Check
+ * @property {string} command
+ * @property {boolean} passed
+ * @property {number} seconds
+ * @property {string[]} output
+ * @property {number} [code]
+ * @property {boolean} [reused]
  */
 
 /**
- * Strings become text nodes, so nothing that an agent wrote is ever read as HTML.
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} className
- * @param {...(Node | string | false | null)} children
+ * @typedef {object} Usage
+ * @property {number} input_tokens
+ * @property {number} cached_tokens
+ * @property {number} output_tokens
+ * @property {number | null} cost
  */
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  for (const child of children) if (child) made.append(child);
-  return made;
-}
+
+/**
+ * @typedef {object} Outcome
+ * @property {number} iteration
+ * @property {string | null} story
+ * @property {number} seconds
+ * @property {string | null} failure
+ * @property {boolean} changed
+ * @property {{hash: string, subject: string}[]} commits
+ * @property {string[]} uncommitted
+ * @property {Check[]} checks
+ * @property {Check[]} proofs
+ * @property {{approved: boolean, text: string} | null} review
+ * @property {boolean} claimed
+ * @property {string[]} objections
+ * @property {string[]} remarks
+ * @property {string | null} pushed
+ */
+
+/** @typedef {Usage & Outcome} Iteration */
+
+/**
+ * A story or a task.
+ * @typedef {object} Item
+ * @property {string} title
+ * @property {boolean} done
+ * @property {"proven" | "reviewed" | "word"} [basis]
+ * @property {string} [set_aside]
+ * @property {string[]} [waits_for]
+ */
+
+/**
+ * @typedef {object} Point
+ * @property {string} tone
+ * @property {string} text
+ * @property {string | null} command
+ * @property {string | null} aside
+ * @property {string[]} items
+ * @property {string[]} output
+ * @property {number | null} iteration
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {string} subject
+ * @property {string} reason
+ * @property {{title: string, points: Point[]}[]} sections
+ * @property {{advice: string, command: string}} next
+ */
+
+/** @typedef {{run: number, mode: string, state: string, tone: string, started: string}} Brief */
+
+/**
+ * @typedef {object} Details
+ * @property {number} max
+ * @property {number | null} budget
+ * @property {number} seconds
+ * @property {Usage} usage
+ * @property {number} commits
+ * @property {Check[]} baseline
+ * @property {{of: string, items: Item[]} | null} progress
+ * @property {Iteration[]} iterations
+ * @property {boolean} busy whether the last iteration is unfinished
+ * @property {{until: string, why: string} | null} wait
+ * @property {Report} report
+ */
+
+/** @typedef {Brief & Details} Run */
+
+/** @param {number} part */
+const twoDigits = (part) => String(part % 60).padStart(2, "0");
 
 /** @param {number} seconds */
 export function duration(seconds) {
   const whole = Math.floor(seconds);
-  /** @param {number} part */
-  const padded = (part) => String(part % 60).padStart(2, "0");
+  const minutes = Math.floor(whole / 60);
   if (whole < 10) return `${Number(seconds.toFixed(1))}s`;
   if (whole < 60) return `${whole}s`;
-  if (whole < 3600) return `${Math.floor(whole / 60)}m ${padded(whole)}s`;
-  return `${Math.floor(whole / 3600)}h ${padded(Math.floor(whole / 60))}m`;
+  if (minutes < 60) return `${minutes}m ${twoDigits(whole)}s`;
+  return `${Math.floor(minutes / 60)}h ${twoDigits(minutes)}m`;
 }
 
 /** @param {number} amount */
-export const dollars = (amount) => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 3 : 2)}`;
+export function dollars(amount) {
+  const isSmall = amount > 0 && amount < 0.1;
+  return `$${amount.toFixed(isSmall ? 3 : 2)}`;
+}
 
 /** @param {number} count */
 export function compact(count) {
   if (count < 1000) return String(count);
-  return count < 1e6 ? `${(count / 1e3).toFixed(1)}k` : `${(count / 1e6).toFixed(1)}M`;
+  if (count < 1e6) return `${(count / 1e3).toFixed(1)}k`;
+  return `${(count / 1e6).toFixed(1)}M`;
 }
 
 /** @param {Usage} usage */
-export const tokens = (usage) => usage.input_tokens + usage.cached_tokens + usage.output_tokens;
-
-/** @param {string} time */
-export const moment = (time) =>
-  new Date(time)
-    .toLocaleString(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" })
-    .replaceAll(" ", "\u00a0");
-
-/** @param {Brief} run */
-export const isLive = (run) => run.state === "running" || run.state === "waiting";
+export function tokens(usage) {
+  return usage.input_tokens + usage.cached_tokens + usage.output_tokens;
+}
 
 /**
- * The class that colours a run's state.
- * @param {Brief} run
+ * In the reader's time zone.
+ * @param {string} time
+ * @param {Intl.DateTimeFormatOptions} [more]
  */
-export function tone({ state, verified }) {
-  if (state === "running") return "live";
-  if (state === "finished" || verified) return "good";
-  return ["failed", "stalled", "blocked"].includes(state) ? "bad" : "warn";
+export function moment(time, more) {
+  const text = new Date(time).toLocaleString(undefined, {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    ...more,
+  });
+  return text.replaceAll(" ", "\u00a0");
+}
+
+/** @param {Brief} run */
+export function isLive(run) {
+  return run.state === "running" || run.state === "waiting";
 }
 
 /** @param {Iteration} step */
-export const wentWrong = (step) =>
-  step.failure !== null || step.objections.length > 0 || step.checks.some((check) => !check.passed);
+export function wentWrong(step) {
+  return (
+    step.failure !== null ||
+    step.objections.length > 0 ||
+    step.review?.approved === false ||
+    [...step.checks, ...step.proofs].some((check) => !check.passed)
+  );
+}

@@ -1,130 +1,122 @@
-// Polls the server, and redraws the parts of the page whose data has changed.
-import { charts } from "./chart.js";
-import { element, isLive } from "./format.js";
-import * as views from "./views.js";
+// Follows the chosen run, or the latest, and hands it to each part of the page.
+import { showCharts } from "./chart.js";
+import { drawRows, element, keepingPlace, part, write } from "./dom.js";
+import { isLive, moment } from "./format.js";
+import { clearIterations, jumpToFailure, showIterations } from "./iterations.js";
+import { pinOutput, showOutput, unpinOutput } from "./output.js";
+import { jumpToStory, showProgress } from "./progress.js";
+import { showReport } from "./report.js";
+import { get, poll, wake } from "./server.js";
 
 /** @import { Brief, Run } from "./format.js" */
+/** @typedef {{project: string, latest: Brief | null, run: Run | null}} Reply */
 
 const LIVE_INTERVAL = 500;
 const IDLE_INTERVAL = 2000;
-const MOST_LINES = 2000;
 
-/** What each part was last drawn from. @type {Map<string, string>} */
-const drawn = new Map();
-/** @type {{key: string, runs: Brief[]}} */
+/** The run on the page, with all its iterations. @type {Run | null} */
+let shown = null;
+/** The list of runs, and the latest run as it was then. @type {{key: string, runs: Brief[]}} */
 let list = { key: "", runs: [] };
-/** The iteration whose output the reader has chosen. @type {number | undefined} */
-let pinned;
-let output = { key: "", next: 0 };
-/** Ends the pause between two polls. */
-let wake = () => {};
 
-/** @param {string} id */
-const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** The run's number in the address, or "" for the latest. */
+function chosenRun() {
+  return /^#(\d{1,9})$/.exec(location.hash)?.[1] ?? "";
+}
 
-/**
- * Leaves a part alone while its data stays the same, so that selection and focus survive.
- * @param {string} id
- * @param {unknown} data
- * @param {() => (Node | string)[]} view
- */
-function draw(id, data, view) {
-  const key = JSON.stringify(data);
-  if (drawn.get(id) !== key) part(id).replaceChildren(...view());
-  drawn.set(id, key);
+/** @param {Run | null} run */
+function isShown(run) {
+  return run !== null && run.run === shown?.run && run.started === shown.started;
+}
+
+/** Asks only for the iterations that can have changed: the last one, and any after it. */
+async function fetchRun() {
+  const known = shown?.iterations.slice(0, -1) ?? [];
+  /** @type {Reply} */
+  const reply = await get("run", { run: chosenRun(), known: known.length });
+  if (reply.run && isShown(reply.run)) {
+    reply.run.iterations = known.concat(reply.run.iterations);
+    return { ...reply, known: known.length };
+  }
+  /** @type {Reply} */
+  const whole = known.length > 0 ? await get("run", { run: chosenRun() }) : reply;
+  return { ...whole, known: 0 };
 }
 
 /**
- * @param {string} id
- * @param {string} text
+ * @param {Brief | null} latest
+ * @param {Run | null} current
  */
-const write = (id, text) => draw(id, text, () => [text]);
-
-/** @param {string} path */
-async function get(path) {
-  const reply = await fetch(`api/${path}`).catch(() => {
-    throw new Error("The dashboard's server does not answer. What you see may be out of date.");
-  });
-  if (!reply.ok) throw new Error(await reply.text());
-  return reply.json();
-}
-
-/** @param {number} [iteration] */
-function pin(iteration) {
-  pinned = iteration;
-  part("output").focus();
-  wake();
-}
-
-/** @param {Run} run */
-async function showOutput(run) {
-  const latest = run.iterations.at(-1)?.iteration ?? 0;
-  const iteration = pinned ?? latest;
-  const key = `${run.run} ${run.started} ${iteration}`;
-  const from = key === output.key ? output.next : 0;
-  /** @type {{lines: {kind: string, text: string}[], next: number}} */
-  const { lines, next } = await get(`output?run=${run.run}&iteration=${iteration}&from=${from}`);
-  const pane = part("output");
-  if (key !== output.key || next < from) pane.replaceChildren();
-  output = { key, next };
-  const wasAtEnd = pane.scrollHeight - pane.scrollTop - pane.clientHeight < 24;
-  pane.append(...lines.slice(-MOST_LINES).map(({ kind, text }) => element("div", kind, text)));
-  for (let extra = pane.childElementCount - MOST_LINES; extra > 0; extra--) pane.firstElementChild?.remove();
-  if (wasAtEnd) pane.scrollTop = pane.scrollHeight;
-  write("output-title", iteration > 0 ? `Iteration ${iteration}` : "Before the first iteration");
-  part("follow").hidden = pinned === undefined;
-}
-
-/** @param {Run} run */
-function showRun(run) {
-  const { iterations, baseline, progress, notes, state, reason, busy_since: busySince } = run;
-  const finished = busySince === null ? iterations : iterations.slice(0, -1);
-  const story = (isLive(run) && iterations.at(-1)?.story) || null;
-  draw("state", [state, reason, iterations.length, story], () => views.state(run));
-  draw("facts", run, () => views.facts(run));
-  draw("progress", [progress, story], () => views.progress(progress, story));
-  draw("charts", finished, () => charts(finished));
-  draw("iterations", [iterations, baseline, busySince, state], () => views.iterations(run, pin));
-  draw("notes", notes, () => views.notes(notes));
-}
-
-/** Returns whether the run on show is live. */
-async function refresh() {
-  const chosen = /^#(\d{1,9})$/.exec(location.hash)?.[1] ?? "";
-  /** @type {{project: string, latest: Brief | null, run: Run | null}} */
-  const { project, latest, run } = await get(`run?run=${chosen}`);
+async function showList(latest, current) {
   const key = JSON.stringify(latest);
   if (key !== list.key) list = { key, runs: await get("runs") };
-  draw("runs", [list.runs, run?.run], () => views.runList(list.runs, run?.run));
-  write("project", `Ralph · ${project}`);
-  write("title", run ? `Run ${run.run}` : chosen ? `There is no run ${chosen}` : "No runs yet");
-  write("subject", run ? views.subject(run) : "");
+  const rows = list.runs.map((run, index) => ({
+    run,
+    isLatest: index === 0,
+    isCurrent: run.run === current?.run,
+  }));
+  drawRows(part("runs"), rows, listRow);
+}
+
+/** @param {{run: Brief, isLatest: boolean, isCurrent: boolean}} row */
+function listRow({ run, isLatest, isCurrent }) {
+  const state = element("span", `state ${run.tone}`, run.state);
+  const details = element("small", "", `${run.mode} · ${moment(run.started)}`);
+  const link = element("a", "", `Run ${run.run} `, state, details);
+  // The newest entry keeps following whichever run is the latest.
+  link.href = isLatest ? "#" : `#${run.run}`;
+  if (isCurrent) link.ariaCurrent = "page";
+  return element("li", "", link);
+}
+
+/** @param {Reply} reply */
+function showHeader({ project, latest, run }) {
+  const absence = chosenRun() ? `There is no run ${chosenRun()}` : "No runs yet";
+  write(part("project"), `Ralph · ${project}`);
+  write(part("title"), run ? `Run ${run.run}` : absence);
+  write(part("subject"), run ? `${run.report.subject} · ${moment(run.started)}` : "");
   document.title = run ? `${run.state} · ${project} · Ralph` : `${project} · Ralph`;
   part("empty").hidden = latest !== null;
   part("run").hidden = run === null;
-  if (!run) return false;
-  showRun(run);
-  await showOutput(run);
-  return isLive(run);
 }
 
-async function poll() {
-  const woken = new Promise((resolve) => (wake = () => resolve(undefined)));
-  let [interval, trouble] = [IDLE_INTERVAL, ""];
+async function update() {
+  const reply = await fetchRun();
+  const { run, latest, known } = reply;
+  keepingPlace(() => {
+    showHeader(reply);
+    if (!isShown(run)) clearIterations();
+    if (!run) return;
+    showReport(run);
+    showProgress(run);
+    showCharts(run);
+    showIterations(run, known);
+  });
+  shown = run;
+  await showList(latest, run);
+  if (run) await showOutput(run);
+}
+
+/** Returns how long to wait before the next time. */
+async function refresh() {
+  let trouble = "";
   try {
-    if (await refresh()) interval = LIVE_INTERVAL;
+    await update();
   } catch (error) {
     trouble = error instanceof Error ? error.message : String(error);
   }
-  write("trouble", trouble);
+  write(part("trouble"), trouble);
   part("trouble").hidden = !trouble;
-  void Promise.race([woken, new Promise((resolve) => setTimeout(resolve, interval))]).then(poll);
+  return shown && isLive(shown) && !trouble ? LIVE_INTERVAL : IDLE_INTERVAL;
 }
 
-part("follow").addEventListener("click", () => pin());
+part("follow").addEventListener("click", () => pinOutput());
+part("to-top").addEventListener("click", () => scrollTo(0, 0));
+part("to-story").addEventListener("click", jumpToStory);
+part("to-failure").addEventListener("click", jumpToFailure);
 addEventListener("hashchange", () => {
-  pinned = undefined;
+  unpinOutput();
   scrollTo(0, 0);
   wake();
 });
-void poll();
+void poll(refresh);
