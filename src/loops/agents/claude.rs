@@ -24,6 +24,7 @@ pub fn agent() -> Agent {
         dialect: Dialect::Events(read),
         reports_cost: true,
         stops_on_sigint: true,
+        expands_mentions: true,
         subagents: true,
         instructions: Some(Instructions {
             file: "CLAUDE.md".into(),

@@ -11,8 +11,8 @@ pub fn agent() -> Agent {
         title: "Gemini CLI",
         install: "npm install -g @google/gemini-cli",
         key: "GEMINI_API_KEY",
-        // Inside its own shell it refuses to start without `-p`, whose text it adds to the prompt.
-        command: &["gemini", "--approval-mode", "yolo", "-p="],
+        // Inside its own shell it refuses to start without `--prompt`. Standard input adds to that.
+        command: &["gemini", "--approval-mode", "yolo", "--prompt="],
         stream_flags: &["-o", "stream-json"],
         model_flag: "-m",
         // `--skip-trust` would start it too, but with the project's settings ignored.

@@ -13,8 +13,11 @@ mod tests;
 mod amp;
 mod claude;
 mod codex;
+mod copilot;
+mod cursor;
 mod gemini;
 mod opencode;
+mod qwen;
 
 pub use agent::{Agent, Instructions};
 #[allow(unused_imports)]
@@ -32,6 +35,9 @@ impl Agent {
             gemini::agent(),
             opencode::agent(),
             amp::agent(),
+            copilot::agent(),
+            qwen::agent(),
+            cursor::agent(),
         ]
     }
 

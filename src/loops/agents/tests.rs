@@ -85,7 +85,7 @@ fn verdict(report: &Report) -> &'static str {
 
 #[test]
 fn every_recording_gets_its_verdict_however_it_is_chunked() {
-    assert!(exit_codes().len() >= 43);
+    assert!(exit_codes().len() >= 56);
     for (case, _) in exit_codes() {
         let expected = match case.split_once('-').unwrap().1 {
             "success" | "plain-text" | "sandbox-blocks-commit" => "claim",
@@ -115,6 +115,7 @@ fn agents_agree_on_the_tokens_and_lines_of_one_conversation() {
         ("codex", None),
         ("gemini", None),
         ("opencode", Some(0.00762)),
+        ("qwen", None),
     ] {
         let (lines, report) = replay(&format!("{agent}-success"), 100);
         assert_eq!(
@@ -415,4 +416,80 @@ fn a_codex_subagent_is_shown_as_a_tool_and_cannot_claim() {
     assert_eq!(lines[0].text, "spawn_agent Find the parser");
     assert_eq!(lines[1].kind, Kind::Result);
     assert_eq!(verdict(&report), "no claim");
+}
+
+#[test]
+fn copilot_shows_its_words_and_tools_and_none_of_its_bookkeeping() {
+    let lines = replay("copilot-success", 100).0;
+    let shown = lines.iter().filter(|line| line.kind != Kind::Result);
+    let shown: Vec<&str> = shown.map(|line| line.text.as_str()).collect();
+    let expected = [
+        "I will run one command.",
+        "bash echo hello > hello.txt",
+        "All tasks are finished.",
+        "RALPH_DONE",
+    ];
+    assert_eq!(shown, expected);
+}
+
+#[test]
+fn cursor_claims_with_its_last_message_and_not_with_its_result() {
+    let say = |text| json!({"type": "assistant", "message": {"content": [{"text": text}]}});
+    let tool = json!({"type": "tool_call", "subtype": "started", "tool_call": {
+        "toolCallId": "1", "shellToolCall": {"args": {"command": "ls"}},
+    }});
+    let result = json!({"type": "result", "is_error": false, "result": "RALPH_DONE\nNot yet."});
+    for (events, expected) in [
+        ([say("RALPH_DONE"), say("Not yet.")], "no claim"),
+        ([say("RALPH_DONE"), tool.clone()], "no claim"),
+        ([tool.clone(), say("Done.\nRALPH_DONE")], "claim"),
+    ] {
+        let events = [&events[..], std::slice::from_ref(&result)].concat();
+        assert_eq!(verdict(&read_events("cursor", &events, 0)), expected);
+    }
+}
+
+#[test]
+fn each_agent_is_started_with_its_flags_and_its_environment() {
+    let mut started = Vec::new();
+    for agent in Agent::all() {
+        let launch = Launch::agent(Some(&agent.name), Some("M")).unwrap();
+        let invocation = launch.invocation("PROMPT", Some(2.0));
+        assert_eq!(invocation.reads_stdin, agent.name != "cursor");
+        let mut words = Vec::new();
+        for (name, value) in invocation.environment {
+            words.push(format!("{name}={value}"));
+        }
+        assert_eq!(words.pop().unwrap(), "RALPH_MODEL=M");
+        started.push([words, invocation.command].concat().join(" "));
+    }
+    let expected = [
+        "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1 claude -p --dangerously-skip-permissions \
+         --output-format stream-json --verbose --model M --max-budget-usd 2.0000",
+        "codex exec --dangerously-bypass-approvals-and-sandbox --json -m M -",
+        "GEMINI_CLI_TRUST_WORKSPACE=true gemini --approval-mode yolo --prompt= -o stream-json -m M",
+        "opencode run --auto --format json -m M",
+        "amp -x --stream-json --mode M",
+        "copilot --allow-all --no-ask-user --output-format=json --model M",
+        "qwen --yolo -o stream-json -m M",
+        "agent -p --force --trust --output-format stream-json --model M PROMPT",
+    ];
+    assert_eq!(started, expected);
+}
+
+#[test]
+fn a_wrapper_gets_the_environment_of_its_dialect_but_no_flags() {
+    let invocation = wrapper("claude").invocation("PROMPT", Some(2.0));
+    assert_eq!(invocation.command[1..], ["-c", "wrapper"]);
+    assert_eq!(invocation.environment.len(), 1);
+    assert!(wrapper("claude").reports_cost() && !wrapper("plain").reports_cost());
+    assert!(Launch::custom("wrapper", Some("cladue"), None).is_err());
+}
+
+#[test]
+fn quoted_text_names_no_file_for_an_agent_that_would_attach_it() {
+    for agent in ["claude", "gemini", "qwen"] {
+        assert_eq!(wrapper(agent).quote("see @.env"), r"see \@.env");
+    }
+    assert_eq!(wrapper("codex").quote("see @.env"), "see @.env");
 }

@@ -53,7 +53,7 @@ const OUTAGE: &[&str] = &[
     "internal server error|bad gateway|service unavailable|gateway time-?out",
     "overloaded|high demand|too many requests|rate.?limit",
     "server returned an error",
-    "connection (error|failed|refused|reset)|(unable to|cannot) connect",
+    "connection (error|failed|refused|reset)|(unable to|cannot|could not) connect",
     "fetch failed|error sending request|stream disconnected|request timed out",
     "econnrefused|econnreset|enotfound|etimedout|eai_again|network is unreachable",
 ];

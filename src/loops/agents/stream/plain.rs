@@ -15,6 +15,8 @@ pub struct PlainText {
     /// The closing lines of standard output. Any that repeat the prompt are left out.
     out: VecDeque<String>,
     err: VecDeque<String>,
+    /// The last line of standard error that starts with "Error", however much advice follows it.
+    error: Option<String>,
 }
 
 impl PlainText {
@@ -25,6 +27,7 @@ impl PlainText {
             echoed: 0,
             out: VecDeque::new(),
             err: VecDeque::new(),
+            error: None,
         }
     }
 
@@ -43,6 +46,9 @@ impl PlainText {
     }
 
     pub fn add_error(&mut self, line: &str) {
+        if line.starts_with("Error") {
+            self.error = Some(line.into());
+        }
         keep_last(&mut self.err, line, LAST_WORDS);
     }
 
@@ -62,7 +68,8 @@ impl PlainText {
     pub fn last_words(&self) -> Vec<&str> {
         let err = self.err.iter().rev();
         let out = self.out.iter().rev().take(LAST_WORDS);
-        err.chain(out).map(String::as_str).collect()
+        let lines = err.chain(out).chain(&self.error);
+        lines.map(String::as_str).collect()
     }
 }
 
