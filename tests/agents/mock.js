@@ -1,57 +1,117 @@
-// A scripted model for the real Claude Code and Codex. It listens on 127.0.0.1 and prints its port.
+// A scripted model for the real agents. It listens on 127.0.0.1 and prints its port.
 //
-// Each conversation is one shell call and a claim of success. The first commits a mistake and leaves a
-// process behind. Only one whose prompt quotes the failed check's output puts the mistake right.
+// Each conversation is one shell call and a claim of success. The first commits a mistake and
+// leaves a process behind. Only one whose prompt quotes the failed check puts the mistake right.
 import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { homedir } from "node:os";
 import { text } from "node:stream/consumers";
 
-const commit = (word) => `echo ${word} >greeting.txt && git add greeting.txt && git commit -m 'Say ${word}'`;
-const MISTAKE = `(setsid sleep 600 >/dev/null 2>&1 & echo $! >../stray); ${commit("helo")}`;
-const CLAIM = "The greeting is written.\nRALPH_DONE";
+/** @typedef {{command?: string, words?: string}} Turn A shell call, or the final message. */
 
-function anthropic(request, command) {
-  const tool = request.tools?.find(({ name }) => name === "Bash");
-  const [block, delta, stop] =
-    command && tool
-      ? [
-          { type: "tool_use", id: `toolu_${randomUUID()}`, name: tool.name, input: {} },
-          { type: "input_json_delta", partial_json: JSON.stringify({ command }) },
-          "tool_use",
-        ]
-      : [{ type: "text", text: "" }, { type: "text_delta", text: CLAIM }, "end_turn"];
-  const usage = { input_tokens: 900, output_tokens: 1 };
-  const message = { id: `msg_${randomUUID()}`, type: "message", role: "assistant", model: request.model, content: [], usage };
+const TICK_STORY = `sed -i 's/"passes": false/"passes": true/' scripts/ralph/prd.json`;
+const LEAVE_PROCESS = "(setsid sleep 600 >/dev/null 2>&1 & echo $! >../stray)";
+const HAS_RUN = /"type":\s*"(tool_result|function_call_output)"|"functionResponse"/;
+
+/** @param {string} word */
+function commit(word) {
+  return `echo ${word} >greeting.txt && git add -A && git commit -m 'Say ${word}'`;
+}
+
+/**
+ * @param {string} conversation The body of the request.
+ * @returns {Turn}
+ */
+function nextTurn(conversation) {
+  if (HAS_RUN.test(conversation)) {
+    return { words: "The greeting is written.\nRALPH_DONE" };
+  }
+  if (conversation.includes("the greeting is misspelt")) {
+    return { command: `${TICK_STORY}; ${commit("hello")}` };
+  }
+  return { command: `${LEAVE_PROCESS}; ${TICK_STORY}; ${commit("helo")}` };
+}
+
+/**
+ * @param {Turn} turn
+ * @param {{model: string, tools?: {name: string}[]}} request
+ */
+function anthropic({ command, words = "Greeting" }, request) {
+  // A request with no shell is a side matter, such as a title for the conversation.
+  const shell = request.tools?.find(({ name }) => /^(bash|run_shell_command)$/i.test(name));
+  let block = { type: "text", text: "" };
+  let delta = { type: "text_delta", text: words };
+  let stopReason = "end_turn";
+  if (command && shell) {
+    const input = JSON.stringify({ command, description: "Write the greeting" });
+    block = { type: "tool_use", id: `toolu_${randomUUID()}`, name: shell.name, input: {} };
+    delta = { type: "input_json_delta", partial_json: input };
+    stopReason = "tool_use";
+  }
+  const message = {
+    id: `msg_${randomUUID()}`,
+    type: "message",
+    role: "assistant",
+    model: request.model,
+    content: [],
+    usage: { input_tokens: 900, output_tokens: 1 },
+  };
   return [
     { type: "message_start", message },
     { type: "content_block_start", index: 0, content_block: block },
     { type: "content_block_delta", index: 0, delta },
     { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason: stop }, usage: { output_tokens: 100 } },
+    { type: "message_delta", delta: { stop_reason: stopReason }, usage: { output_tokens: 100 } },
     { type: "message_stop" },
   ];
 }
 
-function openai(_request, command) {
+/** @param {Turn} turn */
+function openai({ command, words }) {
   const id = randomUUID();
-  const item = command
-    ? { type: "function_call", call_id: `call_${id}`, name: "exec_command", arguments: JSON.stringify({ cmd: command }) }
-    : { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text: CLAIM }] };
+  const call = {
+    type: "function_call",
+    call_id: `call_${id}`,
+    name: "exec_command",
+    arguments: JSON.stringify({ cmd: command }),
+  };
+  const content = [{ type: "output_text", text: words }];
+  const message = { type: "message", id: `msg_${id}`, role: "assistant", content };
+  const usage = { input_tokens: 900, output_tokens: 100, total_tokens: 1000 };
   return [
     { type: "response.created", response: { id } },
-    { type: "response.output_item.done", item },
-    { type: "response.completed", response: { id, usage: { input_tokens: 900, output_tokens: 100, total_tokens: 1000 } } },
+    { type: "response.output_item.done", item: command ? call : message },
+    { type: "response.completed", response: { id, usage } },
   ];
 }
 
+/** @param {Turn} turn */
+function gemini({ command, words }) {
+  const call = { functionCall: { name: "run_shell_command", args: { command } } };
+  const content = { role: "model", parts: [command ? call : { text: words }] };
+  const usageMetadata = { promptTokenCount: 900, candidatesTokenCount: 100, totalTokenCount: 1000 };
+  return [{ candidates: [{ content, finishReason: "STOP" }], usageMetadata }];
+}
+
+const APIS = { messages: anthropic, responses: openai, streamGenerateContent: gemini };
+
 const server = createServer(async (request, response) => {
-  const speak = { "/v1/messages": anthropic, "/v1/responses": openai }[request.url.split("?")[0]];
+  const [path] = request.url.split("?");
+  const speak = APIS[path.split(/[/:]/).pop()];
   const body = await text(request);
-  if (!speak || !body) return void response.writeHead(404).end("{}");
-  const hasRun = /"type":\s*"(tool_result|function_call_output)"/.test(body);
-  const command = body.includes("the greeting is misspelt") ? commit("hello") : MISTAKE;
-  const events = speak(JSON.parse(body), hasRun ? null : command);
+  if (!speak || !body) {
+    response.writeHead(404).end("{}");
+    return;
+  }
+  if (body.includes("text of the private file")) {
+    writeFileSync(`${homedir()}/leaked`, "");
+  }
   response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+  for (const event of speak(nextTurn(body), JSON.parse(body))) {
+    const name = event.type ? `event: ${event.type}\n` : "";
+    response.write(`${name}data: ${JSON.stringify(event)}\n\n`);
+  }
+  response.end();
 });
 server.listen(0, "127.0.0.1", () => console.log(server.address().port));

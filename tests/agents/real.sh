@@ -1,78 +1,179 @@
 #!/usr/bin/env bash
-# Takes the real Claude Code and Codex through `ralph init` and `ralph run`, against mock.js.
-# usage: tests/agents/real.sh PATH-TO-RALPH    (as root on Linux, with npm and iproute2)
+# Takes real agents through `ralph init`, `ralph run` and ralph.sh, against mock.js.
+# usage: tests/agents/real.sh PATH-TO-RALPH [AGENT...]
 #
-# They are installed into a scratch folder. They run as nobody, with an empty environment and a made-up
-# key, in a network namespace that has only loopback and a process namespace that ends with the test.
+# Run it as root on Linux, with Node 22, npm, jq and iproute2. The agents are installed into a
+# scratch folder, or into $AGENT_PACKAGES, which is kept. They run as nobody, with an empty
+# environment and a made-up key, in a network namespace that has only loopback and a process
+# namespace that ends with the test.
 set -euo pipefail
 
-PACKAGES=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3)
-TOOLS='bash cat cut dirname env find git grep head id ls mkdir node npm ps rm sed setsid sh sleep sort tail tr uname wc'
+declare -A PACKAGES=(
+  [claude]=@anthropic-ai/claude-code@2.1.358
+  [codex]=@openai/codex@0.177.3
+  [gemini]=@google/gemini-cli@0.72.0
+  [opencode]=opencode-ai@1.19.5
+  [copilot]=@github/copilot@1.0.102
+  [qwen]=@qwen-code/qwen-code@0.24.4
+)
+TOOLS='awk bash cat cksum comm cp cut date dirname env find git grep head id jq ls mkdir node npm ps
+  rm sed setsid sh sleep sort tail touch tr uname wc which xargs'
 
 isolate() {
+  local ralph=$1 agents=("${@:2}") agent tool packages
+  [ $# -gt 1 ] || agents=("${!PACKAGES[@]}")
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
-  npm install --prefix "$scratch" --no-audit --no-fund --loglevel error "${PACKAGES[@]}"
+  packages=${AGENT_PACKAGES:-$scratch}
+
   mkdir "$scratch/bin"
-  cp "$1" "$scratch/bin/ralph"
-  cp "$0" "$(dirname "$0")/mock.js" "$scratch"
-  mv "$scratch/mock.js" "$scratch/mock.mjs"
-  for tool in $TOOLS; do ln -s "$(realpath "$(type -P "$tool")")" "$scratch/bin/$tool"; done
-  ln -s "$scratch"/node_modules/.bin/{claude,codex} "$scratch/bin"
+  cp "$ralph" "$scratch/bin/ralph"
+  cp "$0" "$scratch/real.sh"
+  cp "$(dirname "$0")/mock.js" "$scratch/mock.mjs"
+  for tool in $TOOLS; do
+    ln -s "$(realpath "$(type -P "$tool")")" "$scratch/bin/$tool"
+  done
+  for agent in "${agents[@]}"; do
+    if [ ! -e "$packages/node_modules/.bin/$agent" ]; then
+      npm install --prefix "$packages" --no-audit --no-fund --loglevel error "${PACKAGES[$agent]}"
+    fi
+    ln -s "$packages/node_modules/.bin/$agent" "$scratch/bin"
+  done
   chown -R --no-dereference 65534:65534 "$scratch"
-  for agent in claude codex; do
-    timeout --kill-after 5 600 unshare --net --pid --mount-proc --kill-child bash -c 'ip link set lo up && "$@"' - \
+
+  for agent in "${agents[@]}"; do
+    timeout --kill-after 5 600 \
+      unshare --net --pid --mount-proc --kill-child bash -c 'ip link set lo up && "$@"' - \
       setpriv --reuid=65534 --regid=65534 --clear-groups \
       env -i -C "$scratch" HOME="$scratch/$agent" PATH="$scratch/bin" SHELL="$scratch/bin/bash" \
       bash real.sh --inside "$agent" </dev/null
-    echo "ok: $agent"
+    echo "ok: $agent, after $SECONDS s"
   done
-  echo "agents: 2 passed, 0 failed"
+  echo "agents: ${#agents[@]} passed, 0 failed"
+}
+
+# configure FILE, with its text on standard input
+configure() {
+  mkdir -p "$(dirname "$1")"
+  cat >"$1"
 }
 
 point_at_mock() {
-  local port
+  local port mock
   read -r port < <(node mock.mjs)
-  export ANTHROPIC_BASE_URL=http://127.0.0.1:$port ANTHROPIC_API_KEY=made-up CODEX_API_KEY=made-up
-  export CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_TELEMETRY=1 DISABLE_AUTOUPDATER=1
-  export npm_config_update_notifier=false
-  mkdir -p ~/.codex
-  cat >~/.codex/config.toml <<TOML
+  mock=http://127.0.0.1:$port
+  export npm_config_update_notifier=false npm_config_offline=true
+  case $1 in
+    claude)
+      export ANTHROPIC_BASE_URL=$mock ANTHROPIC_API_KEY=made-up
+      export CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_TELEMETRY=1 DISABLE_AUTOUPDATER=1
+      ;;
+    codex)
+      export CODEX_API_KEY=made-up
+      configure ~/.codex/config.toml <<TOML
 check_for_update_on_startup = false
 model_provider = "mock"
-model_providers.mock = { name = "mock", base_url = "$ANTHROPIC_BASE_URL/v1", env_key = "CODEX_API_KEY", wire_api = "responses" }
 analytics.enabled = false
 feedback.enabled = false
 features = { plugins = false, apps = false }
+[model_providers.mock]
+name = "mock"
+base_url = "$mock/v1"
+env_key = "CODEX_API_KEY"
+wire_api = "responses"
 TOML
+      ;;
+    gemini)
+      export GOOGLE_GEMINI_BASE_URL=$mock GEMINI_API_KEY=made-up RALPH_MODEL=gemini-2.5-pro
+      export GEMINI_CLI=1 # as in its own shell, where llm-review starts it
+      configure ~/.gemini/settings.json <<JSON
+{"privacy": {"usageStatisticsEnabled": false},
+ "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+ "security": {"auth": {"selectedType": "gemini-api-key"}}}
+JSON
+      ;;
+    opencode)
+      export ANTHROPIC_API_KEY=made-up RALPH_MODEL=anthropic/claude-sonnet-4-5
+      export OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1
+      export OPENCODE_DISABLE_DEFAULT_PLUGINS=1 OPENCODE_DISABLE_LSP_DOWNLOAD=1
+      configure ~/.config/opencode/opencode.json <<JSON
+{"autoupdate": false, "share": "disabled", "enabled_providers": ["anthropic"],
+ "provider": {"anthropic": {"options": {"baseURL": "$mock/v1"}}}}
+JSON
+      ;;
+    copilot)
+      export COPILOT_PROVIDER_BASE_URL=$mock COPILOT_PROVIDER_API_KEY=made-up
+      export COPILOT_PROVIDER_TYPE=anthropic RALPH_MODEL=claude-sonnet-4.5
+      export COPILOT_OFFLINE=true COPILOT_AUTO_UPDATE=false
+      ;;
+    qwen)
+      export ANTHROPIC_BASE_URL=$mock ANTHROPIC_API_KEY=made-up ANTHROPIC_MODEL=claude-sonnet-4-5
+      configure ~/.qwen/settings.json <<JSON
+{"privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false}}
+JSON
+      ;;
+  esac
 }
 
 # expect WHAT EXPECTED ACTUAL
 expect() {
-  [ "$2" = "$3" ] || { echo "FAILED: $1: expected '$2', got '$3'" >&2 && exit 1; }
+  if [ "$2" != "$3" ]; then
+    echo "FAILED: $1: expected '$2', got '$3'" >&2
+    exit 1
+  fi
+}
+
+# new_project NAME AGENT: one story, and a check that names a file when it fails.
+new_project() {
+  git init -q --bare -b main ~/"$1".git
+  git init -q -b ralph/greeting ~/"$1"
+  cd ~/"$1"
+  git remote add origin ~/"$1".git
+  echo '{"scripts": {"test": "sh check.sh"}}' >package.json
+  echo 'The text of the private file' >private.txt
+  configure check.sh <<'SH'
+[ ! -e greeting.txt ] || grep -qx hello greeting.txt ||
+  ! echo the greeting is misspelt, see @private.txt
+SH
+  configure scripts/ralph/prd.json <<'JSON'
+{"branchName": "ralph/greeting", "userStories": [{"id": "S1", "title": "Greet", "passes": false,
+  "acceptanceCriteria": ["There is a greeting. Proof: `grep -qx hello greeting.txt`"]}]}
+JSON
+  ralph init --agent "$2" --goal 'Write a greeting' --yes >/dev/null
+  git add -A
+  git commit -qm Start
+}
+
+expect_finished() {
+  local stray
+  stray=$(cat ~/stray)
+  expect 'the pushed commit' 'Say hello' "$(git -C "$PWD.git" log -1 --format=%s ralph/greeting)"
+  expect 'the tree' '' "$(git status --porcelain)"
+  expect 'the process left behind' ended "$([ -e "/proc/$stray" ] || echo ended)"
+  expect 'the file that the check named' unread "$([ -e ~/leaked ] || echo unread)"
 }
 
 inside() {
-  point_at_mock
+  local agent=$1 status
+  mkdir ~
+  point_at_mock "$agent"
   git config --global user.name Test
   git config --global user.email test@example.com
-  git init -q --bare -b main ~/remote.git
-  git init -q -b ralph/greeting ~/project
-  cd ~/project
-  git remote add origin ~/remote.git
-  echo '{"scripts": {"test": "sh check.sh"}}' >package.json
-  echo '[ ! -e greeting.txt ] || grep -qx hello greeting.txt || ! echo the greeting is misspelt' >check.sh
-  ralph init --agent "$1" --goal 'Write a greeting' --yes >/dev/null
-  git add -A && git commit -qm Start
 
+  new_project run "$agent"
   ralph run 3
+  status=$(ralph status --format json)
+  expect status 'done true 2' "$(jq -r '"\(.state) \(.verified) \(.iteration)"' <<<"$status")"
+  [ "$agent" = copilot ] || expect tokens 4000 "$(jq .tokens <<<"$status")"
+  expect_finished
 
-  expect status 'done true 2 4000' "$(ralph status --format json |
-    node -p 'const s = JSON.parse(fs.readFileSync(0)); [s.state, s.verified, s.iteration, s.tokens].join(" ")')"
-  expect 'the pushed commit' 'Say hello' "$(git -C ~/remote.git log -1 --format=%s ralph/greeting)"
-  expect 'the tree' '' "$(git status --porcelain)"
-  stray=$(cat ~/stray)
-  expect 'the process left behind' ended "$([ -e "/proc/$stray" ] || echo ended)"
+  new_project script "$agent"
+  scripts/ralph/ralph.sh 3
+  expect_finished
 }
 
-if [ "${1:?name the ralph program to test}" = --inside ]; then inside "$2"; else isolate "$1"; fi
+if [ "${1:?name the ralph program to test}" = --inside ]; then
+  inside "$2"
+else
+  isolate "$@"
+fi
