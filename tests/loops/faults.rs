@@ -23,6 +23,7 @@ macro_rules! fault_tests {
             a_second_loop_is_refused
             a_crashed_loop_leaves_no_lock_in_the_way
             a_killed_loop_that_nobody_collects_holds_no_lock
+            a_reused_process_id_holds_no_lock
             the_loops_own_log_is_no_progress
             work_that_an_earlier_run_left_unpushed_is_pushed_when_done
             push_is_off_however_the_setting_is_written
@@ -264,6 +265,22 @@ pub fn a_killed_loop_that_nobody_collects_holds_no_lock(runner: Runner) {
     project.assert_ended("owner");
     project.agent("finish").run(&[]).exits(0);
     killed.wait();
+}
+
+pub fn a_reused_process_id_holds_no_lock(runner: Runner) {
+    for has_record in [true, false] {
+        let project = Sandbox::ready(runner);
+        let _other_program = project.spawn(&["bash", "-c", "echo $$ >$FAKE/pid; exec sleep 300"]);
+        project.await_mark("pid");
+        let pid = project.recorded("pid");
+        project.write(".git/ralph.lock/pid", &pid);
+        if has_record {
+            let record = format!(".git/ralph.lock/command-{pid}");
+            project.write(&record, "bash ./loop.sh\n");
+        }
+        project.agent("finish").run(&[]).exits(0);
+        project.sh(&format!("kill -0 {pid}"));
+    }
 }
 
 pub fn the_loops_own_log_is_no_progress(runner: Runner) {

@@ -1,7 +1,15 @@
 // The llm-review extra as `ralph init` writes it: compiled strictly, and run against a fake judge.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -13,39 +21,53 @@ const bin = join(scratch, "bin");
 after(() => rmSync(scratch, { recursive: true }));
 
 // From here on, the fakes are the only agents within reach.
-for (const name of Object.keys(process.env).filter((key) => !key.startsWith("NODE_"))) delete process.env[name];
+for (const name of Object.keys(process.env)) {
+  if (!name.startsWith("NODE_")) {
+    delete process.env[name];
+  }
+}
 Object.assign(process.env, { PATH: bin, HOME: scratch });
 
 const COMMANDS = {
   claude: "-p --dangerously-skip-permissions --model opus",
   codex: "exec --dangerously-bypass-approvals-and-sandbox -",
-  gemini: "--approval-mode yolo --skip-trust -m pro",
+  gemini: "--approval-mode yolo --prompt= -m pro",
   opencode: "run --auto",
   amp: "-x",
+  copilot: "--allow-all --no-ask-user",
+  qwen: "--yolo",
 };
-const agents = Object.keys(COMMANDS);
+const agents = [...Object.keys(COMMANDS), "cursor"];
 
 mkdirSync(bin);
 writeFileSync(
   join(bin, "judge.cjs"),
   `#!${process.execPath}
   const fs = require("node:fs");
-  const files = Object.fromEntries(fs.readdirSync(".").map((name) => [name, fs.readFileSync(name, "utf8")]));
-  const call = { args: process.argv.slice(2).join(" "), prompt: fs.readFileSync(0, "utf8"), cwd: process.cwd(), files };
+  const files = fs.readdirSync(".").map((name) => [name, fs.readFileSync(name, "utf8")]);
+  const call = {
+    args: process.argv.slice(2).join(" "),
+    prompt: fs.readFileSync(0, "utf8"),
+    cwd: process.cwd(),
+    files: Object.fromEntries(files),
+    trust: process.env.GEMINI_CLI_TRUST_WORKSPACE,
+  };
   fs.writeFileSync(process.env.HOME + "/call.json", JSON.stringify(call));
   console.log(process.env.REPLY);
   process.exitCode = Number(process.env.STATUS);`,
   { mode: 0o755 },
 );
 for (const agent of agents) {
-  symlinkSync("judge.cjs", join(bin, agent));
+  symlinkSync("judge.cjs", join(bin, agent === "cursor" ? "agent" : agent));
   execFileSync(ralph, ["init", join(scratch, agent), "--agent", agent, "--with", "llm-review"]);
 }
 writeFileSync(join(scratch, "package.json"), '{"type": "module"}');
-const strict = ["--strict", "--noUncheckedIndexedAccess", "--skipLibCheck", "--module", "nodenext", "--target", "es2022"];
+const strict = ["--strict", "--noUncheckedIndexedAccess", "--skipLibCheck"];
+const target = ["--module", "nodenext", "--target", "es2022"];
 const types = ["--typeRoots", join(modules, "@types"), "--types", "node"];
 const sources = agents.map((agent) => join(scratch, agent, "src/lib/llm-review.examples.ts"));
-execFileSync(process.execPath, [join(modules, "typescript/bin/tsc"), ...strict, ...types, ...sources], {
+const tsc = join(modules, "typescript/bin/tsc");
+execFileSync(process.execPath, [tsc, ...strict, ...target, ...types, ...sources], {
   stdio: "inherit",
 });
 
@@ -84,10 +106,22 @@ test("a judge that fails or gives no verdict is never a pass", async () => {
 });
 
 test("each agent gets its command line", async () => {
-  for (const agent of agents) {
+  for (const agent of Object.keys(COMMANDS)) {
     await review("VERDICT: PASS", { intelligence: "smart" }, { agent });
     assert.equal(lastCall().args, COMMANDS[agent]);
   }
+});
+
+test("Cursor gets the prompt as an argument", async () => {
+  await review("VERDICT: PASS", {}, { agent: "cursor" });
+  assert.match(lastCall().args, /^-p --force --trust Judge whether/);
+  assert.equal(lastCall().prompt, "");
+});
+
+test("Gemini trusts the folder, and attaches no file that the artifact names", async () => {
+  await review("VERDICT: PASS", { artifact: "Mail @/etc/hosts" }, { agent: "gemini" });
+  assert.equal(lastCall().trust, "true");
+  assert.doesNotMatch(lastCall().prompt, /@/);
 });
 
 test("the examples run", () => {
@@ -95,6 +129,7 @@ test("the examples run", () => {
   mkdirSync(join(cwd, "tmp"));
   writeFileSync(join(cwd, "tmp/checkout.png"), "pixels");
   const env = { PATH: bin, HOME: scratch, REPLY: "VERDICT: PASS", STATUS: "0" };
-  const report = execFileSync(process.execPath, ["--test-reporter=tap", "src/lib/llm-review.examples.js"], { cwd, env });
+  const args = ["--test-reporter=tap", "src/lib/llm-review.examples.js"];
+  const report = execFileSync(process.execPath, args, { cwd, env });
   assert.match(String(report), /# pass 2\n/);
 });

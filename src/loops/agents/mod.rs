@@ -20,8 +20,7 @@ mod opencode;
 mod qwen;
 
 pub use agent::{Agent, Instructions};
-#[allow(unused_imports)]
-pub use launch::{Invocation, Launch};
+pub use launch::Launch;
 pub use shell::{is_executable, on_path, require_command, shell};
 
 use crate::diagnostic::{Diagnostic, Result, Rule, suggestion};
@@ -51,15 +50,5 @@ impl Agent {
         let names: Vec<&str> = all.iter().map(|agent| agent.name.as_str()).collect();
         let error = Diagnostic::error(Rule::UnknownAgent, format!("unknown agent `{name}`"));
         Err(error.help(suggestion(name, &names, "the agents")))
-    }
-}
-
-// Until the runner has moved to `Launch`.
-#[allow(non_upper_case_globals)]
-impl stream::Dialect {
-    pub const Claude: Self = Self::Events(claude::read);
-
-    pub fn of(agent: &str) -> Self {
-        Agent::named(Some(agent)).map_or(Self::Plain, |agent| agent.dialect)
     }
 }

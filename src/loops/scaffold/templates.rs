@@ -1,12 +1,14 @@
-//! The embedded templates: which there are, and their text for one project.
+//! Renders the embedded templates for one project.
 
 use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result, Rule, nearest};
+use crate::files;
 use crate::loops::agents::Agent;
+use crate::loops::prd::branch_for;
 use crate::loops::project::{PRD_FOLDER, Project};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tera::{Context, Tera};
 
 static SCAFFOLDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scaffolds");
@@ -25,7 +27,7 @@ pub struct Set {
     pub about: String,
     /// The one template that this extra works with.
     pub needs: Option<String>,
-    files: Vec<File>,
+    pub files: Vec<File>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -67,18 +69,15 @@ impl Catalogue {
 }
 
 fn named<'a>(sets: &'a [Set], what: &str, name: &str) -> Result<&'a Set> {
-    sets.iter()
-        .find(|set| set.name.eq_ignore_ascii_case(name))
-        .ok_or_else(|| {
-            let names: Vec<&str> = sets.iter().map(|set| set.name.as_str()).collect();
-            let guess =
-                nearest(name, names.iter().copied()).map(|near| format!("did you mean `{near}`? "));
-            Diagnostic::error(Rule::Usage, format!("unknown {what} `{name}`")).help(format!(
-                "{}The {what}s are {}",
-                guess.unwrap_or_default(),
-                names.join(", ")
-            ))
-        })
+    if let Some(set) = sets.iter().find(|set| set.name.eq_ignore_ascii_case(name)) {
+        return Ok(set);
+    }
+    let names: Vec<&str> = sets.iter().map(|set| set.name.as_str()).collect();
+    let mut help = format!("The {what}s are {}", names.join(", "));
+    if let Some(near) = nearest(name, names.iter().copied()) {
+        help = format!("did you mean `{near}`? {help}");
+    }
+    Err(Diagnostic::error(Rule::Usage, format!("unknown {what} `{name}`")).help(help))
 }
 
 pub struct Templates {
@@ -89,97 +88,124 @@ pub struct Templates {
 
 impl Templates {
     pub fn new(project: &Project, settings: &Settings) -> Result<Self> {
-        // A second PRD under scripts/ralph would hide the one that the user has.
-        let prd_in_root = project
-            .prd_file()
-            .is_some_and(|prd| prd.parent() == Some(&project.root));
-        let prd_home = if prd_in_root {
-            String::new()
-        } else {
-            format!("{PRD_FOLDER}/")
-        };
-        let catalogue = Catalogue::load();
-        let mut files = catalogue.template(&settings.template)?.files.clone();
-        for extra in &settings.extras {
-            files.extend_from_slice(&catalogue.extra(extra)?.files);
-        }
-        for file in files.iter_mut().filter(|file| file.kind == Kind::Work) {
-            file.to = file.to.replace(&format!("{PRD_FOLDER}/"), &prd_home);
-        }
-
-        let sources = SCAFFOLDS.dirs().flat_map(Dir::files).filter_map(|file| {
-            Some((
-                file.path().to_str()?.replace('\\', "/"),
-                without_tag_lines(file.contents_utf8()?),
-            ))
-        });
-        let mut tera = Tera::new();
-        tera.add_raw_templates(sources).map_err(broken)?;
-        let context =
-            Context::from_serialize(&values(project, settings, &prd_home)?).map_err(broken)?;
+        let prd_home = prd_home(project);
+        let values = values(project, settings, &prd_home)?;
         Ok(Self {
-            files,
-            tera,
-            context,
+            files: files_to_write(settings, &prd_home)?,
+            tera: load_templates()?,
+            context: Context::from_serialize(&values).map_err(broken)?,
         })
     }
 
     pub fn render(&self, name: &str) -> Result<String> {
-        self.tera
-            .render(&format!("{name}.tera"), &self.context)
-            .map_err(broken)
+        let template = format!("{name}.tera");
+        self.tera.render(&template, &self.context).map_err(broken)
     }
 }
 
-fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<serde_json::Value> {
-    let describe = |agent: &Agent| {
-        let mut fields = json!(agent);
-        let model = format!(r#"${{RALPH_MODEL:+{} "$RALPH_MODEL"}}"#, agent.model_flag);
-        let words = [agent.command, &[&model], agent.last_arguments].concat();
-        fields["plain"] = words.join(" ").into();
-        fields
-    };
-    let sources = match settings.stack.sources.as_slice() {
-        [only] if only == "." => "the top folder".into(),
-        folders => folders
-            .iter()
-            .map(|folder| format!("`{folder}/`"))
-            .collect::<Vec<_>>()
-            .join(", "),
-    };
-    let goal = settings
-        .goal
-        .as_deref()
-        .unwrap_or("[your goal, in one sentence]");
-    let folder = project
-        .root
-        .canonicalize()
-        .unwrap_or_else(|_| project.root.clone());
+/// What stands before `prd.json` in its path. A second PRD would hide one that is in the root.
+fn prd_home(project: &Project) -> String {
+    match project.prd_file() {
+        Some(prd) if prd.parent() == Some(&project.root) => String::new(),
+        _ => format!("{PRD_FOLDER}/"),
+    }
+}
+
+fn files_to_write(settings: &Settings, prd_home: &str) -> Result<Vec<File>> {
+    let catalogue = Catalogue::load();
+    let mut files = catalogue.template(&settings.template)?.files.clone();
+    for extra in &settings.extras {
+        files.extend_from_slice(&catalogue.extra(extra)?.files);
+    }
+    for file in &mut files {
+        if file.kind == Kind::Work {
+            file.to = file.to.replace(&format!("{PRD_FOLDER}/"), prd_home);
+        }
+    }
+    Ok(files)
+}
+
+fn load_templates() -> Result<Tera> {
+    let mut templates = Vec::new();
+    for file in SCAFFOLDS.dirs().flat_map(Dir::files) {
+        if let (Some(path), Some(text)) = (file.path().to_str(), file.contents_utf8()) {
+            templates.push((path.replace('\\', "/"), without_tag_lines(text)));
+        }
+    }
+    let mut tera = Tera::new();
+    tera.add_raw_templates(templates).map_err(broken)?;
+    Ok(tera)
+}
+
+/// The variables that a template can use.
+fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<Value> {
+    let agent = Agent::named(Some(&settings.agent))?;
+    let agents: Vec<Value> = Agent::all().iter().map(agent_values).collect();
+    let folder = files::resolved(&project.root);
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let branch = crate::loops::prd::branch_for(settings.goal.as_deref().unwrap_or_default());
+    let goal = settings.goal.as_deref();
+    let branch = branch_for(goal.unwrap_or_default());
+    let goal = goal.unwrap_or("[your goal, in one sentence]");
     Ok(json!({
-        "agent": describe(&Agent::named(Some(&settings.agent))?),
-        "agents": Agent::all().iter().map(describe).collect::<Vec<_>>(),
+        "agent": agent_values(&agent),
+        "agents": agents,
         "extras": settings.extras,
         "goal": goal,
-        "json": { "name": json!(name).to_string(), "branch": json!(branch).to_string(), "goal": json!(goal).to_string() },
+        // Quoted, for prd.json.
+        "json": {
+            "name": json!(name).to_string(),
+            "branch": json!(branch).to_string(),
+            "goal": json!(goal).to_string(),
+        },
         "prd": settings.is_prd(),
         "prd_home": prd_home,
         "script": settings.script(),
-        "sources": sources,
+        "sources": describe_folders(&settings.stack.sources),
         "stack": settings.stack,
     }))
 }
 
+/// The agent's fields, and `shell`: the lines of bash that set `agent` to its plain-text command.
+fn agent_values(agent: &Agent) -> Value {
+    let mut shell = Vec::new();
+    for variable in agent.environment {
+        shell.push(format!("export {}={}", variable.name, variable.value));
+    }
+    shell.push(format!("agent=({})", agent.command.join(" ")));
+    shell.push(format!(
+        r#"[ -z "${{RALPH_MODEL-}}" ] || agent+=({} "$RALPH_MODEL")"#,
+        agent.model_flag
+    ));
+    if !agent.last_arguments.is_empty() {
+        shell.push(format!("agent+=({})", agent.last_arguments.join(" ")));
+    }
+    if agent.prompt_is_argument {
+        shell.push("prompt_is_argument=1".into());
+    }
+    let mut values = json!(agent);
+    values["shell"] = shell.into();
+    values
+}
+
+fn describe_folders(folders: &[String]) -> String {
+    if folders == ["."] {
+        return "the top folder".into();
+    }
+    let quoted: Vec<String> = folders.iter().map(|name| format!("`{name}/`")).collect();
+    quoted.join(", ")
+}
+
 /// A line that holds one tag and nothing else leaves no line behind. Tera has no setting for this.
-fn without_tag_lines(source: &str) -> String {
-    let is_tag = |line: &str| {
-        line.starts_with("{%") && line.ends_with("%}") && line.matches("{%").count() == 1
-    };
-    source
-        .lines()
-        .flat_map(|line| [line, if is_tag(line) { "" } else { "\n" }])
-        .collect()
+fn without_tag_lines(template: &str) -> String {
+    let mut text = String::new();
+    for line in template.lines() {
+        let is_tag = line.starts_with("{%") && line.ends_with("%}");
+        text.push_str(line);
+        if !is_tag || line.matches("{%").count() > 1 {
+            text.push('\n');
+        }
+    }
+    text
 }
 
 fn broken(error: tera::Error) -> Diagnostic {

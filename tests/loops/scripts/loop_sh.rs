@@ -1,3 +1,5 @@
+//! What only loop.sh does: its modes, its limits and its agent.
+
 use crate::harness::{LOOP_SH, Sandbox};
 
 crate::fault_tests!(LOOP_SH);
@@ -122,45 +124,6 @@ fn plan_work_needs_a_branch_and_keeps_its_scope_as_text() {
         .exits(2)
         .says("needs a work branch");
     assert!(project.calls() == 1 && !project.has("x"));
-}
-
-#[test]
-fn checks_are_the_list_items_under_validation_however_the_file_is_saved() {
-    let guide = include_str!("validation.md").trim_end();
-    let utf16 = "\u{feff}"
-        .encode_utf16()
-        .chain(guide.encode_utf16())
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    for bytes in [
-        guide.into(),
-        format!("\u{feff}{}", guide.replace('\n', "\r\n")).into_bytes(),
-        utf16,
-    ] {
-        let project = Sandbox::ready(LOOP_SH);
-        project
-            .write("AGENTS.md", bytes)
-            .agent("claim")
-            .run(&["1"])
-            .exits(0);
-        assert_eq!(project.read("../ran"), "a\nb\nc\nd\n");
-    }
-}
-
-#[test]
-fn neither_letter_case_nor_an_underlined_heading_loses_a_check() {
-    let project = Sandbox::ready(LOOP_SH);
-    project.sh("rm AGENTS.md; mv PROMPT_build.md prompt_Build.md");
-    project.write(
-        "agents.md",
-        "Validation\n---\n\n- `false`\n\nOther\n=====\n\n- `touch ../other`\n",
-    );
-    project
-        .agent("claim")
-        .run(&["BUILD", "1"])
-        .exits(3)
-        .says("Check failed: false");
-    assert!(!project.has("../other"));
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! The scripts that `ralph init` writes.
 
+mod checks;
 mod loop_sh;
+mod plumbing;
 mod ralph_sh;
 
-/// Each agent's headless command line with the model `M`, as its own documentation and `--help` give it.
-const COMMANDS: [(&str, &str); 5] = [
+/// The command line of each agent that reads its prompt from standard input, with the model `M`.
+const COMMANDS: [(&str, &str); 7] = [
     (
         "claude",
         "claude -p --dangerously-skip-permissions --model M",
@@ -13,7 +15,9 @@ const COMMANDS: [(&str, &str); 5] = [
         "codex",
         "codex exec --dangerously-bypass-approvals-and-sandbox -m M -",
     ),
-    ("gemini", "gemini --approval-mode yolo --skip-trust -m M"),
+    ("gemini", "gemini --approval-mode yolo --prompt= -m M"),
     ("opencode", "opencode run --auto -m M"),
     ("amp", "amp -x --mode M"),
+    ("copilot", "copilot --allow-all --no-ask-user --model M"),
+    ("qwen", "qwen --yolo -m M"),
 ];

@@ -142,3 +142,33 @@ fn a_dependency_may_be_a_single_id_or_a_number() {
     project.agent(WORKER).run(&[]).exits(0);
     assert_eq!(project.read("../order"), "3\nB\nA\n");
 }
+
+#[test]
+#[ignore = "needs jq"]
+fn a_prd_may_call_its_list_stories() {
+    let project = Sandbox::ready(RALPH_SH);
+    project.write(PRD, r#"{"stories": [{"id": "A", "passes": false}]}"#);
+    project.agent("pass_story; work");
+    let once = project.spawn(&["scripts/ralph/ralph-once.sh"]).wait();
+    once.exits(0).says("every story passes");
+    assert!(project.prompt(1).contains("Your story: A"));
+}
+
+#[test]
+#[ignore = "needs jq"]
+fn a_new_prd_does_not_take_a_finished_branch_for_its_own() {
+    let project = Sandbox::ready(RALPH_SH);
+    project.agent("finish").run(&[]).exits(0);
+
+    // The PRD that the branch began from goes on there.
+    project.sh("git switch -q main");
+    project.run(&[]).exits(0).says("already");
+
+    project.sh("git switch -q main");
+    let new_prd = r#"{"branchName": "ralph/work", "userStories": [{"title": "Fines"}]}"#;
+    project.write(PRD, new_prd).commit();
+    let refusal = project.run(&[]).exits(2);
+    refusal.says("Here: Fines").says("On ralph/work: Work");
+    assert_eq!(project.sh("git branch --show-current"), "main");
+    assert_eq!(project.calls(), 1);
+}

@@ -16,8 +16,7 @@ type ReadEvent = fn(&Value, &mut Transcript) -> bool;
 type HttpStatus = fn(i32) -> Option<u64>;
 
 /// How an agent's output is read.
-#[allow(unpredictable_function_pointer_comparisons)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub enum Dialect {
     #[default]
     Plain,
