@@ -1,199 +1,162 @@
 //! `ralph init`.
 
-use super::questions;
+use super::{next_steps, questions};
 use crate::cli::scaffold::Init;
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Diagnostic, Result, Rule, harmless, shown};
-use crate::loops::agents::Agent;
-use crate::loops::project::{self, Project};
-use crate::loops::scaffold::plan::{Action, Existing, Plan, Step};
-use crate::loops::scaffold::settings::{Choices, Settings};
-use crate::loops::scaffold::templates::Catalogue;
+use crate::git;
+use crate::loops::project::Project;
+use crate::loops::scaffold::choices::Choices;
+use crate::loops::scaffold::plan::{self, Existing, Plan};
+use crate::loops::scaffold::project_around;
+use crate::loops::scaffold::settings::Settings;
+use crate::loops::scaffold::step::{Action, Step};
 use anstyle::{AnsiColor, Style};
 use std::io::IsTerminal;
 use std::path::Path;
 use std::process::Command;
 
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+const RED: Style = AnsiColor::Red.on_default();
+const DIM: Style = Style::new().dimmed();
+
 pub fn run(arguments: Init) -> Result<Exit> {
-    let Init {
-        dir,
-        template,
-        agent,
-        goal,
-        with,
-        dry_run,
-        force,
-        update,
-        yes,
-    } = arguments;
-    if dir.exists() && !dir.is_dir() {
+    if arguments.dir.exists() && !arguments.dir.is_dir() {
         return Err(Diagnostic::error(Rule::Usage, "this is not a folder")
-            .in_file(&dir)
+            .in_file(&arguments.dir)
             .help("name the project's folder"));
     }
-    let project = Project::at(dir);
-    let existing = match (force, update) {
-        (true, _) => Existing::Replace,
-        (_, true) => Existing::Merge,
-        _ => Existing::Keep,
+    let (project, existing) = if arguments.update {
+        (project_around(&arguments.dir), Existing::Merge)
+    } else if arguments.force {
+        (Project::at(&arguments.dir), Existing::Replace)
+    } else {
+        (Project::at(&arguments.dir), Existing::Keep)
     };
-    let has_checks = || project.checks("").is_ok_and(|checks| !checks.is_empty());
-    // Once AGENTS.md has real commands, they are the user's, and newly detected ones would only conflict.
-    let detect_again = force || update && !has_checks();
-    let mut choices = Choices {
-        template,
-        agent,
-        goal,
-        extras: with,
+    let Some(settings) = choose(&project, &arguments)? else {
+        return Ok(Exit::Interrupted);
     };
-    let mut settings = Settings::resolve(&project, &choices, detect_again)?;
-    let first_time = Settings::stored(&project)?.is_none();
-    if first_time && !yes && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
-        if questions::ask(&mut choices, &settings).is_err() {
-            return Ok(Exit::Interrupted);
-        }
-        settings = Settings::resolve(&project, &choices, detect_again)?;
-    }
+    let is_an_update = arguments.update && Settings::stored(&project)?.is_some();
 
     let mut plan = Plan::new(&project, &settings, existing)?;
-    if !dry_run {
-        plan.apply()?;
+    let unresolved: Vec<Diagnostic> = plan.steps.iter().filter_map(unresolved).collect();
+    if !unresolved.is_empty() {
+        output::diagnostics(&unresolved);
+        return Ok(Exit::after(&unresolved, false));
     }
-    plan.steps
-        .iter()
-        .for_each(|step| output::out(describe(step)));
-    if project::repository(&project.root).is_none() && (dry_run || git_init(&project.root)) {
-        output::out(row(
-            "create",
-            AnsiColor::Green.on_default(),
-            "a git repository",
-        ));
-    }
-    let conflicts: Vec<Diagnostic> = plan.steps.iter().filter_map(conflict).collect();
-    if dry_run {
-        output::out("\nThis was a dry run: nothing was written.");
-    } else if conflicts.is_empty() {
-        next_steps(&project, &settings, has_checks())?;
+    let applied = if arguments.dry_run {
+        Ok(())
     } else {
+        plan.apply()
+    };
+    for step in &plan.steps {
+        // After a failure, the backups that were made are still named.
+        if applied.is_ok() || step.backup.is_some() {
+            output::out(describe(step));
+        }
+    }
+    applied?;
+    if git::root(&project.root).is_none() && (arguments.dry_run || git_init(&project.root)) {
+        output::out(row("create", GREEN, "a git repository"));
+    }
+
+    let conflicts: Vec<Diagnostic> = plan.steps.iter().filter_map(conflict).collect();
+    if arguments.dry_run {
+        output::out("\nThis was a dry run: nothing was written.");
+    } else if !conflicts.is_empty() {
         output::out("");
         output::diagnostics(&conflicts);
+    } else if is_an_update {
+        next_steps::after_update(&arguments.with);
+    } else {
+        next_steps::after_first_time(&project, &settings)?;
     }
     Ok(Exit::after(&conflicts, false))
 }
 
+/// `None` if the user broke off the questions.
+fn choose(project: &Project, arguments: &Init) -> Result<Option<Settings>> {
+    // Real commands in AGENTS.md are the user's, and newly detected ones would only conflict.
+    let has_checks = project.checks("").is_ok_and(|checks| !checks.is_empty());
+    let mut choices = Choices {
+        template: arguments.template.clone(),
+        agent: arguments.agent.clone(),
+        goal: arguments.goal.clone(),
+        extras: arguments.with.clone(),
+        detect_again: arguments.force || arguments.update && !has_checks,
+    };
+    let settings = choices.resolve(project)?;
+    let on_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+    if arguments.yes || !on_terminal || Settings::stored(project)?.is_some() {
+        return Ok(Some(settings));
+    }
+    if questions::ask(&mut choices, &settings).is_err() {
+        return Ok(None);
+    }
+    choices.resolve(project).map(Some)
+}
+
 fn git_init(folder: &Path) -> bool {
-    Command::new("git")
-        .arg("init")
-        .current_dir(folder)
-        .output()
-        .is_ok_and(|git| git.status.success())
+    let git = Command::new("git").arg("init").current_dir(folder).output();
+    git.is_ok_and(|git| git.status.success())
 }
 
 fn describe(step: &Step) -> String {
-    let (green, yellow) = (
-        AnsiColor::Green.on_default(),
-        AnsiColor::Yellow.on_default(),
-    );
-    let (verb, style, remark) = match step.action {
-        Action::Create => ("create", green, ""),
-        Action::Extend => ("add to", green, ""),
-        Action::Merge => ("merge", green, ""),
-        Action::Keep => ("keep", Style::new().dimmed(), ""),
-        Action::KeepOutdated => ("keep", yellow, " (--update would bring changes)"),
-        Action::KeepForeign => (
-            "keep",
-            yellow,
-            " (not from `ralph init`; --force would replace it)",
-        ),
-        Action::Replace => ("replace", yellow, ""),
-        Action::Conflict(_) => ("conflict", AnsiColor::Red.on_default(), ""),
+    let (verb, style) = match step.action {
+        Action::Create => ("create", GREEN),
+        Action::Extend => ("add to", GREEN),
+        Action::Merge => ("merge", GREEN),
+        Action::Keep => ("keep", DIM),
+        Action::KeepOutdated | Action::KeepForeign => ("keep", YELLOW),
+        Action::KeepDeleted => ("skip", DIM),
+        Action::Replace => ("replace", YELLOW),
+        Action::KeepScript | Action::Conflict(_) | Action::Unresolved(_) => ("conflict", RED),
     };
-    let backup = step
-        .backup
-        .as_ref()
-        .map(|backup| format!(" (yours is in {})", shown(backup)));
-    row(
-        verb,
-        style,
-        &format!(
-            "{}{remark}{}",
-            shown(&step.path),
-            backup.unwrap_or_default()
-        ),
-    )
+    let remark = match (&step.backup, step.action) {
+        (Some(backup), _) => &format!(" (yours is in {})", shown(backup)),
+        (None, Action::KeepOutdated) => " (--update would bring changes)",
+        (None, Action::KeepForeign) => " (not from `ralph init`; --force would replace it)",
+        (None, Action::KeepDeleted) => " (you deleted it; `ralph init` would bring it back)",
+        (None, Action::KeepScript) => " (left as it is)",
+        (None, _) => "",
+    };
+    row(verb, style, &format!("{}{remark}", shown(&step.path)))
 }
 
 fn row(verb: &str, style: Style, text: &str) -> String {
     format!("{style}{verb:>8}{style:#}  {}", harmless(text))
 }
 
-fn conflict(step: &Step) -> Option<Diagnostic> {
-    let Action::Conflict(line) = step.action else {
+fn unresolved(step: &Step) -> Option<Diagnostic> {
+    let Action::Unresolved(line) = step.action else {
         return None;
     };
-    let error = Diagnostic::error(
-        Rule::Conflict,
-        "you and the template changed the same lines",
-    );
-    Some(error.at(&step.path, line).help(
-        "yours are under `ours` and the new ones above `theirs`: keep what you want, and delete the markers",
-    ))
+    let message = "the conflict markers of an earlier merge are still here, so nothing was updated";
+    let help = "keep the lines that you want, delete the markers, and update again";
+    let error = Diagnostic::error(Rule::Conflict, message);
+    Some(error.at(&step.path, line).help(help))
 }
 
-fn next_steps(project: &Project, settings: &Settings, has_checks: bool) -> Result<()> {
-    let agent = Agent::named(Some(&settings.agent))?;
-    let folder = shown(&project.root);
-    let mut steps: Vec<String> = Vec::new();
-    if folder != "." {
-        steps.push(format!(
-            "cd {}",
-            shlex::try_quote(&folder).unwrap_or_default()
-        ));
-    }
-    if project::repository(&project.root).is_none() {
-        steps.push("Install git, and run `git init`".into());
-    }
-    if agent.require_installed().is_err() {
-        steps.push(format!("Install {}: {}", agent.title, agent.install));
-    }
-    steps.push(
-        if has_checks {
-            "Look over the commands"
-        } else {
-            "Write the test commands"
+fn conflict(step: &Step) -> Option<Diagnostic> {
+    match step.action {
+        Action::Conflict(line) => {
+            let message = "you and the template changed the same lines";
+            let help = "yours are under `ours` and the new ones above `theirs`: \
+                        keep what you want, and delete the markers";
+            let error = Diagnostic::error(Rule::Conflict, message);
+            Some(error.at(&step.path, line).help(help))
         }
-        .to_owned()
-            + " under Validation in AGENTS.md",
-    );
-    let (write, first, then) = match (settings.is_prd(), &settings.goal) {
-        (true, _) => (
-            "Write your stories in Markdown, and run `ralph prd FILE`",
-            "Watch one story: scripts/ralph/ralph-once.sh",
-            "Build the rest: scripts/ralph/ralph.sh",
-        ),
-        (false, goal) => (
-            match goal {
-                Some(_) => "Write a spec for each topic in specs/",
-                None => "Write your goal in PROMPT_plan.md, and a spec for each topic in specs/",
-            },
-            "Plan, then read the plan: ./loop.sh plan",
-            "Build: ./loop.sh",
-        ),
-    };
-    steps.extend([write, "Run `ralph doctor`, then commit", first].map(String::from));
-    steps.push(format!("{then} (or `ralph run`, which supervises it)"));
-
-    output::out("\nNext:");
-    for (number, step) in (1..).zip(steps) {
-        output::out(format!("  {number}. {}", harmless(&step)));
+        Action::KeepScript => {
+            let message = "this script cannot be merged safely, so it was left as it is";
+            let new = shown(&plan::offer_path(&step.path));
+            let help = format!(
+                "carry your changes into {new} and move that over this script, \
+                 or delete {new} to keep yours"
+            );
+            let error = Diagnostic::error(Rule::Conflict, message);
+            Some(error.in_file(&step.path).help(help))
+        }
+        _ => None,
     }
-    if !settings.extras.is_empty() {
-        output::out("\nExtras:");
-    }
-    let catalogue = Catalogue::load();
-    for name in &settings.extras {
-        output::out(format!("  {name}: {}", catalogue.extra(name)?.about));
-    }
-    output::out("\nThe loop skips the agent's permission prompts, so run it in a sandbox.");
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The scaffold commands.
 
 mod init;
+mod next_steps;
 mod prd;
 mod questions;
 

@@ -1,20 +1,46 @@
 //! Sets a project up for a loop.
 //!
-//! `settings` resolves what the user chose, now and in an earlier run, and `detect` what the project is
-//! built with. `templates` renders the files, and `plan` compares them with the disk. Nothing is written
-//! until a whole plan is applied, so a dry run and a real one cannot differ.
+//! `choices` resolves what the user chose into `settings`, and `detect` finds what the project is
+//! built with. `templates` renders the files, and `plan` compares them with the disk. Nothing is
+//! written until a whole plan is applied, so a dry run and a real one cannot differ.
 
 mod additions;
+mod bases;
+pub mod choices;
 pub mod detect;
+mod merge;
 pub mod plan;
 pub mod settings;
+pub mod step;
 pub mod templates;
 
 use crate::diagnostic::Result;
-use crate::files;
 use crate::loops::project::{PRD_FILE, PRD_FOLDER, PROGRESS_FILE, Project};
+use crate::{files, git};
 use settings::Settings;
+use std::path::Path;
 use templates::Templates;
+
+/// The project that `--update` means: the nearest one from `folder` up to the repository's top.
+pub fn project_around(folder: &Path) -> Project {
+    let real = files::resolved(folder);
+    let top = git::root(&real);
+    // Built from `folder`, so that messages show paths as the user would type them.
+    let mut path = folder.to_path_buf();
+    for above in real.ancestors() {
+        let project = Project::at(above);
+        let in_repository = top.is_some() && !above.ends_with(PRD_FOLDER);
+        let is_project = project.find(settings::FILE).is_some();
+        if folder.is_dir() && (is_project || in_repository && project.holds_loop()) {
+            return Project::at(path);
+        }
+        if top.as_deref() == Some(above) {
+            break;
+        }
+        path.push("..");
+    }
+    Project::at(folder)
+}
 
 /// The prompt for a project that has a PRD and no prompt of its own: the one that `init` writes.
 pub fn built_in_prd_prompt(project: &Project) -> Result<String> {

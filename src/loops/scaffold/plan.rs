@@ -1,11 +1,13 @@
 //! Decides what happens to each file, then does it.
 
-use super::additions;
-use super::settings::{self, Settings};
+use super::bases::Bases;
+use super::settings::Settings;
+use super::step::{Action, Step, exists};
 use super::templates::{File, Kind, Templates};
+use super::{additions, merge};
 use crate::config;
 use crate::diagnostic::Result;
-use crate::files::{self, Saved};
+use crate::files::{self, Writer};
 use crate::loops::agents::Agent;
 use crate::loops::project::{self, AGENTS_FILE, Project};
 use std::path::{Path, PathBuf};
@@ -18,272 +20,241 @@ pub enum Existing {
     Replace,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Create,
-    Keep,
-    /// Kept, although its template has changed since it was written.
-    KeepOutdated,
-    /// Kept by `--update`, which has no base to merge from.
-    KeepForeign,
-    Extend,
-    Merge,
-    /// Merged with conflict markers, the first of them on this line.
-    Conflict(usize),
-    Replace,
-}
-
-pub struct Step {
-    pub path: PathBuf,
-    pub action: Action,
-    /// Set once the plan has been applied.
-    pub backup: Option<PathBuf>,
-    bytes: Option<Vec<u8>>,
-    executable: bool,
-}
-
 pub struct Plan {
     pub steps: Vec<Step>,
-    /// The contents of `.ralph/base/` that change.
-    bases: Vec<(PathBuf, String)>,
-}
-
-impl Step {
-    fn new(path: PathBuf, action: Action, bytes: Option<Vec<u8>>) -> Self {
-        Self {
-            path,
-            action,
-            backup: None,
-            bytes,
-            executable: false,
-        }
-    }
-
-    /// Writes LF-ended `text` in the encoding and line ends that the file has.
-    fn rewrite(path: PathBuf, action: Action, saved: &Saved, text: &str) -> Self {
-        Self::new(
-            path,
-            action,
-            Some(saved.encoding.encode(&saved.with_line_ends(text))),
-        )
-    }
-
-    /// Appends whatever `lacking` finds missing, and leaves every byte before it alone.
-    fn extend(path: PathBuf, lacking: impl FnOnce(&str) -> Option<String>) -> Result<Self> {
-        let exists = path.symlink_metadata().is_ok();
-        let saved = if exists {
-            files::read_saved(&path)?
-        } else {
-            Saved::default()
-        };
-        let text = files::with_lf(saved.text.clone());
-        let Some(lines) = lacking(&text) else {
-            return Ok(Self::new(path, Action::Keep, None));
-        };
-        let gap = if text.is_empty() {
-            0
-        } else {
-            2 - text
-                .bytes()
-                .rev()
-                .take(2)
-                .take_while(|&b| b == b'\n')
-                .count()
-        };
-        let whole = saved.text.clone() + &saved.with_line_ends(&("\n".repeat(gap) + &lines));
-        Ok(Self::new(
-            path,
-            if exists {
-                Action::Extend
-            } else {
-                Action::Create
-            },
-            Some(saved.encoding.encode(&whole)),
-        ))
-    }
+    project: Project,
+    existing: Existing,
+    bases: Bases,
 }
 
 impl Plan {
     pub fn new(project: &Project, settings: &Settings, existing: Existing) -> Result<Self> {
-        let templates = Templates::new(project, settings)?;
         let mut plan = Self {
             steps: Vec::new(),
-            bases: Vec::new(),
+            project: project.clone(),
+            existing,
+            bases: Bases::of(&project.root),
         };
+        let templates = Templates::new(project, settings)?;
+        let earlier = Settings::stored(project)?;
+        let earlier_files = match &earlier {
+            Some(earlier) => Templates::new(project, earlier)?.files,
+            None => Vec::new(),
+        };
+
+        let mut rendered = Vec::new();
         for file in &templates.files {
-            let mut step = plan.file(project, file, templates.render(&file.from)?, existing)?;
-            if file.to == AGENTS_FILE
-                && step.bytes.is_none()
-                && !matches!(step.action, Action::Conflict(_))
-            {
-                let section = templates.render("shared/validation.md")?;
-                let extended = Step::extend(step.path.clone(), |text| {
-                    additions::validation(text, section)
-                })?;
-                step = if extended.bytes.is_some() {
-                    extended
-                } else {
-                    step
-                };
-            }
-            plan.steps.push(Step {
-                executable: file.kind == Kind::Script,
-                ..step
-            });
+            rendered.push((file, templates.render(&file.from)?));
         }
-        plan.steps
-            .push(configuration(project, settings, &templates, existing)?);
-        plan.steps.push(Step::extend(
-            locate(project, ".gitignore"),
-            additions::gitignore,
-        )?);
-        plan.steps.extend(instructions(
-            project,
-            &Agent::named(Some(&settings.agent))?,
-        )?);
-        plan.set_base(project.root.join(settings::FILE), settings.to_text());
+        // A script waits for the file that it loads, so that one is decided first.
+        let scripts: Vec<String> = rendered.iter().map(|(_, text)| text.clone()).collect();
+        rendered.sort_by_key(|(file, _)| !is_loaded(&file.to, &scripts));
+        for (file, new) in &rendered {
+            let was_written = match file.kind {
+                Kind::Work => earlier_files.iter().any(|earlier| earlier.to == file.to),
+                _ => plan.bases.read(&file.to).is_some(),
+            };
+            plan.add_file(file, new, was_written)?;
+            if file.to == AGENTS_FILE && !(was_written && existing == Existing::Merge) {
+                plan.add_validation(templates.render("shared/validation.md")?)?;
+            }
+        }
+
+        let same_agent = earlier.is_some_and(|earlier| earlier.agent == settings.agent);
+        for mut step in plan.project_files(settings, &templates)? {
+            if step.action == Action::Create && existing == Existing::Merge && same_agent {
+                step = Step::leave(&step.path, Action::KeepDeleted);
+            }
+            plan.steps.push(step);
+        }
+        plan.bases.set("init.toml", Some(&settings.to_text()))?;
+        plan.check()?;
         Ok(plan)
     }
 
-    fn file(
-        &mut self,
-        project: &Project,
-        file: &File,
-        new: String,
-        existing: Existing,
-    ) -> Result<Step> {
-        let path = locate(project, &file.to);
-        // Under its own name, a copy of source code would be compiled and linted with the project.
-        let ending = if file.to.ends_with(".ts") { ".txt" } else { "" };
-        let base_path = project
-            .root
-            .join(format!(".ralph/base/{}{ending}", file.to));
-        let base = project::read(&base_path).ok();
-        let step = if path.symlink_metadata().is_err() {
-            Step::new(path, Action::Create, Some(new.clone().into()))
-        } else if file.kind == Kind::Work
-            || std::fs::read(&path).is_ok_and(|bytes| bytes == new.as_bytes())
-        {
-            Step::new(path, Action::Keep, None)
-        } else {
-            match (existing, base) {
-                (Existing::Replace, _) => {
-                    Step::new(path, Action::Replace, Some(new.clone().into()))
-                }
-                (Existing::Merge, Some(base)) => merge(path, &base, &new)?,
-                (Existing::Merge, None) => return Ok(Step::new(path, Action::KeepForeign, None)),
-                (Existing::Keep, Some(base)) if base != new => {
-                    return Ok(Step::new(path, Action::KeepOutdated, None));
-                }
-                (Existing::Keep, _) => return Ok(Step::new(path, Action::Keep, None)),
-            }
-        };
-        if file.kind != Kind::Work {
-            self.set_base(base_path, new);
+    /// Finds what the writer would refuse, before anything is written.
+    fn check(&self) -> Result<()> {
+        let writer = Writer::within(&self.project.root);
+        let changes = self.steps.iter().filter_map(Step::change);
+        for change in changes.chain(self.bases.changes()) {
+            writer.check(&change)?;
         }
-        Ok(step)
-    }
-
-    fn set_base(&mut self, path: PathBuf, text: String) {
-        if project::read(&path).ok().as_ref() != Some(&text) {
-            self.bases.push((path, text));
-        }
+        Ok(())
     }
 
     pub fn apply(&mut self) -> Result<()> {
+        let writer = Writer::within(&self.project.root);
         for step in &mut self.steps {
-            let Some(bytes) = &step.bytes else { continue };
-            if matches!(step.action, Action::Replace | Action::Conflict(_)) {
-                step.backup = Some(files::back_up(&step.path)?);
-            }
-            files::write_atomic(&step.path, bytes)?;
-            if step.executable {
-                make_executable(&step.path)
-                    .map_err(|error| files::io_error("write", &step.path, &error))?;
-            }
+            step.apply(&writer)?;
         }
         // Last, so that a run that fails halfway merges the rest when it is repeated.
-        self.bases
-            .iter()
-            .try_for_each(|(path, text)| files::write_atomic(path, text.as_bytes()))
+        self.bases.save(&writer)
     }
-}
 
-/// Where a file is or will be, following the letter case of whatever part exists.
-fn locate(project: &Project, path: &str) -> PathBuf {
-    let into =
-        |folder: PathBuf, name| files::find(&folder, name).unwrap_or_else(|| folder.join(name));
-    path.split('/').fold(project.root.clone(), into)
-}
+    fn add_file(&mut self, file: &File, new: &str, was_written: bool) -> Result<()> {
+        let path = self.locate(&file.to);
+        let mut step = self.decide(file, &path, new, was_written)?;
+        step.executable = file.kind == Kind::Script;
+        let action = step.action;
+        let is_current = step.change().is_some() || action == Action::Keep && was_written;
+        self.steps.push(step);
 
-fn merge(path: PathBuf, base: &str, new: &str) -> Result<Step> {
-    let saved = files::read_saved(&path)?;
-    let mut yours = files::with_lf(saved.text.clone());
-    if !yours.ends_with('\n') {
-        yours.push('\n');
-    }
-    let (Ok(merged) | Err(merged)) = diffy::merge(base, &yours, new);
-    Ok(match (project::conflict_line(&merged), merged == yours) {
-        (Some(line), true) => Step::new(path, Action::Conflict(line), None),
-        (Some(line), false) => Step::rewrite(path, Action::Conflict(line), &saved, &merged),
-        (None, true) => Step::new(path, Action::Keep, None),
-        (None, false) => Step::rewrite(path, Action::Merge, &saved, &merged),
-    })
-}
-
-fn configuration(
-    project: &Project,
-    settings: &Settings,
-    templates: &Templates,
-    existing: Existing,
-) -> Result<Step> {
-    let Some(path) = project.find(config::FILE_NAME) else {
-        let text = templates.render("shared/ralph.toml")?;
-        return Ok(Step::new(
-            project.root.join(config::FILE_NAME),
-            Action::Create,
-            Some(text.into()),
-        ));
-    };
-    let saved = files::read_saved(&path)?;
-    let text = files::with_lf(saved.text.clone());
-    let with_agent = |replace| additions::with_agent(&text, &settings.agent, replace);
-    Ok(match (with_agent(false), with_agent(true)) {
-        (Some(text), _) => Step::rewrite(path, Action::Extend, &saved, &text),
-        (None, Some(_)) if existing == Existing::Keep => {
-            Step::new(path, Action::KeepOutdated, None)
+        if action == Action::KeepScript {
+            self.offer_script(file, &path, new)?;
+        } else if file.kind != Kind::Work && (is_current || holds(&path, new)) {
+            self.bases.set(&file.to, Some(new))?;
+            self.bases.set(&offer_name(file), None)?;
         }
-        (None, Some(text)) => Step::rewrite(path, Action::Merge, &saved, &text),
-        (None, None) => Step::new(path, Action::Keep, None),
-    })
+        Ok(())
+    }
+
+    fn decide(&self, file: &File, path: &Path, new: &str, was_written: bool) -> Result<Step> {
+        if !exists(path) {
+            if was_written && self.existing == Existing::Merge {
+                return Ok(Step::leave(path, Action::KeepDeleted));
+            }
+            return Ok(Step::create(path, new));
+        }
+        if file.kind == Kind::Work || holds(path, new) {
+            return Ok(Step::leave(path, Action::Keep));
+        }
+        match (self.existing, self.base(file, path)) {
+            (Existing::Replace, _) => Step::replace(path, new),
+            (Existing::Merge, Some(base)) => self.merge(file, path, &base, new),
+            (Existing::Merge, None) => Ok(Step::leave(path, Action::KeepForeign)),
+            (Existing::Keep, Some(base)) if base != new => {
+                Ok(Step::leave(path, Action::KeepOutdated))
+            }
+            (Existing::Keep, _) => Ok(Step::leave(path, Action::Keep)),
+        }
+    }
+
+    /// Once `NAME.new` is gone, the user has taken from it what they want, so it is the base.
+    fn base(&self, file: &File, path: &Path) -> Option<String> {
+        match self.bases.read(&offer_name(file)) {
+            Some(offered) if !exists(&offer_path(path)) => Some(offered),
+            _ => self.bases.read(&file.to),
+        }
+    }
+
+    fn merge(&self, file: &File, path: &Path, base: &str, new: &str) -> Result<Step> {
+        let saved = files::read_saved(path)?;
+        let mut yours = files::with_lf(saved.text.clone());
+        if !yours.ends_with('\n') {
+            yours.push('\n');
+        }
+        if let Some(line) = project::conflict_line(&yours) {
+            return Ok(Step::leave(path, Action::Unresolved(line)));
+        }
+        let merged = match file.kind {
+            Kind::Script if base != new && self.loads_a_kept_script(new) => None,
+            Kind::Script => merge::script(base, &yours, new),
+            _ => Some(merge::text(base, &yours, new)),
+        };
+        let Some(merged) = merged else {
+            return Ok(Step::leave(path, Action::KeepScript));
+        };
+        if merged == yours {
+            return Ok(Step::leave(path, Action::Keep));
+        }
+        let action = project::conflict_line(&merged).map_or(Action::Merge, Action::Conflict);
+        Ok(Step::rewrite(path, action, &saved, &merged))
+    }
+
+    /// The new script may call functions that the file as it stays does not have.
+    fn loads_a_kept_script(&self, script: &str) -> bool {
+        self.steps.iter().any(|step| {
+            let name = step.path.file_name().unwrap_or_default().to_string_lossy();
+            let stays = matches!(step.action, Action::KeepScript | Action::KeepForeign);
+            stays && merge::loads(script, &name)
+        })
+    }
+
+    /// Puts the new script beside the one that stays, unless it is there from an earlier update.
+    fn offer_script(&mut self, file: &File, path: &Path, new: &str) -> Result<()> {
+        let path = offer_path(path);
+        let was_offered = self.bases.read(&offer_name(file)).as_deref() == Some(new);
+        let mut step = if !exists(&path) {
+            Step::create(&path, new)
+        } else if was_offered || holds(&path, new) {
+            Step::leave(&path, Action::Keep)
+        } else {
+            Step::replace(&path, new)?
+        };
+        step.executable = true;
+        self.steps.push(step);
+        self.bases.set(&offer_name(file), Some(new))
+    }
+
+    /// To the AGENTS.md of the last step, if that leaves it as it is.
+    fn add_validation(&mut self, section: String) -> Result<()> {
+        if let Some(step) = self.steps.last_mut()
+            && step.change().is_none()
+        {
+            let extended = Step::extend(&step.path, |text| additions::validation(text, section))?;
+            if extended.change().is_some() {
+                *step = extended;
+            }
+        }
+        Ok(())
+    }
+
+    /// The files that are the project's own, and only gain what they lack.
+    fn project_files(&self, settings: &Settings, templates: &Templates) -> Result<Vec<Step>> {
+        let mut steps = vec![
+            self.configuration(&settings.agent, templates)?,
+            Step::extend(&self.locate(".gitignore"), additions::gitignore)?,
+        ];
+        if let Some(wanted) = &Agent::named(Some(&settings.agent))?.instructions
+            && wanted.needed_in(&self.project)
+        {
+            let lacking = |text: &str| additions::import(text, wanted);
+            steps.push(Step::extend(&self.locate(&wanted.file), lacking)?);
+        }
+        Ok(steps)
+    }
+
+    fn configuration(&self, agent: &str, templates: &Templates) -> Result<Step> {
+        let path = self.locate(config::FILE_NAME);
+        if !exists(&path) {
+            return Ok(Step::create(&path, &templates.render("shared/ralph.toml")?));
+        }
+        let saved = files::read_saved(&path)?;
+        let text = files::with_lf(saved.text.clone());
+        if let Some(extended) = additions::with_agent(&text, agent, false) {
+            return Ok(Step::rewrite(&path, Action::Extend, &saved, &extended));
+        }
+        Ok(match additions::with_agent(&text, agent, true) {
+            None => Step::leave(&path, Action::Keep),
+            Some(_) if self.existing == Existing::Keep => Step::leave(&path, Action::KeepOutdated),
+            Some(changed) => Step::rewrite(&path, Action::Merge, &saved, &changed),
+        })
+    }
+
+    /// Where a file is or will be, following the letter case of whatever part exists.
+    fn locate(&self, name: &str) -> PathBuf {
+        let mut path = self.project.root.clone();
+        for part in name.split('/') {
+            path = files::find(&path, part).unwrap_or_else(|| path.join(part));
+        }
+        path
+    }
 }
 
-fn instructions(project: &Project, agent: &Agent) -> Result<Option<Step>> {
-    let Some(wanted) = agent
-        .instructions
-        .as_ref()
-        .filter(|wanted| wanted.needed_in(project))
-    else {
-        return Ok(None);
-    };
-    Step::extend(locate(project, &wanted.file), |text| {
-        additions::import(text, wanted)
-    })
-    .map(Some)
+fn is_loaded(path: &str, scripts: &[String]) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    scripts.iter().any(|script| merge::loads(script, name))
 }
 
-#[cfg(unix)]
-fn make_executable(path: &Path) -> std::io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let mode = std::fs::metadata(path)?.permissions().mode();
-    // Whoever may read it may run it, which respects the umask.
-    std::fs::set_permissions(
-        path,
-        std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2),
-    )
+fn holds(path: &Path, text: &str) -> bool {
+    path.is_file() && std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
 }
 
-#[cfg(not(unix))]
-fn make_executable(_: &Path) -> std::io::Result<()> {
-    Ok(())
+/// Where the new version of a script goes when the old one stays.
+pub fn offer_path(script: &Path) -> PathBuf {
+    script.with_added_extension("new")
+}
+
+fn offer_name(script: &File) -> String {
+    format!("{}.new", script.to)
 }

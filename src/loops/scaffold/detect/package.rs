@@ -1,0 +1,234 @@
+//! One stack in one folder: what its manifests say, and so which choices of its row fit.
+
+use super::table::{Choice, Job, Row, Scripts};
+use crate::diagnostic::Result;
+use crate::files;
+use crate::loops::project::{self, Project, prd::parse_json};
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub struct Package<'a> {
+    pub row: &'a Row,
+    pub folder: PathBuf,
+    pub runner: String,
+    manifests: Vec<PathBuf>,
+    /// Of all its manifests, without comments.
+    text: String,
+    /// The commands that it declares: names and bodies.
+    scripts: HashMap<String, String>,
+}
+
+pub struct Command {
+    pub job: Job,
+    pub run: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// A script or a target of the project's own.
+    Declared,
+    /// What such projects usually run.
+    Usual,
+    LastResort,
+}
+
+impl<'a> Package<'a> {
+    /// `above` holds the packages found so far, from the root down.
+    pub fn read(row: &'a Row, folder: &Path, above: &[Self]) -> Result<Option<Self>> {
+        let manifests = matching(folder, &row.manifests);
+        let Some(first) = manifests.first() else {
+            return Ok(None);
+        };
+        let scripts = match row.scripts {
+            Some(Scripts::Json) => json_scripts(first)?,
+            Some(kind) => targets(&files::lenient_text(first), kind),
+            None => HashMap::new(),
+        };
+        let mut text = String::new();
+        for path in manifests.iter().chain(&matching(folder, &row.also_reads)) {
+            text.push_str(&without_comments(&files::lenient_text(path)));
+        }
+        let mut package = Self {
+            row,
+            folder: folder.into(),
+            runner: String::new(),
+            manifests,
+            text,
+            scripts,
+        };
+        package.runner = package.choose_runner(above);
+        Ok(Some(package))
+    }
+
+    fn choose_runner(&self, above: &[Self]) -> String {
+        let own = self.row.runner.iter().find(|choice| self.fits(choice));
+        if self.row.runner_is_inherited
+            && !own.is_some_and(Choice::needs_a_sign)
+            && let Some(parent) = above.iter().rfind(|above| above.takes_in(self))
+        {
+            return parent.runner.clone();
+        }
+        own.map_or_else(String::new, |choice| choice.run.clone())
+    }
+
+    /// Whether `inner` is a member of this workspace, solution or multi-module build.
+    pub fn takes_in(&self, inner: &Self) -> bool {
+        let covers = self.row.covers_subfolders.as_ref();
+        self.row.name == inner.row.name
+            && self.is_above(inner)
+            && covers.is_some_and(|choice| self.fits(choice))
+    }
+
+    /// Whether the commands that this package declares reach into the folder of `inner`.
+    pub fn calls(&self, inner: &Self) -> bool {
+        let name = inner.folder.file_name().unwrap_or_default();
+        let names_it = |text: &String| has_words(text, &name.to_string_lossy());
+        let in_targets = self.row.is_task_runner() && names_it(&self.text);
+        self.is_above(inner) && (in_targets || self.scripts.values().any(names_it))
+    }
+
+    fn is_above(&self, inner: &Self) -> bool {
+        inner.folder != self.folder && inner.folder.starts_with(&self.folder)
+    }
+
+    pub fn command(&self, job: Job) -> Option<Command> {
+        let choices = self.row.choices(job);
+        let choice = choices.iter().find(|choice| self.fits(choice))?;
+        let run = choice
+            .run
+            .replace("{runner}", &self.runner)
+            .replace("{script}", self.script(choice).unwrap_or_default())
+            .replace("{manifest}", &self.manifest_argument());
+        let origin = match self.script(choice) {
+            _ if choice.last_resort => Origin::LastResort,
+            Some(_) => Origin::Declared,
+            None => Origin::Usual,
+        };
+        Some(Command {
+            job,
+            run: run.trim().into(),
+            origin,
+        })
+    }
+
+    fn manifest_argument(&self) -> String {
+        let [first, _, ..] = self.manifests.as_slice() else {
+            return String::new();
+        };
+        let name = first.file_name().unwrap_or_default().to_string_lossy();
+        super::as_argument(&name).unwrap_or_default()
+    }
+
+    fn fits(&self, choice: &Choice) -> bool {
+        let has_sign = !matching(&self.folder, &choice.files).is_empty()
+            || (choice.mentions.iter()).any(|words| has_words(&self.text, words))
+            || choice.sets.iter().any(|key| sets(&self.text, key));
+        let has_script = choice.scripts.is_empty() || self.script(choice).is_some();
+        let has_runner = choice.runner.is_none() || choice.runner.as_ref() == Some(&self.runner);
+        (has_sign || !choice.needs_a_sign()) && has_script && has_runner
+    }
+
+    fn script<'c>(&self, choice: &'c Choice) -> Option<&'c str> {
+        let wanted = choice.body.as_deref();
+        let is_wanted = |body: &String| wanted.is_none_or(|words| has_words(body, words));
+        let mut names = choice.scripts.iter().map(String::as_str);
+        names.find(|name| self.scripts.get(*name).is_some_and(is_wanted))
+    }
+}
+
+/// The files of `folder` that the patterns name, in the patterns' order.
+fn matching(folder: &Path, patterns: &[String]) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for pattern in patterns {
+        let Some(ending) = pattern.strip_prefix("*.") else {
+            found.extend(Project::at(folder).find(pattern));
+            continue;
+        };
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|found| found == ending));
+        paths.sort();
+        found.extend(paths);
+    }
+    found
+}
+
+fn json_scripts(manifest: &Path) -> Result<HashMap<String, String>> {
+    let json = parse_json(&project::read(manifest)?, manifest)?;
+    let mut scripts = HashMap::new();
+    for (name, body) in json["scripts"].as_object().into_iter().flatten() {
+        let body = body.to_string();
+        // `npm init` writes a test script that only fails.
+        let only_fails = body.contains("no test specified");
+        let never_ends = body.contains("--watch") && !body.contains("=false");
+        if !only_fails && !never_ends {
+            scripts.insert(name.clone(), body);
+        }
+    }
+    Ok(scripts)
+}
+
+/// The targets of a Makefile or the recipes of a justfile, without their bodies.
+fn targets(text: &str, kind: Scripts) -> HashMap<String, String> {
+    let mut targets = HashMap::new();
+    for line in text.lines() {
+        let Some((head, rest)) = line.split_once(':') else {
+            continue;
+        };
+        let is_assignment = rest.trim_start_matches(':').starts_with('=');
+        if line.starts_with([' ', '\t', '#']) || is_assignment {
+            continue;
+        }
+        let mut names: Vec<&str> = head.split_whitespace().collect();
+        if kind == Scripts::Recipes {
+            // The other words are its parameters.
+            names.truncate(1);
+        } else if head.contains('=') {
+            continue;
+        }
+        for name in names {
+            targets.insert(name.trim_start_matches('@').into(), String::new());
+        }
+    }
+    targets
+}
+
+fn without_comments(text: &str) -> String {
+    let mut kept = String::new();
+    for line in text.lines() {
+        if !line.trim_start().starts_with("//") {
+            kept.push_str(line.split('#').next().unwrap_or_default());
+            kept.push('\n');
+        }
+    }
+    kept
+}
+
+/// In any letter case, and not as part of a longer word.
+fn has_words(text: &str, words: &str) -> bool {
+    let (text, words) = (text.to_lowercase(), words.to_lowercase());
+    let is_letter = char::is_alphanumeric;
+    text.match_indices(&words).any(|(at, _)| {
+        let joins_before = words.starts_with(is_letter) && text[..at].ends_with(is_letter);
+        let joins_after =
+            words.ends_with(is_letter) && text[at + words.len()..].starts_with(is_letter);
+        !joins_before && !joins_after
+    })
+}
+
+/// Whether an INI or TOML text sets `section.key`, under `[section]` or `[tool.section]`.
+fn sets(text: &str, setting: &str) -> bool {
+    let mut section = "";
+    for line in text.lines().map(str::trim) {
+        if let Some(name) = line.strip_prefix('[') {
+            section = name.trim_end_matches(']').trim_start_matches("tool.");
+        } else if let Some((key, _)) = line.split_once('=')
+            && setting.split_once('.') == Some((section, key.trim()))
+        {
+            return true;
+        }
+    }
+    false
+}
