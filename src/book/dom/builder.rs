@@ -2,20 +2,23 @@
 //!
 //! READMEs and pages share these rules, so a page reads back as the tree that it was written from.
 
-use super::{Element, Node};
+use super::{Element, Node, Span, Text, generated};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::path::Path;
 
+/// Names an element that Markdown opened, which a stray end tag may not close.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Handle(usize);
+
 struct Open {
     element: Element,
-    /// Set on an element that Markdown opened, which a stray end tag may not close.
-    handle: Option<usize>,
+    handle: Option<Handle>,
 }
 
 pub struct Builder<'a> {
     root: Element,
     open: Vec<Open>,
-    handles: usize,
+    handles_given: usize,
     /// Trees are walked by recursion, so their depth is bounded here.
     max_depth: usize,
     file: &'a Path,
@@ -26,16 +29,17 @@ impl<'a> Builder<'a> {
         Self {
             root: Element::new(root, 1),
             open: Vec::new(),
-            handles: 0,
+            handles_given: 0,
             max_depth,
             file,
         }
     }
 
     pub fn current(&mut self) -> &mut Element {
-        self.open
-            .last_mut()
-            .map_or(&mut self.root, |open| &mut open.element)
+        match self.open.last_mut() {
+            Some(open) => &mut open.element,
+            None => &mut self.root,
+        }
     }
 
     pub fn is_inside(&self, tag: &str) -> bool {
@@ -43,40 +47,62 @@ impl<'a> Builder<'a> {
     }
 
     pub fn add(&mut self, node: Node) {
-        self.current().children.push(node);
+        let parent = self.current();
+        parent.span = parent.span.joined(node.span());
+        parent.children.push(node);
+    }
+
+    pub fn text(&mut self, text: &str, line: usize) {
+        self.text_at(text, line, Span::default());
     }
 
     /// Joins text that arrives in pieces.
-    pub fn text(&mut self, text: &str, line: usize) {
-        match self.current().children.last_mut() {
-            Some(Node::Text(last)) => last.text.push_str(text),
-            _ if text.is_empty() => {}
-            _ => self.add(Node::text(text, line)),
+    pub fn text_at(&mut self, text: &str, line: usize, span: Span) {
+        let parent = self.current();
+        if let Some(Node::Text(last)) = parent.children.last_mut() {
+            last.text.push_str(text);
+            last.span = last.span.joined(span);
+            parent.span = parent.span.joined(span);
+        } else if !text.is_empty() {
+            self.add(Text::new(text, line, span).into());
         }
     }
 
+    /// The element's span grows over all that it comes to hold.
     pub fn start(&mut self, element: Element) -> Result<()> {
         self.push(element, None)
     }
 
     /// Starts an element that `end_handle` ends.
-    pub fn start_handle(&mut self, element: Element) -> Result<usize> {
-        self.handles += 1;
-        self.push(element, Some(self.handles))
-            .map(|()| self.handles)
+    pub fn start_handle(&mut self, element: Element) -> Result<Handle> {
+        self.handles_given += 1;
+        let handle = Handle(self.handles_given);
+        self.push(element, Some(handle))?;
+        Ok(handle)
     }
 
-    pub fn end_handle(&mut self, handle: usize) {
-        self.close(|open| open.handle == Some(handle), |_| false);
+    pub fn end_handle(&mut self, handle: Handle) {
+        let is_it = |open: &Open| open.handle == Some(handle);
+        if let Some(depth) = self.open.iter().rposition(is_it) {
+            self.close_from(depth);
+        }
+    }
+
+    pub fn end(&mut self, tag: &str) {
+        self.end_at(tag, Span::default());
     }
 
     /// An end tag with no start tag is ignored.
-    pub fn end(&mut self, tag: &str) {
-        let is_markdown = |open: &Open| open.handle.is_some() && open.element.tag != "p";
-        self.close(
-            |open| open.element.tag == tag && !is_markdown(open),
-            is_markdown,
-        );
+    pub fn end_at(&mut self, tag: &str, end_tag: Span) {
+        for (depth, open) in self.open.iter_mut().enumerate().rev() {
+            if open.handle.is_some() && open.element.tag != "p" {
+                return;
+            }
+            if open.element.tag == tag {
+                open.element.span = open.element.span.joined(end_tag);
+                return self.close_from(depth);
+            }
+        }
     }
 
     pub fn finish(mut self) -> Element {
@@ -84,65 +110,71 @@ impl<'a> Builder<'a> {
         self.root
     }
 
-    fn push(&mut self, element: Element, handle: Option<usize>) -> Result<()> {
-        self.close_implied(&element);
+    fn push(&mut self, element: Element, handle: Option<Handle>) -> Result<()> {
+        self.close_implied_by(&element);
         if element.is_void() {
             self.add(element.into());
-        } else if self.open.len() < self.max_depth {
-            self.open.push(Open { element, handle });
-        } else {
+            return Ok(());
+        }
+        if self.open.len() >= self.max_depth {
             let message = format!("this is nested more than {} levels deep", self.max_depth);
             return Err(Diagnostic::error(Rule::TooDeep, message)
                 .at(self.file, element.line)
                 .help("flatten it, or close the tags that are left open before it"));
         }
+        self.open.push(Open { element, handle });
         Ok(())
     }
 
-    fn close_implied(&mut self, next: &Element) {
+    fn close_implied_by(&mut self, next: &Element) {
         if next.is_block() {
-            self.close(
-                |open| open.element.tag == "p",
-                |open| open.element.is_block(),
-            );
+            self.close_nearest(&["p"], Element::is_block);
         }
-        let (ended, fences): (&[&str], &[&str]) = match &*next.tag {
-            "a" => {
-                return self.close(
-                    |open| open.element.tag == "a",
-                    |open| open.element.is_block(),
-                );
+        let is_table = |open: &Element| open.tag == "table";
+        match &*next.tag {
+            "a" => self.close_nearest(&["a"], Element::is_block),
+            "li" => self.close_nearest(&["li"], |open| open.tag == "ul" || open.tag == "ol"),
+            "dt" | "dd" => self.close_nearest(&["dt", "dd"], |open| open.tag == "dl"),
+            "td" | "th" => self.close_nearest(&["td", "th"], is_table),
+            "tr" => self.close_nearest(&["tr"], is_table),
+            "thead" | "tbody" | "tfoot" => {
+                self.close_nearest(&["thead", "tbody", "tfoot"], is_table);
             }
-            "li" => (&["li"], &["ul", "ol"]),
-            "dt" | "dd" => (&["dt", "dd"], &["dl"]),
-            "td" | "th" => (&["td", "th"], &["table"]),
-            "tr" => (&["tr"], &["table"]),
-            "thead" | "tbody" | "tfoot" => (&["thead", "tbody", "tfoot"], &["table"]),
-            "body" => (&["head"], &[]),
-            _ => return,
-        };
-        self.close(
-            |open| ended.contains(&&*open.element.tag),
-            |open| fences.contains(&&*open.element.tag),
-        );
+            "body" => self.close_nearest(&["head"], |_| false),
+            _ => {}
+        }
     }
 
-    /// Closes the innermost `wanted` element, unless a `fence` comes first.
-    fn close(&mut self, wanted: impl Fn(&Open) -> bool, fence: impl Fn(&Open) -> bool) {
-        let nearest = self
-            .open
-            .iter()
-            .rposition(|open| wanted(open) || fence(open));
-        if let Some(depth) = nearest.filter(|&depth| wanted(&self.open[depth])) {
-            self.close_from(depth);
+    /// Closes the innermost open element that has one of `tags`, unless a boundary comes first.
+    fn close_nearest(&mut self, tags: &[&str], is_boundary: impl Fn(&Element) -> bool) {
+        for (depth, open) in self.open.iter().enumerate().rev() {
+            if tags.contains(&&*open.element.tag) {
+                return self.close_from(depth);
+            }
+            if is_boundary(&open.element) {
+                return;
+            }
         }
     }
 
     fn close_from(&mut self, depth: usize) {
-        while self.open.len() > depth {
-            if let Some(Open { mut element, .. }) = self.open.pop() {
+        while self.open.len() > depth
+            && let Some(Open { mut element, .. }) = self.open.pop()
+        {
+            if generated::is_generated(&element) {
+                self.add_source_of(element);
+            } else {
                 element.children.shrink_to_fit();
                 self.add(element.into());
+            }
+        }
+    }
+
+    fn add_source_of(&mut self, element: Element) {
+        for node in generated::source_of(element) {
+            match node {
+                Node::Text(text) => self.text_at(&text.text, text.line, text.span),
+                other => self.add(other),
             }
         }
     }

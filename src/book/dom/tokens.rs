@@ -1,4 +1,4 @@
-//! HTML as whole tags, text and comments, each with its place in the source.
+//! Reads HTML as whole tags, text and comments, each with its place in the source.
 
 use super::{Element, Name};
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
@@ -17,59 +17,78 @@ pub enum Token {
 
 /// With `as_browser`, the inside of `<script>` and its kind is text rather than tags.
 pub fn tokens(html: &str, as_browser: bool) -> impl Iterator<Item = (Token, Range<usize>)> {
-    let mut element = Element::default();
-    // Where the open tag started, and where the last token ended.
-    let (mut start, mut end) = (0, 0);
+    let mut assembler = Assembler {
+        html,
+        element: Element::default(),
+        tag_start: 0,
+        last_end: 0,
+    };
     let mut emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: Span<usize>| {
-        let (token, range) = match event {
-            CallbackEvent::OpenStartTag { name: tag } => {
-                (element, start) = (
-                    Element {
-                        tag: name(tag),
-                        ..Element::default()
-                    },
-                    span.start,
-                );
-                return None;
-            }
-            CallbackEvent::AttributeName { name: key } => {
-                element.attributes.push((name(key), String::new()));
-                return None;
-            }
-            CallbackEvent::AttributeValue { value } => {
-                element.attributes.last_mut()?.1 = string(value);
-                return None;
-            }
-            CallbackEvent::CloseStartTag { self_closing } => (
-                Token::Start {
-                    element: std::mem::take(&mut element),
-                    self_closing,
-                },
-                start..span.end,
-            ),
-            CallbackEvent::EndTag { name: tag } => (Token::End(name(tag)), span.start..span.end),
-            CallbackEvent::String { value } => (Token::Text(string(value)), end..span.end),
-            CallbackEvent::Comment { value } => {
-                (Token::Comment(string(value)), span.start..span.end)
-            }
-            CallbackEvent::ProcessingInstruction { target, data } => (
-                Token::Comment(format!("?{} {}", string(target), string(data))),
-                span.start..span.end,
-            ),
-            _ => return None,
-        };
-        end = html.ceil_char_boundary(range.end);
-        Some((token, html.floor_char_boundary(range.start.min(end))..end))
+        assembler.take(event, span)
     });
     emitter.naively_switch_states(as_browser);
     Tokenizer::new_with_emitter(html, emitter).flatten()
 }
 
+/// The tokenizer gives a start tag in pieces, and this puts them together.
+struct Assembler<'a> {
+    html: &'a str,
+    element: Element,
+    tag_start: usize,
+    last_end: usize,
+}
+
+impl Assembler<'_> {
+    fn take(
+        &mut self,
+        event: CallbackEvent<'_>,
+        span: Span<usize>,
+    ) -> Option<(Token, Range<usize>)> {
+        let token = match event {
+            CallbackEvent::OpenStartTag { name: tag } => {
+                self.element.tag = name(tag);
+                self.element.attributes.clear();
+                self.tag_start = span.start;
+                return None;
+            }
+            CallbackEvent::AttributeName { name: key } => {
+                self.element.attributes.push((name(key), String::new()));
+                return None;
+            }
+            CallbackEvent::AttributeValue { value } => {
+                let (_, slot) = self.element.attributes.last_mut()?;
+                *slot = string(value);
+                return None;
+            }
+            CallbackEvent::CloseStartTag { self_closing } => Token::Start {
+                element: std::mem::take(&mut self.element),
+                self_closing,
+            },
+            CallbackEvent::EndTag { name: tag } => Token::End(name(tag)),
+            CallbackEvent::String { value } => Token::Text(string(value)),
+            CallbackEvent::Comment { value } => Token::Comment(string(value)),
+            CallbackEvent::ProcessingInstruction { target, data } => {
+                Token::Comment(format!("?{} {}", string(target), string(data)))
+            }
+            _ => return None,
+        };
+        let start = match token {
+            Token::Start { .. } => self.tag_start,
+            Token::Text(_) => self.last_end,
+            Token::End(_) | Token::Comment(_) => span.start,
+        };
+        let end = self.html.ceil_char_boundary(span.end);
+        self.last_end = end;
+        Some((token, self.html.floor_char_boundary(start.min(end))..end))
+    }
+}
+
 fn string(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(
-        |_| String::from_utf8_lossy(bytes).into_owned(),
-        String::from,
-    )
+    // The strict check is much the faster, and all but always passes.
+    match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => String::from_utf8_lossy(bytes).into_owned(),
+    }
 }
 
 /// The commonest names cost no allocation.
@@ -77,8 +96,8 @@ fn name(bytes: &[u8]) -> Name {
     const COMMON: [&str; 12] = [
         "span", "class", "li", "code", "p", "em", "td", "ul", "a", "href", "div", "id",
     ];
-    COMMON
-        .iter()
-        .find(|name| name.as_bytes() == bytes)
-        .map_or_else(|| string(bytes).into(), |&name| name.into())
+    match COMMON.into_iter().find(|name| name.as_bytes() == bytes) {
+        Some(name) => name.into(),
+        None => string(bytes).into(),
+    }
 }

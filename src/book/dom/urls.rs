@@ -83,9 +83,10 @@ impl Local {
         if url.starts_with("//") || scheme(url).is_some() {
             return None;
         }
-        let (rest, fragment) = url
-            .split_once('#')
-            .map_or((url, None), |(rest, id)| (rest, Some(decode(id))));
+        let (rest, fragment) = match url.split_once('#') {
+            Some((rest, fragment)) => (rest, Some(decode(fragment))),
+            None => (url, None),
+        };
         let path = rest.split_once('?').map_or(rest, |(path, _query)| path);
         Some(Self {
             path: decode(path),
@@ -114,7 +115,9 @@ pub fn join(folder: &str, path: &str) -> Option<String> {
     for part in start.split('/').chain(path.split('/')) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
+            ".." => {
+                parts.pop()?;
+            }
             name => parts.push(name),
         }
     }
@@ -127,19 +130,13 @@ pub fn folder_of(path: &str) -> &str {
 
 /// The link that leads from a page in `folder` to `path`.
 pub fn relative(folder: &str, path: &str) -> String {
-    let parts = |path| str::split(path, '/').filter(|part| !part.is_empty());
-    let shared = parts(folder)
-        .zip(parts(path))
-        .take_while(|(a, b)| a == b)
-        .count();
-    let steps: Vec<&str> = parts(folder)
-        .skip(shared)
-        .map(|_| "..")
-        .chain(parts(path).skip(shared))
-        .collect();
+    let from: Vec<&str> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    let to: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    let mut steps = vec![".."; from.len() - shared];
+    steps.extend(&to[shared..]);
     if steps.is_empty() {
-        ".".into()
-    } else {
-        encode_path(&steps.join("/"))
+        return ".".into();
     }
+    encode_path(&steps.join("/"))
 }

@@ -2,113 +2,135 @@
 //!
 //! What only later steps need travels in `data-` attributes, which raw HTML cannot have.
 
-use super::fences::{FileBlock, Info};
-use super::html_only::Source;
-use super::{MAX_DEPTH, raw_html};
-use crate::book::dom::blocks::Block;
-use crate::book::dom::urls;
-use crate::book::dom::{Builder, Element};
+use super::fences::{Fenced, FileBlock, FileBlocks, Info};
+use super::html_only::Lifted;
+use super::notes::DroppedTag;
+use super::prepared::Prepared;
+use super::protected::{self, Piece};
+use super::raw_html::{Fragment, RawHtml};
+use super::tree::Tree;
+use crate::book::dom::{Element, Handle, Text, urls};
 use crate::diagnostic::Result;
-use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, Tag, TagEnd};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, OffsetIter, Tag, TagEnd};
 use std::ops::Range;
 use std::path::Path;
 
-pub fn build(mut source: Source, file: &Path) -> Result<(Element, Vec<FileBlock>)> {
+const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
+
+pub struct Built {
+    pub root: Element,
+    pub file_blocks: Vec<FileBlock>,
+    pub dropped: Vec<DroppedTag>,
+}
+
+pub fn build(prepared: &Prepared, lifted: Lifted, file: &Path) -> Result<Built> {
+    let pieces = protected::find(&prepared.text);
+    let masked = protected::masked(&prepared.text, &pieces);
     let mut reader = Reader {
-        blocks: std::mem::take(&mut source.blocks),
-        source: &source,
-        events: super::parser(&source.text).into_offset_iter(),
-        tree: Builder::new("main", MAX_DEPTH, file),
-        file,
-        handles: Vec::new(),
-        columns: Vec::new(),
-        cells: 0,
-        file_blocks: Vec::new(),
+        prepared,
+        protected: &pieces,
+        events: super::parser(&masked),
+        tree: Tree::new(prepared, file),
+        raw_html: RawHtml::new(lifted),
+        open: Vec::new(),
+        table: Table::default(),
+        file_blocks: FileBlocks::default(),
     };
-    while let Some((event, range)) = reader.events.next() {
-        reader.event(event, range)?;
+    while let Some((event, bytes)) = reader.events.next() {
+        reader.event(event, &bytes)?;
     }
-    Ok((reader.tree.finish(), reader.file_blocks))
+    Ok(Built {
+        root: reader.tree.builder.finish(),
+        file_blocks: reader.file_blocks.all,
+        dropped: reader.raw_html.dropped,
+    })
 }
 
 struct Reader<'a> {
-    source: &'a Source,
-    events: pulldown_cmark::OffsetIter<'a>,
-    tree: Builder<'a>,
-    file: &'a Path,
-    blocks: Vec<Option<Block>>,
-    handles: Vec<usize>,
-    /// Of the table that is being read, with the number of its cells so far.
+    prepared: &'a Prepared,
+    protected: &'a [Piece],
+    events: OffsetIter<'a>,
+    tree: Tree<'a>,
+    raw_html: RawHtml,
+    /// The elements that wait for an end event.
+    open: Vec<Handle>,
+    table: Table,
+    file_blocks: FileBlocks,
+}
+
+/// The table that is being read.
+#[derive(Default)]
+struct Table {
     columns: Vec<Alignment>,
-    cells: usize,
-    file_blocks: Vec<FileBlock>,
+    cells_read: usize,
 }
 
 impl Reader<'_> {
-    fn event(&mut self, event: Event<'_>, range: Range<usize>) -> Result<()> {
-        let line = self.source.line_at(range.start);
-        let new = |tag| Element::new(tag, line);
+    fn event(&mut self, event: Event<'_>, bytes: &Range<usize>) -> Result<()> {
         match event {
-            Event::Start(tag) => return self.start(tag, range, line),
-            Event::End(TagEnd::TableHead) => (0..2).for_each(|_| self.end()),
+            Event::Start(tag) => self.start(tag, bytes)?,
+            Event::End(TagEnd::TableHead) => {
+                // The row, then the head.
+                self.end();
+                self.end();
+            }
             Event::End(_) => self.end(),
-            Event::Text(text) => self.tree.text(&text, line),
-            Event::SoftBreak => self.tree.text("\n", line),
-            Event::Code(code) => self.tree.add(new("code").saying(&*code).into()),
+            Event::Text(text) => self.text(&text, bytes)?,
+            Event::SoftBreak => self.tree.text("\n", bytes),
+            Event::Code(code) => {
+                let typed = &self.prepared.text[bytes.clone()];
+                let marks = typed.len() - typed.trim_start_matches('`').len();
+                let inside = bytes.start + marks..bytes.end - marks;
+                let text = self.tree.new_text(&*code, &inside);
+                let code = self.tree.new_element("code", bytes).child(text);
+                self.tree.add(code)?;
+            }
             Event::HardBreak => {
-                self.tree.add(new("br").into());
-                self.tree.text("\n", line);
+                self.tree.add(self.tree.new_element("br", bytes))?;
+                self.tree.text("\n", &(bytes.end..bytes.end));
             }
-            Event::Rule => self.tree.start(new("hr"))?,
+            Event::Rule => self.tree.start(self.tree.new_element("hr", bytes))?,
             Event::FootnoteReference(label) => {
-                self.tree.add(new("sup").with("data-note", &*label).into())
+                let reference = self.tree.new_element("sup", bytes);
+                self.tree.add(reference.with("data-note", &*label))?;
             }
-            Event::TaskListMarker(done) => {
-                let input = new("input").with("type", "checkbox").with("disabled", "");
-                let input = input.with("aria-label", if done { "Done" } else { "To do" });
-                self.tree.add(
-                    if done {
-                        input.with("checked", "")
-                    } else {
-                        input
-                    }
-                    .into(),
-                );
-                self.tree.text(" ", line);
+            Event::TaskListMarker(is_done) => {
+                let input = self.tree.new_element("input", bytes);
+                self.tree.add(checkbox(input, is_done))?;
+                self.tree.text(" ", &(bytes.end..bytes.end));
             }
-            Event::InlineHtml(html) => self.raw(&html, line)?,
+            Event::InlineHtml(html) => {
+                let mut fragment = Fragment::default();
+                fragment.push(&html, bytes.clone());
+                self.raw_html.add(&fragment, &mut self.tree)?;
+            }
             Event::Html(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {}
         }
         Ok(())
     }
 
-    fn start(&mut self, tag: Tag<'_>, range: Range<usize>, line: usize) -> Result<()> {
-        let new = |tag| Element::new(tag, line);
+    fn start(&mut self, tag: Tag<'_>, bytes: &Range<usize>) -> Result<()> {
+        let new = |tag| self.tree.new_element(tag, bytes);
         let element = match tag {
-            Tag::HtmlBlock => {
-                let html = self.inner_text();
-                return self.raw(&html, line);
-            }
-            Tag::CodeBlock(kind) => return self.code(&kind, range, line),
+            Tag::HtmlBlock => return self.html_block(),
+            Tag::CodeBlock(kind) => return self.code_block(&kind, bytes),
             Tag::Image {
                 dest_url, title, ..
             } => {
-                let image =
-                    linked(new("img"), "src", &dest_url, &title).with("alt", self.inner_text());
-                return self.tree.start(image);
+                let image = with_address(new("img"), "src", &dest_url, &title);
+                let (alt, _) = self.text_up_to_end();
+                return self.tree.start(image.with("alt", alt));
             }
             Tag::Link {
                 link_type: LinkType::Email,
                 dest_url,
                 ..
-            } => linked(new("a"), "href", &format!("mailto:{dest_url}"), ""),
+            } => with_address(new("a"), "href", &format!("mailto:{dest_url}"), ""),
             Tag::Link {
                 dest_url, title, ..
-            } => linked(new("a"), "href", &dest_url, &title),
+            } => with_address(new("a"), "href", &dest_url, &title),
             Tag::Paragraph => new("p"),
-            Tag::Heading { level, .. } => {
-                new(["h1", "h2", "h3", "h4", "h5", "h6"][level as usize - 1])
-            }
+            Tag::Heading { level, .. } => new(HEADINGS[level as usize - 1]),
             Tag::BlockQuote(None) => new("blockquote"),
             Tag::BlockQuote(Some(alert)) => {
                 new("blockquote").with("data-alert", format!("{alert:?}"))
@@ -119,114 +141,176 @@ impl Reader<'_> {
             Tag::Item => new("li"),
             Tag::FootnoteDefinition(label) => new("div").with("data-note", &*label),
             Tag::Table(columns) => {
-                (self.columns, self.cells) = (columns, 0);
+                self.table.columns = columns;
+                self.table.cells_read = 0;
                 new("table")
             }
             Tag::TableHead => {
-                self.handles.push(self.tree.start_handle(new("thead"))?);
-                new("tr")
+                let (head, row) = (new("thead"), new("tr"));
+                self.open(head)?;
+                row
             }
             Tag::TableRow => {
-                if self.cells == self.columns.len() {
-                    self.tree.start(new("tbody"))?;
+                let (body, row) = (new("tbody"), new("tr"));
+                if self.table.cells_read == self.table.columns.len() {
+                    self.tree.start(body)?;
                 }
-                new("tr")
+                row
             }
-            Tag::TableCell => self.cell(line),
+            Tag::TableCell => self.table.next_cell(new("td")),
             Tag::Emphasis => new("em"),
             Tag::Strong => new("strong"),
             Tag::Strikethrough => new("del"),
             // The other tags belong to extensions that are off.
             _ => new("span"),
         };
-        self.handles.push(self.tree.start_handle(element)?);
+        self.open(element)
+    }
+
+    fn open(&mut self, element: Element) -> Result<()> {
+        self.open.push(self.tree.start_handle(element)?);
         Ok(())
     }
 
     fn end(&mut self) {
-        if let Some(handle) = self.handles.pop() {
-            self.tree.end_handle(handle);
+        if let Some(handle) = self.open.pop() {
+            self.tree.builder.end_handle(handle);
         }
     }
 
-    fn cell(&mut self, line: usize) -> Element {
-        let cell = Element::new(
-            if self.cells < self.columns.len() {
-                "th"
-            } else {
-                "td"
-            },
-            line,
-        );
-        let alignment = self.columns.get(self.cells % self.columns.len().max(1));
-        self.cells += 1;
-        match alignment {
-            Some(Alignment::Left) => cell.with("align", "left"),
-            Some(Alignment::Center) => cell.with("align", "center"),
-            Some(Alignment::Right) => cell.with("align", "right"),
-            _ => cell,
+    /// Adds text, with what was protected in it restored.
+    fn text(&mut self, text: &str, bytes: &Range<usize>) -> Result<()> {
+        let pieces = protected::overlapping(self.protected, bytes);
+        if pieces.is_empty() {
+            // The parser leaves the backslash of an escape out of the text's bytes.
+            let before = &self.prepared.text[..bytes.start];
+            let is_escaped = text.starts_with(|c: char| c.is_ascii_punctuation())
+                && super::ends_in_escape(before);
+            let start = bytes.start - usize::from(is_escaped);
+            self.tree.text(text, &(start..bytes.end));
+            return Ok(());
         }
+        let mut done = bytes.start;
+        for piece in pieces {
+            if piece.bytes.start >= done {
+                self.typed_text(done..piece.bytes.start);
+                if piece.is_formula {
+                    self.tree.formula(&piece.text, &piece.bytes)?;
+                } else {
+                    self.tree.text(&piece.text, &piece.bytes);
+                }
+            }
+            done = piece.bytes.end.min(bytes.end);
+        }
+        self.typed_text(done..bytes.end);
+        Ok(())
     }
 
-    fn code(&mut self, kind: &CodeBlockKind<'_>, range: Range<usize>, line: usize) -> Result<()> {
-        let mut text = self.inner_text();
-        let (info, first_line) = match kind {
-            CodeBlockKind::Fenced(info) => (Info::parse(info), line + 1),
-            CodeBlockKind::Indented => (Info::default(), line),
-        };
-        if let Some(path) = info.file.clone() {
-            let lines = line..=self.source.line_at(range.end.saturating_sub(1));
-            self.file_blocks.push(FileBlock {
-                path,
-                code: text.clone(),
-                lines,
+    fn typed_text(&mut self, bytes: Range<usize>) {
+        self.tree.text(&self.prepared.text[bytes.clone()], &bytes);
+    }
+
+    fn html_block(&mut self) -> Result<()> {
+        let mut fragment = Fragment::default();
+        while let Some((Event::Html(line) | Event::Text(line), bytes)) = self.events.next() {
+            fragment.push(&line, bytes);
+        }
+        self.raw_html.add(&fragment, &mut self.tree)
+    }
+
+    fn code_block(&mut self, kind: &CodeBlockKind<'_>, bytes: &Range<usize>) -> Result<()> {
+        let mut pre = self.tree.new_element("pre", bytes);
+        let (mut text, inside) = self.text_up_to_end();
+        let mut info = Info::default();
+        let mut first_line = pre.line;
+        if let CodeBlockKind::Fenced(info_string) = kind {
+            info = Info::parse(info_string);
+            first_line += 1;
+            self.file_blocks.add(Fenced {
+                info: &info,
+                typed: &self.prepared.text[bytes.clone()],
+                code: &text,
+                lines: pre.line..=self.prepared.line_at(bytes.end.saturating_sub(1)),
+                span: pre.span,
             });
         }
-        text.truncate(text.strip_suffix('\n').unwrap_or(&text).len());
-        let (mut pre, mut code) = (
-            Element::new("pre", line),
-            Element::new("code", first_line).saying(text),
-        );
+        if text.ends_with('\n') {
+            text.pop();
+        }
+        let span = self.prepared.span(&inside);
+        let mut code = Element::new("code", first_line)
+            .spanning(span)
+            .child(Text::new(text, first_line, span));
         if let Some(language) = &info.language {
             code.set("class", format!("language-{language}"));
         }
         if let Some(title) = info.title.or(info.file).or(info.language) {
             pre.set("data-title", title);
         }
-        let handle = self.tree.start_handle(pre.child(code))?;
-        self.tree.end_handle(handle);
+        self.open(pre.child(code))?;
+        self.end();
         Ok(())
     }
 
-    /// The plain text up to the end of the tag that has just started.
-    fn inner_text(&mut self) -> String {
-        let (mut text, mut depth) = (String::new(), 1);
-        while depth > 0 {
-            match self.events.next().map(|(event, _)| event) {
-                Some(Event::Start(_)) => depth += 1,
-                Some(Event::End(_)) | None => depth -= 1,
-                Some(Event::Text(piece) | Event::Code(piece) | Event::Html(piece)) => {
-                    text.push_str(&piece)
+    /// The plain text up to the end of the tag that has just started, and the bytes that hold it.
+    fn text_up_to_end(&mut self) -> (String, Range<usize>) {
+        let mut text = String::new();
+        let mut inside = None;
+        let mut depth = 1;
+        while depth > 0
+            && let Some((event, bytes)) = self.events.next()
+        {
+            match event {
+                Event::Start(_) => depth += 1,
+                Event::End(_) => depth -= 1,
+                Event::Text(piece) | Event::Code(piece) => {
+                    if protected::overlapping(self.protected, &bytes).is_empty() {
+                        text.push_str(&piece);
+                    } else {
+                        text.push_str(&self.prepared.text[bytes.clone()]);
+                    }
+                    inside.get_or_insert(bytes.clone()).end = bytes.end;
                 }
-                Some(Event::SoftBreak | Event::HardBreak) => text.push(' '),
-                Some(_) => {}
+                Event::SoftBreak | Event::HardBreak => text.push(' '),
+                _ => {}
             }
         }
-        text
-    }
-
-    fn raw(&mut self, html: &str, line: usize) -> Result<()> {
-        raw_html::add(&mut self.tree, html, line, &mut self.blocks, self.file)
+        (text, inside.unwrap_or_default())
     }
 }
 
-fn linked(mut element: Element, attribute: &'static str, url: &str, title: &str) -> Element {
+impl Table {
+    /// Gives a `<td>` what its place in the table asks for.
+    fn next_cell(&mut self, mut cell: Element) -> Element {
+        if self.cells_read < self.columns.len() {
+            cell.tag = "th".into();
+        }
+        let column = self.cells_read % self.columns.len().max(1);
+        self.cells_read += 1;
+        match self.columns.get(column) {
+            Some(Alignment::Left) => cell.with("align", "left"),
+            Some(Alignment::Center) => cell.with("align", "center"),
+            Some(Alignment::Right) => cell.with("align", "right"),
+            _ => cell,
+        }
+    }
+}
+
+fn checkbox(input: Element, is_done: bool) -> Element {
+    let input = input.with("type", "checkbox").with("disabled", "");
+    if is_done {
+        input.with("aria-label", "Done").with("checked", "")
+    } else {
+        input.with("aria-label", "To do")
+    }
+}
+
+fn with_address(mut element: Element, attribute: &'static str, url: &str, title: &str) -> Element {
     if !urls::can_run(url, element.tag == "img") {
         element.set(attribute, urls::encode(url));
     }
-    if title.is_empty() {
-        element
-    } else {
-        element.with("title", title)
+    if !title.is_empty() {
+        element.set("title", title);
     }
+    element
 }

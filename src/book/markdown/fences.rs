@@ -1,15 +1,129 @@
-//! The info string of a code fence.
+//! Reads code fences: their info strings, the files that they show, and whether they are closed.
 
+use crate::book::dom::Span;
+use crate::diagnostic::{Diagnostic, Rule, count};
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 /// A code block that says that it shows a file.
+#[derive(Clone)]
 pub struct FileBlock {
     pub path: String,
+    /// The lines of that file, from `#L2-L9` after its path. None is all of it.
+    pub range: Option<RangeInclusive<usize>>,
     pub code: String,
-    /// Its fences included.
+    /// The block's own lines, its fences included.
     pub lines: RangeInclusive<usize>,
+    /// From the first mark of one fence to the last of the other.
+    pub span: Span,
+    /// If not, it may hold text that was meant to follow it, and must not be rewritten.
+    pub is_closed: bool,
 }
 
+impl FileBlock {
+    /// What the block should hold, given its file's text. Otherwise, what is wrong with its range.
+    pub fn excerpt(&self, file_text: &str) -> Result<String, String> {
+        let Some(range) = &self.range else {
+            return Ok(file_text.into());
+        };
+        let (first, last) = (*range.start(), *range.end());
+        if first == 0 || first > last {
+            return Err(format!(
+                "`#L{first}-L{last}` names no lines: count from 1, and put the first line first"
+            ));
+        }
+        let lines: Vec<&str> = file_text.split_inclusive('\n').collect();
+        match lines.get(first - 1..last) {
+            Some(lines) => Ok(lines.concat()),
+            None => Err(format!(
+                "this code block asks for line {last} of {}, which has {}",
+                self.path,
+                count(lines.len(), "line")
+            )),
+        }
+    }
+
+    pub fn unclosed(&self, file: &Path) -> Option<Diagnostic> {
+        if self.is_closed {
+            return None;
+        }
+        let error = Diagnostic::error(Rule::Fence, "this code block has no closing fence")
+            .at(file, *self.lines.start())
+            .detail(format!("it runs on to line {}", self.lines.end()))
+            .help("close it, and any fence after it; if its code holds fences, lengthen its own");
+        Some(error)
+    }
+}
+
+/// Collects the file blocks, and traces a fence that is left open back to them.
+#[derive(Default)]
+pub struct FileBlocks {
+    pub all: Vec<FileBlock>,
+    /// Whether the latest fence with an info string is the last of `all`.
+    last_is_file_block: bool,
+}
+
+/// A fenced code block.
+pub struct Fenced<'a> {
+    pub info: &'a Info,
+    /// From its opening fence to its end.
+    pub typed: &'a str,
+    pub code: &'a str,
+    pub lines: RangeInclusive<usize>,
+    pub span: Span,
+}
+
+impl FileBlocks {
+    /// When a closing line is missing, the next bare fence closes the block, and from there on each
+    /// closing fence opens one. That shows only in the last of them, so the blame goes back.
+    pub fn add(&mut self, fenced: Fenced<'_>) {
+        let is_closed = fenced.is_closed();
+        if *fenced.info != Info::default() {
+            self.last_is_file_block = fenced.info.file.is_some();
+        }
+        if let Some(file) = &fenced.info.file {
+            let (path, range) = split_off_range(file);
+            self.all.push(FileBlock {
+                path: path.into(),
+                range,
+                code: fenced.code.into(),
+                lines: fenced.lines,
+                span: fenced.span,
+                is_closed,
+            });
+        }
+        if self.last_is_file_block
+            && let Some(block) = self.all.last_mut()
+        {
+            block.is_closed &= is_closed;
+        }
+    }
+}
+
+impl Fenced<'_> {
+    /// Whether it has a closing fence, and has not swallowed the opening one of another block.
+    fn is_closed(&self) -> bool {
+        let typed = self.typed.trim_start();
+        let mark = if typed.starts_with('~') { '~' } else { '`' };
+        let fence = &typed[..typed.len() - typed.trim_start_matches(mark).len()];
+        let is_fence = |line: &str| line.trim_start().starts_with(fence);
+        let has_line_after_code = typed.lines().count() == self.code.lines().count() + 2;
+        has_line_after_code && !self.code.lines().any(is_fence)
+    }
+}
+
+/// Takes `#L2-L9` or `#L2` off a path. Any other `#` is part of the file's name.
+fn split_off_range(file: &str) -> (&str, Option<RangeInclusive<usize>>) {
+    if let Some((path, lines)) = file.rsplit_once("#L") {
+        let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+        if let (Ok(first), Ok(last)) = (first.parse(), last.trim_start_matches('L').parse()) {
+            return (path, Some(first..=last));
+        }
+    }
+    (file, None)
+}
+
+/// What follows an opening fence: `bash title="Run it" file=run.sh`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Info {
     pub language: Option<String>,
@@ -19,35 +133,36 @@ pub struct Info {
 
 impl Info {
     pub fn parse(text: &str) -> Self {
+        let is_separator = |c: char| c.is_whitespace() || c == ',' || c == '{';
         let mut info = Self::default();
         let mut rest = text.trim();
-        let first = rest
-            .split(|c: char| c.is_whitespace() || c == ',' || c == '{')
-            .next()
-            .unwrap_or("");
-        info.language =
-            Some(first.to_owned()).filter(|word| !word.is_empty() && !word.contains('='));
+        let first_word = rest.split(is_separator).next().unwrap_or("");
+        if !first_word.contains('=') {
+            info.language = non_empty(first_word);
+        }
         while let Some((front, back)) = rest.split_once('=') {
-            let quoted = ['"', '\'']
-                .iter()
-                .find_map(|&quote| back.strip_prefix(quote)?.split_once(quote));
+            let key = front.rsplit(is_separator).next().unwrap_or("");
             let value;
-            (value, rest) = quoted
-                .or(back.split_once(char::is_whitespace))
-                .unwrap_or((back, ""));
-            let value = Some(value.to_owned()).filter(|value| !value.is_empty());
-            match front
-                .rsplit([' ', '\t', ',', '{'])
-                .next()
-                .unwrap_or("")
-                .to_ascii_lowercase()
-                .as_str()
-            {
-                "title" => info.title = value,
-                "file" => info.file = value,
+            (value, rest) = split_off_value(back);
+            match &*key.to_ascii_lowercase() {
+                "title" => info.title = non_empty(value),
+                "file" => info.file = non_empty(value),
                 _ => {}
             }
         }
         info
     }
+}
+
+/// The quoted text or the word that `text` starts with, and what follows it.
+fn split_off_value(text: &str) -> (&str, &str) {
+    let quoted = |quote| text.strip_prefix(quote)?.split_once(quote);
+    quoted('"')
+        .or_else(|| quoted('\''))
+        .or_else(|| text.split_once(char::is_whitespace))
+        .unwrap_or((text, ""))
+}
+
+fn non_empty(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.into())
 }

@@ -3,102 +3,118 @@
 use crate::book::dom::{Element, Node};
 use std::collections::HashMap;
 
+/// Holds the label, on a `<div>` that defines a note and on a `<sup>` that refers to one.
+const LABEL: &str = "data-note";
+
 #[derive(Default)]
 struct Notes {
-    defined: HashMap<String, Element>,
-    /// For each label in use: its number, and how often it is referred to.
-    used: HashMap<String, (usize, usize)>,
-    order: Vec<String>,
+    definitions: HashMap<String, Element>,
+    /// The notes in use. A note's number is its index plus one.
+    used: Vec<Used>,
+    index_by_label: HashMap<String, usize>,
+}
+
+struct Used {
+    label: String,
+    references: usize,
 }
 
 pub fn gather(root: &mut Element) {
     let mut notes = Notes::default();
     notes.lift_definitions(root);
     notes.link_references(root, false);
-    let mut items = Vec::new();
+
     // A note may refer to further notes, which lengthens the list.
-    while let Some(label) = notes.order.get(items.len()).cloned() {
-        let mut note = notes.defined.remove(&label).unwrap_or_default();
-        notes.link_references(&mut note, false);
-        items.push((label, note));
+    let mut bodies = Vec::new();
+    while let Some(used) = notes.used.get(bodies.len()) {
+        let mut body = notes.definitions.remove(&used.label).unwrap_or_default();
+        notes.link_references(&mut body, false);
+        bodies.push(body);
     }
-    let items: Vec<Node> = items
-        .into_iter()
-        .map(|(label, note)| item(note, notes.used[&label]).into())
-        .collect();
-    if let Some(line) = items
-        .first()
-        .and_then(Node::element)
-        .map(|first| first.line)
-    {
-        let list = Element::new("ol", line)
-            .class("footnote-list")
-            .holding(items);
-        let section = Element::new("section", line)
-            .class("footnotes")
-            .with("aria-label", "Footnotes");
-        root.children.push(section.child(list).into());
+    let Some(line) = bodies.first().map(|first| first.line) else {
+        return;
+    };
+    let mut list = Element::new("ol", line).class("footnote-list");
+    for (index, body) in bodies.into_iter().enumerate() {
+        let item = list_item(body, index + 1, notes.used[index].references);
+        list.children.push(item.into());
     }
+    let section = Element::new("section", line)
+        .class("footnotes")
+        .with("aria-label", "Footnotes");
+    root.children.push(section.child(list).into());
 }
 
 impl Notes {
     fn lift_definitions(&mut self, parent: &mut Element) {
-        parent.children.retain_mut(|child| {
-            let Some(element) = child.element_mut() else {
-                return true;
-            };
-            self.lift_definitions(element);
-            let Some(label) = element.get("data-note").filter(|_| element.tag == "div") else {
-                return true;
-            };
-            self.defined
-                .entry(label.to_lowercase())
-                .or_insert(std::mem::take(element));
-            false
-        });
+        for child in parent.elements_mut() {
+            self.lift_definitions(child);
+        }
+        let is_definition = |node: &mut Node| {
+            node.element()
+                .is_some_and(|element| element.tag == "div" && element.get(LABEL).is_some())
+        };
+        for node in parent.children.extract_if(.., is_definition) {
+            if let Node::Element(mut definition) = node
+                && let Some(label) = definition.take(LABEL)
+            {
+                let entry = self.definitions.entry(label.to_lowercase());
+                entry.or_insert(definition);
+            }
+        }
     }
 
     fn link_references(&mut self, parent: &mut Element, in_link: bool) {
         for element in parent.elements_mut() {
-            let Some(label) = element.take("data-note").map(|label| label.to_lowercase()) else {
+            let Some(label) = element.take(LABEL) else {
                 self.link_references(element, in_link || element.tag == "a");
                 continue;
             };
-            let (number, uses) = self.used.entry(label.clone()).or_insert_with(|| {
-                self.order.push(label);
-                (self.order.len(), 0)
-            });
-            *uses += 1;
+            let index = self.index_of(label.to_lowercase());
+            self.used[index].references += 1;
+            let (number, reference) = (index + 1, self.used[index].references);
             // A link cannot hold another.
-            let link = match in_link {
-                true => Element::new("span", element.line),
-                false => Element::new("a", element.line).with("href", format!("#fn:{number}")),
+            let link = if in_link {
+                Element::new("span", element.line)
+            } else {
+                Element::new("a", element.line).with("href", format!("#fn:{number}"))
             };
-            element.children = vec![
-                link.with("id", format!("fnref:{number}:{uses}"))
-                    .saying(number.to_string())
-                    .into(),
-            ];
+            let link = link.with("id", format!("fnref:{number}:{reference}"));
+            element.children = vec![link.saying(number.to_string()).into()];
         }
+    }
+
+    fn index_of(&mut self, label: String) -> usize {
+        if let Some(&index) = self.index_by_label.get(&label) {
+            return index;
+        }
+        self.index_by_label.insert(label.clone(), self.used.len());
+        self.used.push(Used {
+            label,
+            references: 0,
+        });
+        self.used.len() - 1
     }
 }
 
-fn item(mut note: Element, (number, uses): (usize, usize)) -> Element {
-    let line = note.line;
-    if !note.children.last().is_some_and(|last| last.is("p")) {
-        note.children.push(Element::new("p", line).into());
+fn list_item(mut body: Element, number: usize, references: usize) -> Element {
+    let line = body.line;
+    if !body.children.last().is_some_and(|last| last.is("p")) {
+        body.children.push(Element::new("p", line).into());
     }
-    if let Some(last) = note.elements_mut().last() {
-        for usage in 1..=uses {
-            let back = Element::new("a", line).with("href", format!("#fnref:{number}:{usage}"));
-            let back = back
+    if let Some(Node::Element(paragraph)) = body.children.last_mut() {
+        for reference in 1..=references {
+            let back = Element::new("a", line)
+                .with("href", format!("#fnref:{number}:{reference}"))
                 .class("footnote-back")
-                .with("aria-label", format!("Back to reference {number}"));
-            last.children
-                .extend([Node::text(" ", line), back.saying("↩\u{fe0e}").into()]);
+                .with("aria-label", format!("Back to reference {number}"))
+                .saying("↩\u{fe0e}");
+            paragraph.children.push(Node::text(" ", line));
+            paragraph.children.push(back.into());
         }
     }
     Element::new("li", line)
+        .spanning(body.span)
         .with("id", format!("fn:{number}"))
-        .holding(note.children)
+        .holding(body.children)
 }

@@ -1,25 +1,43 @@
 //! Reads Markdown into a tree, as GitHub would show it.
+//!
+//! There are three steps. The text is *prepared* where the parser and GitHub would disagree. The
+//! parser's *events* then build the tree. Last, passes over the tree add what GitHub adds after
+//! parsing: anchors, footnotes, links, emoji. Lines and spans always refer to the file as saved.
 
+mod addresses;
+mod direction;
+mod emoji;
 mod events;
 mod fences;
 mod footnotes;
+mod formulas;
 mod html_only;
-mod inline;
+mod limits;
+mod notes;
+mod prepared;
+mod protected;
 mod raw_html;
 mod readme_only;
 mod slugs;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod videos;
 
 pub use fences::FileBlock;
+pub use limits::MAX_DEPTH;
 
-use super::dom::Element;
 use super::dom::blocks::Block;
-use crate::diagnostic::Result;
-use pulldown_cmark::{Options, Parser};
+use super::dom::{Element, generated};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::front_matter::FrontMatter;
+use prepared::Prepared;
+use pulldown_cmark::{OffsetIter, Options, Parser};
+use std::ops::Range;
 use std::path::Path;
 
-/// In elements. A level of a list is two.
-pub const MAX_DEPTH: usize = 200;
-
+#[derive(Clone)]
 pub struct Document {
     /// A `<main>`. Its only comments are `book:` directives.
     pub root: Element,
@@ -28,85 +46,101 @@ pub struct Document {
     pub blocks: Vec<Block>,
     pub file_blocks: Vec<FileBlock>,
     pub left_out: readme_only::LeftOut,
+    /// The bytes that the page hides on purpose, in order: comments and README-ONLY text.
+    pub hidden: Vec<Range<usize>>,
+    /// Advice about what the page shows otherwise than its writer may expect.
+    pub notes: Vec<Diagnostic>,
 }
 
-#[derive(Default)]
-pub struct FrontMatter {
-    pub title: Option<String>,
-    pub description: Option<String>,
-}
+/// `saved` is the file's text, with any line ends.
+pub fn parse(saved: &str, file: &Path) -> Result<Document> {
+    let front_matter = FrontMatter::read(saved);
+    let mut prepared = Prepared::new(saved, front_matter.length);
+    let lifted = html_only::lift(&mut prepared, file)?;
+    let has_blocks = !lifted.is_empty();
+    tables::let_interrupt_paragraphs(&mut prepared);
 
-/// `text` has LF line ends.
-pub fn parse(text: &str, file: &Path) -> Result<Document> {
-    let (front_matter, skipped) = front_matter(text).unwrap_or_default();
-    let source = html_only::lift(text, skipped, file)?;
-    let has_blocks = !source.blocks.is_empty();
-    let (mut root, file_blocks) = events::build(source, file)?;
+    let built = events::build(&prepared, lifted, file)?;
+    let mut root = built.root;
+
     // GitHub counts the headings that the page leaves out, and slugs `:heart:` as a word.
     slugs::assign(&mut root);
-    let left_out = readme_only::remove(&mut root, file)?;
-    if text.contains("[^") {
+    let removed = readme_only::remove(&mut root, file)?;
+    if saved.contains("[^") {
         footnotes::gather(&mut root);
     }
-    inline::expand(&mut root);
-    let blocks = if has_blocks {
-        root.blocks().into_iter().cloned().collect()
-    } else {
-        Vec::new()
-    };
+    let mut notes = notes::foreign_syntax(&root, file);
+    notes.extend(notes::dropped_tags(&built.dropped, &removed.hidden, file));
+    addresses::link(&mut root, saved);
+    emoji::expand(&mut root);
+    videos::embed(&mut root);
+    if direction::has_right_to_left(saved) {
+        direction::mark(&mut root);
+    }
+
+    let mut blocks = Vec::new();
+    if has_blocks {
+        blocks.extend(root.blocks().into_iter().cloned());
+    }
     Ok(Document {
         root,
         front_matter,
         blocks,
-        file_blocks,
-        left_out,
+        file_blocks: built.file_blocks,
+        left_out: removed.left_out,
+        hidden: removed.hidden,
+        notes,
     })
 }
 
-fn parser(text: &str) -> Parser<'_> {
+impl Document {
+    /// `saved`, which this was parsed from, less what the page hides on purpose.
+    pub fn markdown_copy(&self, saved: &str) -> String {
+        let mut copy = String::with_capacity(saved.len());
+        let mut done = 0;
+        for hidden in &self.hidden {
+            copy.push_str(&saved[done..hidden.start]);
+            done = hidden.end;
+        }
+        copy + &saved[done..]
+    }
+}
+
+/// The parser's events, each with its bytes in `text`.
+fn parser(text: &str) -> OffsetIter<'_> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_GFM;
-    Parser::new_ext(text, options)
+    Parser::new_ext(text, options).into_offset_iter()
 }
 
-/// With its length in bytes. Text between two rules that is not YAML stays text.
-fn front_matter(text: &str) -> Option<(FrontMatter, usize)> {
+/// Tags whose text is shown as it was typed.
+const CODE_TAGS: [&str; 3] = ["code", "pre", "tt"];
+
+/// Whether nothing in it becomes a link or an emoji.
+fn is_literal(element: &Element) -> bool {
+    CODE_TAGS.contains(&&*element.tag) || generated::is_formula(element)
+}
+
+/// Takes the `>` of `depth` block quotes off every line but the first.
+fn unquoted(text: &str, depth: usize) -> String {
     let mut lines = text.split_inclusive('\n');
-    let mut length = lines.next().filter(|line| line.trim_end() == "---")?.len();
-    let (mut found, mut has_key) = (FrontMatter::default(), false);
-    for line in lines {
-        length += line.len();
-        let line = line.trim_end();
-        if line == "---" || line == "..." {
-            return has_key.then_some((found, length));
+    let mut out = String::from(lines.next().unwrap_or(""));
+    for mut line in lines {
+        for _ in 0..depth {
+            if let Some(rest) = line.trim_start_matches(' ').strip_prefix('>') {
+                line = rest.strip_prefix(' ').unwrap_or(rest);
+            }
         }
-        if line.is_empty()
-            || line.starts_with('#')
-            || (has_key && line.starts_with([' ', '\t', '-', ']', '}']))
-        {
-            continue;
-        }
-        let (key, value) = line
-            .split_once(": ")
-            .or(line.strip_suffix(':').map(|key| (key, "")))?;
-        if key.split_whitespace().count() > 2 {
-            return None;
-        }
-        has_key = true;
-        let value = value.trim();
-        let unquoted = ['"', '\'']
-            .iter()
-            .find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
-        let value = unquoted
-            .or(Some(value).filter(|value| !value.is_empty() && !value.starts_with(['|', '>'])));
-        match key {
-            "title" => found.title = value.map(String::from),
-            "description" => found.description = value.map(String::from),
-            _ => {}
-        }
+        out.push_str(line);
     }
-    None
+    out
+}
+
+/// Whether a backslash escapes what follows `text`.
+fn ends_in_escape(text: &str) -> bool {
+    let backslashes = text.len() - text.trim_end_matches('\\').len();
+    backslashes % 2 == 1
 }

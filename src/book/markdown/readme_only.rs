@@ -1,97 +1,126 @@
 //! Leaves out what stands between README-ONLY markers, and every comment that is not a directive.
 
 use crate::book::dom::blocks::{self, Marker, README_ONLY};
-use crate::book::dom::urls;
-use crate::book::dom::{Element, Node};
+use crate::book::dom::{Element, Node, Text, urls};
 use crate::diagnostic::Result;
+use std::ops::Range;
 use std::path::Path;
 
+/// These go when all that they held has gone.
+const POINTLESS_IF_EMPTY: [&str; 5] = ["p", "li", "ul", "ol", "blockquote"];
+
 /// What was left out still has to work on GitHub.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LeftOut {
     pub anchors: Vec<String>,
     /// Each address, with its line.
     pub urls: Vec<(String, usize)>,
 }
 
-pub fn remove(root: &mut Element, file: &Path) -> Result<LeftOut> {
-    let mut sweeper = Sweeper {
+#[derive(Default)]
+pub struct Removed {
+    pub left_out: LeftOut,
+    /// The bytes of the comments and the README-ONLY text, in order.
+    pub hidden: Vec<Range<usize>>,
+}
+
+pub fn remove(root: &mut Element, file: &Path) -> Result<Removed> {
+    let mut remover = Remover {
         file,
-        open: None,
-        left_out: LeftOut::default(),
+        opening: None,
+        removed: Removed::default(),
     };
-    sweeper.sweep(root)?;
-    sweeper.open.map_or(Ok(sweeper.left_out), |line| {
-        Err(blocks::unclosed(README_ONLY, file, line))
-    })
+    remover.remove_below(root)?;
+    match remover.opening {
+        Some(opening) => Err(blocks::unclosed(README_ONLY, file, opening.line)),
+        None => Ok(remover.removed),
+    }
 }
 
-struct Sweeper<'a> {
+struct Remover<'a> {
     file: &'a Path,
-    /// The line of the marker that is not yet closed. Its partner may stand at another depth.
-    open: Option<usize>,
-    left_out: LeftOut,
+    /// The marker that is not yet closed. Its partner may stand at another depth.
+    opening: Option<Text>,
+    removed: Removed,
 }
 
-impl Sweeper<'_> {
-    fn sweep(&mut self, parent: &mut Element) -> Result<()> {
-        let mut result = Ok(());
-        parent.children.retain_mut(|child| {
-            result.is_ok() && self.stays(child).map_err(|error| result = Err(error)) == Ok(true)
-        });
-        result
+impl Remover<'_> {
+    fn remove_below(&mut self, parent: &mut Element) -> Result<()> {
+        let mut kept = 0;
+        for index in 0..parent.children.len() {
+            if self.stays(&mut parent.children[index])? {
+                parent.children.swap(kept, index);
+                kept += 1;
+            }
+        }
+        parent.children.truncate(kept);
+        Ok(())
     }
 
     fn stays(&mut self, node: &mut Node) -> Result<bool> {
         match node {
             Node::Comment(comment) => {
-                self.follow(Marker::parse(&comment.text, README_ONLY), comment.line)?;
-                let start = comment.text.trim_start().get(..5);
-                Ok(self.open.is_none()
-                    && start.is_some_and(|start| start.eq_ignore_ascii_case("book:")))
+                self.read_comment(comment)?;
+                Ok(self.opening.is_none() && is_directive(&comment.text))
             }
             // A footnote shows wherever it is used, and not where it is defined.
             Node::Element(note) if note.tag == "div" && note.get("data-note").is_some() => {
-                let open = self.open.take();
-                self.sweep(note)?;
-                self.open = self.open.or(open);
+                let outer = self.opening.take();
+                self.remove_below(note)?;
+                self.opening = self.opening.take().or(outer);
                 Ok(true)
             }
-            Node::Element(element) => {
-                let (was_hidden, was_empty) = (
-                    self.open.is_some(),
-                    element.children.iter().all(Node::is_blank),
-                );
-                if was_hidden {
-                    self.left_out
-                        .anchors
-                        .extend(element.anchors().map(String::from));
-                    self.left_out
-                        .urls
-                        .extend(urls::of(element).map(|url| (url.into(), element.line)));
-                }
-                self.sweep(element)?;
-                let needs_content = was_hidden
-                    || (!was_empty
-                        && ["p", "li", "ul", "ol", "blockquote"].contains(&&*element.tag));
-                Ok(!needs_content || !element.children.iter().all(Node::is_blank))
-            }
-            _ => Ok(self.open.is_none()),
+            Node::Element(element) => self.element_stays(element),
+            _ => Ok(self.opening.is_none()),
         }
     }
 
-    fn follow(&mut self, marker: Option<Marker<'_>>, line: usize) -> Result<()> {
-        match (marker, self.open) {
-            (Some(Marker::Open(_)), None) => self.open = Some(line),
+    fn element_stays(&mut self, element: &mut Element) -> Result<bool> {
+        let is_empty = |element: &Element| element.children.iter().all(Node::is_blank);
+        let starts_hidden = self.opening.is_some();
+        if starts_hidden {
+            let left_out = &mut self.removed.left_out;
+            left_out.anchors.extend(element.anchors().map(String::from));
+            for url in urls::of(element) {
+                left_out.urls.push((url.into(), element.line));
+            }
+        }
+        let was_empty = is_empty(element);
+        self.remove_below(element)?;
+        if !is_empty(element) {
+            return Ok(true);
+        }
+        let is_pointless = !was_empty && POINTLESS_IF_EMPTY.contains(&&*element.tag);
+        Ok(!starts_hidden && !is_pointless)
+    }
+
+    fn read_comment(&mut self, comment: &Text) -> Result<()> {
+        let (file, line) = (self.file, comment.line);
+        match (Marker::parse(&comment.text, README_ONLY), &self.opening) {
+            (Some(Marker::Open(_)), None) => self.opening = Some(comment.clone()),
             (Some(Marker::Open(_)), Some(outer)) => {
-                return Err(blocks::nested(README_ONLY, self.file, line, outer));
+                return Err(blocks::nested(README_ONLY, file, line, outer.line));
             }
-            (Some(Marker::Close), Some(_)) => self.open = None,
-            (Some(Marker::Close), None) => {
-                return Err(blocks::unopened(README_ONLY, self.file, line));
+            (Some(Marker::Close), Some(opening)) => {
+                self.hide(opening.span.start()..comment.span.end());
+                self.opening = None;
             }
-            (None, _) => {}
+            (Some(Marker::Close), None) => return Err(blocks::unopened(README_ONLY, file, line)),
+            (None, _) => self.hide(comment.span.range()),
         }
         Ok(())
     }
+
+    fn hide(&mut self, bytes: Range<usize>) {
+        let hidden = &mut self.removed.hidden;
+        while hidden.last().is_some_and(|inner| inner.end > bytes.start) {
+            hidden.pop();
+        }
+        hidden.push(bytes);
+    }
+}
+
+fn is_directive(comment: &str) -> bool {
+    let start = comment.trim_start().get(.."book:".len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case("book:"))
 }

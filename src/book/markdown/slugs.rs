@@ -4,51 +4,58 @@ use crate::book::dom::Element;
 use std::collections::HashMap;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
+/// An id cannot be empty. No slug has a colon, so this one is free.
+const IN_PLACE_OF_EMPTY: &str = "rb:heading";
+
 pub fn assign(root: &mut Element) {
-    // For each anchor in use, the last number that was tried after it.
-    let mut taken: HashMap<String, usize> = HashMap::new();
+    let mut taken = Taken::default();
     root.visit_mut(&mut |heading| {
         if heading.heading_level().is_none() {
             return;
         }
-        let base = slug(&heading.text());
-        let mut id = base.clone();
-        while taken.contains_key(&id) {
-            let number = taken.entry(base.clone()).or_default();
-            *number += 1;
-            id = format!("{base}-{number}");
+        let id = taken.claim(slug(&heading.text()));
+        if let Some(own) = heading.take("id")
+            && own != id
+        {
+            let anchor = Element::new("span", heading.line).with("id", own);
+            heading.children.insert(0, anchor.into());
         }
-        taken.insert(id.clone(), 0);
-        if let Some(own) = heading.take("id").filter(|own| *own != id) {
-            heading
-                .children
-                .insert(0, Element::new("span", heading.line).with("id", own).into());
+        if id.is_empty() {
+            heading.set("id", IN_PLACE_OF_EMPTY);
+        } else {
+            heading.set("id", id);
         }
-        // An id cannot be empty. No slug has a colon, so this one is free.
-        heading.set(
-            "id",
-            if id.is_empty() {
-                "rb:heading".into()
-            } else {
-                id
-            },
-        );
     });
 }
 
+/// For each anchor in use, the last number that was tried after it.
+#[derive(Default)]
+struct Taken(HashMap<String, usize>);
+
+impl Taken {
+    /// `slug`, or the first of `slug-1`, `slug-2` and so on that is free.
+    fn claim(&mut self, slug: String) -> String {
+        let mut id = slug.clone();
+        while self.0.contains_key(&id) {
+            let number = self.0.entry(slug.clone()).or_default();
+            *number += 1;
+            id = format!("{slug}-{number}");
+        }
+        self.0.insert(id.clone(), 0);
+        id
+    }
+}
+
 fn slug(text: &str) -> String {
-    let is_kept = |&c: &char| {
-        c.is_alphabetic()
-            || matches!(c, ' ' | '-')
-            || c.general_category_group() == GeneralCategoryGroup::Mark
-            || matches!(
-                c.general_category(),
-                GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation
-            )
-    };
-    text.to_lowercase()
-        .chars()
-        .filter(is_kept)
-        .map(|c| if c == ' ' { '-' } else { c })
-        .collect()
+    let mut slug = text.to_lowercase().replace(' ', "-");
+    slug.retain(is_kept);
+    slug
+}
+
+fn is_kept(c: char) -> bool {
+    c.is_alphabetic()
+        || c == '-'
+        || c.general_category_group() == GeneralCategoryGroup::Mark
+        || c.general_category() == GeneralCategory::DecimalNumber
+        || c.general_category() == GeneralCategory::ConnectorPunctuation
 }
