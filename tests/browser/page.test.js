@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { axeFindings, launch, repository } from "./chromium.js";
+import { pictures, sample as everything } from "./page-sample.js";
 import { build, filler, folderWith } from "./pages.js";
 
 const browser = await launch();
@@ -93,9 +94,9 @@ test("copy works over plain http", async () => {
   assert.equal(await copied(page, 0), 'echo "a <b>"');
 });
 
-test("without scripts there are no buttons, and the contents are open", async () => {
+test("without scripts there are no idle buttons, and the contents are open", async () => {
   const page = await open(sample, { javaScriptEnabled: false });
-  assert.equal(await page.locator("button").count(), 0);
+  assert.equal(await page.getByRole("button").count(), 0);
   assert.ok(await page.locator(".toc-link", { hasText: "Below first" }).isVisible());
 });
 
@@ -155,6 +156,47 @@ test("the first tab stop skips to the text, and a phone has inline contents", as
   await page.keyboard.press("Enter");
   assert.match(page.url(), /#rb:main$/);
   assert.ok(await page.locator(".inline-toc").isVisible());
+});
+
+test("without scripts, a phone still opens the contents", async () => {
+  const viewport = { width: 375, height: 700 };
+  const page = await open(sample, { viewport, javaScriptEnabled: false });
+  await page.getByRole("button", { name: "Contents" }).click();
+  assert.ok(await page.locator(".toc-link", { hasText: "Below first" }).isVisible());
+});
+
+test("paper has the last of eight columns", async () => {
+  const row = (cell) => `|${[..."abcdefgh"].map(cell).join("|")}|\n`;
+  const table = row((name) => name) + row(() => "-") + row((name) => `\`a_long_name_for_${name}9\``);
+  const page = await open(build(folderWith(`# Wide\n\n${table}`)));
+  const text = execFileSync("pdftotext", ["-", "-"], { input: await page.pdf(), encoding: "utf8" });
+  assert.equal(text.match(/9/g).length, 8);
+});
+
+test("paper has the light variant of a picture, whatever the switch says", async () => {
+  const named = (name) => pictures["day.svg"].replace("Words", name);
+  const files = { ...pictures, "day.svg": named("Daylight"), "night.svg": named("Midnight") };
+  const page = await open(build(folderWith(everything, files)), { colorScheme: "dark" });
+  await page.getByRole("button", { name: "Dark theme" }).dblclick();
+  const text = execFileSync("pdftotext", ["-", "-"], { input: await page.pdf(), encoding: "utf8" });
+  assert.match(text, /Daylight/);
+  assert.doesNotMatch(text, /Midnight/);
+});
+
+test("a collapsed heading that holds a link is accessible, and the link is still there", async () => {
+  const page = await open(build(folderWith(everything, pictures)), {}, "#deep");
+  assert.deepEqual(await axeFindings(page), []);
+  assert.ok(await page.getByRole("link", { name: "a link", exact: true }).isVisible());
+});
+
+test("bars and indents follow the direction of their text", async () => {
+  const page = await open(build(folderWith("# כותרת\n\n> ציטוט\n\n- פריט\n\nEnglish.\n")));
+  const styleOf = (tag, name) => {
+    return page.locator(`main ${tag}`).last().evaluate((at, name) => getComputedStyle(at)[name], name);
+  };
+  assert.equal(await styleOf("blockquote", "borderRightWidth"), "3px");
+  assert.equal(await styleOf("ul", "paddingLeft"), "0px");
+  assert.equal(await styleOf("p", "direction"), "ltr");
 });
 
 const corpus = process.env.RALPH_BOOK_CORPUS;
