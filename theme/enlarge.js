@@ -2,7 +2,10 @@
 (() => {
   /** @param {Element} picture An `<img>`, or a diagram's box. @returns {number} In pixels. */
   function fullWidth(picture) {
-    if (picture instanceof HTMLImageElement) return picture.naturalWidth;
+    if (picture instanceof HTMLImageElement) {
+      // WebKit takes a drawing's natural width to be the one that it is shown at.
+      return Math.max(picture.naturalWidth, Number(picture.getAttribute("width")) || 0);
+    }
     return picture.querySelector("svg")?.viewBox.baseVal.width ?? 0;
   }
 

@@ -126,7 +126,7 @@ impl Article {
             main,
             title: title.text,
             description,
-            language: None,
+            language: front_matter.lang.clone(),
             contents: contents::sidebar(&entries),
             own_blocks: document.blocks,
             replaced,
