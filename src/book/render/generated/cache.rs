@@ -1,0 +1,156 @@
+//! Remembers what has been generated, and puts it into a tree.
+
+use super::{Job, Kind, Outcome, diagram, formula};
+use crate::book::dom::{Element, Node};
+use crate::diagnostic::Diagnostic;
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// What a preview that runs for days may keep of code that has since been edited.
+const MAX_IDLE_BYTES: usize = 64 << 20;
+
+/// Threads may share it. It saves time, and never changes a result.
+#[derive(Default)]
+pub struct Cache(Mutex<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    entries: HashMap<Job, Entry>,
+    /// The diagrams of old pages, by their ids.
+    reusable: HashMap<String, String>,
+}
+
+#[derive(Default)]
+struct Entry {
+    /// A thread that needs it while another works on it waits.
+    outcome: Arc<OnceLock<Outcome>>,
+    is_used: bool,
+}
+
+impl Cache {
+    /// Forgets what the last build did not use, once there is much of it.
+    pub fn start_build(&mut self) {
+        let mut contents = self.lock();
+        contents.reusable.clear();
+        let mut idle_bytes = 0;
+        contents.entries.retain(|job, entry| {
+            if std::mem::take(&mut entry.is_used) {
+                return true;
+            }
+            idle_bytes += job.source.len();
+            if let Some(Outcome::Html(html)) = entry.outcome.get() {
+                idle_bytes += html.len();
+            }
+            idle_bytes <= MAX_IDLE_BYTES
+        });
+    }
+
+    /// Takes over the diagrams of an old page, so that they need not be drawn again.
+    pub fn reuse(&self, old_page: &str) {
+        let diagrams = diagram::intact_in(old_page);
+        self.lock().reusable.extend(diagrams);
+    }
+
+    /// What is still to be done for `root`, the longest first.
+    pub fn jobs(&self, root: &Element) -> Vec<Job> {
+        let mut wanted = BTreeSet::new();
+        root.visit(&mut |element| wanted.extend(Job::of(element)));
+        let mut jobs = Vec::from_iter(wanted);
+        let contents = self.lock();
+        jobs.retain(|job| !contents.entries.contains_key(job));
+        jobs.sort_by_key(|job| std::cmp::Reverse(job.source.len()));
+        jobs
+    }
+
+    pub fn run(&self, job: Job) {
+        self.with_outcome(&job, |_| ());
+    }
+
+    /// A warning for each diagram and formula of `root` that cannot be drawn.
+    pub fn warnings(&self, root: &Element, file: &Path) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        root.visit(&mut |element| {
+            if Kind::of(element).is_some_and(|kind| kind.can_fail())
+                && let Some(job) = Job::of(element)
+            {
+                self.with_outcome(&job, |outcome| {
+                    if let Outcome::Failed(failure) = outcome {
+                        warnings.push(job.warning(failure, file, element.line));
+                    }
+                });
+            }
+        });
+        warnings
+    }
+
+    /// Puts all that is generated into `root`, and gives its warnings.
+    pub fn apply(&self, root: &mut Element, file: &Path) -> Vec<Diagnostic> {
+        let warnings = self.warnings(root, file);
+        self.apply_below(root, &mut diagram::Ids::default());
+        warnings
+    }
+
+    fn apply_below(&self, parent: &mut Element, ids: &mut diagram::Ids) {
+        for element in parent.elements_mut() {
+            let Some(job) = job_of_code_block(element).or_else(|| job_within_line(element)) else {
+                self.apply_below(element, ids);
+                continue;
+            };
+            let html = self.with_outcome(&job, |outcome| match outcome {
+                Outcome::Html(html) => Some(html.clone()),
+                Outcome::Plain | Outcome::Failed(_) => None,
+            });
+            let Some(html) = html else {
+                continue;
+            };
+            match job.kind {
+                Kind::Code { .. } | Kind::Formula => element.children = vec![Node::Markup(html)],
+                Kind::FormulaBlock => *element = formula::figure(html, std::mem::take(element)),
+                Kind::Diagram => {
+                    let svg = ids.made_unique(html, &job.source);
+                    *element = diagram::figure(svg, std::mem::take(element));
+                }
+            }
+        }
+    }
+
+    fn with_outcome<T>(&self, job: &Job, look: impl FnOnce(&Outcome) -> T) -> T {
+        let outcome = {
+            let mut contents = self.lock();
+            let entry = contents.entries.entry(job.clone()).or_default();
+            entry.is_used = true;
+            Arc::clone(&entry.outcome)
+        };
+        look(outcome.get_or_init(|| self.reused(job).unwrap_or_else(|| job.run())))
+    }
+
+    fn reused(&self, job: &Job) -> Option<Outcome> {
+        if job.kind != Kind::Diagram {
+            return None;
+        }
+        let svg = self.lock().reusable.remove(&diagram::id(&job.source))?;
+        Some(Outcome::Html(svg))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A fence that is drawn: the drawing goes around the whole code block, header and all.
+fn job_of_code_block(element: &Element) -> Option<Job> {
+    if !element.has_class("code-block") {
+        return None;
+    }
+    let code = element.at(&element.find(&|inner| inner.tag == "code")?)?;
+    if !Kind::of(code)?.can_fail() {
+        return None;
+    }
+    Job::of(code)
+}
+
+/// Code or a formula whose result takes the place of its text.
+fn job_within_line(element: &Element) -> Option<Job> {
+    Job::of(element).filter(|job| matches!(job.kind, Kind::Code { .. } | Kind::Formula))
+}

@@ -1,0 +1,54 @@
+//! Draws one diagram: merman lays it out, and its SVG is then rewritten to be a part of our page.
+
+mod colours;
+mod labels;
+mod settings;
+mod style;
+mod svg;
+mod widths;
+
+use super::super::Outcome;
+use merman::svg::SvgRenderOptions;
+use merman::{OperationControl, RenderError, RenderOutput, RenderRequest, SvgRequest};
+
+/// Mermaid's own limit, and so GitHub's.
+const MAX_BYTES: usize = 50_000;
+
+pub fn draw(source: &str) -> Outcome {
+    if source.len() > MAX_BYTES {
+        return Outcome::failed(format!("it is longer than {MAX_BYTES} bytes"), 0);
+    }
+    let id = super::id(source);
+    let request = SvgRequest {
+        environment: settings::ENVIRONMENT.clone(),
+        options: SvgRenderOptions {
+            diagram_id: Some(id.clone()),
+            ..SvgRenderOptions::default()
+        },
+        ..SvgRequest::default()
+    };
+    let request = RenderRequest::svg(source, OperationControl::new(), request);
+    match settings::RENDERER.render(request) {
+        Ok(RenderOutput::Svg(Some(output))) => match svg::for_page(output.svg(), &id) {
+            Some(svg) => Outcome::Html(svg),
+            None => Outcome::failed("it has nothing to draw, or is nested too deeply", 0),
+        },
+        Ok(_) | Err(RenderError::NoDiagram) => Outcome::failed("it names no kind of diagram", 0),
+        Err(RenderError::Parse(error)) => {
+            let span = error.terminal_diagnostic_details().span;
+            Outcome::failed(shortened(&error), span.map_or(0, |span| span.start))
+        }
+        Err(error) => Outcome::failed(shortened(&error), 0),
+    }
+}
+
+/// Some messages quote the whole source.
+fn shortened(error: &impl ToString) -> String {
+    const MAX_LENGTH: usize = 200;
+    let mut message = error.to_string();
+    if message.len() > MAX_LENGTH {
+        message.truncate(message.floor_char_boundary(MAX_LENGTH));
+        message.push('…');
+    }
+    message
+}

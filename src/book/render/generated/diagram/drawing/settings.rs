@@ -1,0 +1,119 @@
+//! How merman is set up: our look, our measure of text, and limits that count work and not time.
+
+use super::colours::{BORDER, FILL};
+use super::widths;
+use merman::svg::{
+    DeterministicTextMeasurer, MeasurementProfileId, RenderResourcePolicy, TextMeasurementPolicy,
+    TextMeasurementProfile, TextMeasurementProfileIdentity,
+};
+use merman::{Engine, MermaidConfig, ParseOptions, Renderer, SvgEnvironment};
+use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+const MAX_EDGES: usize = 500;
+
+const TEXT: &str = "#1f2622";
+const LINE: &str = "#5a635c";
+const GROUP: &str = "#f5f6f3";
+const GROUP_BORDER: &str = "#b4bbb2";
+
+/// For slices, branches and sections. Each is light enough for dark text.
+const SERIES: [&str; 12] = [
+    "#a8d8b4", "#a9c9f2", "#f2d08a", "#cfbcf2", "#f4b1ab", "#9edbd8", "#d3dd94", "#f2b9dc",
+    "#c3c9d1", "#f5bf94", "#b9bff5", "#d8c7ae",
+];
+
+/// What a diagram may not set for itself. The page has one look, in light and in dark.
+const FIXED: [&str; 12] = [
+    "secure",
+    "securityLevel",
+    "maxEdges",
+    "maxTextSize",
+    "theme",
+    "themeCSS",
+    "themeVariables",
+    "darkMode",
+    "fontFamily",
+    "altFontFamily",
+    "look",
+    "layout",
+];
+
+pub static RENDERER: LazyLock<Renderer> = LazyLock::new(|| {
+    let config = MermaidConfig::from_value(json!({
+        "secure": FIXED,
+        "securityLevel": "strict",
+        "maxEdges": MAX_EDGES,
+        "theme": "base",
+        "look": "classic",
+        "fontFamily": widths::FONT,
+        "themeVariables": theme_variables(),
+        "flowchart": { "wrappingWidth": 220, "nodeSpacing": 36, "rankSpacing": 44, "padding": 10 },
+        "state": { "wrappingWidth": 220 },
+        "sequence": { "mirrorActors": false, "height": 48, "width": 120, "actorMargin": 30 },
+        "gantt": { "fontSize": 13, "sectionFontSize": 13, "barHeight": 24, "leftPadding": 110 },
+    }));
+    Renderer::new()
+        .with_engine(Engine::new().with_site_config(config))
+        .with_parse_options(ParseOptions::strict())
+});
+
+pub static ENVIRONMENT: LazyLock<SvgEnvironment> = LazyLock::new(|| {
+    let measurer = DeterministicTextMeasurer::default().with_width_callback(widths::of);
+    let name = MeasurementProfileId::new("arial").expect("the name is valid");
+    let identity = TextMeasurementProfileIdentity::new(name, "1").expect("the version is valid");
+    let profile = TextMeasurementProfile::new(identity, measurer);
+    SvgEnvironment::deterministic()
+        .with_text_measurement_policy(TextMeasurementPolicy::uniform(profile))
+        .with_resource_policy(RenderResourcePolicy::interactive())
+});
+
+/// The light colours. The dark ones are worked out from them.
+fn theme_variables() -> Value {
+    let mut variables = json!({
+        "fontFamily": widths::FONT,
+        "fontSize": "16px",
+        "useGradient": false,
+        "background": "#ffffff",
+        "primaryColor": FILL,
+        "primaryBorderColor": BORDER,
+        "primaryTextColor": TEXT,
+        "secondaryColor": GROUP,
+        "secondaryBorderColor": GROUP_BORDER,
+        "secondaryTextColor": TEXT,
+        "tertiaryColor": GROUP,
+        "tertiaryBorderColor": GROUP_BORDER,
+        "tertiaryTextColor": TEXT,
+        "textColor": TEXT,
+        "lineColor": LINE,
+        "edgeLabelBackground": "#ffffff",
+        "actorLineColor": GROUP_BORDER,
+        "signalColor": LINE,
+        "sequenceNumberColor": "#ffffff",
+        "noteBkgColor": "#fdf4d7",
+        "noteBorderColor": "#c9a23c",
+        "noteTextColor": TEXT,
+        "pieOpacity": "1",
+        "pieStrokeColor": "#ffffff",
+        "pieOuterStrokeWidth": "0",
+        "commitLabelFontSize": "12px",
+        "tagLabelFontSize": "12px",
+        "critBkgColor": SERIES[4],
+        "critBorderColor": "#b02a25",
+        "activeTaskBkgColor": SERIES[0],
+        "gridColor": GROUP_BORDER,
+    });
+    for (index, colour) in SERIES.into_iter().enumerate() {
+        variables[format!("pie{}", index + 1)] = colour.into();
+        for name in ["cScale", "git", "fillType"] {
+            variables[format!("{name}{index}")] = colour.into();
+        }
+        for name in ["cScaleLabel", "gitBranchLabel"] {
+            variables[format!("{name}{index}")] = TEXT.into();
+        }
+        for name in ["cScaleInv", "gitInv"] {
+            variables[format!("{name}{index}")] = LINE.into();
+        }
+    }
+    variables
+}

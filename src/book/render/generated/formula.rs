@@ -1,0 +1,100 @@
+//! Turns TeX into MathML, which browsers set themselves.
+
+use super::Outcome;
+use crate::book::dom::generated::{DRAWN, FRAME};
+use crate::book::dom::{Element, Node, escape_into};
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use std::sync::LazyLock;
+
+const MAX_BYTES: usize = 10_000;
+const MAX_DEPTH: usize = 50;
+
+static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
+    let config = MathCoreConfig {
+        allow_unreliable_rendering: true,
+        ..MathCoreConfig::default()
+    };
+    LatexToMathML::new(config).unwrap_or_default()
+});
+
+/// `typed` is `$x$`, ``$`x`$`` or `$$x$$`.
+pub fn within_text(typed: &str) -> Outcome {
+    let between = |mark| typed.strip_prefix(mark)?.strip_suffix(mark);
+    match between("$$") {
+        Some(tex) => convert(tex, MathDisplay::Block, typed),
+        None => {
+            let tex = between("$").unwrap_or(typed).trim_matches('`');
+            convert(tex, MathDisplay::Inline, typed)
+        }
+    }
+}
+
+/// The code of a `math` fence. GitHub forgives dollar signs around it.
+pub fn block(code: &str) -> Outcome {
+    let bare = code.trim().strip_prefix("$$");
+    let tex = bare.and_then(|rest| rest.strip_suffix("$$"));
+    convert(tex.unwrap_or(code), MathDisplay::Block, "")
+}
+
+/// The formula of a `math` fence, and out of sight, the code block that it is compared by.
+pub fn figure(mathml: String, code_block: Element) -> Element {
+    let frame = Element::new("div", code_block.line).with(FRAME, "");
+    let source = frame.clone().with("hidden", "").child(code_block);
+    frame
+        .class("math-block")
+        .child(Node::Markup(mathml))
+        .child(source)
+}
+
+/// `stands_for` is the text that the formula replaces in the tree.
+fn convert(tex: &str, display: MathDisplay, stands_for: &str) -> Outcome {
+    if tex.len() > MAX_BYTES {
+        return Outcome::failed(format!("it is longer than {MAX_BYTES} bytes"), 0);
+    }
+    if depth(tex) > MAX_DEPTH {
+        return Outcome::failed(format!("it is nested more than {MAX_DEPTH} deep"), 0);
+    }
+    let mathml = match CONVERTER.convert_with_local_state(&with_rows(tex, display), display) {
+        Ok(converted) => converted.mathml,
+        Err(error) => return Outcome::failed(error.error_message(), error.0.start),
+    };
+    let mut html = format!("<math {DRAWN}=\"");
+    escape_into(&mut html, stands_for, true);
+    html.push('"');
+    if display == MathDisplay::Block {
+        // It may scroll, and a keyboard can scroll only what takes the focus.
+        html.push_str(" tabindex=\"0\"");
+    }
+    html.push_str(mathml.trim_start_matches("<math"));
+    Outcome::Html(html)
+}
+
+/// GitHub starts a new line at `\\` in any displayed formula; TeX does so only in an environment.
+fn with_rows(tex: &str, display: MathDisplay) -> String {
+    let mut environments = 0_usize;
+    for (at, _) in tex.match_indices('\\') {
+        let command = &tex[at + 1..];
+        if command.starts_with("begin") {
+            environments += 1;
+        } else if command.starts_with("end") {
+            environments = environments.saturating_sub(1);
+        } else if command.starts_with('\\') && environments == 0 && display == MathDisplay::Block {
+            return format!("\\begin{{gather*}}{tex}\\end{{gather*}}");
+        }
+    }
+    tex.into()
+}
+
+fn depth(tex: &str) -> usize {
+    let mut depth = 0_usize;
+    let mut deepest = 0;
+    for c in tex.chars() {
+        match c {
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}

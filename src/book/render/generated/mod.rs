@@ -1,0 +1,131 @@
+//! Generates what a page shows in place of source text: coloured code, diagrams and formulas.
+//!
+//! Each is a pure function of one [`Job`], so a caller may run jobs on any thread, in any order.
+//! Results go into the tree last of all, after it has been compared and fingerprinted.
+
+mod cache;
+mod code;
+mod diagram;
+mod formula;
+
+pub use cache::Cache;
+
+use crate::book::dom::{Element, Node, generated};
+use crate::diagnostic::{Diagnostic, Rule};
+use std::path::Path;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Job {
+    kind: Kind,
+    source: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Kind {
+    Code { language: String },
+    Diagram,
+    /// With its dollar signs.
+    Formula,
+    FormulaBlock,
+}
+
+enum Outcome {
+    Html(String),
+    /// The source is shown, and nothing is wrong with that.
+    Plain,
+    Failed(Failure),
+}
+
+/// Why a diagram or a formula cannot be drawn.
+struct Failure {
+    reason: String,
+    /// Of the fault in the source.
+    offset: usize,
+}
+
+impl Job {
+    /// The job of a `<code>` that names its language, or of a formula.
+    fn of(element: &Element) -> Option<Self> {
+        let kind = Kind::of(element)?;
+        // One that holds a kept block stays as it is.
+        let [Node::Text(text)] = element.children.as_slice() else {
+            return None;
+        };
+        Some(Self {
+            kind,
+            source: text.text.clone(),
+        })
+    }
+
+    fn run(&self) -> Outcome {
+        match &self.kind {
+            Kind::Code { language } => match code::colour(language, &self.source) {
+                Some(html) => Outcome::Html(html),
+                None => Outcome::Plain,
+            },
+            Kind::Diagram => isolated(|| diagram::draw(&self.source)),
+            Kind::Formula => isolated(|| formula::within_text(&self.source)),
+            Kind::FormulaBlock => isolated(|| formula::block(&self.source)),
+        }
+    }
+
+    /// `line` is where the source starts in `file`.
+    fn warning(&self, failure: &Failure, file: &Path, line: usize) -> Diagnostic {
+        let warning = if self.kind == Kind::Diagram {
+            Diagnostic::warning(Rule::Diagram, "this diagram is shown as code")
+                .help("correct it, or write `text` after its fence to show it as code on purpose")
+        } else {
+            Diagnostic::warning(Rule::Formula, "this formula is shown as its source")
+                .help("correct it; if it is no formula, write `\\$` for its dollar signs")
+        };
+        let line_in_source = crate::diagnostic::line_of(&self.source, failure.offset);
+        warning
+            .at(file, line + line_in_source - 1)
+            .detail(&failure.reason)
+    }
+}
+
+impl Kind {
+    fn of(element: &Element) -> Option<Self> {
+        if generated::is_formula(element) {
+            return Some(Self::Formula);
+        }
+        if element.tag != "code" {
+            return None;
+        }
+        let language = element.get("class")?.strip_prefix("language-")?;
+        let language = language.to_lowercase();
+        Some(match language.as_str() {
+            "mermaid" => Self::Diagram,
+            "math" => Self::FormulaBlock,
+            _ => Self::Code { language },
+        })
+    }
+
+    fn can_fail(&self) -> bool {
+        !matches!(self, Self::Code { .. })
+    }
+}
+
+impl Outcome {
+    fn failed(reason: impl Into<String>, offset: usize) -> Self {
+        Self::Failed(Failure {
+            reason: reason.into(),
+            offset,
+        })
+    }
+}
+
+/// The libraries that draw recurse as deeply as their input is nested. So each drawing gets a stack
+/// that the largest allowed input fits in, and a panic there fails that drawing alone.
+fn isolated(draw: impl FnOnce() -> Outcome + Send) -> Outcome {
+    const STACK_BYTES: usize = 64 << 20;
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+        match builder.spawn_scoped(scope, draw).map(|thread| thread.join()) {
+            Ok(Ok(outcome)) => outcome,
+            Ok(Err(_)) => Outcome::failed("the library that draws it failed", 0),
+            Err(error) => Outcome::failed(format!("drawing could not start: {error}"), 0),
+        }
+    })
+}
