@@ -9,7 +9,7 @@ mod contents;
 mod description;
 mod directives;
 mod figures;
-mod grammars;
+pub mod generated;
 mod highlight;
 mod old_api;
 mod sections;

@@ -22,7 +22,9 @@ pub struct Job {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Kind {
-    Code { language: String },
+    Code {
+        language: String,
+    },
     Diagram,
     /// With its dollar signs.
     Formula,
@@ -122,7 +124,10 @@ fn isolated(draw: impl FnOnce() -> Outcome + Send) -> Outcome {
     const STACK_BYTES: usize = 64 << 20;
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-        match builder.spawn_scoped(scope, draw).map(|thread| thread.join()) {
+        match builder
+            .spawn_scoped(scope, draw)
+            .map(|thread| thread.join())
+        {
             Ok(Ok(outcome)) => outcome,
             Ok(Err(_)) => Outcome::failed("the library that draws it failed", 0),
             Err(error) => Outcome::failed(format!("drawing could not start: {error}"), 0),

@@ -19,8 +19,8 @@ const GROUP_BORDER: &str = "#b4bbb2";
 
 /// For slices, branches and sections. Each is light enough for dark text.
 const SERIES: [&str; 12] = [
-    "#a8d8b4", "#a9c9f2", "#f2d08a", "#cfbcf2", "#f4b1ab", "#9edbd8", "#d3dd94", "#f2b9dc",
-    "#c3c9d1", "#f5bf94", "#b9bff5", "#d8c7ae",
+    "#7fc493", "#86b2ec", "#e0b055", "#bba1ec", "#ee958d", "#68c4c0", "#b0bd5c", "#ea9acb",
+    "#a9b1bc", "#eaa066", "#a0a8f0", "#c4ac88",
 ];
 
 /// What a diagram may not set for itself. The page has one look, in light and in dark.
@@ -50,7 +50,7 @@ pub static RENDERER: LazyLock<Renderer> = LazyLock::new(|| {
         "themeVariables": theme_variables(),
         "flowchart": { "wrappingWidth": 220, "nodeSpacing": 36, "rankSpacing": 44, "padding": 10 },
         "state": { "wrappingWidth": 220 },
-        "sequence": { "mirrorActors": false, "height": 48, "width": 120, "actorMargin": 30 },
+        "sequence": { "width": 120, "actorMargin": 30 },
         "gantt": { "fontSize": 13, "sectionFontSize": 13, "barHeight": 24, "leftPadding": 110 },
     }));
     Renderer::new()

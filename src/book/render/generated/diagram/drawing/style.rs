@@ -46,7 +46,10 @@ pub fn sheet(sheet: &str, id: &str, used: &HashSet<String>) -> String {
 }
 
 fn is_wanted(selector: &str, id: &str, used: &HashSet<String>) -> bool {
-    let Some(rest) = selector.strip_prefix('#').and_then(|rest| rest.strip_prefix(id)) else {
+    let Some(rest) = selector
+        .strip_prefix('#')
+        .and_then(|rest| rest.strip_prefix(id))
+    else {
         return false;
     };
     let is_in_name = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
@@ -55,7 +58,9 @@ fn is_wanted(selector: &str, id: &str, used: &HashSet<String>) -> bool {
         used.contains(class)
     };
     // Without `+` and `~`, a selector cannot step out to the diagram's siblings.
-    let is_plain = rest.chars().all(|c| is_in_name(c) || " .#>*:()[]$^=\"".contains(c));
+    let is_plain = rest
+        .chars()
+        .all(|c| is_in_name(c) || " .#>*:()[]$^=\"".contains(c));
     let is_inside = rest.is_empty() || rest.starts_with(' ');
     let is_other_look = rest.contains("data-look");
     is_plain && is_inside && !is_other_look && rest.split('.').skip(1).all(is_used)
@@ -100,7 +105,13 @@ pub fn checked(property: &str, value: &str) -> Option<String> {
         }
         return colours::for_both_schemes(value);
     }
-    let marks = if property == "transform" { " .,%-()" } else { " .,%-" };
-    let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c));
+    let marks = if property == "transform" {
+        " .,%-()"
+    } else {
+        " .,%-"
+    };
+    let is_plain = value
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || marks.contains(c));
     (is_plain && !value.is_empty()).then(|| value.into())
 }

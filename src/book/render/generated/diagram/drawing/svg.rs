@@ -51,7 +51,9 @@ pub fn for_page(svg: &str, id: &str) -> Option<String> {
     };
     let mut sheet = String::new();
     root.visit(&mut |element| {
-        let markers = MARKERS.iter().filter_map(|name| marker_id(element.get(name)?));
+        let markers = MARKERS
+            .iter()
+            .filter_map(|name| marker_id(element.get(name)?));
         writer.markers.extend(markers);
         if element.tag == "style" {
             sheet.push_str(&element.text());
@@ -95,7 +97,11 @@ fn parse(svg: &str) -> Option<Element> {
             Token::Comment(_) => {}
         }
     }
-    let root = tree.finish().children.into_iter().find(|node| node.is("svg"))?;
+    let root = tree
+        .finish()
+        .children
+        .into_iter()
+        .find(|node| node.is("svg"))?;
     match root {
         Node::Element(root) => Some(root),
         _ => None,
@@ -154,7 +160,9 @@ impl Writer<'_> {
 
     fn is_unused(&self, element: &Element) -> bool {
         match &*element.tag {
-            "marker" => !element.get("id").is_some_and(|id| self.markers.contains(id)),
+            "marker" => !element
+                .get("id")
+                .is_some_and(|id| self.markers.contains(id)),
             "foreignobject" => element.text().trim().is_empty(),
             "rect" => element.attributes.is_empty(),
             "style" | "script" => true,
@@ -165,7 +173,11 @@ impl Writer<'_> {
 
     fn attribute(&self, tag: &str, name: &str, value: &str) -> Option<(&'static str, String)> {
         if let Some(name) = spelled(&GEOMETRY, name) {
-            let value = if name == "class" { collapsed(value) } else { rounded(value) };
+            let value = if name == "class" {
+                collapsed(value)
+            } else {
+                rounded(value)
+            };
             return Some((name, value));
         }
         if let Some(name) = spelled(&PAINT, name) {
@@ -194,7 +206,10 @@ impl Writer<'_> {
 
 /// `name` as `known` spells it.
 fn spelled(known: &[&'static str], name: &str) -> Option<&'static str> {
-    known.iter().copied().find(|own| own.eq_ignore_ascii_case(name))
+    known
+        .iter()
+        .copied()
+        .find(|own| own.eq_ignore_ascii_case(name))
 }
 
 fn marker_id(value: &str) -> Option<&str> {
