@@ -24,6 +24,9 @@ function commit(word) {
  * @returns {Turn}
  */
 function nextTurn(conversation) {
+  if (conversation.includes("Judge whether an artifact")) {
+    return { words: "VERDICT: PASS" };
+  }
   if (HAS_RUN.test(conversation)) {
     return { words: "The greeting is written.\nRALPH_DONE" };
   }

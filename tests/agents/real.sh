@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Takes real agents through `ralph init`, `ralph run` and ralph.sh, against mock.js.
+# Takes real agents through `ralph init`, `ralph run`, ralph.sh and llm-review, against mock.js.
 # usage: tests/agents/real.sh PATH-TO-RALPH [AGENT...]
 #
 # Run it as root on Linux, with Node 22, npm, jq and iproute2. The agents are installed into a
@@ -85,7 +85,7 @@ TOML
       ;;
     gemini)
       export GOOGLE_GEMINI_BASE_URL=$mock GEMINI_API_KEY=made-up RALPH_MODEL=gemini-2.5-pro
-      export GEMINI_CLI=1 # as in its own shell, where llm-review starts it
+      export GEMINI_CLI_IN_SHELL=1 # as in its own shell, where llm-review starts it
       configure ~/.gemini/settings.json <<JSON
 {"privacy": {"usageStatisticsEnabled": false},
  "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
@@ -103,7 +103,7 @@ JSON
       ;;
     copilot)
       export COPILOT_PROVIDER_BASE_URL=$mock COPILOT_PROVIDER_API_KEY=made-up
-      export COPILOT_PROVIDER_TYPE=anthropic RALPH_MODEL=claude-sonnet-4.5
+      export COPILOT_PROVIDER_TYPE=anthropic COPILOT_MODEL=claude-sonnet-4.5
       export COPILOT_OFFLINE=true COPILOT_AUTO_UPDATE=false
       ;;
     qwen)
@@ -139,7 +139,7 @@ SH
 {"branchName": "ralph/greeting", "userStories": [{"id": "S1", "title": "Greet", "passes": false,
   "acceptanceCriteria": ["There is a greeting. Proof: `grep -qx hello greeting.txt`"]}]}
 JSON
-  ralph init --agent "$2" --goal 'Write a greeting' --yes >/dev/null
+  ralph init --agent "$2" --goal 'Write a greeting' --with llm-review --yes >/dev/null
   git add -A
   git commit -qm Start
 }
@@ -170,6 +170,11 @@ inside() {
   new_project script "$agent"
   scripts/ralph/ralph.sh 3
   expect_finished
+
+  expect llm-review true "$(node --no-warnings --experimental-strip-types --input-type module -e '
+    import { createReview } from "./src/lib/llm-review.ts";
+    const { pass } = await createReview({ criteria: "Is kind", artifact: "Hello" });
+    console.log(String(pass));')"
 }
 
 if [ "${1:?name the ralph program to test}" = --inside ]; then

@@ -1,4 +1,6 @@
-//! The one table of faults that every runner must get right. `fault_tests!(RUNNER)` makes a test of each.
+//! The one table of faults that every runner must get right.
+//!
+//! `fault_tests!(RUNNER)` makes a test of each.
 
 use crate::harness::{Runner, Sandbox};
 use std::time::{Duration, Instant};

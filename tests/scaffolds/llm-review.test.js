@@ -31,7 +31,7 @@ Object.assign(process.env, { PATH: bin, HOME: scratch });
 const COMMANDS = {
   claude: "-p --dangerously-skip-permissions --model opus",
   codex: "exec --dangerously-bypass-approvals-and-sandbox -",
-  gemini: "--approval-mode yolo --prompt= -m pro",
+  gemini: "--approval-mode yolo -p Begin. -m pro",
   opencode: "run --auto",
   amp: "-x",
   copilot: "--allow-all --no-ask-user",

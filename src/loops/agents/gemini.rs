@@ -11,8 +11,9 @@ pub fn agent() -> Agent {
         title: "Gemini CLI",
         install: "npm install -g @google/gemini-cli",
         key: "GEMINI_API_KEY",
-        // Inside its own shell it refuses to start without `--prompt`. Standard input adds to that.
-        command: &["gemini", "--approval-mode", "yolo", "--prompt="],
+        // Inside its own shell it refuses to start without some text for `-p`, which it puts after
+        // the prompt on standard input.
+        command: &["gemini", "--approval-mode", "yolo", "-p", "Begin."],
         stream_flags: &["-o", "stream-json"],
         model_flag: "-m",
         // `--skip-trust` would start it too, but with the project's settings ignored.

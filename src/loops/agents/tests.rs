@@ -467,7 +467,8 @@ fn each_agent_is_started_with_its_flags_and_its_environment() {
         "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1 claude -p --dangerously-skip-permissions \
          --output-format stream-json --verbose --model M --max-budget-usd 2.0000",
         "codex exec --dangerously-bypass-approvals-and-sandbox --json -m M -",
-        "GEMINI_CLI_TRUST_WORKSPACE=true gemini --approval-mode yolo --prompt= -o stream-json -m M",
+        "GEMINI_CLI_TRUST_WORKSPACE=true gemini --approval-mode yolo -p Begin. \
+         -o stream-json -m M",
         "opencode run --auto --format json -m M",
         "amp -x --stream-json --mode M",
         "copilot --allow-all --no-ask-user --output-format=json --model M",

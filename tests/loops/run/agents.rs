@@ -10,6 +10,7 @@ fn each_agent_is_read_in_its_own_format() {
         ("codex", "-m m"),
         ("gemini", "-m m"),
         ("opencode", "-m m"),
+        ("qwen", "-m m"),
     ] {
         let project = Sandbox::ready(RUN);
         let (decoy, success) = (
@@ -83,7 +84,8 @@ fn any_command_can_be_the_agent() {
         .configure(r#"command = 'mine --size "$RALPH_MODEL"'"#)
         .commit();
     project.agent(
-        "work; if ((n == 1)); then say RALPH_DONE; say 'is what I will print'; else say RALPH_DONE; fi",
+        "work; if ((n == 1)); then say RALPH_DONE; say 'is what I will print'
+        else say RALPH_DONE; fi",
     );
     project.run(&[]).exits(0);
     assert_eq!(
@@ -98,9 +100,40 @@ fn any_command_can_be_the_agent() {
 }
 
 #[test]
+fn a_wrapper_is_read_in_the_dialect_that_it_names() {
+    let project = Sandbox::ready(RUN);
+    project.install_agent("mine");
+    project.configure("command = 'mine'\ndialect = 'claude'");
+    project.commit();
+    let success = replay("claude-success");
+    project.agent(&format!(
+        "work; mark seen $CLAUDE_CODE_DISABLE_BACKGROUND_TASKS; {success}"
+    ));
+    project.run(&[]).exits(0).says("2.5k tokens");
+    assert_eq!(project.recorded("seen"), "1");
+}
+
+#[test]
+fn cursor_is_started_as_agent_with_the_prompt_as_its_argument() {
+    let project = Sandbox::ready(RUN);
+    project.install_agent("agent").agent("finish");
+    project.run(&["--agent", "cursor"]).exits(0);
+    assert!(
+        project
+            .recorded("command.1")
+            .contains("stream-json # Build")
+    );
+    assert_eq!(project.prompt(1), "");
+}
+
+#[test]
 fn control_characters_reach_the_raw_log_but_not_the_screen() {
     let project = Sandbox::ready(RUN);
-    project.agent(r"printf 'a\033]0;title\007b\033[2Jc\302\233d\n' | cat; printf 'e\010f' >&2; git commit -q --allow-empty -m $'g\033[2Jh'");
+    project.agent(
+        r"printf 'a\033]0;title\007b\033[2Jc\302\233d\n' | cat
+        printf 'e\010f' >&2
+        git commit -q --allow-empty -m $'g\033[2Jh'",
+    );
     let shown = project
         .run(&["--once"])
         .exits(0)
@@ -130,7 +163,8 @@ fn a_reason_for_being_blocked_is_heard_in_any_encoding() {
 fn a_flood_with_no_line_end_is_logged_without_being_held() {
     let project = Sandbox::ready(RUN);
     project.agent(
-        "printf '{'; head -c 100000000 /dev/zero; echo; grep VmHWM /proc/$PPID/status >$FAKE/peak; finish",
+        "printf '{'; head -c 100000000 /dev/zero; echo
+        grep VmHWM /proc/$PPID/status >$FAKE/peak; finish",
     );
     project.run(&[]).exits(0);
     let kilobytes: u32 = project

@@ -15,7 +15,7 @@ const COMMANDS: [(&str, &str); 7] = [
         "codex",
         "codex exec --dangerously-bypass-approvals-and-sandbox -m M -",
     ),
-    ("gemini", "gemini --approval-mode yolo --prompt= -m M"),
+    ("gemini", "gemini --approval-mode yolo -p Begin. -m M"),
     ("opencode", "opencode run --auto -m M"),
     ("amp", "amp -x --mode M"),
     ("copilot", "copilot --allow-all --no-ask-user --model M"),

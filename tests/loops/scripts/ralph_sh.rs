@@ -1,12 +1,17 @@
+//! What only ralph.sh does: stories, their branch and the archive.
+
 use crate::harness::{PRD, RALPH_SH, Sandbox};
 
 crate::fault_tests!(RALPH_SH, #[ignore = "needs jq"]);
 
 const PROGRESS: &str = "scripts/ralph/progress.txt";
 /// Passes the story that the loop named.
-const WORKER: &str = r#"id=$(sed -n 's/^Your story: \([^ ]*\).*/\1/p' <<<"$prompt"); echo "$id" >>../order
-    prd=$(jq --arg id "$id" '(.userStories[] | select(.id == $id)).passes = true' scripts/ralph/prd.json)
-    echo "$prd" >scripts/ralph/prd.json; echo '## Today' $id >>scripts/ralph/progress.txt; commit"#;
+const WORKER: &str = r#"id=$(sed -n 's/^Your story: \([^ ]*\).*/\1/p' <<<"$prompt")
+    echo "$id" >>../order
+    file=scripts/ralph/prd.json
+    prd=$(jq --arg id "$id" '(.userStories[] | select(.id == $id)).passes = true' $file)
+    echo "$prd" >$file
+    echo '## Today' $id >>scripts/ralph/progress.txt; commit"#;
 
 #[test]
 #[ignore = "needs jq"]
@@ -20,7 +25,8 @@ fn from_a_markdown_prd_to_every_story_passing() {
     let project = Sandbox::ready(RALPH_SH);
     project.write(
         "PRD.md",
-        "# Loans\n## US-1: Last\nPriority: low\n- a\n## US-2: Waits\nPriority: 1\nDepends on: US-3\n- b\n\
+        "# Loans\n## US-1: Last\nPriority: low\n- a\n\
+         ## US-2: Waits\nPriority: 1\nDepends on: US-3\n- b\n\
          ## US-3: First\nPriority: 2\n- c\n",
     );
     project.ralph(&["prd", "PRD.md"]).exits(0);
