@@ -12,7 +12,7 @@ fn repository() -> &'static Path {
 
 #[test]
 fn the_guide_shows_what_init_writes() {
-    let extras = "interview,llm-review,work-branches,slc,specs-audit,reverse-specs,sandbox";
+    let extras = "interview,llm-review,work-branches,slc,specs-audit,reverse-specs,sandbox,review";
     for (folder, flag, value) in [
         ("playbook", "--template", "playbook"),
         ("prd", "--template", "prd"),
@@ -20,14 +20,8 @@ fn the_guide_shows_what_init_writes() {
     ] {
         let project = Project::empty();
         let goal = "Lend books to neighbours";
-        assert!(
-            project
-                .command(&["init", "library", "--yes", "--goal", goal, flag, value])
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
+        let init = ["init", "library", "--yes", "--goal", goal, flag, value];
+        assert!(project.command(&init).output().unwrap().status.success());
         let folder = repository().join("content/files").join(folder);
         let names = Project::copy_of(&folder).files_in("");
         assert!(!names.is_empty());
@@ -66,29 +60,23 @@ fn the_guide_is_built_and_its_site_has_no_warning() {
 #[test]
 #[ignore = "needs the corpus"]
 fn the_guide_shares_no_run_of_ten_words_with_the_playbook() {
-    let runs = |files: &[std::path::PathBuf]| {
-        let text = files
-            .iter()
-            .map(|file| fs::read_to_string(file).unwrap())
-            .collect::<String>()
-            .to_lowercase();
-        let text = regex_lite::Regex::new(r"https?://[^\s)]+")
-            .unwrap()
-            .replace_all(&text, "");
-        let words: Vec<&str> = text
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect();
-        words
-            .windows(10)
-            .map(|run| run.join(" "))
-            .collect::<HashSet<_>>()
-    };
-    let ours =
-        runs(&["README.md", "sandbox.md"].map(|name| repository().join("content").join(name)));
-    let theirs = runs(
-        &["README.md", "references/sandbox-environments.md"]
-            .map(|name| corpus("playbook").join(name)),
-    );
+    let ours = ["README.md", "sandbox.md"];
+    let ours = runs_of_ten_words(&repository().join("content"), &ours);
+    let theirs = ["README.md", "references/sandbox-environments.md"];
+    let theirs = runs_of_ten_words(&corpus("playbook"), &theirs);
     assert_eq!(ours.intersection(&theirs).next(), None);
+}
+
+fn runs_of_ten_words(folder: &Path, files: &[&str]) -> HashSet<String> {
+    let mut text = String::new();
+    for file in files {
+        text += &fs::read_to_string(folder.join(file)).unwrap();
+    }
+    let address = regex_lite::Regex::new(r"https?://[^\s)]+").unwrap();
+    let text = address.replace_all(&text, "").to_lowercase();
+    let words: Vec<&str> = text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.windows(10).map(|run| run.join(" ")).collect()
 }
