@@ -1,16 +1,12 @@
 //! HTML-ONLY blocks: their markers, and what a block holds. Its bytes are never changed.
 
-use super::urls;
-use super::{Element, Name, Token, collapsed, newlines, tokens};
-use crate::book::align::Hash;
-use crate::book::format::unformatted;
+use super::{Element, Token, collapsed, newlines, tokens, urls};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::ops::Range;
 use std::path::Path;
 
 pub const HTML_ONLY: &str = "HTML-ONLY";
 pub const README_ONLY: &str = "README-ONLY";
-const ORIGIN_NOTE: &str = "from the README:";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Marker<'a> {
@@ -28,48 +24,40 @@ impl<'a> Marker<'a> {
         if !word.eq_ignore_ascii_case(name) {
             return None;
         }
-        let rest = rest.trim_start_matches([' ', '\t']);
-        let label = if rest.trim().is_empty() {
-            ""
-        } else {
-            rest.strip_prefix(':')?
-        };
-        Some(if closing.is_some() {
-            Self::Close
-        } else {
-            Self::Open(label)
-        })
+        let mut label = "";
+        if !rest.trim().is_empty() {
+            label = rest.trim_start_matches([' ', '\t']).strip_prefix(':')?;
+        }
+        match closing {
+            Some(_) => Some(Self::Close),
+            None => Some(Self::Open(label)),
+        }
     }
 }
 
 pub fn unclosed(name: &str, file: &Path, line: usize) -> Diagnostic {
+    let help =
+        format!("end it with `<!-- /{name} -->`, and close any comment or <script> inside it");
     Diagnostic::error(Rule::Marker, format!("this {name} block is never closed"))
         .at(file, line)
-        .help(format!(
-            "end it with `<!-- /{name} -->`, and close any comment or <script> inside it"
-        ))
+        .help(help)
 }
 
 pub fn nested(name: &str, file: &Path, line: usize, outer_line: usize) -> Diagnostic {
-    Diagnostic::error(
-        Rule::Marker,
-        format!("this {name} block starts inside another"),
-    )
-    .at(file, line)
-    .detail(format!("the block on line {outer_line} is still open"))
-    .help(format!("end that one with `<!-- /{name} -->` first"))
+    let message = format!("this {name} block starts inside another");
+    Diagnostic::error(Rule::Marker, message)
+        .at(file, line)
+        .detail(format!("the block on line {outer_line} is still open"))
+        .help(format!("end that one with `<!-- /{name} -->` first"))
 }
 
 pub fn unopened(name: &str, file: &Path, line: usize) -> Diagnostic {
     let label = if name == HTML_ONLY { ": label" } else { "" };
-    Diagnostic::error(
-        Rule::Marker,
-        format!("this marker ends a block, but no {name} block is open"),
-    )
-    .at(file, line)
-    .help(format!(
-        "start the block with `<!-- {name}{label} -->`, or delete this marker"
-    ))
+    let message = format!("this marker ends a block, but no {name} block is open");
+    let help = format!("start the block with `<!-- {name}{label} -->`, or delete this marker");
+    Diagnostic::error(Rule::Marker, message)
+        .at(file, line)
+        .help(help)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,10 +75,10 @@ pub struct Block {
     pub label: String,
     pub line: usize,
     pub origin: Origin,
+    /// The comment by which a page records that this block came from the README.
+    pub origin_note: String,
     pub on_own_line: bool,
     pub holds: Holds,
-    /// Stands for its tags and text, however they are formatted.
-    pub digest: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -114,12 +102,10 @@ impl Block {
     /// Reads the block that `source` starts with.
     pub fn read(source: &str, file: &Path, line: usize) -> Result<Self> {
         let mut stream = tokens(source, true);
-        match stream.next() {
-            Some((Token::Comment(_), opener)) => {
-                Self::read_on(source, opener, &mut stream, file, line)
-            }
-            _ => Err(unclosed(HTML_ONLY, file, line)),
-        }
+        let Some((Token::Comment(_), opener)) = stream.next() else {
+            return Err(unclosed(HTML_ONLY, file, line));
+        };
+        Self::read_on(source, opener, &mut stream, file, line)
     }
 
     /// Reads on from the opening marker at `opener`, which `stream` has just given.
@@ -130,102 +116,118 @@ impl Block {
         file: &Path,
         first_line: usize,
     ) -> Result<Self> {
-        let mut holds = Holds::default();
-        let (mut line, mut counted, mut title_start, mut has_figure) =
-            (first_line, opener.start, None, false);
-        let label = source[opener.clone()]
-            .split_once(':')
-            .map_or("", |(_, label)| label.trim_end_matches("-->"));
-        let (mut digest, mut last_tag) = (unformatted::words(label), Name::default());
+        let mut contents = Contents::default();
+        let mut lines = LineCounter::starting_at(opener.start, first_line);
         for (token, range) in stream {
-            line += newlines(source.get(counted..range.start).unwrap_or(""));
-            counted = counted.max(range.start);
-            digest = digested(digest, &token, &last_tag);
-            match token {
-                Token::Start { element, .. } => {
-                    has_figure |= element.tag == "figure";
-
-                    holds.caption |= element.tag == "figcaption" && !has_figure;
-                    title_start = title_start.or((element.tag == "h1").then_some(holds.text.len()));
-                    holds.note(&element, line);
-                    last_tag = element.tag;
+            let line = lines.line_at(source, range.start);
+            let Token::Comment(comment) = &token else {
+                contents.read(token, line);
+                continue;
+            };
+            match Marker::parse(comment, HTML_ONLY) {
+                Some(Marker::Open(_)) => return Err(nested(HTML_ONLY, file, line, first_line)),
+                Some(Marker::Close) if source[range.clone()].ends_with("-->") => {
+                    return Ok(Self {
+                        html: source[opener.start..range.end].into(),
+                        label: label_in(&source[opener.clone()]),
+                        line: first_line,
+                        on_own_line: starts_line(source, opener.start),
+                        holds: contents.holds,
+                        ..Self::default()
+                    });
                 }
-                Token::Text(css) if last_tag == "style" => {
-                    holds
-                        .urls
-                        .extend(urls::in_css(&css).map(|url| (url.into(), line)));
-                }
-                Token::Text(text) => holds.text.push_str(&text),
-                Token::End(tag) if tag == "h1" && holds.title.is_none() => {
-                    holds.title = title_start.map(|start| collapsed(&holds.text[start..]));
-                }
-                Token::End(_) => last_tag = Name::default(),
-                Token::Comment(comment) => match Marker::parse(&comment, HTML_ONLY) {
-                    Some(Marker::Open(_)) => return Err(nested(HTML_ONLY, file, line, first_line)),
-                    Some(Marker::Close) if source[range.clone()].ends_with("-->") => {
-                        return Ok(Self {
-                            html: source[opener.start..range.end].into(),
-                            label: collapsed(label),
-                            line: first_line,
-                            origin: Origin::Page,
-                            on_own_line: starts_line(source, opener.start),
-                            holds,
-                            digest,
-                        });
-                    }
-                    _ => {}
-                },
+                _ => {}
             }
         }
         Err(unclosed(HTML_ONLY, file, first_line))
     }
 
-    pub fn fingerprint(&self) -> Hash {
-        Hash::of(self.digest.to_le_bytes())
-    }
-
-    /// The comment by which a page records that the next block came from the README.
     pub fn origin_note(&self) -> String {
-        format!("<!-- {ORIGIN_NOTE} {} -->", self.fingerprint())
-    }
-
-    /// The fingerprint in such a comment.
-    pub fn parse_origin_note(comment: &str) -> Option<Hash> {
-        Hash::parse(comment.trim().strip_prefix(ORIGIN_NOTE)?.trim())
+        self.origin_note.clone()
     }
 }
 
-fn digested(digest: u64, token: &Token, last_tag: &str) -> u64 {
-    let next = match token {
-        Token::Start { element, .. } => unformatted::tag(element),
-        Token::Text(text) if text.trim_ascii().is_empty() => return digest,
-        Token::Text(text) if last_tag == "style" || last_tag == "script" => {
-            unformatted::program(text)
+fn label_in(marker: &str) -> String {
+    match marker.split_once(':') {
+        Some((_, label)) => collapsed(label.trim_end_matches("-->")),
+        None => String::new(),
+    }
+}
+
+/// Gives the lines of ever later offsets in one text.
+pub struct LineCounter {
+    offset: usize,
+    line: usize,
+}
+
+impl LineCounter {
+    pub fn starting_at(offset: usize, line: usize) -> Self {
+        Self { offset, line }
+    }
+
+    pub fn line_at(&mut self, text: &str, offset: usize) -> usize {
+        if offset > self.offset {
+            self.line += newlines(&text[self.offset..offset]);
+            self.offset = offset;
         }
-        Token::Text(text) | Token::Comment(text) => unformatted::words(text),
-        // Some end tags are optional.
-        Token::End(_) => return digest,
-    };
-    unformatted::then(digest, next)
+        self.line
+    }
 }
 
-impl Holds {
-    fn note(&mut self, element: &Element, line: usize) {
-        self.subtitle |= element.has_class("article-subtitle");
-        self.tab_title |= element.tag == "title";
-        self.contents |= element.has_class("inline-toc");
-        // A later <footer> may belong to a quote or a card.
-        self.footer |= element.has_class("article-footer")
-            || (element.tag == "footer" && self.text.trim().is_empty());
-        self.anchors.extend(element.anchors().map(String::from));
-        self.urls
-            .extend(urls::of(element).map(|url| (url.into(), line)));
+/// Works out what a block holds, token by token.
+#[derive(Default)]
+struct Contents {
+    holds: Holds,
+    /// Where in the text its first `<h1>` starts.
+    title_start: Option<usize>,
+    has_figure: bool,
+    in_style: bool,
+}
+
+impl Contents {
+    fn read(&mut self, token: Token, line: usize) {
+        match token {
+            Token::Start { element, .. } => self.start(&element, line),
+            Token::Text(css) if self.in_style => {
+                let found = urls::in_css(&css).map(|url| (url.into(), line));
+                self.holds.urls.extend(found);
+            }
+            Token::Text(text) => self.holds.text.push_str(&text),
+            Token::End(tag) => {
+                self.in_style = false;
+                if tag == "h1"
+                    && self.holds.title.is_none()
+                    && let Some(start) = self.title_start
+                {
+                    self.holds.title = Some(collapsed(&self.holds.text[start..]));
+                }
+            }
+            Token::Comment(_) => {}
+        }
+    }
+
+    fn start(&mut self, element: &Element, line: usize) {
+        let holds = &mut self.holds;
+        self.in_style = element.tag == "style";
+        match &*element.tag {
+            "figure" => self.has_figure = true,
+            "figcaption" if !self.has_figure => holds.caption = true,
+            "h1" if self.title_start.is_none() => self.title_start = Some(holds.text.len()),
+            "title" => holds.tab_title = true,
+            // A later <footer> may belong to a quote or a card.
+            "footer" if holds.text.trim().is_empty() => holds.footer = true,
+            _ => {}
+        }
+        holds.subtitle |= element.has_class("article-subtitle");
+        holds.contents |= element.has_class("inline-toc");
+        holds.footer |= element.has_class("article-footer");
+        holds.anchors.extend(element.anchors().map(String::from));
+        let found = urls::of(element).map(|url| (url.into(), line));
+        holds.urls.extend(found);
     }
 }
 
 pub fn starts_line(source: &str, at: usize) -> bool {
-    matches!(
-        source[..at].trim_end_matches([' ', '\t']).bytes().last(),
-        None | Some(b'\n')
-    )
+    let before = source[..at].trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with('\n')
 }

@@ -1,7 +1,6 @@
 //! Holds `file=` code blocks equal to their files.
 
 use super::word_diff;
-use crate::book::align::Differ;
 use crate::book::markdown::FileBlock;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::Saved;
@@ -14,118 +13,104 @@ pub struct Stale {
 }
 
 impl Stale {
-    pub fn new(block: FileBlock, contents: String) -> Option<Self> {
+    pub fn new(block: FileBlock, mut contents: String) -> Option<Self> {
         // A fence cannot tell whether its file ends in a newline.
-        let contents = if contents.is_empty() || contents.ends_with('\n') {
-            contents
-        } else {
-            contents + "\n"
-        };
+        if !contents.is_empty() && !contents.ends_with('\n') {
+            contents.push('\n');
+        }
         (block.code != contents).then_some(Self { block, contents })
     }
 
     pub fn finding(&self, readme: &Path, sync: &str) -> Diagnostic {
-        let FileBlock {
-            path, code, lines, ..
-        } = &self.block;
-        let finding = Diagnostic::error(
-            Rule::StaleFileBlock,
-            format!("this code block differs from {path}"),
-        );
-        let changes = word_diff::of_code(code, &self.contents, str::to_owned, &Differ::new())
-            .into_iter()
-            .take(6);
-        let finding = changes.fold(finding, |finding, ((_, added), text)| {
-            finding.detail(format!("{path}:{}: {text}", added.start + 1))
-        });
+        const MOST_NOTES: usize = 6;
+        if let Some(error) = self.block.unclosed(readme) {
+            return error;
+        }
+        let path = &self.block.path;
+        let first_line = self.block.range.as_ref().map_or(1, |lines| *lines.start());
+        let message = format!("this code block differs from {path}");
+        let mut finding = Diagnostic::error(Rule::StaleFileBlock, message)
+            .at(readme, *self.block.lines.start())
+            .help(format!("run `{sync}`"));
+        let changes = word_diff::of_code(&self.block.code, &self.contents, str::to_owned);
+        for change in changes.iter().take(MOST_NOTES) {
+            let line = first_line + change.lines.new.start;
+            finding = finding.detail(format!("{path}:{line}: {}", change.words));
+        }
         finding
-            .at(readme, *lines.start())
-            .help(format!("run `{sync}`"))
     }
 }
 
 /// The README with those blocks refreshed, and every other byte as it was.
 pub fn refreshed(readme: &Saved, stale: &[Stale], file: &Path) -> Result<String> {
-    let lines = lines_of(&readme.text);
-    let (mut out, mut done) = (String::new(), 0);
+    let text = &readme.text;
+    let mut out = String::new();
+    let mut done = 0;
     for Stale { block, contents } in stale {
-        let (first, last) = (block.lines.start() - 1, block.lines.end() - 1);
-        let fence = lines
-            .get(first)
-            .zip(lines.get(last))
-            .and_then(|(opening, closing)| Some((Fence::read(opening)?, Fence::read(closing)?)));
-        let Some((opening, closing)) =
-            fence.filter(|_| last - first == block.code.matches('\n').count() + 1)
-        else {
-            return Err(
-                Diagnostic::error(Rule::Fence, "this code block has no closing fence")
-                    .at(file, first + 1)
-                    .help("close it, then sync again"),
-            );
-        };
-        let mark = &opening.marks[..1];
-        let runs = contents
-            .lines()
-            .map(|line| line.trim_start().len() - line.trim_start().trim_start_matches(mark).len());
-        let marks = mark.repeat(runs.max().unwrap_or(0) + 1);
-        let longer = |own: &str| {
-            if marks.len() > own.len() {
-                marks.clone()
-            } else {
-                own.to_owned()
-            }
-        };
-        // What continues a list item is indented by its marker's width; a quote repeats its `>`.
-        let indent = opening.before.replace(|c| c != '>' && c != '\t', " ");
-        let newline = &opening.after[opening.after.trim_end_matches(['\r', '\n']).len()..];
-        out.extend(lines[done..first].iter().copied());
-        out.extend([opening.before, &longer(opening.marks), opening.after]);
-        for line in contents.lines() {
-            out.extend([
-                if line.is_empty() {
-                    indent.trim_end()
-                } else {
-                    &indent
-                },
-                line,
-                newline,
-            ]);
+        if let Some(error) = block.unclosed(file) {
+            return Err(error);
         }
-        out.extend([closing.before, &longer(closing.marks), closing.after]);
-        done = last + 1;
+        let span = block.span.range();
+        out.push_str(&text[done..span.start]);
+        let indent = continuation(text, span.start);
+        out.push_str(&refilled(&text[span.clone()], &indent, contents));
+        done = span.end;
     }
-    out.extend(lines[done..].iter().copied());
-    Ok(out)
+    Ok(out + &text[done..])
 }
 
-/// With their line ends, of any of the three kinds.
-fn lines_of(text: &str) -> Vec<&str> {
-    let mut lines = Vec::new();
-    let mut rest = text;
-    while !rest.is_empty() {
-        let end = rest.find(['\r', '\n']).map_or(rest.len(), |at| {
-            at + if rest[at..].starts_with("\r\n") { 2 } else { 1 }
-        });
-        lines.push(&rest[..end]);
-        rest = &rest[end..];
+/// `block` runs from the first mark of its opening fence to the last of its closing one.
+fn refilled(block: &str, indent: &str, code: &str) -> String {
+    let mark = if block.starts_with('~') { '~' } else { '`' };
+    let (opening, rest) = block.split_at(block.find(['\r', '\n']).unwrap_or(block.len()));
+    let newline = match rest.as_bytes() {
+        [b'\r', b'\n', ..] => "\r\n",
+        [b'\r', ..] => "\r",
+        _ => "\n",
+    };
+    let closing = &block[line_start(block, block.len())..];
+
+    let needed = fence_length_for(code, mark);
+    let own = marks_at_start(opening, mark);
+    let more_marks = mark.to_string().repeat(needed.saturating_sub(own));
+    let mut out = format!("{more_marks}{opening}{newline}");
+    for line in code.lines() {
+        if line.is_empty() {
+            out.push_str(indent.trim_end());
+        } else {
+            out.extend([indent, line]);
+        }
+        out.push_str(newline);
     }
-    lines
+    out + closing.trim_end() + &more_marks + &closing[closing.trim_end().len()..]
 }
 
-struct Fence<'a> {
-    before: &'a str,
-    marks: &'a str,
-    after: &'a str,
+/// The fewest marks that no line of `code` could close.
+pub fn fence_length_for(code: &str, mark: char) -> usize {
+    let lines = code.lines();
+    let longest = lines.map(|line| marks_at_start(line.trim_start(), mark));
+    longest.max().unwrap_or(0) + 1
 }
 
-impl<'a> Fence<'a> {
-    fn read(line: &'a str) -> Option<Self> {
-        let (before, rest) = line.split_at(line.find(['`', '~'])?);
-        let after = rest.trim_start_matches(&rest[..1]);
-        Some(Self {
-            before,
-            marks: &rest[..rest.len() - after.len()],
-            after,
-        })
+pub fn marks_at_start(text: &str, mark: char) -> usize {
+    text.len() - text.trim_start_matches(mark).len()
+}
+
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind(['\r', '\n']).map_or(0, |end| end + 1)
+}
+
+/// What a later line must start with to stay in the lists and quotes that `offset` is in.
+pub fn continuation(text: &str, offset: usize) -> String {
+    let mut before = text[line_start(text, offset)..offset].chars().peekable();
+    let mut indent = String::new();
+    while let Some(character) = before.next() {
+        match character {
+            // A quote swallows one space after its `>`, which must not be the text's own.
+            '>' if !matches!(before.peek(), Some(' ' | '\t')) => indent.push_str("> "),
+            '>' | '\t' => indent.push(character),
+            _ => indent.push(' '),
+        }
     }
+    indent
 }

@@ -1,87 +1,20 @@
 //! Drift between a README and a page that was built from it, where every character counts.
 
-use super::{Pair, capped, word_diff};
-use crate::book::align::{Differ, Vocabulary, between, pair_up};
+use super::{BOTH_DIFFER, Pair, capped, word_diff};
+use crate::book::align::{self, Hunk, Match, Vocabulary};
 use crate::book::format::passages::{Kind, Passage};
-use crate::book::parallel::both;
 use crate::diagnostic::Diagnostic;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-pub fn drift(pair: &Pair<'_>, typed: &[&Passage]) -> Vec<Diagnostic> {
-    let [wanted, found] = [pair.wanted, pair.found].map(|all| {
-        all.iter()
-            .filter(|passage| passage.is_content())
-            .collect::<Vec<_>>()
-    });
-    let keys = |row: &[&Passage]| row.iter().map(|passage| key(passage)).collect::<Vec<_>>();
-    let typed: HashSet<*const Passage> = typed
-        .iter()
-        .map(|&passage| std::ptr::from_ref(passage))
-        .collect();
-    let help = |passages: &[&Passage]| {
-        let build = pair.build;
-        if passages
-            .iter()
-            .any(|&passage| typed.contains(&std::ptr::from_ref(passage)))
-        {
-            format!(
-                "the page was edited: make the edit in the README, or wrap it in HTML-ONLY markers, \
-                 and run `{build}`; `{build} --force` drops it"
-            )
-        } else {
-            format!("run `{build}`")
-        }
-    };
-    let differ = Differ::new();
-    let mut findings = Vec::new();
-    let (wanted_keys, found_keys) = both(|| keys(&wanted), || keys(&found));
-    for (removed, added) in differ.hunks(&wanted_keys, &found_keys) {
-        let words = |row: &[&Passage]| {
-            row.iter()
-                .map(|passage| Vocabulary::of([passage.text.as_str()]))
-                .collect::<Vec<_>>()
-        };
-        let (old, new) = (&wanted[removed.clone()], &found[added.clone()]);
-        let (old_words, new_words) = (words(old), words(new));
-        let pairs = pair_up(old.len(), new.len(), |a, b| {
-            old_words[a].likeness(&new_words[b])
-        });
-        for &(a, b) in &pairs {
-            findings.push(changed(pair, old[a], new[b], &differ).help(help(&new[b..=b])));
-        }
-        for (only_old, only_new) in between(&pairs, old.len(), new.len()) {
-            let message = super::difference(!only_old.is_empty(), !only_new.is_empty());
-            let line = |row: &[&Passage], at: usize| {
-                row.get(at)
-                    .map_or(row.last().map_or(1, |last| last.last_line()), |next| {
-                        next.line
-                    })
-            };
-            let finding = pair.finding(
-                message,
-                line(&wanted, removed.start + only_old.start),
-                line(&found, added.start + only_new.start),
-            );
-            let text = |row: &[&Passage]| {
-                row.iter()
-                    .map(|passage| passage.marked())
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            };
-            let difference = word_diff::of_texts(
-                &text(&old[only_old]),
-                &text(&new[only_new.clone()]),
-                &differ,
-            );
-            findings.push(finding.detail(difference).help(help(&new[only_new])));
-        }
-    }
-    findings.sort_by_key(|finding| finding.line);
-    capped(findings)
+/// The passages that are an article's text.
+pub fn content(passages: &[Passage]) -> Vec<&Passage> {
+    let all = passages.iter();
+    all.filter(|passage| passage.is_content()).collect()
 }
 
-fn key(passage: &Passage) -> u64 {
+/// Equal for two passages with the same text, markup and surroundings.
+pub fn key(passage: &Passage) -> u64 {
     let mut hasher = DefaultHasher::new();
     (passage.kind, passage.shape).hash(&mut hasher);
     match passage.kind {
@@ -89,45 +22,128 @@ fn key(passage: &Passage) -> u64 {
         Kind::Block => passage.fingerprint().hash(&mut hasher),
         _ => passage.text.hash(&mut hasher),
     }
-    passage
-        .marks
-        .iter()
-        .for_each(|mark| (mark.at, &mark.text).hash(&mut hasher));
+    for mark in &passage.marks {
+        (mark.at, &mark.text).hash(&mut hasher);
+    }
     hasher.finish()
 }
 
-fn changed(pair: &Pair<'_>, old: &Passage, new: &Passage, differ: &Differ) -> Diagnostic {
+pub(super) fn drift(pair: &Pair<'_>, typed: &[&Passage]) -> Vec<Diagnostic> {
+    let report = Report {
+        pair,
+        wanted: content(pair.wanted),
+        found: content(pair.found),
+        typed: typed.iter().map(|&own| std::ptr::from_ref(own)).collect(),
+    };
+    let keys = |row: &[&Passage]| -> Vec<u64> { row.iter().map(|passage| key(passage)).collect() };
+    let mut findings = Vec::new();
+    for hunk in align::hunks(&keys(&report.wanted), &keys(&report.found)) {
+        report.describe(&hunk, &mut findings);
+    }
+    findings.sort_by_key(|finding| finding.line);
+    capped(findings)
+}
+
+pub(super) fn rebuild_help(pair: &Pair<'_>) -> String {
+    let run = format!("run `{}`", pair.build);
+    if !pair.page.is_format_1() {
+        return run;
+    }
+    format!(
+        "{run}; an earlier release built this page and may have read the README wrongly, \
+         so rebuild it after the upgrade"
+    )
+}
+
+struct Report<'a> {
+    pair: &'a Pair<'a>,
+    wanted: Vec<&'a Passage>,
+    found: Vec<&'a Passage>,
+    typed: HashSet<*const Passage>,
+}
+
+impl Report<'_> {
+    fn describe(&self, hunk: &Hunk, findings: &mut Vec<Diagnostic>) {
+        let old = &self.wanted[hunk.old.clone()];
+        let new = &self.found[hunk.new.clone()];
+        let words = |row: &[&Passage]| -> Vec<Vocabulary> {
+            row.iter().map(|own| Vocabulary::of(&own.text)).collect()
+        };
+        let (old_words, new_words) = (words(old), words(new));
+        let likeness = |old: usize, new: usize| old_words[old].likeness(&new_words[new]);
+        let pairs = align::pair_up(old.len(), new.len(), likeness);
+        for &Match { old: from, new: to } in &pairs {
+            let finding = changed(self.pair, old[from], new[to]);
+            findings.push(finding.help(self.help(&[new[to]])));
+        }
+        for rest in align::between(&pairs, old.len(), new.len()) {
+            let line = line_at(&self.wanted, hunk.old.start + rest.old.start);
+            let page_line = line_at(&self.found, hunk.new.start + rest.new.start);
+            let message = super::difference(&rest);
+            let (only_old, only_new) = (&old[rest.old], &new[rest.new]);
+            let finding = self
+                .pair
+                .finding(message, line..=line, page_line)
+                .detail(word_diff::of_texts(&joined(only_old), &joined(only_new)));
+            findings.push(finding.help(self.help(only_new)));
+        }
+    }
+
+    fn help(&self, in_page: &[&Passage]) -> String {
+        let is_typed = |&passage: &&Passage| self.typed.contains(&std::ptr::from_ref(passage));
+        if !in_page.iter().any(is_typed) {
+            return rebuild_help(self.pair);
+        }
+        format!(
+            "the page was edited: run `{}` to make the edit in the README, or wrap it in \
+             HTML-ONLY markers; `{} --force` drops it",
+            self.pair.sync_command(),
+            self.pair.build
+        )
+    }
+}
+
+/// The line of the passage at `index`, or of the row's end.
+pub fn line_at(row: &[&Passage], index: usize) -> usize {
+    match row.get(index) {
+        Some(passage) => passage.line,
+        None => row.last().map_or(1, |last| last.last_line()),
+    }
+}
+
+pub fn joined(row: &[&Passage]) -> String {
+    let texts: Vec<String> = row.iter().map(|passage| passage.marked()).collect();
+    texts.join(" ")
+}
+
+fn changed(pair: &Pair<'_>, old: &Passage, new: &Passage) -> Diagnostic {
     let (old_text, new_text) = (old.marked(), new.marked());
     if old_text == new_text {
         let message =
             "this text has another form in the page, such as its heading level, list or language";
-        return pair
-            .finding(message, old.line, new.line)
-            .detail(old.excerpt());
+        let finding = pair.finding(message, old.line..=old.line, new.line);
+        return finding.detail(old.excerpt());
     }
     if old.kind == Kind::Code && new.kind == Kind::Code {
-        return pair.changed_code(old, new, str::to_owned, differ);
+        return pair.changed_code(old, new, str::to_owned);
     }
-    let same = old
-        .text
-        .bytes()
-        .zip(new.text.bytes())
-        .take_while(|(a, b)| a == b)
+    let offset = first_difference(old, new);
+    let line = old.line_at(offset);
+    pair.finding(BOTH_DIFFER, line..=line, new.line_at(offset))
+        .detail(word_diff::of_texts(&old_text, &new_text))
+}
+
+/// The offset in the text up to which both text and markup are the same.
+fn first_difference(old: &Passage, new: &Passage) -> usize {
+    let marks = old.marks.iter().zip(&new.marks);
+    let same_marks = marks
+        .take_while(|(a, b)| a.at == b.at && a.text == b.text)
         .count();
-    let same_marks = old
-        .marks
-        .iter()
-        .zip(&new.marks)
-        .take_while(|(a, b)| (a.at, &a.text) == (b.at, &b.text))
-        .count();
-    let at = [old, new]
-        .iter()
-        .filter_map(|passage| passage.marks.get(same_marks))
-        .fold(same, |at, mark| at.min(mark.at));
-    let finding = pair.finding(
-        super::difference(true, true),
-        old.line_at(at),
-        new.line_at(at),
-    );
-    finding.detail(word_diff::of_texts(&old_text, &new_text, differ))
+    let mut offset = align::common_prefix(&old.text, &new.text);
+    for passage in [old, new] {
+        if let Some(mark) = passage.marks.get(same_marks) {
+            offset = offset.min(mark.at);
+        }
+    }
+    offset
 }

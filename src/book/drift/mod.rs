@@ -1,29 +1,35 @@
 //! Compares a document with a page, and its `file=` blocks with their files.
+//!
+//! In a `generated` page every character counts. In a `hand_kept` one only words, code and
+//! addresses do, and a `survey` lists what else a build would take from it.
 
-mod adoption;
-mod components;
 pub mod file_blocks;
-mod generated;
+pub mod generated;
 mod hand_kept;
-mod navigation;
-mod word_diff;
-mod words;
+mod settings;
+pub mod survey;
+pub mod word_diff;
 
-use super::align::{Differ, Hash};
+pub use survey::Head;
+
 use super::dom::Element;
+use super::format::Hash;
 use super::format::passages::{Kind, Passage, outline};
 use super::keep::Page;
-use crate::book::format::fingerprints;
 use crate::diagnostic::{Diagnostic, Rule, shown};
 use std::ops::RangeInclusive;
 use std::path::Path;
+
+const WRAP: &str = "wrap it in `<!-- HTML-ONLY: label -->` and `<!-- /HTML-ONLY -->`";
 
 /// The article that a README gives, beside the page as it is.
 pub struct Pair<'a> {
     pub readme: &'a Path,
     pub article: &'a Element,
+    /// The passages of `article`.
     pub wanted: &'a [Passage],
     pub page: &'a Page,
+    /// The passages of the page's article.
     pub found: &'a [Passage],
     /// The command that builds this page.
     pub build: &'a str,
@@ -36,93 +42,102 @@ impl Pair<'_> {
             return hand_kept::Alignment::new(self).drift();
         }
         let shell = outline(&self.page.shell).passages;
-        let typed = fingerprints::typed(self.page, shell.iter().chain(self.found), upcoming);
+        let typed = self.page.typed(shell.iter().chain(self.found), upcoming);
         let mut findings = generated::drift(self, &typed);
-        let in_article = self.found.as_ptr_range();
-        let is_drift = |passage: &Passage| {
-            passage.is_content() && in_article.contains(&std::ptr::from_ref(passage))
-        };
-        let others = typed
-            .into_iter()
-            .filter(|passage| findings.is_empty() || !is_drift(passage));
-        // What no reader sees is no content, though it will stop a build.
-        let others = others.map(|passage| {
-            if !passage.is_seen() {
-                self.edited(passage).into_warning()
-            } else {
-                self.edited(passage)
+        let mut edits = Vec::new();
+        for passage in typed {
+            if !findings.is_empty() && self.is_article_text(passage) {
+                continue;
             }
-        });
-        findings.extend(capped(others.collect()));
-        findings.extend(self.page.conflicts.first().map(|lines| {
-            let conflict = Diagnostic::error(Rule::Conflict, "the page has a merge conflict");
-            conflict
+            // What no reader sees is no content, though it will stop a build.
+            if passage.is_seen() {
+                edits.push(self.edited(passage));
+            } else {
+                edits.push(self.edited(passage).into_warning());
+            }
+        }
+        findings.extend(capped(edits));
+        findings.extend(settings::drift(self));
+        if let Some(lines) = self.page.conflicts.first() {
+            let conflict = Diagnostic::error(Rule::Conflict, "the page has a merge conflict")
                 .at(&self.page.file, *lines.start())
-                .help(format!("run `{}`, which resolves it", self.build))
-        }));
+                .help(format!("run `{}`, which resolves it", self.build));
+            findings.push(conflict);
+        }
         findings
     }
 
-    /// Why `build` may not overwrite the page.
     pub fn objections(&self, upcoming: impl FnOnce() -> Vec<Hash>) -> Vec<Diagnostic> {
+        self.refusals(&Head::default(), upcoming)
+    }
+
+    /// Why `build` may not overwrite the page. `head` is that of the new one.
+    pub fn refusals(
+        &self,
+        head: &Head<'_>,
+        upcoming: impl FnOnce() -> Vec<Hash>,
+    ) -> Vec<Diagnostic> {
         if self.page.is_generated {
             let shell = outline(&self.page.shell).passages;
-            let typed = fingerprints::typed(self.page, shell.iter().chain(self.found), upcoming);
-            return capped(
-                typed
-                    .into_iter()
-                    .map(|passage| self.edited(passage))
-                    .collect(),
-            );
+            let typed = self.page.typed(shell.iter().chain(self.found), upcoming);
+            return capped(typed.iter().map(|passage| self.edited(passage)).collect());
         }
-        let mut objections = adoption::losses(&hand_kept::Alignment::new(self));
-        let refusal = Diagnostic::error(Rule::HandKept, "ralph-book did not make this page")
-            .in_file(&self.page.file);
-        objections.push(refusal.help(format!(
-            "follow any advice above, then run `{} --force`: it saves this page as a .bak file, \
-             and keeps every HTML-ONLY block",
+        let losses = survey::losses(self, head);
+        let mut objections = capped(losses.iter().map(|loss| loss.warning(self)).collect());
+        let help = format!(
+            "run `{}`, which edits {} so that a build keeps what the page has; \
+             `{} --force` keeps only its HTML-ONLY blocks. Both save it as a .bak file",
+            self.adopt_command(),
+            shown(self.readme),
             self.build
-        )));
+        );
+        let refusal = Diagnostic::error(Rule::HandKept, "ralph-book did not make this page");
+        objections.push(refusal.in_file(&self.page.file).help(help));
         objections
     }
 
+    fn adopt_command(&self) -> String {
+        let without_options = self.build.split(" --").next().unwrap_or(self.build);
+        without_options.replacen(" build", " adopt", 1)
+    }
+
+    fn sync_command(&self) -> String {
+        self.build.replacen(" build", " sync --from-page", 1)
+    }
+
+    pub fn is_article_text(&self, passage: &Passage) -> bool {
+        let in_article = self.found.as_ptr_range();
+        passage.is_content() && in_article.contains(&std::ptr::from_ref(passage))
+    }
+
     fn edited(&self, passage: &Passage) -> Diagnostic {
-        let error = Diagnostic::error(
-            Rule::PageEdited,
-            match passage.kind {
-                Kind::Block => {
-                    "this HTML-ONLY block comes from the README, but was edited in the page"
-                }
-                _ => {
-                    "this was typed into the page outside an HTML-ONLY block, and a build would lose it"
-                }
-            },
-        );
-        let help = match passage.kind {
-            Kind::Block => format!("make the same edit in {}", shown(self.readme)),
-            _ => format!("move it to {}, or {}", shown(self.readme), adoption::WRAP),
+        let readme = shown(self.readme);
+        let mut message =
+            "this was typed into the page outside an HTML-ONLY block, and a build would lose it";
+        let remedy = if passage.kind == Kind::Block {
+            message = "this HTML-ONLY block comes from the README, but was edited in the page";
+            format!("make the same edit in {readme}")
+        } else if self.is_article_text(passage) {
+            let sync = self.sync_command();
+            format!("run `{sync}` to move it to {readme}, or {WRAP}")
+        } else {
+            format!("move it to {readme}, or {WRAP}")
         };
-        let error = Some(passage.excerpt())
-            .filter(|text| !text.is_empty())
-            .into_iter()
-            .fold(error, |error, text| error.detail(format!("\"{text}\"")));
-        error.at(&self.page.file, passage.line).help(format!(
-            "{help}; `{} --force` drops it, after a backup",
-            self.build
+        let mut error =
+            Diagnostic::error(Rule::PageEdited, message).at(&self.page.file, passage.line);
+        let excerpt = passage.excerpt();
+        if !excerpt.is_empty() {
+            error = error.detail(format!("\"{excerpt}\""));
+        }
+        let build = self.build;
+        error.help(format!(
+            "{remedy}; `{build} --force` drops it, after a backup"
         ))
     }
 
-    fn finding(&self, message: &str, readme_line: usize, page_line: usize) -> Diagnostic {
-        self.finding_over(message, readme_line..=readme_line, page_line)
-    }
-
-    fn finding_over(
-        &self,
-        message: &str,
-        lines: RangeInclusive<usize>,
-        page_line: usize,
-    ) -> Diagnostic {
-        let (readme, page) = (self.in_readme(&lines), shown(&self.page.file));
+    fn finding(&self, message: &str, lines: RangeInclusive<usize>, page_line: usize) -> Diagnostic {
+        let readme = self.in_readme(&lines);
+        let page = shown(&self.page.file);
         let legend = format!("[-only in {readme}-] {{+only in {page}:{page_line}+}}");
         Diagnostic::error(Rule::Drift, message)
             .at(self.readme, *lines.start())
@@ -131,62 +146,53 @@ impl Pair<'_> {
 
     /// `README.md:3`, or `README.md:3-5`.
     fn in_readme(&self, lines: &RangeInclusive<usize>) -> String {
-        let last = if lines.end() > lines.start() {
-            format!("-{}", lines.end())
-        } else {
-            String::new()
-        };
-        format!("{}:{}{last}", shown(self.readme), lines.start())
+        let (readme, first, last) = (shown(self.readme), lines.start(), lines.end());
+        if last > first {
+            return format!("{readme}:{first}-{last}");
+        }
+        format!("{readme}:{first}")
     }
 
-    /// One finding for a whole code block, with a note for each change. Lines with equal `key` are equal.
-    fn changed_code(
-        &self,
-        old: &Passage,
-        new: &Passage,
-        key: fn(&str) -> String,
-        differ: &Differ,
-    ) -> Diagnostic {
-        let changes = word_diff::of_code(&old.marked(), &new.marked(), key, differ);
-        let (first, page_first) = changes
-            .first()
-            .map_or((0, 0), |((old, new), _)| (old.start, new.start));
-        let last = changes
-            .last()
-            .map_or(0, |((old, _), _)| old.end.saturating_sub(1));
-        let lines = old.line + first..=old.line + last;
-        let finding = self.finding_over(
-            "this code block differs in the page",
-            lines,
-            new.line + page_first,
-        );
-        changes
-            .into_iter()
-            .take(12)
-            .fold(finding, |finding, ((lines, _), text)| {
-                finding.detail(format!("line {}: {text}", old.line + lines.start))
-            })
+    /// One finding for a code block, with a note for each change. Lines are compared by `key`.
+    fn changed_code(&self, old: &Passage, new: &Passage, key: fn(&str) -> String) -> Diagnostic {
+        const MOST_NOTES: usize = 12;
+        let changes = word_diff::of_code(&old.marked(), &new.marked(), key);
+        let mut lines = old.line..=old.line;
+        let mut page_line = new.line;
+        if let (Some(first), Some(last)) = (changes.first(), changes.last()) {
+            let end = last.lines.old.end.saturating_sub(1);
+            lines = old.line + first.lines.old.start..=old.line + end;
+            page_line += first.lines.new.start;
+        }
+        let mut finding = self.finding("this code block differs in the page", lines, page_line);
+        for change in changes.iter().take(MOST_NOTES) {
+            let line = old.line + change.lines.old.start;
+            finding = finding.detail(format!("line {line}: {}", change.words));
+        }
+        finding
     }
 }
 
+const BOTH_DIFFER: &str = "the README and the page differ here";
+
 /// Names a difference by which of the two files has words in it.
-fn difference(in_readme: bool, in_page: bool) -> &'static str {
-    match (in_readme, in_page) {
-        (false, _) => "the page has text that the README lacks here",
-        (_, false) => "the README has text that the page lacks here",
-        _ => "the README and the page differ here",
+fn difference(hunk: &super::align::Hunk) -> &'static str {
+    if hunk.old.is_empty() {
+        "the page has text that the README lacks here"
+    } else if hunk.new.is_empty() {
+        "the README has text that the page lacks here"
+    } else {
+        BOTH_DIFFER
     }
 }
 
 /// Keeps a report on two unrelated files readable.
-fn capped(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub fn capped(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     const MOST: usize = 200;
     if findings.len() > MOST {
-        let more = findings.len() - MOST;
+        let more = format!("{} more follow this one", findings.len() - MOST);
         findings.truncate(MOST);
-        findings[MOST - 1]
-            .details
-            .push(format!("{more} more follow this one"));
+        findings[MOST - 1].details.push(more);
     }
     findings
 }

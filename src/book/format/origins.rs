@@ -1,26 +1,86 @@
-//! Tells which of a page's blocks came from the README, by the notes that a build puts before them.
+//! Tells which of a page's blocks came from the README, by the note that a build puts before each.
 
-use crate::book::align::Hash;
+use super::{Hash, unformatted};
 use crate::book::dom::blocks::{Block, Origin};
-use crate::book::dom::{Element, Node};
+use crate::book::dom::{Element, Name, Node, Token, tokens};
 use std::collections::{HashMap, HashSet};
 
+const NOTE: &str = "from the README:";
+
+impl Block {
+    pub fn fingerprint(&self) -> Hash {
+        Hash::of(digest(self).to_le_bytes())
+    }
+}
+
+/// Stands for a block's tags and text, however they are formatted.
+pub(super) fn digest(block: &Block) -> u64 {
+    let mut digest = unformatted::words(&block.label);
+    let mut open_tag = Name::default();
+    // The first token is the opening marker.
+    for (token, _) in tokens(&block.html, true).skip(1) {
+        let next = match token {
+            Token::Start { element, .. } => {
+                open_tag = element.tag.clone();
+                unformatted::tag(&element)
+            }
+            // Some end tags are optional.
+            Token::End(_) => {
+                open_tag = Name::default();
+                continue;
+            }
+            Token::Text(text) if text.trim_ascii().is_empty() => continue,
+            Token::Text(text) if open_tag == "style" || open_tag == "script" => {
+                unformatted::program(&text)
+            }
+            Token::Text(text) | Token::Comment(text) => unformatted::words(&text),
+        };
+        digest = unformatted::then(digest, next);
+    }
+    digest
+}
+
+/// Gives each of the README's blocks the note that is written before it.
+pub(super) fn add_notes(root: &mut Element) {
+    visit_blocks(root, |block| {
+        if block.origin == Origin::Readme {
+            block.origin_note = format!("<!-- {NOTE} {} -->", block.fingerprint());
+        }
+    });
+}
+
+/// The fingerprint in a comment, if that is such a note.
+pub fn parse_note(comment: &str) -> Option<Hash> {
+    Hash::parse(comment.trim().strip_prefix(NOTE)?.trim())
+}
+
+pub fn visit_blocks(root: &mut Element, mut visitor: impl FnMut(&mut Block)) {
+    root.visit_mut(&mut |element| {
+        for child in &mut element.children {
+            if let Node::Block(block) = child {
+                visitor(block);
+            }
+        }
+    });
+}
+
+/// Follows the notes while a page is read.
 #[derive(Default)]
 pub struct Origins {
-    /// The note that was just read, until anything but a blank follows.
-    pub latest: Option<Hash>,
     /// The notes that no block has fitted yet, each with the line of the block right after it.
     unmet: HashMap<Hash, Option<usize>>,
 }
 
 impl Origins {
     pub fn note(&mut self, fingerprint: Hash) {
-        self.latest = Some(fingerprint);
         self.unmet.insert(fingerprint, None);
     }
 
     /// Someone may have typed a block between a note and its own, so the fingerprint decides.
     pub fn assign(&mut self, block: &mut Block, note_before: Option<Hash>) {
+        if self.unmet.is_empty() {
+            return;
+        }
         if self.unmet.remove(&block.fingerprint()).is_some() {
             block.origin = Origin::Readme;
         } else if let Some(note) = note_before {
@@ -34,13 +94,9 @@ impl Origins {
         if lines.is_empty() {
             return;
         }
-        root.visit_mut(&mut |element| {
-            for child in &mut element.children {
-                if let Node::Block(block) = child
-                    && lines.contains(&block.line)
-                {
-                    block.origin = Origin::Readme;
-                }
+        visit_blocks(root, |block| {
+            if lines.contains(&block.line) {
+                block.origin = Origin::Readme;
             }
         });
     }

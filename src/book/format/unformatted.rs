@@ -1,47 +1,52 @@
-//! Hashes that leave out what a formatter changes. Pages store them, so they are part of the page format.
+//! Hashes that leave out what a formatter changes.
 
-use crate::book::align::fnv;
-use crate::book::dom::{Element, SEAL_ATTRIBUTE};
+use super::fnv;
+use crate::book::dom::Element;
+
+/// Format 1 put this on highlighted code, after the fingerprints had been taken.
+const HIGHLIGHTING_MARK: &str = "data-seal";
 
 /// Of a start tag, with its attributes in any order.
 pub fn tag(element: &Element) -> u64 {
-    let attributes = element
-        .attributes
-        .iter()
-        .map(|(name, value)| match &**name {
-            SEAL_ATTRIBUTE => 0,
+    let mut hash = fnv(element.tag.bytes());
+    for (name, value) in &element.attributes {
+        let attribute = match &**name {
+            HIGHLIGHTING_MARK => continue,
             name if name == "style" || name.starts_with("on") => program(value),
-            _ => fnv(name.bytes()) ^ words(value).rotate_left(1),
-        });
-    attributes.fold(fnv(element.tag.bytes()), u64::wrapping_add)
+            name => fnv(name.bytes()) ^ words(value).rotate_left(1),
+        };
+        hash = hash.wrapping_add(attribute);
+    }
+    hash
 }
 
 /// Of text, however it is wrapped.
 pub fn words(text: &str) -> u64 {
-    fnv(text
-        .split_ascii_whitespace()
-        .flat_map(|word| word.bytes().chain([b' '])))
+    let words = text.split_ascii_whitespace();
+    fnv(words.flat_map(|word| word.bytes().chain([b' '])))
 }
 
-/// Of CSS or JavaScript: without spacing, optional punctuation, letter case, or the zeros of `0.50`.
+/// Of CSS or JavaScript: without spacing, optional punctuation, case, or the zeros of `0.50`.
 pub fn program(text: &str) -> u64 {
     let is_numeric = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
+    let is_optional = |byte: &u8| byte.is_ascii_whitespace() || b";,'\"()\\".contains(byte);
     let pieces = text
         .as_bytes()
-        .chunk_by(|a, b| is_numeric(a) && is_numeric(b))
-        .map(|mut piece| {
-            if piece.len() > 1 && piece.contains(&b'.') {
-                while let [b'0', rest @ ..] | [rest @ .., b'0'] = piece {
-                    piece = rest;
-                }
-                piece = piece.strip_suffix(b".").unwrap_or(piece);
-            }
-            piece
-        });
-    let kept = pieces
-        .flatten()
-        .filter(|byte| !byte.is_ascii_whitespace() && !b";,'\"()\\".contains(byte));
-    fnv(kept.map(u8::to_ascii_lowercase))
+        .chunk_by(|a, b| is_numeric(a) && is_numeric(b));
+    let bytes = pieces.flat_map(without_idle_zeros);
+    fnv(bytes
+        .filter(|byte| !is_optional(byte))
+        .map(u8::to_ascii_lowercase))
+}
+
+fn without_idle_zeros(mut number: &[u8]) -> &[u8] {
+    if number.len() == 1 || !number.contains(&b'.') {
+        return number;
+    }
+    while let [b'0', rest @ ..] | [rest @ .., b'0'] = number {
+        number = rest;
+    }
+    number.strip_suffix(b".").unwrap_or(number)
 }
 
 /// Of one thing after another.

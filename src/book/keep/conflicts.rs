@@ -1,11 +1,19 @@
 //! Takes git's merge conflicts out of a page, when they lie outside every kept block.
 
-use crate::book::dom::blocks::{Block, HTML_ONLY, Marker};
+use crate::book::dom::blocks::{HTML_ONLY, Marker};
 use crate::book::dom::{Token, newlines, tokens};
+use crate::book::format::origins;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
+
+pub struct OurSide<'a> {
+    /// The page with our side of each conflict, and every line at its old number.
+    pub text: Cow<'a, str>,
+    /// The lines of each conflict.
+    pub conflicts: Vec<RangeInclusive<usize>>,
+}
 
 struct Conflict {
     whole: Range<usize>,
@@ -13,54 +21,62 @@ struct Conflict {
     theirs: Range<usize>,
 }
 
-/// Our side of each conflict, with every line at its old number, and the lines of the conflicts.
-pub fn set_aside<'a>(
-    text: &'a str,
-    file: &Path,
-) -> Result<(Cow<'a, str>, Vec<RangeInclusive<usize>>)> {
-    let conflicts = find(text);
-    if conflicts.is_empty() {
-        return Ok((text.into(), Vec::new()));
+pub fn set_aside<'a>(text: &'a str, file: &Path) -> Result<OurSide<'a>> {
+    let found = find(text);
+    let mut conflicts = Vec::new();
+    if found.is_empty() {
+        let text = text.into();
+        return Ok(OurSide { text, conflicts });
     }
-    let (mut ours, mut lines, mut done, mut line) = (String::new(), Vec::new(), 0, 1);
+    let mut kept = String::new();
     let mut markers = Markers::default();
-    for conflict in conflicts {
-        let (before, whole) = (
-            &text[done..conflict.whole.start],
-            &text[conflict.whole.clone()],
-        );
+    let mut done = 0;
+    let mut line = 1;
+    for conflict in found {
+        let before = &text[done..conflict.whole.start];
+        let ours = &text[conflict.ours];
+        let theirs = &text[conflict.theirs];
         line += newlines(before);
         markers.read(before);
-        let touches_kept_block = [&conflict.ours, &conflict.theirs].into_iter().any(|side| {
-            let mut after = Markers {
-                kept_seen: 0,
-                ..markers
-            };
-            after.read(&text[side.clone()]);
-            after.kept_seen > 0
-        });
-        if markers.in_kept_block || touches_kept_block {
-            return Err(Diagnostic::error(
-                Rule::Conflict,
-                "this merge conflict touches an HTML-ONLY block",
-            )
-            .at(file, line)
-            .help(
-                "resolve this one by hand, then build; in an example of a conflict, write `&lt;`",
-            ));
+        if markers.would_touch_kept_block(ours) || markers.would_touch_kept_block(theirs) {
+            return Err(touches_block(file, line));
         }
-        let side = &text[conflict.ours];
-        markers.read(side);
-        ours.extend([
-            before,
-            "\n",
-            side,
-            &"\n".repeat(newlines(whole).saturating_sub(newlines(side) + 1)),
-        ]);
-        lines.push(line..=line + newlines(whole));
-        (done, line) = (conflict.whole.end, line + newlines(whole));
+        markers.read(ours);
+
+        let height = newlines(&text[conflict.whole.clone()]);
+        let padding = "\n".repeat(height.saturating_sub(newlines(ours) + 1));
+        kept.extend([before, "\n", ours, &padding]);
+        conflicts.push(line..=line + height);
+        done = conflict.whole.end;
+        line += height;
     }
-    Ok(((ours + &text[done..]).into(), lines))
+    kept.push_str(&text[done..]);
+    let text = kept.into();
+    Ok(OurSide { text, conflicts })
+}
+
+fn touches_block(file: &Path, line: usize) -> Diagnostic {
+    let message = "this merge conflict touches an HTML-ONLY block";
+    Diagnostic::error(Rule::Conflict, message)
+        .at(file, line)
+        .help("resolve this one by hand, then build; in an example of a conflict, write `&lt;`")
+}
+
+/// A conflict whose last line has not come yet.
+struct Unfinished {
+    first_line: Range<usize>,
+    ours_end: Option<usize>,
+    theirs_start: Option<usize>,
+}
+
+impl Unfinished {
+    fn finish(self, last_line: Range<usize>) -> Option<Conflict> {
+        Some(Conflict {
+            whole: self.first_line.start..last_line.end,
+            ours: self.first_line.end..self.ours_end?,
+            theirs: self.theirs_start?..last_line.start,
+        })
+    }
 }
 
 fn find(text: &str) -> Vec<Conflict> {
@@ -68,32 +84,28 @@ fn find(text: &str) -> Vec<Conflict> {
     if memchr::memmem::find(text.as_bytes(), b"<<<<<<<").is_none() {
         return found;
     }
-    let (mut end, mut open, mut ours_end, mut theirs_start) = (0, None, None, None);
+    let mut open = None;
+    let mut range = 0..0;
     for line in text.split_inclusive('\n') {
-        let start = end;
-        end += line.len();
-        match (
-            line.split_ascii_whitespace()
-                .next()
-                .filter(|word| line.starts_with(word)),
-            open,
-        ) {
+        range = range.end..range.end + line.len();
+        let sign = line.split(|c: char| c.is_ascii_whitespace()).next();
+        match (sign, &mut open) {
             (Some("<<<<<<<"), _) => {
-                (open, ours_end, theirs_start) = (Some((start, end)), None, None)
+                open = Some(Unfinished {
+                    first_line: range.clone(),
+                    ours_end: None,
+                    theirs_start: None,
+                });
             }
-            (Some("|||||||"), _) => ours_end = ours_end.or(Some(start)),
-            (Some("======="), _) => {
-                (ours_end, theirs_start) = (ours_end.or(Some(start)), theirs_start.or(Some(end)))
+            (Some("|||||||"), Some(conflict)) => {
+                conflict.ours_end.get_or_insert(range.start);
             }
-            (Some(">>>>>>>"), Some((first, ours_start))) => {
-                if let (Some(ours_end), Some(theirs_start)) = (ours_end, theirs_start) {
-                    found.push(Conflict {
-                        whole: first..end,
-                        ours: ours_start..ours_end,
-                        theirs: theirs_start..start,
-                    });
-                }
-                open = None;
+            (Some("======="), Some(conflict)) => {
+                conflict.ours_end.get_or_insert(range.start);
+                conflict.theirs_start.get_or_insert(range.end);
+            }
+            (Some(">>>>>>>"), Some(_)) => {
+                found.extend(open.take().and_then(|open| open.finish(range.clone())));
             }
             _ => {}
         }
@@ -106,7 +118,7 @@ fn find(text: &str) -> Vec<Conflict> {
 struct Markers {
     in_kept_block: bool,
     next_is_from_readme: bool,
-    kept_seen: usize,
+    kept_blocks: usize,
 }
 
 impl Markers {
@@ -117,12 +129,19 @@ impl Markers {
             };
             match Marker::parse(&comment, HTML_ONLY) {
                 Some(Marker::Open(_)) => {
-                    self.in_kept_block = !std::mem::take(&mut self.next_is_from_readme);
-                    self.kept_seen += usize::from(self.in_kept_block);
+                    self.in_kept_block = !self.next_is_from_readme;
+                    self.next_is_from_readme = false;
+                    self.kept_blocks += usize::from(self.in_kept_block);
                 }
                 Some(Marker::Close) => self.in_kept_block = false,
-                None => self.next_is_from_readme = Block::parse_origin_note(&comment).is_some(),
+                None => self.next_is_from_readme = origins::parse_note(&comment).is_some(),
             }
         }
+    }
+
+    fn would_touch_kept_block(self, html: &str) -> bool {
+        let mut after = self;
+        after.read(html);
+        self.in_kept_block || after.kept_blocks > self.kept_blocks
     }
 }

@@ -1,33 +1,38 @@
 //! What an element makes of the passages within it.
 
 use super::Kind;
-use crate::book::align::fnv;
-use crate::book::dom::Element;
+use crate::book::dom::{Element, generated};
+use crate::book::format::fnv;
 
+/// Whether a build added it as a control. Nothing in it is the page's text.
+pub fn is_generated(element: &Element) -> bool {
+    element.get(generated::DRAWN).is_some()
+}
+
+/// Whether it ends the passage before it, rather than being part of it.
 pub fn breaks_text(element: &Element) -> bool {
     element.is_block() || own_kind(element).is_some() || element.elements().any(breaks_text)
 }
 
 fn own_kind(element: &Element) -> Option<Kind> {
-    let by_tag = match &*element.tag {
+    for class in element.classes() {
+        match class {
+            "callout-title" | "tldr-title" | "expanded-panel-header" | "summary-desc" => {
+                return Some(Kind::Title);
+            }
+            "code-block-header" | "experimental-badge" => return Some(Kind::Label),
+            "inline-toc" | "toc-sidebar" | "derived-title" => return Some(Kind::Navigation),
+            _ => {}
+        }
+    }
+    match &*element.tag {
         "pre" => Some(Kind::Code),
         "nav" => Some(Kind::Navigation),
         "summary" => Some(Kind::Title),
         "script" | "style" => Some(Kind::Program),
         "head" | "title" | "meta" | "link" | "template" | "button" => Some(Kind::Unseen),
-        _ => None,
-    };
-    let by_class = element.classes().find_map(|class| match class {
-        "callout-title" | "tldr-title" | "expanded-panel-header" | "summary-desc" => {
-            Some(Kind::Title)
-        }
-        "code-block-header" | "experimental-badge" => Some(Kind::Label),
-        "inline-toc" | "toc-sidebar" | "derived-title" => Some(Kind::Navigation),
-        _ => None,
-    });
-    by_class
-        .or(by_tag)
-        .or(element.heading_level().map(Kind::Heading))
+        _ => element.heading_level().map(Kind::Heading),
+    }
 }
 
 pub fn kind_of(element: &Element, outer: Kind) -> Kind {
@@ -41,20 +46,25 @@ pub fn kind_of(element: &Element, outer: Kind) -> Kind {
 
 /// Only what a README can ask for counts, so that a new theme's wrappers change no shape.
 pub fn shape_of(element: &Element, outer: u64) -> u64 {
-    let tags = ["ul", "ol", "li", "blockquote", "details", "th", "td"];
-    let tag = Some(&*element.tag).filter(|tag| tags.contains(tag));
-    let classes = element.classes().filter(|class| {
-        class.starts_with("callout-")
-            || ["lead", "tldr", "expanded-panel", "enhancements-section"].contains(class)
-    });
-    let open = element.get("open").map(|_| "open");
-    let parts = tag
-        .into_iter()
-        .chain(classes)
-        .chain(element.get("start"))
-        .chain(element.get("align"))
-        .chain(open);
-    parts.fold(outer, |shape, part| {
-        fnv(shape.to_le_bytes().into_iter().chain(part.bytes()))
-    })
+    const TAGS: [&str; 7] = ["ul", "ol", "li", "blockquote", "details", "th", "td"];
+    const CLASSES: [&str; 4] = ["lead", "tldr", "expanded-panel", "enhancements-section"];
+    let mut shape = outer;
+    let mut add = |part: &str| shape = fnv(shape.to_le_bytes().into_iter().chain(part.bytes()));
+    if TAGS.contains(&&*element.tag) {
+        add(&element.tag);
+    }
+    for class in element.classes() {
+        if class.starts_with("callout-") || CLASSES.contains(&class) {
+            add(class);
+        }
+    }
+    for name in ["start", "align"] {
+        if let Some(value) = element.get(name) {
+            add(value);
+        }
+    }
+    if element.get("open").is_some() {
+        add("open");
+    }
+    shape
 }

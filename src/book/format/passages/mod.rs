@@ -1,15 +1,14 @@
-//! Reads a tree as a row of passages: each a run of text, such as a paragraph, a cell or a code block.
+//! Reads a tree as a row of passages: runs of text such as a paragraph, a cell or a code block.
 //!
-//! A page stores the fingerprints of its passages, so what goes into one is part of the page format.
+//! A page stores its passages' fingerprints, so what goes into one is part of the page format.
 
 mod kinds;
 mod reader;
 mod run;
 
+pub use kinds::is_generated;
 pub use reader::outline;
 
-use super::unformatted;
-use crate::book::align::{Hash, fnv};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{Name, collapsed};
 use std::ops::Range;
@@ -38,7 +37,15 @@ pub enum Kind {
 pub struct Mark {
     pub at: usize,
     pub text: Name,
+    /// The address of a link or a picture.
     pub target: Option<String>,
+}
+
+/// Where in a passage's text a later line of its file starts.
+#[derive(Clone, Copy, Debug)]
+struct LineStart {
+    offset: usize,
+    line: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,11 +61,10 @@ pub struct Passage {
     pub shape: u64,
     pub line: usize,
     /// Whether it is a plain element that is empty, because its text has been wrapped in a block.
-    pub is_husk: bool,
-    /// The offsets in `text` where a later line of the source starts, with that line.
-    later_lines: Vec<(usize, usize)>,
+    pub only_holds_block: bool,
+    later_lines: Vec<LineStart>,
     /// Stands for every tag and attribute in it, in any order.
-    markup: u64,
+    pub(super) markup: u64,
 }
 
 impl Passage {
@@ -70,13 +76,14 @@ impl Passage {
         !matches!(self.kind, Kind::Program | Kind::Unseen)
     }
 
+    pub fn is_heading(&self) -> bool {
+        matches!(self.kind, Kind::Heading(_))
+    }
+
     pub fn line_at(&self, offset: usize) -> usize {
-        let passed = self
-            .later_lines
-            .partition_point(|&(start, _)| start <= offset);
-        passed
-            .checked_sub(1)
-            .map_or(self.line, |last| self.later_lines[last].1)
+        let lines = &self.later_lines;
+        let passed = &lines[..lines.partition_point(|start| start.offset <= offset)];
+        passed.last().map_or(self.line, |start| start.line)
     }
 
     pub fn last_line(&self) -> usize {
@@ -85,9 +92,11 @@ impl Passage {
 
     /// Text and markup together.
     pub fn marked(&self) -> String {
-        let (mut out, mut done) = (String::with_capacity(self.text.len()), 0);
+        let mut out = String::with_capacity(self.text.len());
+        let mut done = 0;
         for mark in &self.marks {
-            out.extend([&self.text[done..mark.at], &mark.text]);
+            out.push_str(&self.text[done..mark.at]);
+            out.push_str(&mark.text);
             done = mark.at;
         }
         out + &self.text[done..]
@@ -95,45 +104,16 @@ impl Passage {
 
     /// The start of it, to name it by in a message.
     pub fn excerpt(&self) -> String {
-        let text = collapsed(&if self.text.is_empty() {
-            self.marked()
+        const LENGTH: usize = 60;
+        let text = if self.text.is_empty() {
+            collapsed(&self.marked())
         } else {
-            self.text.clone()
-        });
-        match text.char_indices().nth(60) {
+            collapsed(&self.text)
+        };
+        match text.char_indices().nth(LENGTH) {
             Some((end, _)) => format!("{}…", text[..end].trim_end()),
             None => text,
         }
-    }
-
-    pub fn fingerprint(&self) -> Hash {
-        let text = match self.kind {
-            Kind::Block => 0,
-            // A wrapper is the same one whether or not anything is left in it.
-            _ if self.text.is_empty() => 0,
-            Kind::Program => unformatted::program(&self.text),
-            Kind::Code => fnv(self
-                .text
-                .lines()
-                .flat_map(|line| line.trim_end().bytes().chain([b'\n']))),
-            // Some formatters put spaces around each tag, so those do not count.
-            _ => {
-                let mut start = 0;
-                let ends = self
-                    .marks
-                    .iter()
-                    .map(|mark| mark.at)
-                    .chain([self.text.len()]);
-                let pieces =
-                    ends.map(|end| self.text[std::mem::replace(&mut start, end)..end].trim_ascii());
-                fnv(pieces.flat_map(|piece| piece.bytes().chain([0])))
-            }
-        };
-        Hash::of(
-            [self.markup, self.shape, text]
-                .into_iter()
-                .flat_map(u64::to_le_bytes),
-        )
     }
 }
 
