@@ -14,7 +14,7 @@ const MAX_EDGES: usize = 500;
 
 const TEXT: &str = "#1f2622";
 const LINE: &str = "#5a635c";
-const GROUP: &str = "#f5f6f3";
+const GROUP: &str = "#f5f5f5";
 const GROUP_BORDER: &str = "#b4bbb2";
 
 /// For slices, branches and sections. Each is light enough for dark text.
@@ -48,8 +48,14 @@ pub static RENDERER: LazyLock<Renderer> = LazyLock::new(|| {
         "look": "classic",
         "fontFamily": widths::FONT,
         "themeVariables": theme_variables(),
-        "flowchart": { "wrappingWidth": 220, "nodeSpacing": 36, "rankSpacing": 44, "padding": 10 },
-        "state": { "wrappingWidth": 220 },
+        "flowchart": {
+            "wrappingWidth": 220,
+            "minNodeWidth": 32,
+            "padding": 10,
+            "nodeSpacing": 36,
+            "rankSpacing": 56,
+        },
+        "state": { "wrappingWidth": 220, "minNodeWidth": 32 },
         "sequence": { "width": 120, "actorMargin": 30 },
         "gantt": { "fontSize": 13, "sectionFontSize": 13, "barHeight": 24, "leftPadding": 110 },
     }));
