@@ -3,90 +3,127 @@
 use crate::commands::{Exit, output};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
-use crate::files::{self, Saved};
-use crate::loops::prd::convert;
+use crate::files::{self, Change, Content, Saved, Writer};
+use crate::loops::prd::convert::{Earlier, convert};
+use crate::loops::prd::record;
 use crate::loops::project::prd::{Prd, Story};
-use crate::loops::project::{self, PRD_FILE, PRD_FOLDER, Project, archive, checks};
+use crate::loops::project::{self, PRD_FILE, PRD_FOLDER, Project, archive};
+use crate::loops::scaffold;
 use std::path::{Path, PathBuf};
+
+/// What the output file holds before the conversion.
+enum Previous {
+    /// No file, an empty one, or the example that `init` wrote.
+    Nothing,
+    /// Something of the user's that has no stories to go on from.
+    Other,
+    Prd(Prd),
+}
 
 pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
     let markdown = project::read(source)?;
     let here = Path::new(".");
     let project = Project::discover(here, &Config::discover(here)?.root);
-    let home = || {
-        project
-            .find(PRD_FOLDER)
-            .unwrap_or_else(|| project.root.clone())
-    };
-    let out = out
-        .or_else(|| project.prd_file())
-        .unwrap_or_else(|| home().join(PRD_FILE));
-    let is_out = |path: &Path| out.exists() && path.canonicalize().ok() == out.canonicalize().ok();
-    if is_out(source) {
-        return Err(
-            Diagnostic::error(Rule::Usage, "this file is both the input and the output")
-                .in_file(source)
-                .help("name the Markdown PRD as FILE, and the JSON file with --out"),
-        );
-    }
-
+    let out = out.unwrap_or_else(|| default_output(&project));
+    let writer = writer(&project, source, &out)?;
     let saved = if out.exists() {
         files::read_saved(&out)?
     } else {
         Saved::default()
     };
-    let earlier = match Prd::parse(&saved.text, &out) {
-        Ok(prd) => Some(prd),
-        Err(error) if error.rule == Rule::NoStories || saved.text.trim().is_empty() => None,
-        Err(error) => return Err(error.detail("it may hold progress, so it was left as it is")),
+    let previous = previous(&project, &saved.text, &out)?;
+
+    let stated = record::load(&project.root, &out);
+    let earlier = match &previous {
+        Previous::Prd(prd) => Some(Earlier {
+            prd,
+            stated: stated.as_ref(),
+        }),
+        _ => None,
     };
-    let unread = earlier.is_none() && !saved.text.trim().is_empty();
-    let earlier = earlier.filter(|prd| !prd.stories.iter().all(is_example));
-    let converted = convert::convert(&markdown, source, earlier.as_ref())?;
+    let converted = convert(&markdown, source, earlier)?;
+    let text = format!("{:#}\n", converted.json);
+    let prd = Prd::parse(&text, &out)?;
+    let is_changed = earlier.is_none_or(|earlier| earlier.prd.json != converted.json);
+    let bytes = saved.encoding.encode(&saved.with_line_ends(&text));
+    let mut change = Change {
+        path: &out,
+        seen: saved.snapshot,
+        content: Content::Bytes(&bytes),
+        back_up: converted.loses,
+    };
+    writer.check(&change)?;
     output::diagnostics(&converted.warnings);
 
-    let text = format!("{:#}\n", converted.json);
-    let changed = earlier
-        .as_ref()
-        .is_none_or(|earlier| earlier.json != converted.json);
-    let in_project = project.prd_file().is_some_and(|path| is_out(&path));
-    match earlier.filter(|_| !converted.continues) {
-        Some(previous) if in_project => {
-            let folder = archive::replaced(&project.root, &previous)?.remove(0);
-            output::out(format!("Archived the previous PRD in {}", shown(&folder)));
+    match &previous {
+        Previous::Nothing => {}
+        Previous::Prd(_) if converted.continues => {}
+        Previous::Prd(old) if project.has_as_prd(&out) => {
+            for folder in archive::replaced(&project.root, old)? {
+                output::out(format!("Archived the previous PRD in {}", shown(&folder)));
+            }
         }
-        previous if previous.is_some() || converted.loses || unread => {
-            output::out(format!(
-                "The previous file is in {}",
-                shown(&files::back_up(&out)?)
-            ));
-        }
-        _ => {}
+        Previous::Prd(_) | Previous::Other => change.back_up = true,
     }
-    if changed {
-        files::write_atomic(&out, &saved.encoding.encode(&saved.with_line_ends(&text)))?;
+    if is_changed && let Some(backup) = writer.apply(&change)? {
+        output::out(format!("The previous file is in {}", shown(&backup)));
     }
-    let prd = Prd::parse(&text, &out)?;
-    output::out(format!(
-        "{} {}: {} of {} open, on the branch {}",
-        if changed { "Wrote" } else { "Nothing new for" },
-        shown(&out),
-        prd.open().count(),
-        if prd.stories.len() == 1 {
-            "1 story".into()
-        } else {
-            format!("{} stories", prd.stories.len())
-        },
-        prd.branch.as_deref().unwrap_or_default().escape_debug(),
-    ));
+    record::save(&project.root, &out, &converted.stated)?;
+    output::out(summary(&prd, is_changed));
     Ok(Exit::Done)
 }
 
-/// The story that `ralph init` writes is nobody's work.
-fn is_example(story: &Story) -> bool {
-    story.title.starts_with("[your ")
-        && story
-            .criteria
-            .iter()
-            .all(|criterion| checks::is_placeholder(criterion))
+fn default_output(project: &Project) -> PathBuf {
+    project.prd_file().unwrap_or_else(|| {
+        let folder = project.find(PRD_FOLDER);
+        folder.as_ref().unwrap_or(&project.root).join(PRD_FILE)
+    })
+}
+
+fn writer(project: &Project, source: &Path, out: &Path) -> Result<Writer> {
+    if files::resolved(source) == files::resolved(out) {
+        let message = "this file is both the input and the output";
+        return Err(Diagnostic::error(Rule::Usage, message)
+            .in_file(source)
+            .help("name the Markdown PRD as FILE, and the JSON file with --out"));
+    }
+    // `--out` may name a folder outside the project. A link may not lead there unasked.
+    let folder = std::path::absolute(files::parent(out)).unwrap_or_default();
+    let is_named_outside =
+        !folder.starts_with(&project.root) || folder.iter().any(|part| part == "..");
+    if is_named_outside {
+        return Ok(Writer::within(&folder));
+    }
+    Ok(Writer::within(&project.root))
+}
+
+fn previous(project: &Project, text: &str, path: &Path) -> Result<Previous> {
+    if text.trim().is_empty() {
+        return Ok(Previous::Nothing);
+    }
+    match Prd::parse(text, path) {
+        Ok(prd) if !prd.stories.iter().all(Story::is_example) => Ok(Previous::Prd(prd)),
+        Ok(prd) if scaffold::is_untouched_example(project, &prd) => Ok(Previous::Nothing),
+        Ok(_) => Ok(Previous::Other),
+        Err(error) if error.rule == Rule::NoStories => Ok(Previous::Other),
+        Err(error) => Err(error.detail("it may hold progress, so it was left as it is")),
+    }
+}
+
+fn summary(prd: &Prd, is_changed: bool) -> String {
+    let verb = if is_changed {
+        "Wrote"
+    } else {
+        "Nothing new for"
+    };
+    let total = prd.stories.len();
+    let noun = if total == 1 { "story" } else { "stories" };
+    let open = prd.open().count();
+    let proven = prd.stories.iter().filter(|story| !story.proofs.is_empty());
+    let branch = prd.branch.as_deref().unwrap_or_default().escape_debug();
+    format!(
+        "{verb} {}: {open} of {total} {noun} open, on the branch {branch}; {} with a proof",
+        shown(&prd.path),
+        proven.count()
+    )
 }

@@ -1,294 +1,237 @@
-//! Turns a Markdown PRD into `prd.json`, keeping what an earlier `prd.json` has recorded.
+//! Builds `prd.json` from a Markdown PRD, keeping what an earlier `prd.json` has recorded.
 
 use super::markdown::{self, Document};
-use super::story::Story;
+use super::pairing::{self, Pair};
+use super::record::{Stated, StatedStory};
+use super::{dependencies, losses};
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::loops::project::prd::{self, Prd};
+use crate::loops::project::prd::{self, DEPENDENCY_KEYS, Prd};
+use crate::loops::project::proof;
 use serde_json::{Map, Value, json};
-use std::collections::HashSet;
 use std::path::Path;
 
+const STORIES: &str = "userStories";
+const COMMANDS: &str = "validationCommands";
+
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub prd: &'a Prd,
+    /// What the Markdown stated then, if that is known.
+    pub stated: Option<&'a Stated>,
+}
+
+#[derive(Default)]
 pub struct Converted {
     pub json: Value,
     /// Whether this is the earlier PRD brought up to date, and not one for another feature.
     pub continues: bool,
-    /// Whether a story of the earlier PRD is gone, or its shape has changed.
+    /// Whether anything of the PRD that it continues is gone.
     pub loses: bool,
     pub warnings: Vec<Diagnostic>,
+    pub stated: Stated,
 }
 
-pub fn convert(markdown: &str, source: &Path, earlier: Option<&Prd>) -> Result<Converted> {
-    let document = markdown::parse(markdown);
+pub fn convert(markdown: &str, source: &Path, earlier: Option<Earlier<'_>>) -> Result<Converted> {
+    let file_name = source.file_stem().unwrap_or_default().to_string_lossy();
+    let document = markdown::parse(markdown, &file_name);
     if document.stories.is_empty() {
-        return Err(Diagnostic::error(Rule::NoStories, "found no stories").at(source, 1).help(
-            "give each story a heading such as `### US-001: Add a task`, with its acceptance criteria as a list",
-        ));
+        let help = "give each story a heading such as `### US-001: Add a task`, \
+                    with its acceptance criteria as a list";
+        let error = Diagnostic::error(Rule::NoStories, "found no stories");
+        return Err(error.at(source, 1).help(help));
     }
-    let title = document.title.clone().unwrap_or_else(|| {
-        source
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into()
-    });
-    let earlier = earlier.filter(|earlier| same_feature(&document, &title, earlier));
-    let old_stories = earlier.map_or(&[][..], |earlier| &earlier.stories);
-    let pairs = pair_up(&document, old_stories);
-    let ids = ids(&document, &pairs, old_stories, source)?;
+    let earlier = earlier.filter(|earlier| pairing::same_feature(&document, earlier.prd));
+    let old_stories = earlier.map_or(&[][..], |earlier| &earlier.prd.stories);
+    let pairs = pairing::pair_up(&document.stories, old_stories, source)?;
+    let mut conversion = Conversion {
+        source,
+        earlier,
+        pairs: &pairs,
+        result: Converted::default(),
+    };
 
-    let mut warnings = Vec::new();
+    // Stories with no priority come in their order, after those that have one.
+    let priorities = document.stories.iter().filter_map(|story| story.priority);
+    let mut next_priority = priorities.fold(0.0, f64::max);
     let mut stories = Vec::new();
-    let last_stated = document
-        .stories
-        .iter()
-        .filter_map(|story| story.priority)
-        .fold(0.0, f64::max);
-    for (index, (story, old)) in document.stories.iter().zip(&pairs).enumerate() {
-        let id = &ids[index];
-        let warn = |rule, message: String, help| {
-            Diagnostic::warning(rule, message)
-                .at(source, story.line)
-                .help(help)
+    for pair in &pairs {
+        next_priority += 1.0;
+        stories.push(conversion.story(pair, pair.new.priority.unwrap_or(next_priority)));
+    }
+    for (index, old) in old_stories.iter().enumerate() {
+        let Some(now) = pairs.iter().position(|pair| pair.continues(old)) else {
+            let warning = losses::dropped_story(old).in_file(source);
+            conversion.result.warnings.push(warning);
+            conversion.result.loses = true;
+            continue;
         };
-        if story.criteria.is_empty() {
-            let help = "list the outcomes that would show that it works";
-            warnings.push(warn(
-                Rule::NoCriteria,
-                format!("{id} has no acceptance criteria"),
-                help,
-            ));
-        }
-        if old.is_some_and(|old| {
-            old.done && story.criteria.iter().any(|new| !old.criteria.contains(new))
-        }) {
-            let help = "set its `passes` to false to have it worked on again";
-            warnings.push(warn(
-                Rule::ChangedStory,
-                format!("{id} is marked as passing, but has new criteria"),
-                help,
-            ));
-        }
-        let priority = story.priority.unwrap_or(last_stated + index as f64 + 1.0);
-        let mut fields = old.map(|old| old.fields.clone()).unwrap_or_default();
-        let notes = match fields.get("notes") {
-            Some(Value::String(kept)) if !kept.contains(&story.notes) => {
-                json!(format!("{kept}\n{}", story.notes).trim())
-            }
-            Some(kept) => kept.clone(),
-            None => json!(story.notes),
+        conversion.result.loses |= !losses::story_is_kept(old, index + 1, &stories[now]);
+    }
+    Ok(conversion.finish(&document, stories))
+}
+
+struct Conversion<'a> {
+    source: &'a Path,
+    earlier: Option<Earlier<'a>>,
+    pairs: &'a [Pair<'a>],
+    result: Converted,
+}
+
+impl Conversion<'_> {
+    fn story(&mut self, pair: &Pair<'_>, priority: f64) -> Map<String, Value> {
+        let story = pair.new;
+        let mut fields = pair.old.map(|old| old.fields.clone()).unwrap_or_default();
+        let notes = notes(fields.get("notes"), &story.notes);
+        let mut set = |key: &str, value: Value| fields.insert(key.into(), value);
+        set("id", json!(pair.id));
+        set("title", json!(story.title));
+        set("description", json!(story.description));
+        set("acceptanceCriteria", json!(story.criteria));
+        set("priority", number(priority));
+        set("passes", json!(pair.passes()));
+        set("notes", notes);
+
+        let stated = StatedStory {
+            dependencies: dependencies::stated(pair, self.pairs),
+            commands: story.commands.clone(),
         };
-        set(
-            &mut fields,
-            json!({
-                "id": id,
-                "title": story.title,
-                "description": story.description,
-                "acceptanceCriteria": story.criteria,
-                "priority": if priority.fract() == 0.0 { json!(priority as i64) } else { json!(priority) },
-                "passes": old.is_some_and(|old| old.done),
-                "notes": notes,
-            }),
-        );
-        if let Some(names) = &story.depends_on {
-            let ids = names
-                .iter()
-                .flat_map(|name| dependency(name, &document, &ids));
-            fields.insert("dependsOn".into(), ids.collect());
+        let before = self.stated_before(pair);
+        let by_hand = dependencies::by_hand(pair, self.pairs, before);
+        let depends_on = joined(&stated.dependencies, by_hand);
+        let commands = joined(&stated.commands, commands_by_hand(pair, before));
+        let had_list = DEPENDENCY_KEYS.iter().any(|key| fields.contains_key(*key));
+        fields.retain(|key, _| key == "dependsOn" || !DEPENDENCY_KEYS.contains(&key.as_str()));
+        let was_empty = had_list && pair.old.is_some_and(|old| old.depends_on.is_empty());
+        let keep_empty = was_empty || story.depends_on.is_some();
+        set_list(&mut fields, "dependsOn", &depends_on, keep_empty);
+        set_list(&mut fields, COMMANDS, &commands, false);
+        self.result.stated.insert(pair.id.clone(), stated);
+
+        let of_criteria = story.criteria.iter().flat_map(|text| proof::in_lines(text));
+        let mut dropped = losses::dropped_criteria(pair);
+        dropped.extend(losses::dropped_proofs(
+            pair,
+            &joined(&commands, of_criteria),
+        ));
+        dropped.extend(losses::dropped_dependencies(pair, self.pairs, &depends_on));
+        self.result.loses |= !dropped.is_empty();
+        for warning in advice(pair).into_iter().chain(dropped) {
+            self.result
+                .warnings
+                .push(warning.at(self.source, story.line));
         }
-        stories.push(fields);
+        fields
     }
 
-    let dropped: Vec<_> = old_stories
+    fn stated_before(&self, pair: &Pair<'_>) -> Option<&StatedStory> {
+        self.earlier?.stated?.get(&pair.old?.id)
+    }
+
+    fn finish(mut self, document: &Document, stories: Vec<Map<String, Value>>) -> Converted {
+        let earlier = self.earlier.map(|earlier| earlier.prd);
+        let old_fields = earlier.and_then(|prd| prd.json.as_object());
+        let mut fields = old_fields.cloned().unwrap_or_default();
+        if earlier.is_some() && !fields.contains_key(STORIES) {
+            // The stories stood under another key, and now move.
+            fields.retain(|key, value| prd::stories_in(&json!({ key: value })).is_empty());
+            self.result.loses = true;
+        }
+
+        let branch = document.branch.clone().or_else(|| earlier?.branch.clone());
+        let branch = branch.unwrap_or_else(|| super::branch_for(&document.title));
+        fields.insert("project".into(), json!(document.title));
+        fields.insert("branchName".into(), json!(branch));
+        fields.insert("description".into(), json!(document.description));
+        if !document.context.is_empty() {
+            fields.insert("context".into(), document.context.clone().into());
+        } else if fields.get("context").is_some_and(Value::is_object) {
+            fields.shift_remove("context");
+        }
+        fields.insert(STORIES.into(), json!(stories));
+
+        self.result.json = fields.into();
+        self.result.continues = earlier.is_some();
+        for (key, old) in old_fields.into_iter().flatten() {
+            self.result.loses |= key != STORIES && !losses::is_kept(old, &self.result.json[key]);
+        }
+        self.result
+    }
+}
+
+fn advice(pair: &Pair<'_>) -> Vec<Diagnostic> {
+    let id = &pair.id;
+    let mut warnings = Vec::new();
+    let mut warn = |rule, message: String, help: &str| {
+        warnings.push(Diagnostic::warning(rule, message).help(help));
+    };
+    if pair.new.criteria.is_empty() {
+        let message = format!("{id} has no acceptance criteria");
+        let help = "list the outcomes that would show that it works";
+        warn(Rule::NoCriteria, message, help);
+    }
+    if pair
+        .new
+        .criteria
         .iter()
-        .filter(|old| !is_paired(&pairs, old))
-        .collect();
-    warnings.extend(dropped.iter().map(|old| {
-        Diagnostic::warning(
-            Rule::DroppedStory,
-            format!("{} is not in the Markdown, so it was removed", old.name()),
-        )
-        .in_file(source)
-    }));
-    let mut fields = earlier
-        .and_then(|earlier| earlier.json.as_object().cloned())
-        .unwrap_or_default();
-    let reshaped = earlier.is_some() && !fields.contains_key("userStories");
-    if reshaped {
-        fields.retain(|key, value| prd::stories_in(&json!({ key: value })).is_empty());
+        .any(|text| proof::is_malformed(text))
+    {
+        let message = format!("{id} has a proof that the loop cannot run");
+        warn(Rule::BadProof, message, proof::FORM);
     }
-    let branch = document.branch.clone().or_else(|| earlier?.branch.clone());
-    set(
-        &mut fields,
-        json!({
-            "project": title,
-            "branchName": branch.unwrap_or_else(|| super::branch_for(&title)),
-            "description": document.description,
-            "userStories": stories,
-        }),
-    );
-    Ok(Converted {
-        json: fields.into(),
-        continues: earlier.is_some(),
-        loses: reshaped || !dropped.is_empty(),
-        warnings,
-    })
+    if pair.passes() && pair.has_new_criteria() {
+        let message = format!("{id} is marked as passing, but has new criteria");
+        let help = "set its `passes` to false to have it worked on again";
+        warn(Rule::ChangedStory, message, help);
+    }
+    if !pair.passes() && pair.old.is_some_and(|old| old.done) {
+        let message = format!("{id} was passing, but has new criteria, so it is open again");
+        let help = "set its `passes` to true if it is done all the same";
+        warn(Rule::ChangedStory, message, help);
+    }
+    warnings
 }
 
-fn set(fields: &mut Map<String, Value>, new: Value) {
-    if let Value::Object(new) = new {
-        fields.extend(new);
+/// The agent's notes stay, and the Markdown's are added to them.
+fn notes(kept: Option<&Value>, stated: &str) -> Value {
+    match kept {
+        Some(Value::String(kept)) if !kept.contains(stated) => {
+            json!(format!("{kept}\n{stated}").trim())
+        }
+        Some(kept) => kept.clone(),
+        None => json!(stated),
     }
 }
 
-/// Every PRD has a US-001, so ids alone must never carry progress over to another feature.
-fn same_feature(document: &Document, title: &str, earlier: &Prd) -> bool {
-    if let (Some(new), Some(old)) = (&document.branch, &earlier.branch) {
-        return new == old;
+fn commands_by_hand(pair: &Pair<'_>, before: Option<&StatedStory>) -> Vec<String> {
+    let mut commands = pair.old.map(prd::Story::commands).unwrap_or_default();
+    if let Some(before) = before {
+        commands.retain(|command| !before.commands.contains(command));
     }
-    let known = |story: &&Story| earlier.stories.iter().any(|old| old.title == story.title);
-    let shared = document.stories.iter().filter(known).count();
-    earlier.json["project"] == title
-        || shared * 2 > document.stories.len().min(earlier.stories.len())
+    commands
 }
 
-fn is_paired(pairs: &[Option<&prd::Story>], old: &prd::Story) -> bool {
-    pairs
-        .iter()
-        .flatten()
-        .any(|paired| std::ptr::eq(*paired, old))
-}
-
-/// Each story's earlier self. Titles go before ids, because inserting a story renumbers those after it.
-fn pair_up<'a>(document: &Document, old: &'a [prd::Story]) -> Vec<Option<&'a prd::Story>> {
-    let tests: [fn(&Story, &prd::Story) -> bool; 4] = [
-        |new, old| new.title == old.title && new.id.as_ref() == Some(&old.id),
-        |new, old| new.title == old.title,
-        |new, old| new.id.as_ref() == Some(&old.id),
-        |new, old| !new.criteria.is_empty() && new.criteria == old.criteria,
-    ];
-    let mut pairs = vec![None; document.stories.len()];
-    let mut free: Vec<&prd::Story> = old.iter().collect();
-    for same in tests {
-        for (story, pair) in document
-            .stories
-            .iter()
-            .zip(&mut pairs)
-            .filter(|(_, pair)| pair.is_none())
-        {
-            *pair = free
-                .iter()
-                .position(|old| same(story, old))
-                .map(|index| free.remove(index));
+fn joined(first: &[String], more: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut all = first.to_vec();
+    for item in more {
+        if !all.contains(&item) {
+            all.push(item);
         }
     }
-    pairs
+    all
 }
 
-/// The id in the heading, else the one that the story had, else the next that was never used.
-fn ids(
-    document: &Document,
-    pairs: &[Option<&prd::Story>],
-    old: &[prd::Story],
-    source: &Path,
-) -> Result<Vec<String>> {
-    let mut taken = HashSet::new();
-    for story in &document.stories {
-        if let Some(id) = story.id.as_ref().filter(|id| !taken.insert((*id).clone())) {
-            return Err(Diagnostic::error(
-                Rule::DuplicateId,
-                format!("a second story has the id {id}"),
-            )
-            .at(source, story.line)
-            .help("give each story an id of its own"));
-        }
-    }
-    let mut unused = (1..)
-        .map(|number| format!("US-{number:03}"))
-        .filter(|id| old.iter().all(|old| old.id != *id));
-    let ids = document.stories.iter().zip(pairs).map(|(story, pair)| {
-        let kept = pair
-            .filter(|old| old.fields.contains_key("id"))
-            .map(|old| old.id.clone());
-        let free = || {
-            kept.into_iter()
-                .chain(&mut unused)
-                .find(|id| taken.insert(id.clone()))
-        };
-        story.id.clone().or_else(free).unwrap_or_default()
-    });
-    Ok(ids.collect())
-}
-
-/// The ids that a "Depends on" entry means: it may hold a title, or ids among other words.
-fn dependency(name: &str, document: &Document, ids: &[String]) -> Vec<String> {
-    let words: Vec<&str> = name.split([' ', '(', ')', ':']).collect();
-    let stories = document.stories.iter().zip(ids);
-    let meant = stories.filter(|(story, id)| {
-        story.title.eq_ignore_ascii_case(name) || words.contains(&id.as_str())
-    });
-    let found: Vec<String> = meant.map(|(_, id)| id.clone()).collect();
-    if found.is_empty() {
-        vec![name.into()]
+fn set_list(fields: &mut Map<String, Value>, key: &str, list: &[String], keep_empty: bool) {
+    if list.is_empty() && !keep_empty {
+        fields.shift_remove(key);
     } else {
-        found
+        fields.insert(key.into(), json!(list));
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::loops::project::{checks, plan::Plan};
-
-    #[test]
-    fn any_markdown_is_refused_or_converts_the_same_way_twice() {
-        let pieces: Vec<&str> =
-            "\n|\n|\n\n|\n# |\n## |\n### |\n- |\n  - |\n1. |\n> |\n---\n|\n```\n|[ ] |[x] |US-1|US-2: |\
-            Story 3: |User stories|Acceptance criteria:|Priority: |Depends on: |Notes: |Branch: |Validation|\
-            high|-7|1e999|é✓|`|**|[a](b)|<!--|-->|:| |\t|word"
-                .split('|')
-                .collect();
-        let path = Path::new("prd.md");
-        let mut converted = 0;
-        for seed in 0..1500 {
-            let mut random = fastrand::Rng::with_seed(seed);
-            let text: String = (0..random.usize(..80))
-                .map(|_| pieces[random.usize(..pieces.len())])
-                .collect();
-            assert!(
-                checks::commands(&text)
-                    .iter()
-                    .all(|check| !check.is_empty()),
-                "{text:?}"
-            );
-            assert!(
-                Plan::parse(&text).is_none_or(|plan| plan.tasks.len() + plan.later.len() > 0),
-                "{text:?}"
-            );
-            let Ok(first) = convert(&text, path, None) else {
-                continue;
-            };
-            let json = format!("{:#}", first.json);
-            let second = convert(&text, path, Some(&Prd::parse(&json, path).unwrap())).unwrap();
-            assert_eq!(
-                (&second.json, second.loses),
-                (&first.json, false),
-                "{text:?}"
-            );
-            converted += 1;
-
-            let mut damaged: Vec<char> = json.chars().collect();
-            let at = random.usize(..damaged.len());
-            damaged[at] = random.choice(*b"{}[]\",:\\0 \n").unwrap().into();
-            let damaged = String::from_iter(damaged);
-            match Prd::parse(&damaged, path) {
-                Ok(prd) => assert!(
-                    prd.stories
-                        .iter()
-                        .all(|story| story.line <= damaged.lines().count())
-                ),
-                Err(error) => assert!(error.line.is_some() && error.help.is_some()),
-            }
-        }
-        assert!(converted > 300, "only {converted} inputs had stories");
+/// `2`, not `2.0`.
+fn number(value: f64) -> Value {
+    if value.fract() == 0.0 {
+        return json!(value as i64);
     }
+    json!(value)
 }

@@ -1,7 +1,9 @@
-//! Sorts the text under a story's heading into its description, criteria, priority, dependencies and notes.
+//! Sorts the text under a story's heading into its description, criteria, proofs, priority,
+//! dependencies and notes.
 
-use crate::loops::project::outline::{Block, Kind};
+use crate::loops::project::outline::{self, Block, Kind};
 use crate::loops::project::prd::rank;
+use crate::loops::project::{checks, proof};
 
 #[derive(Debug, Default)]
 pub struct Story {
@@ -9,6 +11,8 @@ pub struct Story {
     pub title: String,
     pub description: String,
     pub criteria: Vec<String>,
+    /// The proofs that belong to no one criterion.
+    pub commands: Vec<String>,
     pub priority: Option<f64>,
     pub depends_on: Option<Vec<String>>,
     pub notes: String,
@@ -20,140 +24,222 @@ pub struct Story {
 enum Part {
     Description,
     Criteria,
+    Commands,
     Priority,
     Dependencies,
     Notes,
 }
 
+/// A line such as `Priority: high`.
+struct Labelled<'a> {
+    part: Part,
+    value: &'a str,
+}
+
+struct Reader {
+    story: Story,
+    part: Part,
+    /// Without such a label, any list holds criteria.
+    has_criteria_label: bool,
+    /// How deep in its list the last criterion stood.
+    criterion_depth: usize,
+}
+
 impl Story {
     /// All but what the heading gives.
     pub fn read(body: &[Block]) -> Self {
-        let mut story = Self::default();
-        let has_criteria_label = body.iter().any(labels_criteria);
-        let mut current = Part::Description;
+        let mut reader = Reader {
+            story: Self::default(),
+            part: Part::Description,
+            has_criteria_label: body.iter().any(labels_criteria),
+            criterion_depth: 0,
+        };
         for block in body {
-            match block.kind {
-                Kind::Code => story.add_code(current, &block.text),
-                Kind::Heading(_) if !names_a_part(block) => {
-                    // Criteria are often grouped under subheadings of their own.
-                    if current != Part::Criteria || !block.label().starts_with("scenario") {
-                        current = Part::Notes;
-                        story.add(current, &block.text, true);
-                    }
-                }
-                Kind::Item { .. }
-                    if current == Part::Criteria
-                        || !has_criteria_label && current == Part::Description =>
-                {
-                    let aside = label(&block.text).filter(|&(part, value)| match part {
-                        // "Priority: shown as a badge" is a criterion.
-                        Part::Priority => !value.contains(' ') && rank(value).is_some(),
-                        Part::Description => current == Part::Description,
-                        _ => true,
-                    });
-                    match aside {
-                        Some((part, "")) => current = part,
-                        Some((part, value)) => story.add(part, &value.replace('\n', " "), true),
-                        None => story.add(Part::Criteria, &block.text.replace('\n', " "), true),
-                    }
-                }
-                _ => current = story.add_lines(current, &block.text),
-            }
+            reader.read(block);
         }
-        story
+        reader.story
     }
 
-    /// Returns the part that is open after these lines.
-    fn add_lines(&mut self, mut current: Part, text: &str) -> Part {
-        let mut fresh = true;
-        for line in text.lines() {
-            let (part, text) = label(line).unwrap_or((current, line));
-            let labelled = text.len() < line.len();
-            self.add(part, text, fresh || labelled);
-            // These two take one value, and must not swallow what follows it.
-            let closes = !text.is_empty()
-                && (part == Part::Priority || part == Part::Dependencies && labelled);
-            current = if closes { Part::Description } else { part };
-            fresh = closes || text.is_empty();
-        }
-        current
-    }
-
-    /// A Given/When/Then scenario is a criterion wherever it stands. Other code only explains.
-    fn add_code(&mut self, current: Part, code: &str) {
-        let starts = |line: &str| line.trim_start().to_lowercase().starts_with("given ");
-        let part = match current {
-            _ if code.lines().any(starts) => Part::Criteria,
-            Part::Notes => Part::Notes,
-            _ => Part::Description,
-        };
-        self.add(part, code, true);
-    }
-
-    /// `fresh` starts a new paragraph or criterion; otherwise `text` goes on with the last one.
-    fn add(&mut self, part: Part, text: &str, fresh: bool) {
+    /// Starts a new paragraph or criterion.
+    fn add(&mut self, part: Part, text: &str) {
         let text = text.trim();
-        let append = |to: &mut String| {
-            if !to.is_empty() {
-                to.push(if fresh { '\n' } else { ' ' });
-            }
-            to.push_str(text);
-        };
+        if text.is_empty() {
+            return;
+        }
+        match part {
+            Part::Description => append(&mut self.description, '\n', text),
+            Part::Notes => append(&mut self.notes, '\n', text),
+            Part::Criteria => self.criteria.push(text.into()),
+            Part::Commands => self.add_commands(text),
+            Part::Priority => self.priority = rank(text),
+            Part::Dependencies => self.add_dependencies(text),
+        }
+    }
+
+    /// Goes on with the last paragraph or criterion.
+    fn add_to_last(&mut self, part: Part, text: &str) {
         match (part, self.criteria.last_mut()) {
-            _ if text.is_empty() => {}
-            (Part::Criteria, Some(last)) if !fresh => append(last),
-            (Part::Criteria, _) => self.criteria.push(text.into()),
-            (Part::Description, _) => append(&mut self.description),
-            (Part::Notes, _) => append(&mut self.notes),
-            (Part::Priority, _) => self.priority = rank(text),
-            (Part::Dependencies, _) => {
-                let names = text
-                    .split([',', ';'])
-                    .map(|name| name.trim_matches([' ', '`', '.']));
-                let names = names
-                    .filter(|name| !matches!(&*name.to_lowercase(), "" | "none" | "n/a" | "-"));
-                self.depends_on
-                    .get_or_insert_default()
-                    .extend(names.map(String::from));
+            (Part::Criteria, Some(last)) => append(last, ' ', text.trim()),
+            (Part::Description, _) => append(&mut self.description, ' ', text.trim()),
+            (Part::Notes, _) => append(&mut self.notes, ' ', text.trim()),
+            _ => self.add(part, text),
+        }
+    }
+
+    /// Only a command that opens its line is one. Words around it go to the notes.
+    fn add_commands(&mut self, text: &str) {
+        let blocks = outline::parse(text);
+        let spans = blocks.first().map_or(&[][..], |block| &block.spans);
+        let command = spans.first().filter(|span| span.range.start == 0);
+        if let Some(command) = command {
+            self.commands.push(command.code.trim().into());
+        }
+        if command.is_none_or(|span| span.range.end < text.trim_end_matches('.').len()) {
+            self.add(Part::Notes, &format!("Proof: {text}"));
+        }
+    }
+
+    fn add_dependencies(&mut self, text: &str) {
+        let names = self.depends_on.get_or_insert_default();
+        for name in text.split([',', ';']) {
+            let name = name.trim_matches([' ', '`', '.', '*']);
+            if !["", "none", "n/a", "-"].contains(&name.to_lowercase().as_str()) {
+                names.push(name.into());
             }
         }
     }
 }
 
+impl Reader {
+    fn read(&mut self, block: &Block) {
+        let lists_criteria = match self.part {
+            Part::Criteria => true,
+            Part::Description => !self.has_criteria_label,
+            _ => false,
+        };
+        match block.kind {
+            Kind::Code => self.read_code(block),
+            Kind::Heading(_) if !names_a_part(block) => {
+                // Criteria are often grouped under subheadings of their own.
+                if self.part != Part::Criteria || !block.label().starts_with("scenario") {
+                    self.part = Part::Notes;
+                    self.story.add(Part::Notes, &block.text);
+                }
+            }
+            Kind::Item { depth, .. } if lists_criteria => self.read_criterion(block, depth),
+            _ => self.read_lines(&block.text),
+        }
+    }
+
+    fn read_criterion(&mut self, item: &Block, depth: usize) {
+        let text = item.text.replace('\n', " ");
+        let aside = labelled(&text).filter(|aside| self.is_aside(aside));
+        let Some(Labelled { part, value }) = aside else {
+            self.criterion_depth = depth;
+            return self.story.add(Part::Criteria, &text);
+        };
+        let last = self.story.criteria.last();
+        let proves_last = part == Part::Commands
+            && depth > self.criterion_depth
+            && proof::of(&text).is_some()
+            && last.is_some_and(|criterion| proof::of(criterion).is_none());
+        if value.is_empty() {
+            self.part = part;
+        } else if proves_last {
+            self.story.add_to_last(Part::Criteria, &text);
+        } else {
+            self.story.add(part, value);
+        }
+    }
+
+    /// Whether a labelled item among the criteria is none. "Priority: shown as a badge" is one.
+    fn is_aside(&self, item: &Labelled<'_>) -> bool {
+        match item.part {
+            Part::Priority => !item.value.contains(' ') && rank(item.value).is_some(),
+            Part::Description => self.part == Part::Description,
+            Part::Commands => item.value.is_empty() || item.value.starts_with('`'),
+            _ => true,
+        }
+    }
+
+    fn read_lines(&mut self, text: &str) {
+        let mut goes_on = false;
+        for line in text.lines() {
+            let Some(Labelled { part, value }) = labelled(line) else {
+                if goes_on {
+                    self.story.add_to_last(self.part, line);
+                } else {
+                    self.story.add(self.part, line);
+                }
+                goes_on = self.part != Part::Priority;
+                if !goes_on {
+                    self.part = Part::Description;
+                }
+                continue;
+            };
+            self.story.add(part, value);
+            // These take one value, and must not swallow what follows it.
+            let takes_one = matches!(part, Part::Priority | Part::Dependencies | Part::Commands);
+            goes_on = !value.is_empty() && !takes_one;
+            if value.is_empty() || !takes_one {
+                self.part = part;
+            } else if part != Part::Commands {
+                self.part = Part::Description;
+            }
+        }
+    }
+
+    /// A Given/When/Then scenario is a criterion wherever it stands. Other code only explains.
+    fn read_code(&mut self, code: &Block) {
+        if self.part == Part::Commands {
+            let commands = checks::of_fence(code);
+            if !commands.is_empty() {
+                return self.story.commands.extend(commands);
+            }
+        }
+        let is_given = |line: &str| line.trim_start().to_lowercase().starts_with("given ");
+        let part = match self.part {
+            _ if code.text.lines().any(is_given) => Part::Criteria,
+            Part::Notes => Part::Notes,
+            _ => Part::Description,
+        };
+        self.story.add(part, &code.text);
+    }
+}
+
+fn append(to: &mut String, separator: char, text: &str) {
+    if !to.is_empty() && !text.is_empty() {
+        to.push(separator);
+    }
+    to.push_str(text);
+}
+
 pub fn labels_criteria(block: &Block) -> bool {
-    block.kind != Kind::Code
-        && block
-            .text
-            .lines()
-            .filter_map(label)
-            .any(|(part, _)| part == Part::Criteria)
+    let mut labels = block.text.lines().filter_map(labelled);
+    block.kind != Kind::Code && labels.any(|label| label.part == Part::Criteria)
 }
 
 /// `### Notes` does; `### Notes: export them` is a story.
 pub fn names_a_part(heading: &Block) -> bool {
-    label(&heading.text).is_some_and(|(_, rest)| rest.is_empty())
+    labelled(&heading.text).is_some_and(|label| label.value.is_empty())
 }
 
-/// The part that a line opens, and the rest of the line.
-fn label(line: &str) -> Option<(Part, &str)> {
-    let (label, rest) = line.split_once(':').unwrap_or((line, ""));
-    let part = match label
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .to_lowercase()
-        .as_str()
-    {
-        "acceptance criteria"
-        | "acceptance scenarios"
-        | "acceptance"
-        | "criteria"
-        | "done when" => Part::Criteria,
-        "description" => Part::Description,
-        "priority" => Part::Priority,
-        "depends on" | "dependencies" => Part::Dependencies,
-        "notes" | "note" => Part::Notes,
+fn labelled(line: &str) -> Option<Labelled<'_>> {
+    let (label, value) = line.split_once(':').unwrap_or((line, ""));
+    let name = label.trim_matches(['*', '_']).to_lowercase();
+    let words: Vec<&str> = name.split_whitespace().collect();
+    let part = match words.as_slice() {
+        ["acceptance", "criteria" | "scenarios"] | ["done", "when"] => Part::Criteria,
+        ["acceptance" | "criteria"] => Part::Criteria,
+        ["description"] => Part::Description,
+        ["proof" | "proofs"] | ["validation", "commands"] => Part::Commands,
+        ["priority"] => Part::Priority,
+        ["depends", "on"] | ["dependencies"] => Part::Dependencies,
+        ["notes" | "note"] => Part::Notes,
         _ => return None,
     };
-    Some((part, rest.trim()))
+    // In `*Notes:* text`, the emphasis closes after the colon.
+    let opening = &label[..label.len() - label.trim_start_matches(['*', '_']).len()];
+    let value = value.strip_prefix(opening).unwrap_or(value).trim();
+    Some(Labelled { part, value })
 }

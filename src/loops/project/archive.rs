@@ -15,7 +15,8 @@ const LAST_PRD: &str = ".ralph/runs/last-prd.json";
 
 /// For the start of a run. Gives the archive's folder if one was made.
 pub fn if_branch_changed(root: &Path, prd: &Prd) -> Result<Option<PathBuf>> {
-    if !is_the_projects_own(root, prd) {
+    // PRDs that are named with `--prd` stand side by side, and none replaces another.
+    if !Project::at(root).has_as_prd(&prd.path) {
         return Ok(None);
     }
     let folder = put_last_away(root, prd)?;
@@ -28,7 +29,7 @@ pub fn if_branch_changed(root: &Path, prd: &Prd) -> Result<Option<PathBuf>> {
 
 /// For the end of each iteration, so that the archive shows which stories passed.
 pub fn remember(root: &Path, prd: &Prd) -> Result<()> {
-    if !is_the_projects_own(root, prd) {
+    if !Project::at(root).has_as_prd(&prd.path) {
         return Ok(());
     }
     let bytes = fs::read(&prd.path).map_err(|error| files::io_error("read", &prd.path, &error))?;
@@ -46,12 +47,6 @@ pub fn replaced(root: &Path, old: &Prd) -> Result<Vec<PathBuf>> {
     // Otherwise the next run would archive it a second time.
     let _ = fs::remove_file(root.join(LAST_PRD));
     Ok(folders)
-}
-
-/// PRDs that are named with `--prd` stand side by side, and none replaces another.
-fn is_the_projects_own(root: &Path, prd: &Prd) -> bool {
-    let own = Project::at(root).prd_file();
-    own.is_some_and(|own| files::resolved(&own) == files::resolved(&prd.path))
 }
 
 /// Archives the last run's PRD, if it was for another branch than `current`.

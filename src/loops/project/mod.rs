@@ -95,6 +95,11 @@ impl Project {
             .or_else(|| self.find(PRD_FILE))
     }
 
+    pub fn has_as_prd(&self, path: &Path) -> bool {
+        let own = self.prd_file();
+        own.is_some_and(|own| files::resolved(&own) == files::resolved(path))
+    }
+
     /// `None` in a project without a PRD.
     pub fn prd(&self) -> Result<Option<Prd>> {
         self.prd_file().map(|path| Prd::read(&path)).transpose()

@@ -2,6 +2,9 @@
 
 use super::checks::is_placeholder;
 
+/// The remedy for a proof that is malformed.
+pub const FORM: &str = "end the criterion with one real command, as in: Proof: `npm test -- loans`";
+
 /// The command that `text` ends in, if it has the word `Proof:` before it.
 pub fn of(text: &str) -> Option<String> {
     split(text).map(|(_, command)| command)

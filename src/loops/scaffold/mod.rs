@@ -15,7 +15,7 @@ pub mod step;
 pub mod templates;
 
 use crate::diagnostic::Result;
-use crate::loops::project::{PRD_FILE, PRD_FOLDER, PROGRESS_FILE, Project};
+use crate::loops::project::{PRD_FILE, PRD_FOLDER, PROGRESS_FILE, Project, prd::Prd};
 use crate::{files, git};
 use settings::Settings;
 use std::path::Path;
@@ -64,6 +64,19 @@ pub fn built_in_prd_prompt(project: &Project) -> Result<String> {
 /// The reviewer's prompt for a project that has not tuned one.
 pub fn built_in_review_prompt(project: &Project) -> Result<String> {
     render_built_in(project, "extras/review.md")
+}
+
+/// Whether `prd` is still the example that `init` wrote, and so holds nobody's work.
+pub fn is_untouched_example(project: &Project, prd: &Prd) -> bool {
+    let stored = Settings::stored(project).ok().flatten();
+    let settings = stored.unwrap_or_else(|| Settings::built_in(project));
+    let text = Templates::new(project, &settings).and_then(|all| all.render("prd/prd.json"));
+    let Ok(mut example) = text.and_then(|text| Prd::parse(&text, &prd.path)) else {
+        return false;
+    };
+    // That is the folder's name, which differs from clone to clone.
+    example.json["project"] = prd.json["project"].clone();
+    example.json == prd.json
 }
 
 fn render_built_in(project: &Project, template: &str) -> Result<String> {

@@ -89,6 +89,13 @@ pub fn listed(markdown: &str) -> Vec<Listed> {
     all
 }
 
+/// The commands of one fence, wherever it stands.
+pub fn of_fence(fence: &Block) -> Vec<String> {
+    let mut listed = in_fence(fence);
+    listed.retain(|listed| listed.not_run.is_none());
+    listed.into_iter().map(|listed| listed.command).collect()
+}
+
 pub fn is_heading(block: &Block) -> bool {
     let label = without_brackets(&block.label());
     let mut words = words(&label);

@@ -4,7 +4,7 @@ mod json;
 mod story;
 
 pub use json::parse_json;
-pub use story::{Story, is_story_key, rank};
+pub use story::{DEPENDENCY_KEYS, Story, rank};
 
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use serde_json::Value;

@@ -14,7 +14,7 @@ const CRITERIA: [&str; 6] = [
     "assertions",
 ];
 const COMMANDS: [&str; 2] = ["validationCommands", "validation_commands"];
-const DEPENDENCIES: [&str; 3] = ["dependsOn", "depends_on", "dependencies"];
+pub const DEPENDENCY_KEYS: [&str; 3] = ["dependsOn", "depends_on", "dependencies"];
 const DONE: [&str; 5] = ["passes", "complete", "completed", "done", "status"];
 const DONE_WORDS: [&str; 5] = ["true", "done", "complete", "completed", "passed"];
 
@@ -54,10 +54,21 @@ impl Story {
             priority: priority.unwrap_or(f64::INFINITY),
             done: DONE_WORDS.contains(&state.as_str()),
             blocked: blocked(fields),
-            depends_on: list(fields, &DEPENDENCIES, &["id", "text", "description"]),
+            depends_on: list(fields, &DEPENDENCY_KEYS, &["id", "text", "description"]),
             line,
             fields: fields.clone(),
         }
+    }
+
+    /// Whether it is the one that `init` writes, to be filled in.
+    pub fn is_example(&self) -> bool {
+        let is_blank = |criterion: &String| checks::is_placeholder(criterion);
+        self.title.starts_with("[your ") && self.criteria.iter().all(is_blank)
+    }
+
+    /// Its `validationCommands`.
+    pub fn commands(&self) -> Vec<String> {
+        commands(&self.fields)
     }
 
     /// "US-001 Add a task", for people and prompts.
@@ -67,11 +78,6 @@ impl Story {
         }
         format!("{} {}", self.id, self.title)
     }
-}
-
-/// Whether `key` is one of the names for a story's criteria, dependencies or state.
-pub fn is_story_key(key: &str) -> bool {
-    CRITERIA.contains(&key) || DEPENDENCIES.contains(&key) || DONE.contains(&key)
 }
 
 fn list(fields: &Map<String, Value>, keys: &[&str], inner_keys: &[&str]) -> Vec<String> {
@@ -94,10 +100,14 @@ fn criteria(fields: &Map<String, Value>) -> Vec<String> {
     Vec::new()
 }
 
+fn commands(fields: &Map<String, Value>) -> Vec<String> {
+    list(fields, &COMMANDS, &["command", "cmd", "run"])
+}
+
 fn proofs(criteria: &[String], fields: &Map<String, Value>) -> Vec<String> {
     let of_criteria = criteria.iter().flat_map(|text| proof::in_lines(text));
     let mut proofs = Vec::new();
-    for command in of_criteria.chain(list(fields, &COMMANDS, &["command", "cmd", "run"])) {
+    for command in of_criteria.chain(commands(fields)) {
         if !checks::is_placeholder(&command) && !proofs.contains(&command) {
             proofs.push(command);
         }
