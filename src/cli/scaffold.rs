@@ -3,13 +3,15 @@
 use super::Format;
 use std::path::PathBuf;
 
+const INIT_EXAMPLES: &str = "Examples:
+  ralph init --goal \"A lending library for our street\"
+  ralph init app --template prd --agent codex
+  ralph init --update --with sandbox";
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Set a project up for a loop
-    #[command(
-        after_help = "Examples:\n  ralph init --goal \"A lending library for our street\"\n  \
-                            ralph init app --template prd --agent codex\n  ralph init --update --with sandbox"
-    )]
+    #[command(after_help = INIT_EXAMPLES)]
     Init(Init),
     /// Check that a project is ready to loop
     #[command(after_help = "Example:\n  ralph doctor --format json")]
@@ -40,13 +42,14 @@ pub struct Init {
     /// playbook (specs and a plan; the default) or prd (stories in prd.json)
     #[arg(long)]
     pub template: Option<String>,
-    /// claude (the default), codex, gemini, opencode or amp
+    /// claude (the default), codex, gemini, opencode, amp, copilot, qwen or cursor
     #[arg(long)]
     pub agent: Option<String>,
     /// What the project should achieve, in a sentence
     #[arg(long, value_name = "TEXT")]
     pub goal: Option<String>,
-    /// Extras: interview, acceptance, llm-review, work-branches, slc, specs-audit, reverse-specs, sandbox
+    /// Extras: interview, acceptance, llm-review, work-branches, slc, specs-audit, reverse-specs,
+    /// sandbox, review, github-actions
     #[arg(long, value_name = "X,Y", value_delimiter = ',')]
     pub with: Vec<String>,
     /// Show what would happen, and write nothing

@@ -8,6 +8,7 @@ mod init;
 mod prd;
 mod readme;
 mod scripts;
+mod stacks;
 mod update;
 
 mod run;

@@ -5,8 +5,8 @@ use crate::diagnostic::{Result, harmless, shown};
 use crate::git;
 use crate::loops::agents::Agent;
 use crate::loops::project::Project;
+use crate::loops::scaffold::catalogue::Catalogue;
 use crate::loops::scaffold::settings::Settings;
-use crate::loops::scaffold::templates::Catalogue;
 
 pub fn after_first_time(project: &Project, settings: &Settings) -> Result<()> {
     output::out("\nNext:");

@@ -1,9 +1,9 @@
 //! Asks, on a terminal, for whatever the flags of a first `ralph init` left open.
 
 use crate::loops::agents::Agent;
+use crate::loops::scaffold::catalogue::Catalogue;
 use crate::loops::scaffold::choices::Choices;
 use crate::loops::scaffold::settings::Settings;
-use crate::loops::scaffold::templates::Catalogue;
 use dialoguer::{Input, Select, console::Term};
 use signal_hook::consts::SIGINT;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! Estimates how much of the context is spent before an iteration has done anything.
 
-use super::{Files, Text};
+use super::texts::{Text, Texts};
 use crate::diagnostic::{Diagnostic, Rule, harmless, shown};
 use std::fmt;
 use std::path::PathBuf;
@@ -12,68 +12,73 @@ const BYTES_PER_TOKEN: usize = 4;
 
 pub struct Load {
     tokens: usize,
-    largest: (usize, PathBuf),
+    /// Of the prompt and AGENTS.md. The agent may read the other files in parts, but not these.
+    forced_tokens: usize,
+    largest_file: PathBuf,
+    largest_tokens: usize,
 }
 
 impl Load {
-    pub(super) fn estimate(files: &Files) -> Option<Self> {
-        let work: Vec<&Text> = match &files.prd {
-            Some(prd) => files.progress.iter().chain([prd]).collect(),
-            None => files.plan.iter().chain(&files.specs).collect(),
-        };
-        let loaded = [files.prompts.first()?]
-            .into_iter()
-            .chain(&files.guide)
-            .chain(work);
-        let sizes: Vec<_> = loaded
-            .map(|file| (file.text.len().div_ceil(BYTES_PER_TOKEN), file.path.clone()))
-            .collect();
+    pub(super) fn estimate(texts: &Texts) -> Option<Self> {
+        let mut loaded = vec![texts.build_prompt.as_ref()?];
+        loaded.extend(&texts.agents_file);
+        let forced_tokens = loaded.iter().map(|file| tokens(file)).sum();
+        loaded.extend(
+            [&texts.prd, &texts.progress, &texts.plan]
+                .into_iter()
+                .flatten(),
+        );
+        loaded.extend(&texts.specs);
+        // The built-in prompt is no file to point to.
+        let on_disk = loaded.iter().filter(|file| file.path.exists());
+        let largest = on_disk.max_by_key(|file| tokens(file))?;
         Some(Self {
-            tokens: sizes.iter().map(|(tokens, _)| tokens).sum(),
-            largest: sizes.into_iter().max()?,
+            tokens: loaded.iter().map(|file| tokens(file)).sum(),
+            forced_tokens,
+            largest_file: largest.path.clone(),
+            largest_tokens: tokens(largest),
         })
     }
 
     pub(super) fn finding(&self) -> Option<Diagnostic> {
-        let (tokens, path) = &self.largest;
-        let new = if self.tokens > USABLE_TOKENS {
-            Diagnostic::error
-        } else {
-            Diagnostic::warning
-        };
-        (self.tokens * 100 > USABLE_TOKENS * WARN_PERCENT).then(|| {
-            new(
-                Rule::ContextSize,
-                format!("each iteration loads about {}", self.share()),
-            )
-            .at(path, 1)
+        if self.tokens * 100 <= USABLE_TOKENS * WARN_PERCENT {
+            return None;
+        }
+        let message = format!("each iteration loads about {}", self.share());
+        let largest = thousands(self.largest_tokens);
+        let warning = Diagnostic::warning(Rule::ContextSize, message)
+            .at(&self.largest_file, 1)
             .detail(format!(
-                "this is the largest file, at about {} tokens",
-                thousands(*tokens)
+                "this is the largest file, at about {largest} tokens"
             ))
-            .help("clear out finished work, and shorten or split what is left")
-        })
+            .help("clear out finished work, and shorten or split what is left");
+        if self.forced_tokens > USABLE_TOKENS {
+            return Some(warning.into_error());
+        }
+        Some(warning)
     }
 
     fn share(&self) -> String {
+        let tokens = thousands(self.tokens);
         let percent = (self.tokens * 100).div_ceil(USABLE_TOKENS);
-        format!(
-            "{} tokens, {percent}% of the {}K usable",
-            thousands(self.tokens),
-            USABLE_TOKENS / 1000
-        )
+        let usable = USABLE_TOKENS / 1000;
+        format!("{tokens} tokens, {percent}% of the {usable}K usable")
     }
 }
 
 impl fmt::Display for Load {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let largest = harmless(&shown(&self.largest.1));
+        let share = self.share();
+        let largest = harmless(&shown(&self.largest_file));
         write!(
             f,
-            "Each iteration loads about {}. The largest file is {largest}.",
-            self.share()
+            "Each iteration loads about {share}. The largest file is {largest}."
         )
     }
+}
+
+fn tokens(file: &Text) -> usize {
+    file.text.len().div_ceil(BYTES_PER_TOKEN)
 }
 
 fn thousands(tokens: usize) -> String {

@@ -1,189 +1,161 @@
-//! What the agent reads: placeholders, validation commands, AGENTS.md, specs and the progress log.
+//! What the agent reads: placeholders, AGENTS.md, the specs and the progress log.
 
-use super::{Files, Text};
-use crate::config::Config;
+use super::texts::{Text, Texts};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::loops::project::archive;
 use crate::loops::project::outline::{self, Block, Kind};
-use crate::loops::project::{AGENTS_FILE, Project, archive, checks};
 use regex_lite::Regex;
+use std::sync::LazyLock;
 
 /// The method says "about 60", so a few more pass.
-const GUIDE_LINES: usize = 60;
-const GUIDE_SLACK: usize = 5;
+const AGENTS_FILE_LINES: usize = 60;
+const SPARE_LINES: usize = 5;
 
-pub fn examine(project: &Project, config: &Config, files: &Files, findings: &mut Vec<Diagnostic>) {
-    let steering = files
-        .guide
-        .iter()
-        .chain(&files.prompts)
-        .chain(&files.audience)
-        .chain(&files.prd);
-    findings.extend(steering.flat_map(placeholders));
-    // A spec may use the same words to show a format, as in `[todo title]`.
-    findings.extend(
-        files
-            .specs
-            .iter()
-            .flat_map(placeholders)
-            .map(Diagnostic::into_warning),
-    );
-    findings.extend(no_checks(project, config, files));
-    if let Some(guide) = &files.guide {
-        findings.extend(too_long(guide).into_iter().chain(diary(guide)));
-    }
-    findings.extend(files.specs.iter().filter_map(broad_topic));
-    if let Some(progress) = files.progress.as_ref().filter(|_| files.prd.is_some())
-        && !progress.text.lines().any(archive::is_patterns_heading)
-    {
-        let warning =
-            Diagnostic::warning(Rule::NoPatterns, "there is no Codebase Patterns section");
-        let help =
-            "put `## Codebase Patterns` on top, for the lessons that every iteration should read";
-        findings.push(warning.at(&progress.path, 1).help(help));
-    }
-}
+/// Prompts also use brackets to show a format, as in `[Story ID]`. Only wording that asks the user
+/// for something counts.
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \[ ( (your | insert | describe | fill\x20in | todo | tbd) \b [^\[\]]*
+                   | [a-z\x20-]+ \b (goal | command) | [a-z\x20-]* \b project\x20name ) \]",
+    )
+});
+static DIARY_HEADING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x) ^ ( (current | project | recent | latest) \x20 )?
+          (status | progress | changelog | history | changes | (work|session)\x20log | completed)
+          ( \x20 (log | notes | updates? | tasks | work) )? $",
+    )
+});
+static DIARY_ENTRY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) ^ \W* ( \d{4}-\d\d-\d\d | (iteration | session | loop) \x20 \#? \d+
+          | (today | yesterday) ,? \x20
+          | (completed | implemented | finished | fixed | added) \x20 )",
+    )
+});
+/// "It handles login, profiles and billing." Most sentences with "and" join the steps of one topic.
+static LIST_OF_TOPICS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix) \b (handles | manages | covers) \x20
+          [\w-]+ (\x20[\w-]+)? ( , \x20 [\w-]+ (\x20[\w-]+)? )*
+          ,? \x20 (and|&) \x20 [\w-]+ (\x20[\w-]+)? $",
+    )
+});
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
-/// Prompts also use brackets to show a format, as in `[Story ID]`, so only wording that asks the user counts.
-fn placeholders(file: &Text) -> Vec<Diagnostic> {
-    let asks = pattern(
-        r"(?i)\[((?:your|insert|describe|fill in|todo|tbd)\b[^\[\]]*|[a-z -]*\b(?:goal|command|project name))\]",
-    );
-    let mut fenced = false;
+pub fn examine(texts: &Texts) -> Vec<Diagnostic> {
+    let loaded = [
+        &texts.agents_file,
+        &texts.build_prompt,
+        &texts.plan_prompt,
+        &texts.audience,
+        &texts.prd,
+    ];
     let mut found = Vec::new();
-    for (number, line) in (1..).zip(file.text.lines()) {
-        fenced ^= line.trim_start().starts_with("```");
-        if fenced || !line.contains('[') {
+    for file in loaded.into_iter().flatten().chain(&texts.specs) {
+        found.extend(placeholders(file));
+    }
+    if let Some(file) = &texts.agents_file {
+        found.extend(too_long(file));
+        found.extend(diary(file));
+    }
+    found.extend(texts.specs.iter().filter_map(broad_topic));
+    found.extend(texts.progress.as_ref().and_then(no_patterns));
+    found
+}
+
+fn placeholders(file: &Text) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let mut in_fence = false;
+    let mut in_comment = false;
+    for (index, line) in file.text.lines().enumerate() {
+        in_fence ^= line.trim_start().starts_with("```");
+        let is_comment = in_comment || line.trim_start().starts_with("<!--");
+        in_comment = is_comment && !line.contains("-->");
+        if in_fence || is_comment || !line.contains('[') {
             continue;
         }
-        for hit in asks.find_iter(line) {
+        for blank in PLACEHOLDER.find_iter(line) {
             let is_link =
-                line[hit.end()..].starts_with(['(', '[']) || line[..hit.start()].ends_with(']');
-            // `tool [command]` is a usage line.
-            if !is_link && !matches!(&*hit.as_str().to_lowercase(), "[command]" | "[goal]") {
-                let error = Diagnostic::error(
-                    Rule::Placeholder,
-                    format!("`{}` is still a placeholder", hit.as_str()),
-                );
-                found.push(
-                    error
-                        .at(&file.path, number)
-                        .help("write the real thing, or delete it"),
-                );
+                line[blank.end()..].starts_with(['(', '[']) || line[..blank.start()].ends_with(']');
+            if !is_link {
+                let message = format!("`{}` is still a placeholder", blank.as_str());
+                let warning = Diagnostic::warning(Rule::Placeholder, message);
+                let help = "write the real thing, or delete it";
+                found.push(warning.at(&file.path, index + 1).help(help));
             }
         }
     }
     found
 }
 
-fn no_checks(project: &Project, config: &Config, files: &Files) -> Option<Diagnostic> {
-    let guide = files.guide.as_ref().map_or("", |guide| &guide.text);
-    let has_checks = config
-        .looping
-        .checks
-        .as_ref()
-        .is_some_and(|checks| !checks.is_empty())
-        || !checks::commands(guide).is_empty()
-        || files
-            .prompts
-            .first()
-            .is_some_and(|prompt| !checks::commands(&prompt.text).is_empty());
-    let line = outline::parse(guide)
-        .into_iter()
-        .find(checks::is_heading)
-        .map_or(1, |heading| heading.line);
-    let path = files.guide.as_ref().map_or_else(
-        || project.root.join(AGENTS_FILE),
-        |guide| guide.path.clone(),
-    );
-    (!has_checks).then(|| {
-        Diagnostic::error(
-            Rule::NoChecks,
-            "there are no exact validation commands, so nothing rejects bad work",
-        )
-        .at(path, line)
-        .help("under `## Validation`, list each one like this: - Tests: `npm test`")
-    })
+fn too_long(file: &Text) -> Option<Diagnostic> {
+    let lines = file.text.trim_end().lines().count();
+    if lines <= AGENTS_FILE_LINES + SPARE_LINES {
+        return None;
+    }
+    let message = format!("every iteration loads all {lines} lines of this file");
+    let help = format!("keep about {AGENTS_FILE_LINES}: how to build, run and check");
+    let warning = Diagnostic::warning(Rule::AgentsTooLong, message);
+    Some(warning.at(&file.path, AGENTS_FILE_LINES + 1).help(help))
 }
 
-fn too_long(guide: &Text) -> Option<Diagnostic> {
-    let lines = guide.text.trim_end().lines().count();
-    (lines > GUIDE_LINES + GUIDE_SLACK).then(|| {
-        Diagnostic::warning(
-            Rule::AgentsTooLong,
-            format!("every iteration loads all {lines} lines of this file"),
-        )
-        .at(&guide.path, GUIDE_LINES + 1)
-        .help(format!(
-            "keep about {GUIDE_LINES}: how to build, run and check"
-        ))
-    })
-}
-
-fn diary(guide: &Text) -> Option<Diagnostic> {
-    let heading = pattern(
-        r"^(?:current |project |recent |latest )?(?:status|progress|changelog|history|changes|work log|session log|completed)(?: log| notes| updates?| tasks| work)?:?$",
-    );
-    let entry = pattern(
-        r"(?i)^\W*(?:\d{4}-\d\d-\d\d|(?:iteration|session|loop) #?\d+|(?:today|yesterday),? |(?:completed|implemented|finished|fixed|added) )",
-    );
-    let blocks = outline::parse(&guide.text);
-    let is_entry = |block: &&Block| {
-        matches!(
-            block.kind,
-            Kind::Item {
-                ticked: Some(true),
-                ..
-            }
-        ) || block.kind != Kind::Code && entry.is_match(&block.text)
-    };
-    let entries: Vec<&Block> = blocks.iter().filter(is_entry).collect();
-    let titled = blocks
+fn diary(file: &Text) -> Option<Diagnostic> {
+    let blocks = outline::parse(&file.text);
+    let is_title =
+        |block: &&Block| block.level().is_some() && DIARY_HEADING.is_match(&block.label());
+    let entries: Vec<&Block> = blocks
         .iter()
-        .find(|block| block.level().is_some() && heading.is_match(&block.label()));
-    // One dated line may be a fact worth keeping; a run of them is a log.
-    let first = titled.or(entries
-        .first()
-        .copied()
-        .filter(|first| entries.len() > 1 || first.level().is_some()))?;
-    let warning = Diagnostic::warning(
-        Rule::AgentsDiary,
-        "this reads like a diary, which every iteration pays for",
-    );
-    Some(
-        warning
-            .at(&guide.path, first.line)
-            .help("move status and history to the plan or the progress log"),
-    )
+        .filter(|block| is_diary_entry(block))
+        .collect();
+    let start = match (blocks.iter().find(is_title), entries.as_slice()) {
+        (Some(heading), _) => heading,
+        (None, [entry]) if entry.level().is_some() => entry,
+        // One dated line may be a fact worth keeping; a run of them is a log.
+        (None, [first, _, ..]) => first,
+        (None, _) => return None,
+    };
+    let message = "this reads like a diary, which every iteration pays for";
+    let help = "move status and history to the plan or the progress log";
+    let warning = Diagnostic::warning(Rule::AgentsDiary, message);
+    Some(warning.at(&file.path, start.line).help(help))
 }
 
-/// The topic is a spec's title, and the sentence that opens it.
+fn is_diary_entry(block: &Block) -> bool {
+    match block.kind {
+        Kind::Item { ticked, .. } if ticked == Some(true) => true,
+        Kind::Code => false,
+        _ => DIARY_ENTRY.is_match(&block.text),
+    }
+}
+
+/// A spec's topic is the sentence that opens it.
 fn broad_topic(spec: &Text) -> Option<Diagnostic> {
     let blocks = outline::parse(&spec.text);
-    let title = blocks.first().filter(|block| block.level().is_some());
     let opening = blocks
         .iter()
         .take(3)
-        .find(|block| block.kind == Kind::Paragraph);
-    let (block, sentence) = title.into_iter().chain(opening).find_map(|block| {
-        let words: Vec<&str> = block.text.split_whitespace().collect();
-        let end = words
-            .iter()
-            .position(|word| word.ends_with(['.', '!', '?']))
-            .filter(|_| block.level().is_none());
-        let sentence = &words[..end.map_or(words.len(), |last| last + 1)];
-        let joins = sentence
-            .iter()
-            .any(|word| word.eq_ignore_ascii_case("and") || *word == "&");
-        joins.then(|| (block, sentence.join(" ")))
-    })?;
-    Some(
-        Diagnostic::warning(Rule::BroadTopic, "this topic needs \"and\" to describe it")
-            .at(&spec.path, block.line)
-            .detail(sentence.chars().take(200).collect::<String>())
-            .help("if it joins separate abilities, give each a spec of its own"),
-    )
+        .find(|block| block.kind == Kind::Paragraph)?;
+    let text = opening.text.replace('\n', " ");
+    let sentence = text.split(". ").next()?.trim_end_matches('.');
+    if !LIST_OF_TOPICS.is_match(sentence) {
+        return None;
+    }
+    let warning = Diagnostic::warning(Rule::BroadTopic, "this spec lists several topics")
+        .at(&spec.path, opening.line)
+        .detail(sentence.chars().take(200).collect::<String>())
+        .help("if they are separate abilities, give each a spec of its own");
+    Some(warning)
+}
+
+fn no_patterns(progress: &Text) -> Option<Diagnostic> {
+    if archive::patterns_section(&progress.text).is_some() {
+        return None;
+    }
+    let warning = Diagnostic::warning(Rule::NoPatterns, "there is no Codebase Patterns section");
+    let help = "put `## Codebase Patterns` on top, for lessons that every iteration should read";
+    Some(warning.at(&progress.path, 1).help(help))
 }

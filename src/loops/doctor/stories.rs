@@ -1,169 +1,183 @@
 //! Whether each story of a PRD can be finished in one iteration, and be shown to be finished.
 
+use super::texts::Text;
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::loops::prd::is_generic;
 use crate::loops::project::prd::{Prd, Story};
+use crate::loops::project::proof;
 use std::collections::{HashMap, HashSet};
 
 const MAX_CRITERIA: usize = 10;
 const MAX_WORDS: usize = 300;
-
-/// A criterion made of these words alone would hold for any story.
-const GENERIC_WORDS: &str = "a all and any are as be build builds built browser cargo check checking checks ci \
-    clean cleanly clippy code compile compiles complete completed correct correctly done dev error errors eslint \
-    everything existing expected feature good green implemented in integration is it lint linter linting \
-    looks must new no npm pass passed passes passing properly pytest quality regressions reviewed run runs \
-    should skill still succeed succeeds successful successfully suite test tests the there tsc type typecheck \
-    typechecks types typescript unit using verify warnings well with without work working works";
-
 /// Words that give away a whole product dressed up as a story.
 const SWEEPING: [&str; 4] = ["entire", "whole", "everything", "full-stack"];
 
-pub fn examine(prd: &Prd, findings: &mut Vec<Diagnostic>) {
-    let mut first_with_id: HashMap<&str, &Story> = HashMap::new();
+pub fn examine(file: &Text) -> Vec<Diagnostic> {
+    let prd = match Prd::parse(&file.text, &file.path) {
+        Ok(prd) => prd,
+        Err(error) => return vec![error],
+    };
+    if prd.stories.iter().all(Story::is_example) {
+        let error = Diagnostic::error(Rule::NoStories, "this PRD has only the example story");
+        let help = "write your stories in Markdown, and run `ralph prd FILE`";
+        return vec![error.at(&prd.path, prd.stories[0].line).help(help)];
+    }
+
+    let mut found = Vec::from_iter(cycle(&prd));
     let ids: HashSet<&str> = prd.stories.iter().map(|story| story.id.as_str()).collect();
+    let mut first_lines = HashMap::new();
     for story in &prd.stories {
-        let mut report = |finding: Diagnostic| findings.push(finding.at(&prd.path, story.line));
-        let first = *first_with_id.entry(&story.id).or_insert(story);
-        if !std::ptr::eq(first, story) {
-            let message = format!(
-                "the story on line {} is also called {}",
-                first.line, story.id
-            );
-            report(
-                Diagnostic::error(Rule::DuplicateId, message)
-                    .help("give each story an id of its own"),
-            );
-        }
-        for unknown in story
-            .depends_on
-            .iter()
-            .filter(|id| !ids.contains(id.as_str()))
-        {
-            let message = format!("{} depends on {unknown}, which is no story here", story.id);
-            report(
-                Diagnostic::warning(Rule::UnknownDependency, message)
-                    .help("correct the id, or remove it"),
-            );
+        let mut own = Vec::new();
+        if let Some(line) = first_lines.insert(&story.id, story.line) {
+            let message = format!("the story on line {line} is also called {}", story.id);
+            let warning = Diagnostic::warning(Rule::DuplicateId, message);
+            own.push(warning.help("give each story an id of its own"));
         }
         if !story.done {
-            criteria(story)
-                .into_iter()
-                .chain(size(story))
-                .for_each(report);
+            own.extend(unknown_dependency(story, &ids));
+            own.extend(weak_criteria(story));
+            own.extend(bad_proof(story));
+            own.extend(too_large(story));
+            own.extend(blocked(story));
         }
-    }
-    if let Some(cycle) = cycle(&prd.stories) {
-        let names: Vec<&str> = cycle
-            .iter()
-            .chain(cycle.first())
-            .map(|story| story.id.as_str())
-            .collect();
-        let error = Diagnostic::error(
-            Rule::DependencyCycle,
-            format!("these stories wait for each other: {}", names.join(" -> ")),
-        );
-        findings.push(
-            error
-                .at(&prd.path, cycle[0].line)
-                .help("remove one of these dependencies"),
+        found.extend(
+            own.into_iter()
+                .map(|finding| finding.at(&prd.path, story.line)),
         );
     }
+    found.extend(without_proofs(&prd));
+    found
 }
 
-fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
+fn unknown_dependency(story: &Story, ids: &HashSet<&str>) -> Option<Diagnostic> {
+    let unknown = story
+        .depends_on
+        .iter()
+        .find(|id| !ids.contains(id.as_str()))?;
+    let message = format!("{} depends on {unknown}, which is no story here", story.id);
+    Some(Diagnostic::warning(Rule::UnknownDependency, message).help("correct the id, or remove it"))
 }
 
-fn is_generic(criterion: &str) -> bool {
-    words(criterion).all(|word| {
-        GENERIC_WORDS
-            .split_whitespace()
-            .any(|generic| generic == word)
-    })
-}
-
-fn criteria(story: &Story) -> Option<Diagnostic> {
-    let finding = match story.criteria.first() {
-        None => Diagnostic::error(
-            Rule::NoCriteria,
-            format!("{} has no acceptance criteria", story.id),
-        ),
-        Some(first) if story.criteria.iter().all(|criterion| is_generic(criterion)) => {
-            let message = format!(
-                "{} has only criteria that fit any story, such as \"{first}\"",
-                story.id
-            );
+fn weak_criteria(story: &Story) -> Option<Diagnostic> {
+    let id = &story.id;
+    if !story.proofs.is_empty() || !story.criteria.iter().all(|text| is_generic(text)) {
+        return None;
+    }
+    let warning = match story.criteria.first() {
+        None => Diagnostic::warning(Rule::NoCriteria, format!("{id} has no acceptance criteria")),
+        Some(first) => {
+            let message = format!("{id} has only criteria that fit any story, such as \"{first}\"");
             Diagnostic::warning(Rule::GenericCriteria, message)
         }
-        Some(_) => return None,
     };
-    Some(finding.help("list outcomes that are false now, and true once this story works"))
+    Some(warning.help("list outcomes that are false now, and true once this story works"))
 }
 
-fn size(story: &Story) -> Option<Diagnostic> {
-    let specific = story
+fn bad_proof(story: &Story) -> Option<Diagnostic> {
+    let criterion = story
         .criteria
         .iter()
-        .filter(|criterion| !is_generic(criterion))
+        .find(|text| proof::is_malformed(text))?;
+    let message = format!("{} has a proof that the loop cannot run", story.id);
+    let warning = Diagnostic::warning(Rule::BadProof, message);
+    Some(warning.detail(criterion).help(proof::FORM))
+}
+
+fn too_large(story: &Story) -> Option<Diagnostic> {
+    let criteria = story
+        .criteria
+        .iter()
+        .filter(|text| !is_generic(text))
         .count();
     let description = story
         .fields
         .get("description")
-        .and_then(|text| text.as_str())
-        .unwrap_or_default();
-    let length = words(description).count() + words(&story.criteria.join(" ")).count();
-    let sweeping = story
-        .title
-        .split_whitespace()
-        .find(|word| SWEEPING.contains(&&*word.to_lowercase()));
-    let sign = match sweeping {
-        _ if specific > MAX_CRITERIA => format!("it has {specific} criteria"),
-        _ if length > MAX_WORDS => format!("it takes {length} words to describe"),
-        word => format!("its title says \"{}\"", word?),
+        .and_then(|text| text.as_str());
+    let texts = story
+        .criteria
+        .iter()
+        .map(|text| proof::without(text))
+        .chain(description);
+    let words = texts.flat_map(str::split_whitespace).count();
+    let is_sweeping = |word: &&str| SWEEPING.contains(&word.to_lowercase().as_str());
+    let sign = if criteria > MAX_CRITERIA {
+        format!("it has {criteria} criteria")
+    } else if words > MAX_WORDS {
+        format!("it takes {words} words to describe")
+    } else {
+        let word = story.title.split_whitespace().find(is_sweeping)?;
+        format!("its title says \"{word}\"")
     };
     let message = format!("{} looks too large for one iteration: {sign}", story.id);
-    Some(
-        Diagnostic::warning(Rule::LargeStory, message)
-            .help("split it into stories that each make one commit"),
-    )
+    let help = "split it into stories that each make one commit";
+    Some(Diagnostic::warning(Rule::LargeStory, message).help(help))
 }
 
-/// One cycle, if there is any. It walks with a stack of its own, so a long chain cannot overflow.
-fn cycle(stories: &[Story]) -> Option<Vec<&Story>> {
-    let by_id: HashMap<&str, &Story> = stories
-        .iter()
-        .rev()
-        .map(|story| (story.id.as_str(), story))
-        .collect();
-    // False while a story is on the path, true once all that it depends on is known to be free of cycles.
-    let mut cleared: HashMap<&str, bool> = HashMap::new();
-    for start in stories {
-        let mut path = vec![(start, start.depends_on.iter())];
-        cleared.entry(&start.id).or_insert(false);
-        while let Some((story, waiting)) = path.last_mut() {
-            let Some(id) = waiting.next() else {
-                cleared.insert(&story.id, true);
-                path.pop();
-                continue;
-            };
-            match (by_id.get(id.as_str()), cleared.get(id.as_str())) {
-                (Some(next), None) => {
-                    cleared.insert(id, false);
-                    path.push((next, next.depends_on.iter()));
-                }
-                (Some(_), Some(false)) => {
-                    return Some(
-                        path.iter()
-                            .map(|(story, _)| *story)
-                            .skip_while(|story| story.id != *id)
-                            .collect(),
-                    );
-                }
-                _ => {}
+fn blocked(story: &Story) -> Option<Diagnostic> {
+    story.blocked.as_ref()?;
+    let message = format!(
+        "{} is marked as blocked, so `ralph run` sets it aside",
+        story.id
+    );
+    Some(Diagnostic::note(Rule::BlockedStory, message).help("remove the mark once it can go on"))
+}
+
+fn without_proofs(prd: &Prd) -> Option<Diagnostic> {
+    let unproven: Vec<&Story> = prd.open().filter(|story| story.proofs.is_empty()).collect();
+    let first = unproven.first()?;
+    let (number, open) = (unproven.len(), prd.open().count());
+    let message = format!("open stories that would rest on the agent's word: {number} of {open}");
+    let note = Diagnostic::note(Rule::NoProof, message).at(&prd.path, first.line);
+    Some(note.help("end a criterion with Proof: `command`, or use `ralph run --review`"))
+}
+
+/// Among the open stories, since one that is done keeps nobody waiting.
+fn cycle(prd: &Prd) -> Option<Diagnostic> {
+    let open: HashMap<&str, &Story> = prd.open().map(|story| (story.id.as_str(), story)).collect();
+    let stuck = never_ready(&open);
+    let is_stuck = |id: &&String| stuck.contains(id.as_str());
+
+    // Each stuck story waits for another, so following them must come round.
+    let mut story = open[prd.open().map(|story| &story.id).find(is_stuck)?.as_str()];
+    let mut path: Vec<&str> = Vec::new();
+    let mut seen = HashSet::new();
+    while seen.insert(&story.id) {
+        path.push(&story.id);
+        story = open[story.depends_on.iter().find(is_stuck)?.as_str()];
+    }
+    path.drain(..path.iter().position(|id| *id == story.id)?);
+    path.push(&story.id);
+    let message = format!("these stories wait for each other: {}", path.join(" -> "));
+    let error = Diagnostic::error(Rule::DependencyCycle, message).at(&prd.path, story.line);
+    Some(error.help("remove one of these dependencies"))
+}
+
+/// What is left once every story that can be done has been.
+fn never_ready<'a>(open: &HashMap<&'a str, &'a Story>) -> HashSet<&'a str> {
+    let mut waits_for: HashMap<&str, HashSet<&str>> = HashMap::new();
+    let mut awaited_by: HashMap<&str, Vec<&str>> = HashMap::new();
+    let mut ready = Vec::new();
+    for (&id, story) in open {
+        for dependency in &story.depends_on {
+            if open.contains_key(dependency.as_str()) {
+                waits_for.entry(id).or_default().insert(dependency);
+                awaited_by.entry(dependency).or_default().push(id);
+            }
+        }
+        if !waits_for.contains_key(id) {
+            ready.push(id);
+        }
+    }
+    while let Some(done) = ready.pop() {
+        for id in awaited_by.remove(done).unwrap_or_default() {
+            if let Some(awaited) = waits_for.get_mut(id)
+                && awaited.remove(done)
+                && awaited.is_empty()
+            {
+                waits_for.remove(id);
+                ready.push(id);
             }
         }
     }
-    None
+    waits_for.into_keys().collect()
 }

@@ -120,7 +120,7 @@ pub fn patterns_section(progress: &str) -> Option<&str> {
     Some(&progress[start?..])
 }
 
-pub fn is_patterns_heading(line: &str) -> bool {
+fn is_patterns_heading(line: &str) -> bool {
     line.starts_with('#') && line.to_lowercase().contains("codebase patterns")
 }
 

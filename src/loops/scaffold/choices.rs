@@ -1,8 +1,8 @@
 //! Resolves what the user asks for now, with what they chose before, into settings.
 
+use super::catalogue::Catalogue;
 use super::detect::Stack;
 use super::settings::{FORMAT_VERSION, Settings};
-use super::templates::Catalogue;
 use crate::config::{self, Config};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::agents::Agent;

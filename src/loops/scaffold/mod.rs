@@ -6,6 +6,7 @@
 
 mod additions;
 mod bases;
+pub mod catalogue;
 pub mod choices;
 pub mod detect;
 mod merge;

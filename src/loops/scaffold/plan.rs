@@ -1,9 +1,10 @@
 //! Decides what happens to each file, then does it.
 
 use super::bases::Bases;
+use super::catalogue::{File, Kind};
 use super::settings::Settings;
 use super::step::{Action, Step, exists};
-use super::templates::{File, Kind, Templates};
+use super::templates::Templates;
 use super::{additions, merge};
 use crate::config;
 use crate::diagnostic::Result;

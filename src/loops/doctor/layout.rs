@@ -1,0 +1,118 @@
+//! Whether the files that a loop works from are there.
+
+use super::texts::Texts;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::loops::project::plan::Plan;
+use crate::loops::project::{
+    self, AGENTS_FILE, PLAN_FILE, PRD_FILE, PRD_FOLDER, PROGRESS_FILE, Project,
+};
+use std::path::Path;
+
+const INIT: &str = "run `ralph init`, which adds what is missing and keeps the rest";
+
+pub fn examine(project: &Project, texts: &Texts, has_scripts: bool) -> Vec<Diagnostic> {
+    let root = &project.root;
+    let mut found = Vec::new();
+    if let Some(prd) = &texts.prd {
+        found.extend(beside_prd(project, texts, &prd.path, has_scripts));
+    } else if texts.build_prompt.is_none() {
+        found.push(nothing_to_run(project));
+    } else if project.find("PROMPT.md").is_none() {
+        found.extend(of_playbook(root, texts));
+    }
+    if texts.prd.is_none() && texts.build_prompt.is_some() && !has_scripts {
+        found.push(no_script(&root.join("loop.sh")));
+    }
+    if texts.agents_file.is_none() {
+        let effect = "each iteration must work out how to build";
+        found.push(missing(&root.join(AGENTS_FILE), effect).help(INIT));
+    }
+    found.extend(conflicts(texts));
+    found
+}
+
+fn nothing_to_run(project: &Project) -> Diagnostic {
+    let warning = match project.find(PRD_FOLDER) {
+        Some(folder) if project.find(&format!("{PRD_FOLDER}/ralph.sh")).is_some() => {
+            missing(&folder.join(PRD_FILE), "there are no stories").help("run `ralph prd FILE`")
+        }
+        _ => {
+            let path = project.root.join("PROMPT_build.md");
+            missing(&path, "the agent has no instructions").help(INIT)
+        }
+    };
+    warning.into_error()
+}
+
+fn beside_prd(project: &Project, texts: &Texts, prd: &Path, has_scripts: bool) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    if project.needs_built_in_prompt() {
+        let message = "the PRD has no prompt beside it, so `ralph run` uses the built-in one";
+        let note = Diagnostic::note(Rule::BuiltInPrompt, message).in_file(prd);
+        found.push(note.help("`ralph init` writes it out, to be tuned"));
+    }
+    if texts.progress.is_none() {
+        let path = prd.with_file_name(PROGRESS_FILE);
+        found.push(missing(&path, "iterations pass nothing on").help(INIT));
+    }
+    if !has_scripts {
+        found.push(no_script(&prd.with_file_name("ralph.sh")));
+    }
+    found
+}
+
+fn of_playbook(root: &Path, texts: &Texts) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    if texts.specs.iter().all(|spec| spec.text.trim().is_empty()) {
+        let plan = texts.plan.as_ref().and_then(|plan| Plan::parse(&plan.text));
+        let finding = if plan.is_some() {
+            Diagnostic::note(Rule::NoSpecs, "there are no specs, only the plan")
+        } else {
+            let message = "there are no specs, so nothing says what to build";
+            Diagnostic::warning(Rule::NoSpecs, message)
+        };
+        let help = "write one Markdown file for each topic in specs/";
+        found.push(finding.in_file(root.join("specs")).help(help));
+    }
+    if texts.plan_prompt.is_none() {
+        found.push(missing(&root.join("PROMPT_plan.md"), "the loop cannot plan").help(INIT));
+    }
+    if texts.plan.is_none() {
+        let help = "run `./loop.sh plan` or `ralph run plan`";
+        found.push(missing(&root.join(PLAN_FILE), "a build has no tasks").help(help));
+    }
+    found
+}
+
+fn no_script(path: &Path) -> Diagnostic {
+    let message = "there is no loop script, so only `ralph run` drives this project";
+    let note = Diagnostic::note(Rule::MissingFile, message);
+    note.in_file(path).help("`ralph init` writes one")
+}
+
+fn missing(path: &Path, effect: &str) -> Diagnostic {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Diagnostic::warning(Rule::MissingFile, format!("{name} is missing, so {effect}")).in_file(path)
+}
+
+/// With two versions of its instructions or its checks, a build cannot know which holds.
+fn conflicts(texts: &Texts) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for file in [&texts.build_prompt, &texts.agents_file]
+        .into_iter()
+        .flatten()
+    {
+        found.extend(conflict(&file.path, &file.text));
+    }
+    for file in [&texts.plan_prompt, &texts.plan].into_iter().flatten() {
+        found.extend(conflict(&file.path, &file.text).map(Diagnostic::into_warning));
+    }
+    found
+}
+
+pub fn conflict(path: &Path, text: &str) -> Option<Diagnostic> {
+    let line = project::conflict_line(text)?;
+    let error = Diagnostic::error(Rule::Conflict, "a merge left conflict markers here");
+    let help = "keep the lines that you want, and delete the markers";
+    Some(error.at(path, line).help(help))
+}
