@@ -88,24 +88,51 @@ fn each_fault_of_a_playbook_is_found_at_its_line() {
             "error unknown-agent ralph.toml:2",
         ),
         ("echo 'modle = 1' >>ralph.toml", "error config ralph.toml:3"),
+        (
+            "rm scripts/ralph/plumbing.sh",
+            "error missing-file loop.sh:7",
+        ),
+        ("git config user.name ''", "error git-identity .:1"),
+        (
+            "git config commit.gpgsign true; git config gpg.format ssh",
+            "error git-signing .:1",
+        ),
+        ("git config commit.gpgsign true", "error git-signing .:1"),
+        ("touch .git/index.lock", "error git-lock .git/index.lock:1"),
+        (
+            "cd .git/hooks; echo '#!/usr/bin/env ghost' >pre-commit; chmod +x pre-commit",
+            "error git-hook .git/hooks/pre-commit:1",
+        ),
+        (
+            "echo '- Lint: `cd specs && CI=1 ghost .`' >>AGENTS.md",
+            "warning missing-tool AGENTS.md:4",
+        ),
+        (
+            "echo '- Both: `ls` and `ls -l`' >>AGENTS.md",
+            "warning check-not-run AGENTS.md:4",
+        ),
+        (
+            "sed -i s/Tests/Lint/ AGENTS.md",
+            "warning no-tests AGENTS.md:3",
+        ),
         ("rm -rf .git", "error no-repository .:1"),
-        ("chmod -x loop.sh", "error not-executable loop.sh:1"),
+        ("chmod -x loop.sh", "warning not-executable loop.sh:1"),
         (
             r"printf '#!/bin/sh\nls\r\n' >loop.sh",
             "error crlf loop.sh:2",
         ),
         (
             r"printf '\nAim: [project-specific goal]' >PROMPT_plan.md",
-            "error placeholder PROMPT_plan.md:2",
+            "warning placeholder PROMPT_plan.md:2",
         ),
         (
             r"printf '\xff' >specs/02.md",
-            "error encoding specs/02.md:1",
+            "warning encoding specs/02.md:1",
         ),
-        ("rm specs/01-loans.md", "error no-specs specs:1"),
+        ("rm specs/01-loans.md", "warning no-specs specs:1"),
         (
             r"printf '\n## Validation\n- Run the tests\n' >AGENTS.md",
-            "error no-checks AGENTS.md:2",
+            "warning no-checks AGENTS.md:2",
         ),
         (
             "yes 'A rule.' | head -n 70 >>AGENTS.md",
@@ -128,8 +155,8 @@ fn each_fault_of_a_playbook_is_found_at_its_line() {
             "warning context-size specs/02.md:1",
         ),
         (
-            "yes 'A long spec.' | head -n 60000 >specs/02.md",
-            "error context-size specs/02.md:1",
+            "yes 'A long rule.' | head -n 60000 >PROMPT_build.md",
+            "error context-size PROMPT_build.md:1",
         ),
         (
             "cp ../bin/codex ../bin/gemini; printf '[loop]\\nagent = \"gemini\"' >ralph.toml",
@@ -148,7 +175,8 @@ fn ordinary_brackets_and_notes_are_no_findings() {
     let project = healthy(LOOP_SH);
     project.write(
         "specs/02.md",
-        "# CLI\n\nSee [your account](a.md), `tool [command]`, [Story ID].\n\n```\n[your text]\n```\n",
+        "# CLI\n\nSee [your account](a.md), `tool [command]`, [Story ID].\n\n\
+         ```\n[your text]\n```\n",
     );
     project.sh(r"printf '## Status codes\n- Fixed widths break the layout.\n' >>AGENTS.md");
     assert_eq!(findings(&project), [""; 0]);
@@ -163,7 +191,7 @@ fn each_fault_of_a_story_is_found_at_its_line() {
         json!({"id": "c"}),
         json!({"id": "c", "passes": true}),
         json!({"id": "d", "acceptance": ["Code compiles", "All tests pass.", "No lint errors"]}),
-        json!({"id": "e", "steps": (0..11).map(|n| format!("Page {n} loads")).collect::<Vec<_>>()}),
+        json!({"id": "e", "steps": vec!["A page loads"; 11]}),
         json!({"id": "f", "title": "Build the entire dashboard", "acceptanceCriteria": good}),
     ];
     let project = healthy(RALPH_SH);
@@ -179,16 +207,19 @@ fn each_fault_of_a_story_is_found_at_its_line() {
     assert_eq!(
         found,
         [
-            "error no-criteria prd.json:3",
-            "error duplicate-id prd.json:4",
             "error dependency-cycle prd.json:1",
-            "warning no-patterns progress.txt:1",
             "warning unknown-dependency prd.json:2",
+            "warning no-criteria prd.json:3",
+            "warning duplicate-id prd.json:4",
             "warning generic-criteria prd.json:5",
             "warning large-story prd.json:6",
-            "warning large-story prd.json:7",
+            "warning no-patterns progress.txt:1",
         ]
     );
+    project
+        .ralph(&["doctor"])
+        .says("a -> b -> a")
+        .says("its title says");
     project
         .write(PRD, "{\n\"userStories\": [,]}")
         .ralph(&["doctor"])
@@ -223,6 +254,7 @@ fn a_hand_made_project_needs_no_configuration() {
         findings(&project),
         [
             "error missing-agent ralph.sh:3",
+            "warning missing-tool prompt.md:6",
             "warning missing-file AGENTS.md:1"
         ]
     );
@@ -270,4 +302,75 @@ fn brackets_in_a_spec_are_a_judgement_call() {
         findings(&project),
         ["warning placeholder specs/02-rows.md:3"]
     );
+}
+
+#[test]
+fn a_project_that_is_laid_out_its_own_way_has_no_false_findings() {
+    let project = healthy(LOOP_SH);
+    project.sh("rm -r specs; sed -i 's|specs/|openspec/specs/|' PROMPT_*.md");
+    project
+        .write(
+            "openspec/specs/search/spec.md",
+            "# Search and filter\n\nA member types a title and sees the books that match.\n",
+        )
+        .write("openspec/specs/_template.md", "[describe the topic]")
+        .write("PROMPT_unused.md", "Goal: [your goal]")
+        .write("AUDIENCE_JTBD.md", "[your audience]");
+    assert_eq!(findings(&project), [""; 0]);
+}
+
+#[test]
+fn a_prd_needs_no_prompt_and_its_criteria_may_be_assertions() {
+    let project = healthy(RALPH_SH);
+    let story = json!({"id": "a", "test": {"assertions": ["A loan is listed"]}});
+    project.write(PRD, json!({"stories": [story]}).to_string());
+    project.sh("rm scripts/ralph/prompt.md; echo '[your goal]' >PROMPT_plan.md");
+    assert_eq!(findings(&project), [""; 0]);
+    project.ralph(&["doctor"]).says("the built-in one");
+}
+
+#[test]
+fn repeats_are_folded_into_one_warning() {
+    let project = healthy(RALPH_SH);
+    let stories: Vec<Value> = (1..=98).map(|id| json!({ "id": id })).collect();
+    project.write(PRD, json!(stories).to_string());
+    assert_eq!(findings(&project), [format!("warning no-criteria {PRD}:1")]);
+    project.ralph(&["doctor"]).exits(0).says("and 97 more");
+}
+
+#[test]
+fn a_clean_result_lists_the_checks_and_its_notes_on_one_screen() {
+    let project = healthy(RALPH_SH);
+    project.write(
+        "AGENTS.md",
+        "## Validation\n```sh\ngrep -r test .\n```\n- Never run `touch x` by hand\n",
+    );
+    project.write(".ralph/runs/0001/001.log", "");
+    let log = project.root.join(".ralph/runs/0001/001.log");
+    std::fs::File::create(log)
+        .unwrap()
+        .set_len(300 << 20)
+        .unwrap();
+    let outcome = project
+        .ralph(&["doctor"])
+        .exits(0)
+        .says("Ready to loop")
+        .says("iteration:\n  grep -r test .\n\n")
+        .says("`touch x` is not run")
+        .says("old runs take 300 MiB")
+        .says("agent's word: 1 of 1");
+    assert!(outcome.stdout.lines().count() <= 24, "{}", outcome.stdout);
+}
+
+#[test]
+fn a_slip_in_a_file_is_explained_in_plain_words() {
+    let project = healthy(RALPH_SH);
+    project
+        .write("ralph.toml", "[loop]\nmax = \"5\"\n")
+        .write(PRD, "```json\n[{}]\n```\n")
+        .ralph(&["doctor"])
+        .exits(1)
+        .says("inside a Markdown fence")
+        .says("whole number")
+        .says("without quotes");
 }

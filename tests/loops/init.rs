@@ -2,8 +2,8 @@
 
 use crate::harness::{PRD, Sandbox};
 
-const EVERY_EXTRA: &str =
-    "interview,acceptance,llm-review,work-branches,slc,specs-audit,reverse-specs,sandbox";
+const EVERY_EXTRA: &str = "interview,acceptance,llm-review,work-branches,slc,specs-audit,reverse-specs,sandbox,\
+     review,github-actions";
 
 pub fn contents(project: &Sandbox) -> String {
     project.sh("find . -name .git -prune -o -type f -print0 | sort -z | xargs -0 cksum")
@@ -11,9 +11,11 @@ pub fn contents(project: &Sandbox) -> String {
 
 #[test]
 fn each_template_writes_its_files_once() {
-    let playbook = "loop.sh PROMPT_plan.md PROMPT_build.md IMPLEMENTATION_PLAN.md specs/README.md INTERVIEW.md \
-                    PROMPT_plan_work.md AUDIENCE_JTBD.md PROMPT_plan_slc.md src/lib/llm-review.ts sandbox/Dockerfile";
-    let prd = "scripts/ralph/{ralph.sh,ralph-once.sh,prompt.md,prd.json,progress.txt,ralph-{controller,worker}.md}";
+    let playbook = "loop.sh PROMPT_{plan,build,plan_work,plan_slc}.md IMPLEMENTATION_PLAN.md \
+                    specs/README.md INTERVIEW.md AUDIENCE_JTBD.md src/lib/llm-review.ts \
+                    sandbox/Dockerfile scripts/ralph/review.md .github/workflows/ralph.yml";
+    let prd = "scripts/ralph/{ralph.sh,ralph-once.sh,prompt.md,prd.json,progress.txt} \
+               scripts/ralph/ralph-{controller,worker}.md";
     for (template, extras, files) in [
         ("playbook", EVERY_EXTRA, playbook),
         ("prd", "interview,sandbox", prd),
@@ -24,7 +26,7 @@ fn each_template_writes_its_files_once() {
         project.sh(&format!(
             "ls AGENTS.md ralph.toml .git/HEAD {files} && test -x sandbox/run.sh"
         ));
-        project.sh(r"! grep -rE '\{\{|\{%' --exclude-dir=.git .");
+        project.sh(r"! grep -rE '\{\{|\{%' --exclude-dir=.git --exclude=ralph.yml .");
         let first = contents(&project);
         for again in [&arguments[..], &["init"], &["init", "--update"]] {
             let stdout = project.ralph(again).exits(0).stdout;
@@ -200,113 +202,6 @@ fn bad_input_is_refused_before_anything_is_written() {
 }
 
 #[test]
-fn the_real_commands_are_detected() {
-    let scripts = r#"{"scripts":{"test":"vitest","type-check":"tsc","lint":"eslint ."}}"#;
-    let cases: [(&[(&str, &str)], &str); 12] = [
-        (
-            &[("Cargo.toml", "[package]")],
-            "cargo test; cargo check --all-targets; cargo clippy --all-targets -- -D warnings",
-        ),
-        (
-            &[("package.json", scripts)],
-            "npm test; npm run type-check; npm run lint",
-        ),
-        (
-            &[("package.json", scripts), ("pnpm-lock.yaml", "")],
-            "pnpm test; pnpm run type-check; pnpm run lint",
-        ),
-        (
-            &[("package.json", scripts), ("bun.lock", "")],
-            "bun run test; bun run type-check; bun run lint",
-        ),
-        (
-            &[(
-                "package.json",
-                r#"{"packageManager":"yarn@4.1.0","scripts":{"lint":"x"}}"#,
-            )],
-            "yarn run lint",
-        ),
-        (
-            &[(
-                "package.json",
-                r#"{"scripts":{"test":"echo \"Error: no test specified\"","lint":"x"}}"#,
-            )],
-            "npm run lint",
-        ),
-        (
-            &[
-                ("pyproject.toml", "dev = ['pytest>=8', 'mypy', 'ruff']"),
-                ("uv.lock", ""),
-            ],
-            "uv run pytest; uv run mypy .; uv run ruff check .",
-        ),
-        (
-            &[
-                ("pyproject.toml", "[tool.poetry]\n# no ruff yet"),
-                ("tests/test_a.py", ""),
-            ],
-            "poetry run pytest",
-        ),
-        (
-            &[("requirements.txt", "pytest==8\nflake8")],
-            "pytest; flake8",
-        ),
-        (
-            &[("go.mod", "module m")],
-            "go test ./...; go build ./...; go vet ./...",
-        ),
-        (
-            &[(
-                "Makefile",
-                "lint := 1\n.PHONY: typecheck\nall test: x\n\tlint: no\n",
-            )],
-            "make test",
-        ),
-        (
-            &[("Makefile", "test:\nlint:\n"), ("pytest.ini", "")],
-            "pytest; make lint",
-        ),
-    ];
-    for (files, expected) in cases {
-        let project = Sandbox::empty();
-        files
-            .iter()
-            .for_each(|(path, text)| _ = project.write(path, text));
-        project.ralph(&["init"]).exits(0);
-        let guide = project.read("AGENTS.md");
-        let commands: Vec<_> = guide
-            .split_once("## Validation")
-            .unwrap()
-            .1
-            .split('`')
-            .skip(1)
-            .step_by(2)
-            .collect();
-        assert_eq!(commands.join("; "), expected);
-    }
-}
-
-#[test]
-fn source_folders_are_those_that_hold_code() {
-    let project = Sandbox::empty();
-    for path in [
-        "cmd/app/main.go",
-        "internal/a.go",
-        "vendor/b.go",
-        "web/node_modules/c.js",
-        "assets/logo.png",
-    ] {
-        project.write(path, "");
-    }
-    project.ralph(&["init"]).exits(0);
-    assert!(
-        project
-            .read("PROMPT_build.md")
-            .contains("The source is in `cmd/`, `internal/`.")
-    );
-}
-
-#[test]
 fn the_sandbox_passes_only_the_project_and_one_key() {
     let project = Sandbox::empty()
         .env("CODEX_API_KEY", "fake-key")
@@ -335,4 +230,30 @@ fn the_sandbox_passes_only_the_project_and_one_key() {
         .exits(2)
         .says("Export CODEX_API_KEY");
     assert!(project.read("sandbox/Dockerfile").contains("\nUSER node\n"));
+}
+
+#[test]
+fn a_link_out_of_the_project_is_not_written_through() {
+    let project = Sandbox::empty();
+    project.sh("echo Mine >../outside.md; ln -s ../outside.md AGENTS.md");
+    for arguments in [&["init", "--force"][..], &["init"]] {
+        project
+            .ralph(arguments)
+            .exits(2)
+            .says("outside the project");
+        assert_eq!(project.read("../outside.md"), "Mine\n");
+        assert_eq!(project.sh("ls -A"), "AGENTS.md");
+    }
+}
+
+#[test]
+fn the_prompts_ask_for_proofs() {
+    for (template, prompt) in [
+        ("playbook", "PROMPT_plan.md"),
+        ("prd", "scripts/ralph/prompt.md"),
+    ] {
+        let project = Sandbox::empty();
+        project.ralph(&["init", "--template", template]).exits(0);
+        assert!(project.read(prompt).contains("Proof: `"));
+    }
 }

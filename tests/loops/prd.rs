@@ -79,14 +79,19 @@ fn stories_and_criteria_become_json() {
         .exits(0)
         .says("Wrote prd.json: 2 of 2 stories open");
     let expected = json!({
-        "project": "Book loans", "branchName": "ralph/book-loans", "description": "Neighbours lend books.",
+        "project": "Book loans", "branchName": "ralph/book-loans",
+        "description": "Neighbours lend books.",
+        "context": {"Goals": "- Fewer lost books", "Non-Goals": "- Fines"},
         "userStories": [
-            {"id": "US-001", "title": "Lend a book", "description": "As a member, I lend a book.",
-             "acceptanceCriteria": ["The loan shows `due_at`, in local time", "Priority: shown as a badge"],
+            {"id": "US-001", "title": "Lend a book",
+             "description": "As a member, I lend a book.",
+             "acceptanceCriteria": ["The loan shows `due_at`, in local time",
+                                    "Priority: shown as a badge"],
              "priority": 1, "passes": false, "notes": ""},
-            {"id": "US-002", "title": "Return a book", "description": "As a member, I return it.",
-             "acceptanceCriteria": ["The loan closes"], "priority": 2, "passes": false, "notes": "",
-             "dependsOn": ["US-001"]},
+            {"id": "US-002", "title": "Return a book",
+             "description": "As a member, I return it.",
+             "acceptanceCriteria": ["The loan closes"],
+             "priority": 2, "passes": false, "notes": "", "dependsOn": ["US-001"]},
         ],
     });
     assert_eq!(project.read("prd.json"), format!("{expected:#}\n"));
@@ -102,12 +107,16 @@ fn stories_and_criteria_become_json() {
 fn stories_are_found_in_each_common_layout() {
     let layouts = [
         "# T\n## Goals\n- g\n## Lend\n- a\n## Return\n- b\n## Open questions\n- q\n",
-        "---\nowner: me\n---\n# T\n## Stories\n### Story 1: Lend\n- a\n### Story 2 - Return\n- b\n## Risks\n- r\n",
+        "---\nowner: me\n---\n# T\n## Stories\n### Story 1: Lend\n- a\n### Story 2 - Return\n\
+         - b\n## Risks\n- r\n",
         "# T\n## EP-1: Loans\n### [US-001] Lend\n- a\n### US-002 – Return\n- b\n",
         "# T\n## User stories\n### Loans\n#### 1.1 Lend\n- a\n#### 1.2 Return\n- b\n",
-        "# T\n## Plan\n- p\n## Lend\nIt covers:\n- x\n\nAcceptance criteria:\n- a\n## Return\n### Acceptance\n- b\n",
-        "# T\n## Lend\n- Priority: 1\n- Acceptance criteria:\n  - a\n## Return\n- Acceptance criteria:\n  - b\n- Priority: 2\n",
-        "# T\n## US-001: Lend\n- a\n```\n## US-009: Sample\n```\n## US-002: Return\n- b\n## FR-1: Rule\n",
+        "# T\n## Plan\n- p\n## Lend\nIt covers:\n- x\n\nAcceptance criteria:\n- a\n## Return\n\
+         ### Acceptance\n- b\n",
+        "# T\n## Lend\n- Priority: 1\n- Acceptance criteria:\n  - a\n## Return\n\
+         - Acceptance criteria:\n  - b\n- Priority: 2\n",
+        "# T\n## US-001: Lend\n- a\n```\n## US-009: Sample\n```\n## US-002: Return\n- b\n\
+         ## FR-1: Rule\n",
     ];
     for markdown in layouts {
         let project = Sandbox::empty();
@@ -126,8 +135,10 @@ fn stories_are_found_in_each_common_layout() {
 #[test]
 fn scenarios_are_criteria_and_a_heading_may_hold_the_priority() {
     let project = Sandbox::empty();
-    let markdown = "# T\n### User Story 1 - Lend (Priority: P2)\n**Acceptance Scenarios**:\n1. a\n2. Note: soon\n3. b\n\
-                    ### Edge cases\n- e\n### User Story 2 - Return (Priority: P1)\n```gherkin\nGiven a loan\nThen c\n```\n";
+    let markdown = "# T\n### User Story 1 - Lend (Priority: P2)\n**Acceptance Scenarios**:\n\
+         1. a\n2. Note: soon\n3. b\n\
+                    ### Edge cases\n- e\n### User Story 2 - Return (Priority: P1)\n```gherkin\n\
+         Given a loan\nThen c\n```\n";
     convert(&project, markdown).exits(0);
     let json = json_in(&project, "prd.json");
     let brief = |s: &Value| {
@@ -261,11 +272,167 @@ fn a_no_break_space_after_a_marker_loses_no_story() {
     let project = Sandbox::empty();
     project.write(
         "PRD.md",
-        "# Loans\n\n###\u{a0}US-1: Borrow\n\n-\u{a0}It costs 2\u{a0}€.\n\n### US-2: Return\n\n- b\n",
+        "# Loans\n\n###\u{a0}US-1: Borrow\n\n-\u{a0}It costs 2\u{a0}€.\n\n### US-2: Return\n\n\
+         - b\n",
     );
     project
         .ralph(&["prd", "PRD.md"])
         .exits(0)
         .says("2 of 2 stories");
     assert!(project.read("prd.json").contains("\"It costs 2\u{a0}€.\""));
+}
+
+fn edit_story(project: &Sandbox, index: usize, key: &str, value: Value) {
+    let mut json = json_in(project, "prd.json");
+    json["userStories"][index][key] = value;
+    project.write("prd.json", json.to_string());
+}
+
+fn field(project: &Sandbox, index: usize, key: &str) -> Value {
+    json_in(project, "prd.json")["userStories"][index][key].clone()
+}
+
+#[test]
+fn another_story_under_the_same_id_is_open_and_the_old_one_is_kept() {
+    let project = Sandbox::empty();
+    convert(
+        &project,
+        "# T\n## US-001: Lend\n- It is lent\n- Tests pass\n",
+    )
+    .exits(0);
+    pass_first(&project, "prd.json");
+    let before = project.read("prd.json");
+    convert(
+        &project,
+        "# T\n## US-001: Fine\n- It is fined\n- Tests pass\n",
+    )
+    .exits(0)
+    .says("US-001 Lend is not in the Markdown")
+    .says("prd.json.bak");
+    assert_eq!(stories(&project, "prd.json"), ["US-001 Fine false"]);
+    assert_eq!(project.read("prd.json.bak"), before);
+
+    pass_first(&project, "prd.json");
+    convert(&project, "# T\n## US-001: Fine\n- It is waived\n").says("open again");
+    assert_eq!(stories(&project, "prd.json"), ["US-001 Fine false"]);
+}
+
+#[test]
+fn what_was_typed_into_the_json_is_saved_before_it_goes() {
+    for (key, typed, warning) in [
+        (
+            "acceptanceCriteria",
+            json!(["The loan closes", "By hand"]),
+            "\"By hand\"",
+        ),
+        (
+            "acceptanceCriteria",
+            json!(["The loan closes Proof: `make a`"]),
+            "`make a`",
+        ),
+        ("description", json!("By hand"), ""),
+        ("priority", json!(9), ""),
+    ] {
+        let project = Sandbox::empty();
+        convert(&project, LOANS).exits(0);
+        edit_story(&project, 1, key, typed);
+        let before = project.read("prd.json");
+        convert(&project, LOANS)
+            .exits(0)
+            .says(warning)
+            .says("prd.json.bak");
+        assert_eq!(project.read("prd.json.bak"), before);
+    }
+}
+
+#[test]
+fn a_deleted_dependency_goes_and_one_added_by_hand_follows_its_story() {
+    let project = Sandbox::empty();
+    convert(&project, LOANS).exits(0);
+    let independent = LOANS.replace("**Depends on:** US-001", "");
+    convert(&project, &independent).says("lost the dependency on US-001");
+    assert_eq!(field(&project, 1, "dependsOn"), Value::Null);
+
+    edit_story(&project, 1, "dependsOn", json!(["US-001"]));
+    let renumbered = independent.replace("US-002", "US-003").replace(
+        "### US-001",
+        "### US-001: Join\n- A member joins\n### US-002",
+    );
+    for _ in 0..2 {
+        convert(&project, &renumbered).exits(0);
+        assert_eq!(field(&project, 2, "dependsOn"), json!(["US-002"]));
+    }
+}
+
+#[test]
+fn a_dependency_that_was_not_renumbered_with_its_story_is_pointed_out() {
+    let project = Sandbox::empty();
+    convert(&project, LOANS).exits(0);
+    let renumbered = LOANS.replace("US-002", "US-003").replace(
+        "### US-001",
+        "### US-001: Join\n- A member joins\n### US-002",
+    );
+    convert(&project, &renumbered).says("write US-002 there");
+}
+
+#[test]
+fn criteria_and_patterns_stay_as_they_were_written() {
+    let project = Sandbox::empty();
+    let criteria = ["pkg/__init__.py exports it", "2*3*4 gives 24"];
+    convert(
+        &project,
+        &format!("# A\n## US-1: Sum\n- {}\n", criteria.join("\n- ")),
+    )
+    .exits(0);
+    assert_eq!(field(&project, 0, "acceptanceCriteria"), json!(criteria));
+
+    let patterns = "## Codebase Patterns\r\n```sh\r\n# comment\r\n---\r\n```\r\n- Last\r\n";
+    let progress = format!("{patterns}## Log\r\nDone\r\n");
+    project.write("progress.txt", &progress);
+    convert(&project, LOANS).exits(0).says("Archived");
+    assert_eq!(project.read("progress.txt"), patterns);
+    assert_eq!(project.sh("cat archive/*/progress.txt"), progress.trim());
+}
+
+#[test]
+fn proofs_are_carried_over() {
+    let project = Sandbox::empty();
+    let markdown = "## US-1: Lend\n- It is lent. **Proof:** `t a_*_b`\n- It is due\n  \
+                    - Proof: `t due`\n\nProof: `t all`\n\nValidation commands:\n\
+                    ```sh\nt one\nt two\n```\n## US-2: Return\n- Back. Proof: by eye\n";
+    convert(&project, markdown)
+        .says("1 with a proof")
+        .says("US-2 has a proof that");
+    assert_eq!(
+        field(&project, 0, "acceptanceCriteria"),
+        json!(["It is lent. Proof: `t a_*_b`", "It is due Proof: `t due`"])
+    );
+    let commands = field(&project, 0, "validationCommands");
+    assert_eq!(commands, json!(["t all", "t one", "t two"]));
+    convert(&project, &markdown.replace("t two\n", "")).says("lost the proof `t two`");
+}
+
+#[test]
+fn the_sections_around_the_stories_are_carried_over_whole() {
+    let project = Sandbox::empty();
+    let table = "| Store | Why |\n|---|---|\n| SQLite | one_file |";
+    convert(
+        &project,
+        &format!("{LOANS}\n## Technical Considerations\n\n{table}\n"),
+    )
+    .exits(0);
+    let context = &json_in(&project, "prd.json")["context"];
+    assert_eq!(context["Technical Considerations"], table);
+}
+
+#[test]
+fn a_prd_that_links_out_of_the_project_is_not_written_through() {
+    let project = Sandbox::empty();
+    project.sh("touch ../outside.json; ln -s ../outside.json prd.json");
+    convert(&project, LOANS)
+        .exits(2)
+        .says("outside the project");
+    project
+        .ralph(&["prd", "loans.md", "--out", "../outside.json"])
+        .exits(0);
 }

@@ -114,3 +114,115 @@ fn a_hand_made_file_is_left_alone_and_a_later_format_is_refused() {
         .exits(2)
         .says("newer");
 }
+
+/// A copy of what the first release scaffolded. Its build prompt has been tuned.
+fn released(name: &str) -> Sandbox {
+    let project = Sandbox::empty();
+    let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/04ec911");
+    project.sh(&format!("cp -R '{fixtures}/{name}/.' . && git init -q"));
+    project
+}
+
+#[test]
+fn what_the_first_release_scaffolded_updates_cleanly() {
+    for (name, prompt, script) in [
+        ("playbook", PROMPT, "loop.sh"),
+        ("prd", "scripts/ralph/prompt.md", "scripts/ralph/ralph.sh"),
+    ] {
+        let project = released(name);
+        project.ralph(&["init", "--update"]).exits(0);
+        let prompt = project.read(prompt);
+        assert!(prompt.contains("YYYY-MM-DD") && prompt.contains("Proof:"));
+        assert!(project.read(script).contains("plumbing.sh"));
+        project.spawn(&["bash", script, "--help"]).wait().exits(0);
+        assert_eq!(project.sh("find . -name '*.bak' -o -name '*.new'"), "");
+
+        let updated = contents(&project);
+        project.ralph(&["init", "--update"]).exits(0);
+        assert_eq!(contents(&project), updated);
+    }
+}
+
+#[test]
+fn every_setting_of_the_first_release_outlasts_an_update() {
+    let project = released("settings");
+    let settings = project.read("ralph.toml");
+    project.ralph(&["init", "--update"]).exits(0);
+    assert_eq!(project.read("ralph.toml"), settings);
+    project
+        .ralph(&["doctor"])
+        .says("my-agent")
+        .says("  make test\n");
+}
+
+#[test]
+fn a_script_that_cannot_be_merged_stays_with_the_new_one_beside_it() {
+    let project = released("playbook");
+    let base = project.read(".ralph/base/loop.sh");
+    let yours = base.replace("run_checks() {", "run_checks() {\n  make fixtures");
+    project.write("loop.sh", &yours);
+    for _ in 0..2 {
+        project
+            .ralph(&["init", "--update"])
+            .exits(1)
+            .says("loop.sh.new");
+        assert_eq!(project.read("loop.sh"), yours);
+        assert_eq!(project.read(".ralph/base/loop.sh"), base);
+    }
+
+    project.sh("echo 'make fixtures' >>loop.sh.new");
+    project.ralph(&["init", "--update"]).exits(1);
+    project.sh("test -x loop.sh.new && mv loop.sh.new loop.sh");
+    project.ralph(&["init", "--update"]).exits(0);
+    assert!(project.read("loop.sh").ends_with("make fixtures\n"));
+    assert_eq!(project.sh("find . -name '*.new'"), "");
+}
+
+#[test]
+fn a_script_waits_for_the_shared_file_that_it_loads() {
+    let project = tuned(|text| text);
+    let shared = "scripts/ralph/plumbing.sh";
+    let older = project.read("loop.sh") + "echo older\n";
+    project
+        .write(shared, "echo ours\n")
+        .write(&format!(".ralph/base/{shared}"), "echo older\n")
+        .write("loop.sh", &older)
+        .write(".ralph/base/loop.sh", &older);
+    project
+        .ralph(&["init", "--update"])
+        .exits(1)
+        .says("plumbing.sh.new");
+    assert_eq!(project.read("loop.sh"), older);
+}
+
+#[test]
+fn an_update_from_a_subfolder_finds_the_project() {
+    let project = tuned(|text| text);
+    project.sh("mkdir -p src/deep && cd src/deep && ralph init --update --with interview");
+    assert!(project.has("INTERVIEW.md"));
+    assert_eq!(project.sh("ls -A src/deep"), "");
+}
+
+#[test]
+fn a_deleted_file_stays_deleted_until_init_is_run_again() {
+    let project = tuned(|text| text);
+    let files = "specs/README.md IMPLEMENTATION_PLAN.md ralph.toml";
+    project.sh(&format!("rm {files}"));
+    project
+        .ralph(&["init", "--update"])
+        .exits(0)
+        .says("you deleted it");
+    assert!(!files.split(' ').any(|file| project.has(file)));
+    project.ralph(&["init"]).exits(0);
+    assert!(files.split(' ').all(|file| project.has(file)));
+}
+
+#[test]
+fn an_update_over_an_unresolved_conflict_is_refused() {
+    let markers = "<<<<<<< ours\nMine\n=======\nNew\n>>>>>>> theirs\n4. Run";
+    let project = tuned(|text| text.replace("4. Run", markers));
+    let before = contents(&project);
+    let update = project.ralph(&["init", "--update", "--with", "acceptance"]);
+    update.exits(1).says("nothing was updated");
+    assert_eq!(contents(&project), before);
+}
