@@ -80,8 +80,32 @@ fn explain(message: &str) -> Diagnostic {
             "the keys here",
         ));
     }
-    Diagnostic::error(Rule::Config, message)
-        .help("correct this line, or remove it to get the default")
+    let usual_help = "correct this line, or remove it to get the default";
+    if message.starts_with("invalid ")
+        && let Some((found, expected)) = message.split_once(", expected ")
+    {
+        let wanted = in_plain_words(expected.trim());
+        let is_quoted = found.starts_with("invalid type: string");
+        let help = match expected.trim() {
+            "u8" | "u32" | "f64" | "a boolean" if is_quoted => "write it without quotes",
+            _ => usual_help,
+        };
+        return Diagnostic::error(Rule::Config, format!("this value must be {wanted}")).help(help);
+    }
+    Diagnostic::error(Rule::Config, message).help(usual_help)
+}
+
+/// `expected` is serde's name for a type.
+fn in_plain_words(expected: &str) -> &str {
+    match expected {
+        "u8" | "u32" | "usize" => "a whole number, 0 or more",
+        "f64" => "a number",
+        "a boolean" => "true or false",
+        "a string" | "path string" => "text in quotes",
+        "a sequence" => "a list in brackets, such as [\"a\", \"b\"]",
+        table if table.starts_with("struct ") => "a table, under a heading such as [loop]",
+        other => other,
+    }
 }
 
 /// What serde expects of a function that reads one key.
