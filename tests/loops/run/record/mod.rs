@@ -1,5 +1,10 @@
 //! The journal, and the commands that read it.
 
+mod logs;
+mod on_finish;
+mod released;
+mod report;
+
 use super::{HOLD, RUN, RUN_PRD, replay};
 use crate::harness::Sandbox;
 use serde_json::{Value, json};
@@ -22,7 +27,8 @@ fn status_tells_of_a_finished_run() {
             .all(|varying| fields.remove(*varying).is_some())
     );
     let expected = json!({
-        "run": 1, "state": "capped", "reason": "reached the cap of 1 iteration with work left", "verified": false,
+        "run": 1, "state": "capped", "verified": false,
+        "reason": "reached the cap of 1 iteration with work left",
         "mode": "build", "agent": "claude", "branch": "ralph/work", "iteration": 1, "max": 1,
         "progress": { "of": "stories", "total": 2, "left": 1 },
         "checks": [{ "command": "! cat broken 2>/dev/null", "passed": true }],
