@@ -1,19 +1,24 @@
-//! Turns a README into a page, and keeps the two in step.
+//! Turns a README into a page or a site, and keeps the two in step.
 //!
-//! Both files become the same kind of tree (`html`): the README through `markdown`, the old page
-//! through `page`. A tree reads as a row of `passages`, such as paragraphs, list items and code blocks.
-//! Matching the two rows tells `page` where each kept block goes, and tells `sync` what has drifted.
-//! `render` dresses the README's tree and serialises it once. `site` runs those steps for every page
-//! and returns a plan, which `build` writes, `check` compares and `preview` serves.
+//! A build has three stages. `load` does every read. `plan` takes those values and returns values:
+//! first every article, then the site's index, then the pages. `output` does every write. `check`
+//! compares in place of planning pages, and `preview` serves a plan in place of writing it.
+//!
+//! Both the README and its old page become the same kind of tree (`dom`), through `markdown` and
+//! `keep`. A tree reads as a row of passages (`format`), such as paragraphs, list items and code
+//! blocks. Matching the two rows (`align`) tells `keep` where each kept block goes, and tells
+//! `drift` what differs. `render` makes an article of the README's tree, and serialises it once.
 
 mod align;
 mod dom;
 mod drift;
 mod format;
 mod keep;
+pub mod load;
 mod markdown;
-mod parallel;
+pub mod output;
+pub mod plan;
 pub mod preview;
 mod render;
-pub mod site;
 pub mod site_index;
+pub mod workers;

@@ -6,67 +6,93 @@ use std::path::PathBuf;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Turn a README into index.html, keeping the page's HTML-ONLY blocks
-    #[command(
-        after_help = "Examples:\n  ralph-book build               Write index.html beside README.md\n  ralph-book build --out site    Write a site to upload"
-    )]
-    Build {
-        #[command(flatten)]
-        source: Source,
-        /// Write a whole site into this folder
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-        /// Replace a page that holds text of its own, after saving it as index.html.bak
-        #[arg(long)]
-        force: bool,
-        /// Fail on warnings, and write nothing
-        #[arg(long)]
-        strict: bool,
-    },
+    #[command(after_help = "Examples:
+  ralph-book build                            Write index.html beside README.md
+  ralph-book build --out site                 Write a site to upload
+  ralph-book build --out site --pages docs    The same, with every page under docs/")]
+    Build(Build),
     /// Report where the README and the page disagree; writes nothing
-    #[command(
-        after_help = "Examples:\n  ralph-book check\n  ralph-book check --strict --format github"
-    )]
-    Check {
-        #[command(flatten)]
-        source: Source,
-        /// Check the site in this folder
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-        /// Also demand the very bytes that build would write
-        #[arg(long)]
-        exact: bool,
-        /// Fail on warnings
-        #[arg(long)]
-        strict: bool,
-        /// How to print the findings
-        #[arg(long, value_enum, default_value_t)]
-        format: Format,
-    },
+    #[command(after_help = "Examples:
+  ralph-book check
+  ralph-book check --strict --format github")]
+    Check(Check),
     /// Refresh the README's file= code blocks from their files, then build
     #[command(after_help = "Example:\n  ralph-book sync")]
-    Sync {
-        #[command(flatten)]
-        source: Source,
-    },
-    /// Preview the page, and reload it on each save; writes nothing
+    Sync(Sync),
+    /// Preview the page or site, and reload it on each save; writes nothing
     #[command(after_help = "Example:\n  ralph-book serve --open")]
-    Serve {
-        #[command(flatten)]
-        source: Source,
-        /// 0 picks any free port [default: the first free one from 3000]
-        #[arg(long, value_name = "N")]
-        port: Option<u16>,
-        /// The address to listen on
-        #[arg(long, value_name = "H", default_value = "127.0.0.1")]
-        host: String,
-        /// Open the page in a browser
-        #[arg(long)]
-        open: bool,
-    },
+    Serve(Serve),
+}
+
+/// Which page or site a command is about.
+#[derive(clap::Args, Clone)]
+pub struct Subject {
+    /// A Markdown file or a folder [default: source in ralph.toml, else the README here]
+    pub path: Option<PathBuf>,
+    /// The folder of a whole site, in place of one page
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// More pages for the site: a Markdown file, a folder or a SUMMARY.md; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub pages: Vec<PathBuf>,
 }
 
 #[derive(clap::Args)]
-pub struct Source {
-    /// A Markdown file or a folder [default: source in ralph.toml, else the README here]
-    pub path: Option<PathBuf>,
+pub struct Build {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    pub options: BuildOptions,
+}
+
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct BuildOptions {
+    /// Replace a page that holds text of its own, after saving it as index.html.bak
+    #[arg(long)]
+    pub force: bool,
+    /// Fail on warnings, and write nothing
+    #[arg(long)]
+    pub strict: bool,
+    /// Say whether the build would succeed and lose nothing; write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// Also demand the very bytes that build would write
+    #[arg(long)]
+    pub exact: bool,
+    /// Fail on warnings
+    #[arg(long)]
+    pub strict: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct Sync {
+    #[command(flatten)]
+    pub subject: Subject,
+}
+
+#[derive(clap::Args)]
+pub struct Serve {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// 0 picks any free port [default: the first free one from 3000]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// The address to listen on
+    #[arg(long, value_name = "H", default_value = "127.0.0.1")]
+    pub host: String,
+    /// Open the page in a browser
+    #[arg(long)]
+    pub open: bool,
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, de::Error};
 use std::path::PathBuf;
 
 /// Paths are relative to the root.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Book {
     pub source: Option<PathBuf>,
@@ -25,6 +25,34 @@ pub struct Book {
     pub web_fonts: bool,
     pub css: Option<PathBuf>,
     pub theme: Option<PathBuf>,
+    #[serde(deserialize_with = "one_or_more")]
+    pub pages: Vec<PathBuf>,
+    /// Patterns, as in `.gitignore`.
+    #[serde(deserialize_with = "one_or_more")]
+    pub exclude: Vec<String>,
+    #[serde(rename = "static")]
+    pub static_folder: Option<PathBuf>,
+    /// A path or a full address, as are `icon` and `image`.
+    pub logo: Option<String>,
+    pub icon: Option<String>,
+    pub image: Option<String>,
+    pub head: Option<PathBuf>,
+    /// Whether a site has its pages' Markdown. It does unless this is `false`.
+    pub markdown: Option<bool>,
+}
+
+fn one_or_more<'de, D: Deserializer<'de>, T: From<String>>(input: D) -> Field<'de, Vec<T>, D> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a text in quotes, or a list of them")]
+    enum Texts {
+        One(String),
+        More(Vec<String>),
+    }
+    let texts = match Texts::deserialize(input)? {
+        Texts::One(text) => vec![text],
+        Texts::More(texts) => texts,
+    };
+    Ok(texts.into_iter().map(T::from).collect())
 }
 
 fn heading_level<'de, D: Deserializer<'de>>(input: D) -> Field<'de, Option<u8>, D> {

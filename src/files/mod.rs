@@ -4,12 +4,12 @@ mod private;
 mod read;
 mod write;
 
-pub use private::is_private;
+pub use private::{holds_private_key, is_private, is_private_key_file};
 pub use read::{
-    Encoding, Saved, lenient_text, read_saved, read_saved_up_to, read_text, read_text_up_to,
+    Encoding, Saved, ensure_within_limit, lenient_text, read_saved, read_saved_up_to, read_text, read_text_up_to,
     with_lf,
 };
-pub use write::{Change, Content, Snapshot, Writer, back_up, write_atomic};
+pub use write::{Change, Content, Snapshot, Writer, back_up, remove_temporary_files, write_atomic};
 
 use crate::diagnostic::{Diagnostic, Rule};
 use std::path::{Component, Path, PathBuf};

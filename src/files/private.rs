@@ -1,14 +1,28 @@
-//! Tells keys and credentials by their paths. The book never publishes one, and a loop never
-//! pushes one.
+//! Tells keys and credentials by their paths and content. The book never publishes one, and a loop
+//! never pushes one.
 
+use memchr::memmem;
+use std::fs;
 use std::path::Path;
 
 /// Nothing in these folders is for other eyes.
-const FOLDERS: [&str; 7] = [
-    ".git", ".ssh", ".aws", ".azure", ".gnupg", ".kube", ".docker",
+const FOLDERS: [&str; 4] = [".git", ".ssh", ".gnupg", ".env"];
+
+/// Projects also keep their Dockerfiles and pipelines in some of these folders.
+const IN_FOLDERS: [&str; 8] = [
+    ".aws/cli/",
+    ".aws/config/",
+    ".aws/sso/",
+    ".azure/accesstokens.json/",
+    ".azure/msal_token_cache.json/",
+    ".config/gh/hosts.yml/",
+    ".docker/config.json/",
+    ".kube/config/",
 ];
 
-const NAMES: [&str; 15] = [
+const NAMES: [&str; 23] = [
+    ".dev.vars",
+    ".dockercfg",
     ".envrc",
     ".git-credentials",
     ".htpasswd",
@@ -17,6 +31,9 @@ const NAMES: [&str; 15] = [
     ".npmrc",
     ".pgpass",
     ".pypirc",
+    ".s3cfg",
+    ".vault-token",
+    "application_default_credentials.json",
     "credentials",
     "credentials.json",
     "credentials.toml",
@@ -24,9 +41,12 @@ const NAMES: [&str; 15] = [
     "id_ecdsa",
     "id_ed25519",
     "id_rsa",
+    "kubeconfig",
+    "secrets.json",
+    "secrets.toml",
 ];
 
-const ENDINGS: [&str; 9] = [
+const ENDINGS: [&str; 10] = [
     ".env",
     ".jks",
     ".kdbx",
@@ -36,6 +56,7 @@ const ENDINGS: [&str; 9] = [
     ".pem",
     ".pfx",
     ".ppk",
+    ".tfstate",
 ];
 
 /// A name with one of these parts, such as `.env.example`, is there to be copied and filled in.
@@ -45,7 +66,9 @@ const SAMPLE_WORDS: [&str; 4] = ["example", "sample", "template", "dist"];
 pub fn is_private(path: &Path) -> bool {
     let lower = path.to_string_lossy().to_lowercase();
     let parts: Vec<&str> = lower.split(['/', '\\']).collect();
-    if parts.iter().any(|part| FOLDERS.contains(part)) {
+    let enclosed = format!("/{}/", parts.join("/"));
+    let is_within = |known: &&str| enclosed.contains(&format!("/{known}"));
+    if parts.iter().any(|part| FOLDERS.contains(part)) || IN_FOLDERS.iter().any(is_within) {
         return true;
     }
     let name = parts.last().copied().unwrap_or_default();
@@ -56,4 +79,26 @@ pub fn is_private(path: &Path) -> bool {
     NAMES.contains(&name)
         || name.starts_with(".env.")
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether `bytes` hold a private key in PEM form, also within JSON. To mention one is not enough.
+pub fn holds_private_key(bytes: &[u8]) -> bool {
+    // An encrypted key has a few lines of headers before its first line of Base64.
+    const HEADERS: usize = 300;
+    const LINE_OF_KEY: usize = 64;
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
+    let mut markers = memmem::find_iter(bytes, b"-----BEGIN ");
+    markers.any(|start| {
+        let opening = &bytes[start..bytes.len().min(start + HEADERS)];
+        let label = &opening[..opening.len().min(50)];
+        let mut runs = opening.split(|byte| !is_base64(byte));
+        memmem::find(label, b"PRIVATE KEY").is_some() && runs.any(|run| run.len() >= LINE_OF_KEY)
+    })
+}
+
+/// The same for a file, if it is small enough to be a key or the settings around one.
+pub fn is_private_key_file(file: &Path) -> bool {
+    const LARGEST: u64 = 32 << 10;
+    fs::metadata(file).is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
+        && fs::read(file).is_ok_and(|bytes| holds_private_key(&bytes))
 }

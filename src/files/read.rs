@@ -109,13 +109,19 @@ fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
             .in_file(path)
             .help("name a text file"));
     }
-    if metadata.len() > limit_mib << 20 {
+    ensure_within_limit(path, metadata.len(), limit_mib)?;
+    fs::read(path).map_err(unreadable)
+}
+
+/// `length` is in bytes.
+pub fn ensure_within_limit(path: &Path, length: u64, limit_mib: u64) -> Result<()> {
+    if length > limit_mib << 20 {
         let message = format!("this file is over the limit of {limit_mib} MiB");
         return Err(Diagnostic::error(Rule::TooLarge, message)
             .in_file(path)
             .help("split it into smaller files"));
     }
-    fs::read(path).map_err(unreadable)
+    Ok(())
 }
 
 fn decode(bytes: Vec<u8>, path: &Path) -> Result<(String, Encoding)> {

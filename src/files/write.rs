@@ -9,9 +9,11 @@ use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
+
+const TEMPORARY_PREFIX: &str = ".ralph-tmp";
 
 /// What was at a path when it was read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,6 +97,16 @@ impl Writer {
         self.inputs.insert(resolved(input));
     }
 
+    /// The same, for a path that is already canonical.
+    pub fn protect_real(&mut self, input: &Path) {
+        self.inputs.insert(input.into());
+    }
+
+    /// Whether the file at the canonical `path` is an input.
+    pub fn protects(&self, path: &Path) -> bool {
+        self.inputs.contains(path)
+    }
+
     /// Says whether `apply` would refuse, so that a command can find out before it writes anything.
     pub fn check(&self, change: &Change<'_>) -> Result<()> {
         let target = self.target(change.path)?;
@@ -103,10 +115,26 @@ impl Writer {
 
     /// Carries out a change, and gives the backup's path if it made one. A file keeps its mode.
     pub fn apply(&self, change: &Change<'_>) -> Result<Option<PathBuf>> {
+        self.carry_out(change, |file| file.as_file().sync_data())
+    }
+
+    /// The same, without waiting for the disk: for what can be made again if the machine crashes.
+    pub fn apply_without_sync(&self, change: &Change<'_>) -> Result<Option<PathBuf>> {
+        self.carry_out(change, |_| Ok(()))
+    }
+
+    fn carry_out(
+        &self,
+        change: &Change<'_>,
+        before_rename: impl Fn(&NamedTempFile) -> io::Result<()>,
+    ) -> Result<Option<PathBuf>> {
         let path = change.path;
         let target = self.target(path)?;
         let unwritable = |error| io_error("write", path, &error);
         let staged = stage(&target, change.content).map_err(unwritable)?;
+        if let Some(file) = &staged {
+            before_rename(file).map_err(unwritable)?;
+        }
         let mut backup = None;
         if change.back_up && change.seen != Snapshot::Absent {
             backup = Some(back_up(path)?);
@@ -168,9 +196,21 @@ fn changed(path: &Path) -> Diagnostic {
 /// Replaces a file of the program's own, such as a run's record, without a [`Writer`]'s care.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = resolved(path);
-    stage_from(&target, bytes)
-        .and_then(|file| replace(&target, file))
-        .map_err(|error| io_error("write", path, &error))
+    let unwritable = |error| io_error("write", path, &error);
+    let file = stage_from(&target, bytes).map_err(unwritable)?;
+    file.as_file().sync_data().map_err(unwritable)?;
+    replace(&target, file).map_err(unwritable)
+}
+
+/// Removes from `folder` what a killed process had not yet put in place.
+pub fn remove_temporary_files(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if name.to_string_lossy().starts_with(TEMPORARY_PREFIX) {
+            // One that stays does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Copies a file to `NAME.bak`, or to `NAME.bak.1` and so on: never over an earlier backup.
@@ -183,6 +223,7 @@ fn copy_to_free_name(path: &Path) -> io::Result<PathBuf> {
     let mut copy = stage_from(path, &original)?;
     copy.as_file()
         .set_permissions(original.metadata()?.permissions())?;
+    copy.as_file().sync_data()?;
     let mut backup = path.with_added_extension("bak");
     let mut number = 0;
     loop {
@@ -209,14 +250,14 @@ fn stage(target: &Path, content: Content<'_>) -> io::Result<Option<NamedTempFile
 /// A complete temporary file beside `target`, so that a rename can put it in place.
 fn stage_from(target: &Path, mut content: impl io::Read) -> io::Result<NamedTempFile> {
     let folder = parent(target);
-    fs::create_dir_all(folder)?;
+    if !folder.is_dir() {
+        fs::create_dir_all(folder)?;
+    }
     // Opened here because tempfile's own mode, 0600, ignores the umask.
     let mut file = tempfile::Builder::new()
-        .prefix(".ralph-tmp")
+        .prefix(TEMPORARY_PREFIX)
         .make_in(folder, |path| File::create_new(path))?;
     io::copy(&mut content, file.as_file_mut())?;
-    file.flush()?;
-    file.as_file().sync_data()?;
     Ok(file)
 }
 

@@ -2,12 +2,14 @@
 
 mod watch;
 
-use super::site::{self, Body, HOME, Memory, Project, Purpose};
+use super::load::{self, Project};
+use super::plan::{self, Body, Output};
+use super::site_index::HOME;
+use super::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::http::{LONG_POLL, Request, Response};
 use serde_json::json;
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
@@ -40,39 +42,43 @@ impl Preview {
     /// Builds now, and again whenever an input changes, until `stop` is set.
     pub fn keep_fresh(
         &self,
-        path: Option<&Path>,
-        first: Project,
+        first: &Project,
         stop: &AtomicBool,
         report: impl Fn(Report),
     ) -> Result<()> {
-        let mut memory = Memory::default();
+        let mut planned = plan::Cache::default();
         let mut watcher = watch::Watcher::new()?;
-        memory.inputs.extend([
-            first.readme.clone(),
-            first.root.join(crate::config::FILE_NAME),
-        ]);
-        watcher.follow(&memory.inputs, SystemTime::now());
+        let settings = first.root.join(crate::config::FILE_NAME);
+        let mut inputs = [first.readme.clone(), settings].into();
+        watcher.follow(&inputs, SystemTime::now());
         let mut is_due = true;
         while !stop.load(Ordering::Relaxed) {
             if !is_due {
-                is_due = watcher.wait(&memory.inputs);
+                is_due = watcher.wait(&inputs);
                 continue;
             }
             let started = SystemTime::now();
-            let problems = self.rebuild(path, &mut memory);
+            let mut loaded = load::Cache::default();
+            let problems = self.rebuild(first, &mut loaded, &mut planned);
+            inputs.extend(loaded.paths());
             report(Report {
                 problems,
                 took: started.elapsed().unwrap_or_default(),
             });
-            is_due = watcher.follow(&memory.inputs, started);
+            is_due = watcher.follow(&inputs, started);
         }
         self.changed.notify_all();
         Ok(())
     }
 
-    fn rebuild(&self, path: Option<&Path>, memory: &mut Memory) -> Vec<Diagnostic> {
-        let plan = Project::open(path, None)
-            .and_then(|project| site::plan(&project, Purpose::Build, memory));
+    fn rebuild(&self, first: &Project, loaded: &mut load::Cache, planned: &mut plan::Cache) -> Vec<Diagnostic> {
+        let plan = Project::open(&first.request).and_then(|project| {
+            let inputs = load::load(&project, loaded, &Workers::default())?;
+            let mut plan = plan::pages(&inputs, planned, &Workers::default())?;
+            let extras: Vec<Output> = plan::extras(&inputs, &plan);
+            plan.outputs.extend(extras);
+            Ok(plan)
+        });
         let (outputs, problems) = match plan {
             Ok(plan) => (Some(plan.outputs), [plan.findings, plan.refusals].concat()),
             Err(error) => (None, vec![error]),
@@ -95,7 +101,7 @@ impl Preview {
             state.files = Arc::new(
                 outputs
                     .into_iter()
-                    .map(|output| (output.path, output.body))
+                    .map(|output| (output.address, output.body))
                     .collect(),
             );
             state.build = state.turn;
@@ -147,8 +153,8 @@ impl Preview {
             )
         };
         match files.get(&path) {
-            Some(Body::Page { html, .. }) => page(html),
-            Some(Body::Text(text)) => Response::file(&path, text.as_str()),
+            Some(Body::Page(planned)) => page(&planned.html),
+            Some(Body::Bytes(bytes)) => Response::file(&path, bytes.clone()),
             // The file may have become a link to somewhere else since the build.
             Some(Body::Copy(file)) if file.canonicalize().is_ok_and(|now| now == *file) => {
                 std::fs::read(file).map_or_else(

@@ -1,19 +1,19 @@
 //! `serve`: the preview, and what it says in the terminal.
 
+use crate::book::load::{Project, Request};
 use crate::book::preview::{Preview, Report};
-use crate::book::site::Project;
+use crate::cli::book::Serve;
 use crate::commands::{Exit, output, until_signalled};
 use crate::diagnostic::{Result, shown};
 use crate::http::Server;
 use std::cell::RefCell;
-use std::path::Path;
 use std::sync::atomic::Ordering;
 
 const USUAL_PORT: u16 = 3000;
 
-pub fn run(path: Option<&Path>, host: &str, port: Option<u16>, open: bool) -> Result<Exit> {
-    let project = Project::open(path, None)?;
-    let server = Server::bind(host, port, USUAL_PORT)?;
+pub fn run(request: &Request, arguments: &Serve) -> Result<Exit> {
+    let project = Project::open(request)?;
+    let server = Server::bind(&arguments.host, arguments.port, USUAL_PORT)?;
     let preview = Preview::default();
     until_signalled(|stop| {
         output::out(format!(
@@ -21,7 +21,7 @@ pub fn run(path: Option<&Path>, host: &str, port: Option<u16>, open: bool) -> Re
             shown(&project.readme),
             server.url()
         ));
-        if open && let Err(error) = open::that_detached(server.url()) {
+        if arguments.open && let Err(error) = open::that_detached(server.url()) {
             output::err(format!("Could not open a browser: {error}"));
         }
         let last_problems = RefCell::new(None);
@@ -41,7 +41,7 @@ pub fn run(path: Option<&Path>, host: &str, port: Option<u16>, open: bool) -> Re
         };
         std::thread::scope(|scope| {
             scope.spawn(|| server.run(stop, |request| preview.answer(request)));
-            let result = preview.keep_fresh(path, project, stop, tell);
+            let result = preview.keep_fresh(&project, stop, tell);
             stop.store(true, Ordering::Relaxed);
             result
         })

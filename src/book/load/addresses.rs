@@ -1,0 +1,77 @@
+//! Gives each page its address in the site: the one that it already has, whatever the order of the
+//! links to it.
+
+use super::disk::Reader;
+use super::markdown_file::MarkdownFile;
+use super::old_pages::{is_built_from, read_at};
+use crate::book::dom::urls;
+use crate::book::site_index::HOME;
+use crate::diagnostic::Result;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+/// One for each of `files`, whose first is the README.
+pub fn assign(reader: &mut Reader<'_>, files: &[Arc<MarkdownFile>]) -> Result<Vec<String>> {
+    let mut rivals: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (number, markdown) in files.iter().enumerate().skip(1) {
+        let wanted = page_address(&reader.project.address_of(&markdown.found.path));
+        rivals.entry(wanted).or_default().push(number);
+    }
+    let mut addresses = vec![String::new(); files.len()];
+    addresses[0] = HOME.into();
+    let mut taken = HashSet::from([HOME.to_owned()]);
+    let path_of = |number: usize| files[number].found.path.as_str();
+
+    for (wanted, numbers) in &rivals {
+        let second_choice = next_choice(wanted);
+        if numbers.len() == 1 && !reader.disk.list.has_page(&second_choice) {
+            continue;
+        }
+        for choice in choices(wanted).take(numbers.len() + 1) {
+            let Some(old) = read_at(reader, &choice)?.0 else {
+                continue;
+            };
+            let is_owner = |&&number: &&usize| {
+                addresses[number].is_empty() && is_built_from(&old.page, path_of(number))
+            };
+            if let Some(&owner) = numbers.iter().find(is_owner)
+                && taken.insert(choice.clone())
+            {
+                addresses[owner] = choice;
+            }
+        }
+    }
+    for (wanted, mut numbers) in rivals {
+        numbers.retain(|&number| addresses[number].is_empty());
+        numbers.sort_by_key(|&number| (!is_readme(path_of(number)), path_of(number)));
+        for number in numbers {
+            let free = choices(&wanted).find(|choice| taken.insert(choice.clone()));
+            addresses[number] = free.unwrap_or_default();
+        }
+    }
+    Ok(addresses)
+}
+
+fn choices(wanted: &str) -> impl Iterator<Item = String> {
+    std::iter::successors(Some(wanted.to_owned()), |last| Some(next_choice(last)))
+}
+
+/// `a.html`, then `a.md.html`.
+fn next_choice(address: &str) -> String {
+    format!("{}.md.html", address.trim_end_matches(".html"))
+}
+
+/// That of the page for a Markdown file which, as a plain file, would have the address `markdown`.
+pub fn page_address(markdown: &str) -> String {
+    if is_readme(markdown) {
+        return urls::join(urls::folder_of(markdown), HOME).unwrap_or_default();
+    }
+    let stem = markdown.rsplit_once('.').map_or(markdown, |(stem, _)| stem);
+    format!("{stem}.html")
+}
+
+fn is_readme(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    stem.eq_ignore_ascii_case("readme")
+}

@@ -1,0 +1,132 @@
+//! Remembers what was loaded and which paths it came from, so that a later load reads only what
+//! has changed.
+
+use super::disk::{Disk, Reader, Trail};
+use super::{Look, MarkdownFile, OldPages, Project, SiteList};
+use crate::diagnostic::Result;
+use crate::files;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+#[derive(Default)]
+pub struct Cache {
+    /// What all that is remembered depends on.
+    basis: Option<(Project, Arc<SiteList>)>,
+    pub(super) markdown: Memo<MarkdownFile>,
+    pub(super) old_pages: Memo<OldPages>,
+    pub(super) look: Memo<Look>,
+    /// What the last load looked at for results that it did not keep.
+    pub(super) loose: Mutex<Trail>,
+    /// By real path.
+    pub(super) pretended: HashMap<PathBuf, String>,
+}
+
+impl Cache {
+    /// Has the next load take `text` for what `file` holds, to try an edit before it is written.
+    pub fn pretend(&mut self, file: &Path, text: String) {
+        let real = files::resolved(file);
+        self.forget(&[file.into(), real.clone()]);
+        self.pretended.insert(real, text);
+    }
+
+    /// Has the next load read again whatever depends on these files or folders.
+    pub fn forget(&mut self, changed: &[PathBuf]) {
+        let stays = |trail: &Trail| !changed.iter().any(|path| trail.is_touched_by(path));
+        self.markdown.retain(stays);
+        self.old_pages.retain(stays);
+        self.look.retain(stays);
+    }
+
+    /// Every path that was read or looked for, also by a load that failed, and each of `folders`.
+    pub fn paths(&self) -> BTreeSet<PathBuf> {
+        let mut paths = Vec::new();
+        self.visit_trails(|trail| paths.extend(trail.files.iter().chain(&trail.folders).cloned()));
+        paths.into_iter().collect()
+    }
+
+    /// The folders that were listed. A new entry in one of them may change the result.
+    pub fn folders(&self) -> BTreeSet<PathBuf> {
+        let mut folders = BTreeSet::new();
+        self.visit_trails(|trail| folders.extend(trail.folders.iter().cloned()));
+        folders
+    }
+
+    fn visit_trails(&self, mut visitor: impl FnMut(&Trail)) {
+        self.markdown.visit(&mut visitor);
+        self.old_pages.visit(&mut visitor);
+        self.look.visit(&mut visitor);
+        visitor(&locked(&self.loose));
+    }
+
+    pub(super) fn start_load(&mut self, project: &Project, list: &Arc<SiteList>) {
+        let basis = Some((project.clone(), Arc::clone(list)));
+        if self.basis != basis {
+            *self = Self {
+                basis,
+                pretended: std::mem::take(&mut self.pretended),
+                ..Self::default()
+            };
+        }
+        self.loose = Mutex::default();
+    }
+}
+
+struct Remembered<T> {
+    value: Arc<T>,
+    trail: Trail,
+}
+
+pub struct Memo<T>(Mutex<HashMap<String, Remembered<T>>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Memo<T> {
+    pub fn get(&self, key: &str) -> Option<Arc<T>> {
+        let entries = locked(&self.0);
+        entries.get(key).map(|entry| Arc::clone(&entry.value))
+    }
+
+    /// Keeps `value` until something that `reader` looked at changes.
+    pub fn keep(&self, key: &str, value: T, mut reader: Reader<'_>) -> Arc<T> {
+        let value = Arc::new(value);
+        let entry = Remembered {
+            value: Arc::clone(&value),
+            trail: std::mem::take(&mut reader.trail),
+        };
+        locked(&self.0).insert(key.into(), entry);
+        value
+    }
+
+    pub fn get_or_read(
+        &self,
+        key: &str,
+        disk: &Disk<'_>,
+        read: impl FnOnce(&mut Reader<'_>) -> Result<T>,
+    ) -> Result<Arc<T>> {
+        if let Some(value) = self.get(key) {
+            return Ok(value);
+        }
+        let mut reader = disk.reader();
+        let value = read(&mut reader)?;
+        Ok(self.keep(key, value, reader))
+    }
+
+    fn retain(&self, stays: impl Fn(&Trail) -> bool) {
+        locked(&self.0).retain(|_, entry| stays(&entry.trail));
+    }
+
+    fn visit(&self, visitor: &mut impl FnMut(&Trail)) {
+        for entry in locked(&self.0).values() {
+            visitor(&entry.trail);
+        }
+    }
+}
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,315 @@
+//! The only way that a load reaches the project's files. It keeps within the root, leaves secrets
+//! alone, and notes every path that it looks at.
+
+use super::cache::{Cache, locked};
+use super::ignored::Ignored;
+use super::list::{SiteList, checksum_at};
+use super::pictures::{self, Size};
+use super::project::{FOLDER_PAGES, Project, path_below};
+use crate::book::dom::urls;
+use crate::config;
+use crate::diagnostic::{Diagnostic, Result, Rule, Severity};
+use crate::files::{self, Saved};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+/// For a page, a style sheet, or the file of a `file=` block.
+pub const MAX_TEXT_MIB: u64 = 128;
+
+/// A file that may be published.
+#[derive(Debug, PartialEq)]
+pub struct ProjectFile {
+    /// As it was reached, which may be through a link.
+    pub path: String,
+    pub real: PathBuf,
+    pub is_ignored: bool,
+    /// That of a picture.
+    pub size: Option<Size>,
+}
+
+/// What an address in a document names.
+#[derive(Clone)]
+pub enum Found {
+    File(Arc<ProjectFile>),
+    /// With its path, as has `Missing`.
+    Folder(String),
+    Missing(String),
+    /// Something that an earlier build generated, with its address.
+    Built(String),
+    Outside,
+    Private,
+}
+
+pub struct Disk<'a> {
+    pub project: &'a Project,
+    pub list: &'a SiteList,
+    pub cache: &'a Cache,
+    pub ignored: Ignored,
+    found: Mutex<HashMap<String, Found>>,
+}
+
+/// What one result depends on.
+#[derive(Default)]
+pub struct Trail {
+    pub files: Vec<PathBuf>,
+    /// Those whose entries were listed.
+    pub folders: Vec<PathBuf>,
+}
+
+/// Reads for one result.
+pub struct Reader<'a> {
+    pub disk: &'a Disk<'a>,
+    pub project: &'a Project,
+    pub trail: Trail,
+}
+
+impl Trail {
+    pub fn is_touched_by(&self, changed: &Path) -> bool {
+        // Comparing bytes first spares taking thousands of paths apart on each save.
+        let start = changed.as_os_str().as_encoded_bytes();
+        let is_within = |path: &PathBuf| {
+            path.as_os_str().as_encoded_bytes().starts_with(start) && path.starts_with(changed)
+        };
+        let holds_it = |folder: &PathBuf| changed.parent() == Some(folder);
+        self.files.iter().chain(&self.folders).any(is_within) || self.folders.iter().any(holds_it)
+    }
+}
+
+impl<'a> Disk<'a> {
+    pub fn new(project: &'a Project, list: &'a SiteList, cache: &'a Cache) -> Self {
+        Self {
+            project,
+            list,
+            cache,
+            ignored: Ignored::new(&project.root),
+            found: Mutex::default(),
+        }
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader {
+            disk: self,
+            project: self.project,
+            trail: Trail::default(),
+        }
+    }
+
+    fn find(&self, path: &str) -> Found {
+        if let Some(found) = locked(&self.found).get(path) {
+            return found.clone();
+        }
+        let found = self.look_up(path);
+        locked(&self.found).insert(path.into(), found.clone());
+        found
+    }
+
+    fn look_up(&self, path: &str) -> Found {
+        let root = &self.project.root;
+        let Ok(real) = root.join(path).canonicalize() else {
+            return Found::Missing(path.into());
+        };
+        let Ok(real_path) = real.strip_prefix(root) else {
+            return Found::Outside;
+        };
+        if files::is_private(real_path) || files::is_private(Path::new(path)) {
+            return Found::Private;
+        }
+        match real.metadata() {
+            Ok(metadata) if metadata.is_dir() => return Found::Folder(path.into()),
+            Ok(metadata) if metadata.is_file() => {}
+            _ => return Found::Missing(path.into()),
+        }
+        if let Some(address) = self.written_at(&real)
+            && !self.list.originals.contains_key(&address)
+        {
+            return Found::Built(address);
+        }
+        let mut size = None;
+        // A page may well show what a key looks like.
+        if !is_markdown(path) {
+            size = pictures::size(&real);
+            if size.is_none() && files::is_private_key_file(&real) {
+                return Found::Private;
+            }
+        }
+        Found::File(Arc::new(ProjectFile {
+            path: path.into(),
+            is_ignored: self.ignored.covers(&real),
+            size,
+            real,
+        }))
+    }
+
+    /// The address of `file`, if a build wrote it and nobody has made it their own since.
+    pub fn written_at(&self, file: &Path) -> Option<String> {
+        let out = self.project.out.as_ref()?;
+        if !file.starts_with(out) {
+            return None;
+        }
+        let address = path_below(out, file);
+        is_written(self.list, &address, file).then_some(address)
+    }
+}
+
+pub fn is_written(list: &SiteList, address: &str, file: &Path) -> bool {
+    if !list.has(address) {
+        return false;
+    }
+    list.has_page(address) || checksum_at(file).is_ok_and(|sum| list.vouches_for(address, &sum))
+}
+
+impl Reader<'_> {
+    /// `typed` as it is written in a document in `folder`.
+    pub fn find(&mut self, folder: &str, typed: &str) -> Found {
+        let Some(path) = urls::join(folder, typed) else {
+            return Found::Outside;
+        };
+        let found = self.disk.find(&path);
+        let file = self.project.root.join(&path);
+        if let Found::File(found) = &found
+            && found.real != file
+        {
+            self.trail.files.push(found.real.clone());
+        }
+        self.trail.files.push(file);
+        found
+    }
+
+    /// The README or index of the folder at `path`.
+    pub fn folder_page(&mut self, path: &str) -> Option<Arc<ProjectFile>> {
+        let folder = self.project.root.join(path);
+        for name in FOLDER_PAGES {
+            self.trail.files.push(folder.join(name));
+            if let Some(file) = files::find(&folder, name)
+                && self.disk.written_at(&file).is_none()
+                && let Found::File(page) = self.find("", &self.project.path_of(&file))
+            {
+                return Some(page);
+            }
+        }
+        None
+    }
+
+    pub fn read(&mut self, file: &Path, limit_mib: u64) -> Result<Saved> {
+        self.trail.files.push(file.into());
+        let mut saved = files::read_saved_up_to(file, limit_mib)?;
+        let pretended = &self.disk.cache.pretended;
+        if !pretended.is_empty()
+            && let Some(text) = pretended.get(&files::resolved(file))
+        {
+            let length = saved.encoding.encode(text).len();
+            files::ensure_within_limit(file, length as u64, limit_mib)
+                .map_err(|error| error.detail("it would be, after this command's edits"))?;
+            saved.text = text.clone();
+        }
+        Ok(saved)
+    }
+
+    /// With LF line ends.
+    pub fn read_text(&mut self, file: &Path) -> Result<String> {
+        Ok(files::with_lf(self.read(file, MAX_TEXT_MIB)?.text))
+    }
+
+    /// What a key of `[book]` names.
+    pub fn configured(&mut self, path: &Path) -> Found {
+        self.find("", &self.project.path_of(path))
+    }
+
+    pub fn configured_file(&mut self, key: &str, path: &Path) -> Result<Arc<ProjectFile>> {
+        match self.configured(path) {
+            Found::File(file) => Ok(file),
+            other => Err(self.wrong_key(key, path, &other, "a file")),
+        }
+    }
+
+    pub fn configured_folder(&mut self, key: &str, path: &Path) -> Result<PathBuf> {
+        match self.configured(path) {
+            Found::Folder(folder) => Ok(self.project.root.join(folder)),
+            other => Err(self.wrong_key(key, path, &other, "a folder")),
+        }
+    }
+
+    pub fn wrong_key(&self, key: &str, path: &Path, found: &Found, wanted: &str) -> Diagnostic {
+        let problem = found
+            .problem(&self.project.path_of(path))
+            .into_error()
+            .detail(format!("`{key}` names {wanted}, from the project's root"));
+        self.at_key(key, problem)
+    }
+
+    pub fn at_key(&self, key: &str, problem: Diagnostic) -> Diagnostic {
+        let file = files::find(&self.project.root, config::FILE_NAME).unwrap_or_default();
+        let line = config::line_of_key(&files::lenient_text(&file), key);
+        problem.at(file, line)
+    }
+}
+
+/// What was not kept with a result is still worth watching, after an error above all.
+impl Drop for Reader<'_> {
+    fn drop(&mut self) {
+        let mut loose = locked(&self.disk.cache.loose);
+        loose.files.append(&mut self.trail.files);
+        loose.folders.append(&mut self.trail.folders);
+    }
+}
+
+impl Found {
+    /// Why `typed` did not give what was wanted.
+    pub fn problem(&self, typed: &str) -> Diagnostic {
+        let (rule, fault, help) = match self {
+            Self::Outside => (
+                Rule::OutsideRoot,
+                "lies outside the project",
+                "move the file into the project, or link to its full address; \
+                 for `../../issues` and its like, set `repository` under [book]",
+            ),
+            Self::Private => (
+                Rule::PrivateFile,
+                "may hold secrets, and is never published",
+                "remove the reference, or point it at a sample such as `.env.example`",
+            ),
+            Self::Folder(_) => (
+                Rule::MissingFile,
+                "is a folder",
+                "name a file in it; for a link, give the folder a README \
+                 or set `repository` under [book]",
+            ),
+            Self::Built(_) => (
+                Rule::MissingFile,
+                "was written by a build",
+                "name the file that it is made from",
+            ),
+            Self::File(_) => (
+                Rule::MissingFile,
+                "is not the kind of file that is needed here",
+                "correct the path",
+            ),
+            Self::Missing(_) => (
+                Rule::MissingFile,
+                "does not exist",
+                "correct the path, or add the file",
+            ),
+        };
+        Diagnostic::warning(rule, format!("`{typed}` {fault}")).help(help)
+    }
+}
+
+/// For a problem that the first release passed over, and so must not fail `--strict` now.
+pub fn as_note(problem: Diagnostic) -> Diagnostic {
+    Diagnostic {
+        severity: Severity::Note,
+        ..problem
+    }
+}
+
+pub fn is_markdown(path: &str) -> bool {
+    has_ending(path, &["md", "markdown"])
+}
+
+pub fn has_ending(path: &str, endings: &[&str]) -> bool {
+    let Some((_, own)) = path.rsplit_once('.') else {
+        return false;
+    };
+    endings.iter().any(|end| own.eq_ignore_ascii_case(end))
+}

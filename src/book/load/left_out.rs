@@ -1,0 +1,57 @@
+//! Counts the Markdown files that a build leaves out, so that nobody loses their docs in silence.
+
+use super::disk::Disk;
+use super::sweep::{Sweeper, is_summary};
+use super::{Cache, Inputs, is_draft};
+use crate::diagnostic::{Diagnostic, Rule, count, shown};
+use crate::files;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+/// One note for them all. A lone page is expected to leave out all but what `docs/` holds.
+pub fn left_out(inputs: &Inputs) -> Option<Diagnostic> {
+    let project = &inputs.project;
+    let top = files::parent(&project.page_beside_readme);
+    let folder = if project.is_site() {
+        top.to_owned()
+    } else {
+        top.join("docs")
+    };
+    let cache = Cache::default();
+    let disk = Disk::new(project, &inputs.list, &cache);
+    let mut files = Sweeper::new(&disk).ok()?.markdown_in(&folder).ok()?;
+    let used: HashSet<&Path> = inputs.files_read().collect();
+    files.retain(|file| !used.contains(&*file.real) && !is_draft(&files::lenient_text(&file.real)));
+
+    let summary = files.iter().position(|file| is_summary(&file.path));
+    let summary = summary.map(|position| files.remove(position));
+    let first = files.first()?;
+    let all: Vec<&Path> = files.iter().map(|file| &*file.real).collect();
+    let flag = match &summary {
+        Some(summary) => shown(&summary.real),
+        None => shown(&main_folder(top, &all)),
+    };
+    let flag = shlex::try_quote(&flag).ok()?;
+    let verb = if files.len() == 1 { "is" } else { "are" };
+    let message = format!("{} {verb} left out", count(files.len(), "Markdown file"));
+    let mut help = format!("to publish them, add `--pages {flag}`");
+    if !project.is_site() {
+        help.push_str(" and `--out site`");
+    }
+    let note = Diagnostic::note(Rule::LeftOut, message).in_file(&first.real);
+    Some(note.help(help + "; to leave them out in silence, set `exclude` under [book]"))
+}
+
+/// The folder of `top` that holds more than half of `files`, else `top`.
+fn main_folder(top: &Path, files: &[&Path]) -> PathBuf {
+    // They are sorted, so such a folder holds the middle one.
+    let middle = files[files.len() / 2];
+    let mut folders = middle.ancestors().skip(1);
+    if let Some(folder) = folders.find(|folder| folder.parent() == Some(top)) {
+        let held = files.iter().filter(|file| file.starts_with(folder));
+        if held.count() * 2 > files.len() {
+            return folder.into();
+        }
+    }
+    top.into()
+}

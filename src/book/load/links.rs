@@ -1,0 +1,200 @@
+//! Finds where each link and picture of a document leads: where it would on GitHub.
+
+use super::disk::{Found, ProjectFile, Reader, has_ending, is_markdown};
+use super::project::path_below;
+use crate::book::dom::urls::{self, Local};
+use crate::book::site_index::HOME;
+use crate::diagnostic::Diagnostic;
+use std::sync::Arc;
+
+/// One address in a document, as it was written.
+pub struct Link {
+    pub url: String,
+    /// False for a picture, a video and their like.
+    pub is_href: bool,
+    pub line: usize,
+    pub target: Target,
+}
+
+pub enum Target {
+    ThisPage,
+    FrontPage,
+    /// A Markdown file that becomes a page of the site.
+    Page(Arc<ProjectFile>),
+    /// The same, but its text is asked for.
+    PlainText(Arc<ProjectFile>),
+    File(Arc<ProjectFile>),
+    /// What replaces the address, up to its query or fragment.
+    Elsewhere(String),
+    Broken(Box<Broken>),
+}
+
+/// An address that names none of the project's files.
+pub struct Broken {
+    pub problem: Diagnostic,
+    /// What it names in the site. There is no problem if the build puts something there.
+    pub address: Option<String>,
+}
+
+/// The folders that a document's addresses may start from.
+pub struct Start {
+    /// That of the real file.
+    pub folder: String,
+    /// That of the link by which it was reached.
+    pub link_folder: String,
+}
+
+impl Start {
+    pub fn find(&self, reader: &mut Reader<'_>, typed: &str) -> Found {
+        let found = reader.find(&self.folder, typed);
+        if self.folder == self.link_folder {
+            return found;
+        }
+        let is_there = |found: &Found| !matches!(found, Found::Missing(_) | Found::Outside);
+        let beside_link = reader.find(&self.link_folder, typed);
+        if is_there(&beside_link) && (!is_there(&found) || reader.project.has_first_links) {
+            return beside_link;
+        }
+        found
+    }
+}
+
+/// None for an address that stays as it is.
+pub fn resolve(reader: &mut Reader<'_>, start: &Start, url: &str, is_href: bool) -> Option<Target> {
+    let Some(local) = Local::parse(url) else {
+        return own_file(reader, url, is_href);
+    };
+    if local.path.is_empty() {
+        return is_href.then(|| within_page(reader, &local));
+    }
+    let typed = &local.path;
+    let found = start.find(reader, typed);
+    let project = reader.project;
+    let target = match &found {
+        Found::File(file) if is_href => Some(link_to_file(reader, file, url)),
+        Found::File(file) => Some(Target::File(Arc::clone(file))),
+        Found::Folder(path) if is_href => link_to_folder(reader, typed, path),
+        Found::Missing(path) if is_href && urls::join(&project.top, HOME).as_ref() == Some(path) => {
+            Some(Target::FrontPage)
+        }
+        Found::Outside => beyond_the_root(reader, &start.folder, typed, is_href),
+        _ => None,
+    };
+    Some(target.unwrap_or_else(|| Target::Broken(Box::new(broken(reader, &found, typed)))))
+}
+
+pub fn broken(reader: &Reader<'_>, found: &Found, typed: &str) -> Broken {
+    let project = reader.project;
+    let address = match found {
+        Found::Built(address) => Some(address.clone()),
+        Found::Missing(path) => {
+            let file = project.root.join(path);
+            match &project.out {
+                Some(out) if file.starts_with(out) => Some(path_below(out, &file)),
+                _ => Some(project.address_of(path)),
+            }
+        }
+        _ => None,
+    };
+    Broken {
+        problem: found.problem(typed),
+        address,
+    }
+}
+
+/// GitHub's front page has tabs, such as `#security-ov-file`. Only the README's is in the page.
+fn within_page(reader: &Reader<'_>, local: &Local) -> Target {
+    let fragment = local.fragment.as_deref().unwrap_or_default();
+    let is_other_tab = fragment.ends_with("-ov-file") && fragment != "readme-ov-file";
+    match &reader.project.repository {
+        Some(repository) if is_other_tab && !reader.project.has_first_links => {
+            Target::Elsewhere(repository.url.clone())
+        }
+        _ => Target::ThisPage,
+    }
+}
+
+fn link_to_file(reader: &Reader<'_>, file: &Arc<ProjectFile>, url: &str) -> Target {
+    let project = reader.project;
+    let in_repository = || project.repository.as_ref()?.link("blob", "", &file.path);
+    let wants_text = asks_for_lines(url, &file.path) && !project.has_first_links;
+    if wants_text && let Some(url) = in_repository() {
+        return Target::Elsewhere(url);
+    }
+    if file.real == project.real_readme || file.real == project.page_beside_readme {
+        return Target::FrontPage;
+    }
+    let file = Arc::clone(file);
+    if !is_markdown(&file.path) {
+        return Target::File(file);
+    }
+    if !project.is_site() {
+        return in_repository().map_or(Target::File(file), Target::Elsewhere);
+    }
+    if wants_text {
+        return Target::PlainText(file);
+    }
+    Target::Page(file)
+}
+
+/// `a.md?plain=1` and `a.rs#L10` show a file's text on GitHub.
+fn asks_for_lines(url: &str, path: &str) -> bool {
+    let (before, fragment) = url.split_once('#').unwrap_or((url, ""));
+    if is_markdown(path) {
+        let (_, query) = before.split_once('?').unwrap_or_default();
+        return query.split('&').any(|pair| pair == "plain=1");
+    }
+    let number = fragment.strip_prefix('L').unwrap_or_default();
+    number.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn link_to_folder(reader: &mut Reader<'_>, typed: &str, path: &str) -> Option<Target> {
+    let project = reader.project;
+    let repository = project.repository.as_ref();
+    let listing = repository.and_then(|repository| repository.link("tree", "", path));
+    if !project.is_site() {
+        let url = listing.unwrap_or_else(|| project.link_from_lone_page(typed, path));
+        return Some(Target::Elsewhere(url));
+    }
+    if listing.is_some() && project.has_first_links {
+        return listing.map(Target::Elsewhere);
+    }
+    match reader.folder_page(path) {
+        Some(page) => Some(link_to_file(reader, &page, "")),
+        None if path == project.top => Some(Target::FrontPage),
+        None => listing.map(Target::Elsewhere),
+    }
+}
+
+fn beyond_the_root(reader: &Reader<'_>, folder: &str, typed: &str, is_href: bool) -> Option<Target> {
+    let repository = reader.project.repository.as_ref()?;
+    // Otherwise a link in the file system leads out.
+    let climbs_out = urls::join(folder, typed).is_none();
+    let is_badge = repository.leaves_the_files(folder, typed) && !reader.project.has_first_links;
+    if !climbs_out || !(is_href || is_badge) {
+        return None;
+    }
+    repository.link("blob", folder, typed).map(Target::Elsewhere)
+}
+
+/// In a site, a full address of one of the project's own pages or pictures leads to the local one.
+fn own_file(reader: &mut Reader<'_>, url: &str, is_href: bool) -> Option<Target> {
+    const PICTURES: [&str; 7] = ["avif", "gif", "jpeg", "jpg", "png", "svg", "webp"];
+    let project = reader.project;
+    if !project.is_site() || project.has_first_links {
+        return None;
+    }
+    let path = project.repository.as_ref()?.own_path(url)?;
+    let Found::File(file) = reader.find("", &path) else {
+        return None;
+    };
+    // Such an address cannot have meant a file that the repository lacks.
+    if file.is_ignored {
+        return None;
+    }
+    if !is_href || has_ending(&path, &PICTURES) {
+        return Some(Target::File(file));
+    }
+    let is_page = is_markdown(&path) && url.contains("/blob/") && !asks_for_lines(url, &path);
+    is_page.then(|| link_to_file(reader, &file, url))
+}

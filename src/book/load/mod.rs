@@ -1,0 +1,244 @@
+//! The first stage: every read that a plan needs, gathered into [`Inputs`].
+//!
+//! It reads the README, then the pages that `pages` and the links add, wave by wave. With all of
+//! them known it gives each an address, and reads the page that is there now.
+
+mod addresses;
+mod cache;
+mod disk;
+mod ignored;
+mod left_out;
+mod links;
+mod list;
+mod look;
+mod markdown_file;
+mod needs;
+mod old_pages;
+mod pictures;
+mod project;
+mod redirects;
+mod repository;
+mod summary;
+mod sweep;
+
+pub use cache::Cache;
+pub use disk::{MAX_TEXT_MIB, ProjectFile};
+pub use left_out::left_out;
+pub use links::{Broken, Link, Target};
+pub use list::{LIST_NAME, LIST_VERSION, PAGE, SiteList, checksum, checksum_at};
+pub use look::{Look, Piece};
+pub use markdown_file::{MarkdownFile, anchors_of};
+pub use needs::{Needs, offset_in};
+pub use old_pages::{FormerPage, OldPages, source_record, urls_outside_blocks};
+pub use pictures::Size;
+pub use project::{Project, Request};
+pub use redirects::fault as redirect_fault;
+pub use summary::Chapter;
+
+use super::dom::urls;
+use super::workers::Workers;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::front_matter::FrontMatter;
+use crate::{config, files};
+use disk::{Disk, Reader};
+use markdown_file::MAX_MARKDOWN_MIB;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use sweep::{Sweeper, Wanted};
+
+pub struct Inputs {
+    pub project: Project,
+    /// The README comes first.
+    pub pages: Vec<PageInputs>,
+    pub look: Arc<Look>,
+    /// The order that `SUMMARY.md` gives.
+    pub chapters: Vec<Chapter>,
+    summaries: Vec<PathBuf>,
+    /// Each with its address.
+    pub static_files: Vec<(String, Arc<ProjectFile>)>,
+    pub list: Arc<SiteList>,
+    /// The README that the site's folder was built from, if that is another and is still there.
+    pub other_readme: Option<PathBuf>,
+    pub former_pages: Vec<FormerPage>,
+    pub findings: Vec<Diagnostic>,
+}
+
+pub struct PageInputs {
+    pub markdown: Arc<MarkdownFile>,
+    pub address: String,
+    /// Those that forward to it.
+    pub earlier_addresses: Vec<String>,
+    /// Where the site is to have its Markdown.
+    pub markdown_address: Option<String>,
+    pub old: Arc<OldPages>,
+}
+
+impl Inputs {
+    /// Whether the front page on disk has format 1.
+    pub fn is_from_first_release(&self) -> bool {
+        let front_page = self.pages[0].old.own.as_ref();
+        front_page.is_some_and(|old| old.page.is_format_1())
+    }
+
+    /// The real paths of the texts that a build is made from.
+    pub fn files_read(&self) -> impl Iterator<Item = &Path> {
+        let markdown = self.pages.iter().flat_map(|page| {
+            let markdown = &page.markdown;
+            [&markdown.found.real]
+                .into_iter()
+                .chain(&markdown.code_files)
+        });
+        let others = self.look.files.iter().chain(&self.summaries);
+        markdown.chain(others).map(PathBuf::as_path)
+    }
+}
+
+pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<Inputs> {
+    let list = match &project.out {
+        Some(out) => SiteList::read(out, &project.top),
+        None => Ok(SiteList::default()),
+    };
+    cache.start_load(project, &Arc::new(list.clone().unwrap_or_default()));
+    let mut settings = vec![project.root.join(config::FILE_NAME), project.readme.clone()];
+    settings.extend(project.out.as_ref().map(|out| out.join(LIST_NAME)));
+    cache::locked(&cache.loose).files.extend(settings);
+    let list = Arc::new(list?);
+    let disk = Disk::new(project, &list, cache);
+    let mut reader = disk.reader();
+
+    let look = cache.look.get_or_read("", &disk, Look::read)?;
+    let swept = Sweeper::new(&disk)?.sweep()?;
+    let mut findings = swept.findings;
+    let static_files = sweep::static_files(&mut reader, &mut findings)?;
+    let markdown = read_markdown(&disk, swept.pages, workers)?;
+    let addresses = addresses::assign(&mut reader, &markdown)?;
+    let pages = workers.try_map(
+        "Reading pages",
+        markdown.into_iter().zip(addresses),
+        |(markdown, address)| read_page(&disk, markdown, address),
+    )?;
+    let former_pages = former_pages(&mut reader, &pages);
+    reader.trail.files.extend(disk.ignored.rule_files());
+    Ok(Inputs {
+        project: project.clone(),
+        pages,
+        look,
+        chapters: swept.chapters,
+        summaries: swept.summaries,
+        static_files,
+        other_readme: other_readme(project, &list),
+        list: Arc::clone(&list),
+        former_pages,
+        findings,
+    })
+}
+
+fn read_markdown(
+    disk: &Disk<'_>,
+    swept: Vec<Wanted>,
+    workers: &Workers,
+) -> Result<Vec<Arc<MarkdownFile>>> {
+    let project = disk.project;
+    let readme = Wanted {
+        file: Arc::new(ProjectFile {
+            path: project.path_of(&project.readme),
+            real: project.real_readme.clone(),
+            is_ignored: false,
+            size: None,
+        }),
+        even_if_draft: true,
+    };
+    let mut all: Vec<Arc<MarkdownFile>> = Vec::new();
+    let mut known = HashSet::new();
+    let mut wave: Vec<Wanted> = [readme].into_iter().chain(swept).collect();
+    while !wave.is_empty() {
+        let read = workers.try_map("Reading Markdown", wave, |wanted| read_one(disk, wanted))?;
+        let first_new = all.len();
+        for markdown in read.into_iter().flatten() {
+            if known.insert(markdown.found.real.clone()) {
+                all.push(markdown);
+            }
+        }
+        wave = Vec::new();
+        let mut asked = HashSet::new();
+        for link in all[first_new..].iter().flat_map(|new| &new.links) {
+            if let Target::Page(file) | Target::PlainText(file) = &link.target
+                && !known.contains(&file.real)
+                && asked.insert(&file.real)
+            {
+                wave.push(Wanted {
+                    file: Arc::clone(file),
+                    even_if_draft: true,
+                });
+            }
+        }
+    }
+    Ok(all)
+}
+
+fn read_one(disk: &Disk<'_>, wanted: Wanted) -> Result<Option<Arc<MarkdownFile>>> {
+    let memo = &disk.cache.markdown;
+    let path = wanted.file.path.clone();
+    let is_left_out = |text: &str| !wanted.even_if_draft && is_draft(text);
+    if let Some(markdown) = memo.get(&path) {
+        let is_wanted = wanted.even_if_draft || !markdown.front_matter.draft;
+        return Ok(is_wanted.then_some(markdown));
+    }
+    let mut reader = disk.reader();
+    reader.trail.files.push(wanted.file.real.clone());
+    let saved = reader.read(&disk.project.root.join(&path), MAX_MARKDOWN_MIB)?;
+    if is_left_out(&saved.text) {
+        return Ok(None);
+    }
+    let markdown = MarkdownFile::new(&mut reader, Arc::clone(&wanted.file), saved)?;
+    Ok(Some(memo.keep(&path, markdown, reader)))
+}
+
+fn is_draft(text: &str) -> bool {
+    FrontMatter::read(text).draft
+}
+
+fn read_page(disk: &Disk<'_>, markdown: Arc<MarkdownFile>, address: String) -> Result<PageInputs> {
+    let earlier_addresses = redirects::earlier_addresses(disk, &markdown, &address)?;
+    let key = format!("{address}\n{}", markdown.found.path);
+    let old = disk.cache.old_pages.get_or_read(&key, disk, |reader| {
+        OldPages::read(reader, &markdown, &address, &earlier_addresses)
+    })?;
+    let is_offered = disk.project.book.markdown != Some(false) && old.has_room_for_markdown;
+    Ok(PageInputs {
+        markdown_address: is_offered.then(|| disk.project.address_of(&markdown.found.path)),
+        markdown,
+        address,
+        earlier_addresses,
+        old,
+    })
+}
+
+fn former_pages(reader: &mut Reader<'_>, pages: &[PageInputs]) -> Vec<FormerPage> {
+    let list = reader.disk.list;
+    let current: HashSet<&String> = pages.iter().map(|page| &page.address).collect();
+    let mut successors = HashMap::new();
+    for page in pages {
+        successors.extend(page.earlier_addresses.iter().map(|old| (old, page)));
+    }
+    let mut former = Vec::new();
+    for address in list.addresses() {
+        let is_within_site = urls::join("", address).as_ref() == Some(address);
+        if list.has_page(address) && !current.contains(address) && is_within_site {
+            let mut moved_blocks = Vec::new();
+            if let Some(page) = successors.get(address) {
+                moved_blocks = page.old.kept_blocks();
+                moved_blocks.extend(&page.markdown.blocks);
+            }
+            former.push(FormerPage::read(reader, address, &moved_blocks));
+        }
+    }
+    former
+}
+
+fn other_readme(project: &Project, list: &SiteList) -> Option<PathBuf> {
+    let recorded = project.out.as_ref()?.join(list.source.as_ref()?);
+    let real = files::resolved(&recorded);
+    (real.is_file() && real != project.real_readme).then_some(real)
+}

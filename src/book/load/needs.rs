@@ -1,0 +1,193 @@
+//! Follows the addresses that a build cannot rewrite: those in an HTML-ONLY block, and those in a
+//! file that is copied as it is. Each file has to be put where its address points.
+
+use super::disk::{Found, ProjectFile, Reader, as_note, has_ending, is_markdown};
+use super::links::{Broken, broken};
+use crate::book::dom::urls::{self, Local};
+use crate::book::dom::{Token, tokens};
+use crate::diagnostic::{Diagnostic, Rule, line_of};
+use regex_lite::Regex;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+#[derive(Default)]
+pub struct Needs {
+    /// By address.
+    pub files: BTreeMap<String, Arc<ProjectFile>>,
+    /// Every address that is named, whether the project has a file for it or not.
+    pub addresses: BTreeSet<String>,
+    pub broken: Vec<Broken>,
+}
+
+/// A page or file that holds addresses.
+pub struct Holder<'a> {
+    /// The project's folder that they start from.
+    pub folder: &'a str,
+    pub address: &'a str,
+    /// What a message names.
+    pub file: &'a Path,
+}
+
+impl Needs {
+    /// Only warns if `url` names nothing.
+    pub fn verify(&mut self, reader: &mut Reader<'_>, holder: &Holder<'_>, url: &str, line: usize) {
+        let Some(typed) = local_path(url) else { return };
+        let found = reader.find(holder.folder, &typed);
+        if !matches!(found, Found::File(_) | Found::Folder(_)) {
+            let mut broken = broken(reader, &found, &typed);
+            broken.problem = broken.problem.at(holder.file, line);
+            self.broken.push(broken);
+        }
+    }
+
+    pub fn add(&mut self, reader: &mut Reader<'_>, holder: &Holder<'_>, url: &str, line: usize) {
+        let Some(typed) = local_path(url) else { return };
+        let project = reader.project;
+        let reached = urls::join(urls::folder_of(holder.address), &typed);
+        self.addresses.extend(reached.clone());
+        let file = match reader.find(holder.folder, &typed) {
+            Found::File(file) => file,
+            Found::Folder(_) => return,
+            Found::Missing(_) if is_only_in_site(reader, reached.as_deref()) => return,
+            other => {
+                self.broken.push(Broken {
+                    problem: other.problem(&typed).at(holder.file, line),
+                    address: reached,
+                });
+                return;
+            }
+        };
+        let address = match reached {
+            Some(address) if project.is_site() && !typed.starts_with('/') => address,
+            _ => project.address_with_dots(&file.path),
+        };
+        if project.is_site() && !self.addresses.contains(&address) {
+            let message = format!("`{url}` will not reach its file in the site");
+            let problem = Diagnostic::warning(Rule::MissingFile, message)
+                .at(holder.file, line)
+                .help("move the file into the README's folder, and use a relative address");
+            self.broken.push(Broken {
+                problem,
+                address: None,
+            });
+        }
+        if self.files.contains_key(&address) {
+            return;
+        }
+        self.files.insert(address.clone(), Arc::clone(&file));
+        if has_ending(&file.path, &["css"]) {
+            self.add_named_in(reader, &file, &address);
+        } else {
+            self.add_companions(reader, &file, &address);
+        }
+    }
+
+    /// Adds what a copied page, style sheet or script loads. We cannot be sure of what it means,
+    /// so a problem there is only a note.
+    pub fn add_companions(&mut self, reader: &mut Reader<'_>, file: &ProjectFile, address: &str) {
+        if reader.project.has_first_links {
+            return;
+        }
+        let known = self.broken.len();
+        self.add_named_in(reader, file, address);
+        for broken in &mut self.broken[known..] {
+            broken.problem = as_note(broken.problem.clone());
+        }
+    }
+
+    fn add_named_in(&mut self, reader: &mut Reader<'_>, file: &ProjectFile, address: &str) {
+        let named_in = match &file.path {
+            path if has_ending(path, &["css"]) => named_in_css,
+            path if has_ending(path, &["html", "htm"]) => named_in_html,
+            path if has_ending(path, &["js", "mjs"]) => named_in_script,
+            _ => return,
+        };
+        let text = reader.read_text(&file.real).unwrap_or_default();
+        let holder = Holder {
+            folder: urls::folder_of(&file.path),
+            address,
+            file: &file.real,
+        };
+        for (url, offset) in named_in(&text) {
+            let is_page = local_path(&url).is_none_or(|path| is_markdown(&path));
+            if !is_page {
+                self.add(reader, &holder, &url, line_of(&text, offset));
+            }
+        }
+    }
+}
+
+fn local_path(url: &str) -> Option<String> {
+    let path = Local::parse(url)?.path;
+    (!path.is_empty()).then_some(path)
+}
+
+/// Someone who types a block into a site's page may put its picture beside it.
+fn is_only_in_site(reader: &mut Reader<'_>, address: Option<&str>) -> bool {
+    let (Some(out), Some(address)) = (&reader.project.out, address) else {
+        return false;
+    };
+    let file = out.join(address);
+    let is_there = file.is_file() && !reader.disk.list.has_page(address);
+    reader.trail.files.push(file);
+    is_there
+}
+
+/// An address, and its offset in the text.
+type Named = (String, usize);
+
+fn named_in_css(css: &str) -> Vec<Named> {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"@import\s*["']([^"']+)"#));
+    let mut named = captured(&IMPORT, css);
+    for url in urls::in_css(css) {
+        named.push((url.into(), offset_in(css, url)));
+    }
+    named
+}
+
+fn named_in_script(script: &str) -> Vec<Named> {
+    static IMPORT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?:from|import|fetch)\s*\(?\s*["'](\.\.?/[^"']+)"#));
+    captured(&IMPORT, script)
+}
+
+fn named_in_html(html: &str) -> Vec<Named> {
+    let mut named = Vec::new();
+    let mut open_tag = String::new();
+    for (token, range) in tokens(html, true) {
+        let urls: Vec<String> = match token {
+            Token::Start { element, .. } => {
+                open_tag = element.tag.to_string();
+                urls::of(&element).map(String::from).collect()
+            }
+            Token::Text(text) if open_tag == "style" => only_urls(named_in_css(&text)),
+            Token::Text(text) if open_tag == "script" => only_urls(named_in_script(&text)),
+            Token::End(_) => {
+                open_tag.clear();
+                continue;
+            }
+            _ => continue,
+        };
+        named.extend(urls.into_iter().map(|url| (url, range.start)));
+    }
+    named
+}
+
+fn only_urls(named: Vec<Named>) -> Vec<String> {
+    named.into_iter().map(|(url, _)| url).collect()
+}
+
+fn captured(pattern: &Regex, text: &str) -> Vec<Named> {
+    let urls = pattern.captures_iter(text).filter_map(|found| found.get(1));
+    urls.map(|url| (url.as_str().into(), url.start())).collect()
+}
+
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is a constant")
+}
+
+/// Where `slice`, which was cut from `text`, starts in it.
+pub fn offset_in(text: &str, slice: &str) -> usize {
+    slice.as_ptr().addr() - text.as_ptr().addr()
+}

@@ -1,0 +1,122 @@
+//! The project's repository on the web: which it is, and what its addresses mean.
+
+use crate::book::dom::urls;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// A link to any other ref names a version, and not the file as it is now.
+const MAIN_REFS: [&str; 5] = [
+    "HEAD/",
+    "main/",
+    "master/",
+    "refs/heads/main/",
+    "refs/heads/master/",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Repository {
+    pub url: String,
+    /// The project's root, from the repository's top.
+    folder: String,
+}
+
+impl Repository {
+    pub fn new(url: &str, folder: String) -> Self {
+        let url = url.trim_end_matches('/').trim_end_matches(".git").into();
+        Self { url, folder }
+    }
+
+    pub fn name(&self) -> &str {
+        self.url.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Where `typed` leads from a document in `folder`. `view` is "blob", "tree" or "edit".
+    pub fn link(&self, view: &str, folder: &str, typed: &str) -> Option<String> {
+        // Joined in full, because READMEs reach their issues and releases by `../../`.
+        let path = urls::join(&format!("{view}/HEAD/{}/{folder}", self.folder), typed)?;
+        Some(format!("{}/{}", self.url, urls::encode_path(&path)))
+    }
+
+    /// Whether `typed` climbs above the repository's files, to such pages as its issues.
+    pub fn leaves_the_files(&self, folder: &str, typed: &str) -> bool {
+        urls::join(&format!("{}/{folder}", self.folder), typed).is_none()
+    }
+
+    /// The path of the project's own file that a full address shows.
+    pub fn own_path(&self, url: &str) -> Option<String> {
+        let url = url.split(['?', '#']).next()?;
+        let raw = self
+            .url
+            .replacen("//github.com/", "//raw.githubusercontent.com/", 1);
+        let views = ["blob", "raw", "tree"].map(|view| format!("{}/{view}", self.url));
+        let after_view = views.iter().chain([&raw]).find_map(|view| {
+            let (start, rest) = url.split_at_checked(view.len())?;
+            start.eq_ignore_ascii_case(view).then_some(rest)
+        })?;
+        let after_view = after_view.strip_prefix('/')?;
+        let path = MAIN_REFS
+            .iter()
+            .find_map(|name| after_view.strip_prefix(name))?;
+        let path = urls::decode(path);
+        if self.folder.is_empty() {
+            return Some(path);
+        }
+        Some(path.strip_prefix(&self.folder)?.strip_prefix('/')?.into())
+    }
+}
+
+/// The address of the clone at `git_root`, if it came from GitHub or a workflow is building it.
+pub fn of_clone(git_root: &Path) -> Option<String> {
+    origin(git_root).or_else(|| {
+        let name = std::env::var("GITHUB_REPOSITORY").ok()?;
+        let server = std::env::var("GITHUB_SERVER_URL");
+        let server = server.as_deref().unwrap_or("https://github.com");
+        name.contains('/').then(|| format!("{server}/{name}"))
+    })
+}
+
+fn origin(git_root: &Path) -> Option<String> {
+    if !git_root.join(".git").exists() {
+        return None;
+    }
+    let answer = Command::new("git")
+        .args(["config", "--get", "remote.origin.url"])
+        .current_dir(git_root)
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    on_github(String::from_utf8_lossy(&answer.stdout).trim())
+}
+
+/// A remote's address may hold a token, so only the owner and the name are taken from it.
+fn on_github(remote: &str) -> Option<String> {
+    let (before, after) = remote.rsplit_once("github.com")?;
+    let is_host = before.is_empty() || before.ends_with('@') || before.ends_with("//");
+    if !is_host || !after.starts_with([':', '/']) {
+        return None;
+    }
+    let mut parts = after.trim_end_matches('/').rsplit([':', '/']);
+    let name = parts.next()?;
+    let owner = parts.next()?;
+    (!owner.is_empty()).then(|| format!("https://github.com/{owner}/{name}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::on_github;
+
+    #[test]
+    fn a_remote_gives_its_owner_and_name_and_no_token() {
+        for remote in [
+            "git@github.com:o/r",
+            "https://github.com/o/r/",
+            "https://x-access-token:secret@github.com/o/r",
+            "ssh://git@github.com:22/o/r",
+        ] {
+            assert_eq!(on_github(remote).unwrap(), "https://github.com/o/r");
+        }
+        for remote in ["https://notgithub.com/o/r", "/srv/git/r", "git@github.com:r"] {
+            assert_eq!(on_github(remote), None);
+        }
+    }
+}

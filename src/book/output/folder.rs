@@ -1,0 +1,274 @@
+//! Brings a site's folder up to date, around its pages. Other people's files may share the folder.
+//!
+//! The list is written first, naming all that is about to be written. So after a kill at any moment
+//! the next build still knows which files are its own.
+
+use super::dropped::{self, Dropped};
+use super::stale::{Fate, Judge, Stale};
+use super::survey::{State, Surveyed, stale_file};
+use crate::book::dom::urls;
+use crate::book::load::{Inputs, LIST_NAME, LIST_VERSION, PAGE, SiteList};
+use crate::book::plan::{Body, Output, Role};
+use crate::book::workers::Workers;
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::files::{self, Change, Content, Writer};
+use std::collections::{BTreeSet, HashSet};
+use std::fs;
+use std::path::Path;
+use walkdir::WalkDir;
+
+pub struct Folder<'a> {
+    inputs: &'a Inputs,
+    out: &'a Path,
+    files: Vec<Surveyed<'a>>,
+    stale: Vec<Stale<'a>>,
+    obstacles: Vec<Diagnostic>,
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(
+        inputs: &'a Inputs,
+        out: &'a Path,
+        outputs: Vec<&'a Output>,
+        writer: &Writer,
+        workers: &Workers,
+    ) -> Result<Self> {
+        let current: HashSet<&String> = outputs.iter().map(|output| &output.address).collect();
+        let is_file = |output: &&Output| !matches!(output.body, Body::Page(_));
+        let files = workers.try_map("Comparing files", outputs.into_iter().filter(is_file), |output| {
+            Surveyed::new(inputs, output)
+        })?;
+        let sums = files.iter().map(|file| &file.new_sum).collect();
+        let judge = Judge::new(inputs, writer, sums);
+        let unused = inputs.list.addresses().filter(|old| !current.contains(old));
+        let stale = workers.try_map("Comparing files", unused, |old| judge.decide(old))?;
+        let mut folder = Self {
+            inputs,
+            out,
+            files,
+            stale,
+            obstacles: Vec::new(),
+        };
+        folder.find_obstacles(writer);
+        Ok(folder)
+    }
+
+    fn find_obstacles(&mut self, writer: &Writer) {
+        let removed = self.stale.iter().filter(|stale| stale.is_to_remove());
+        let removed: HashSet<&Path> = removed.map(|stale| &*stale.file).collect();
+        let mut free_folders = HashSet::new();
+        let mut is_free = |file: &Path| {
+            let folder = files::parent(file);
+            if !free_folders.contains(folder) && can_be_folder(folder, self.out, &removed) {
+                free_folders.insert(folder.to_owned());
+            }
+            free_folders.contains(folder) && !holds_other_files(file, &removed)
+        };
+        for page in &self.inputs.pages {
+            if page.old.own.is_none() && !is_free(&page.old.file) {
+                self.obstacles.push(foreign(&page.old.file));
+            }
+        }
+        for file in &mut self.files {
+            // An input is the user's, even if a build once put it there.
+            let is_input = writer.protects(&file.file);
+            file.state = match file.state {
+                State::Current if is_input => State::RightEnough,
+                State::Outdated if is_input || file.file.is_symlink() => State::Foreign,
+                State::Missing | State::Outdated if !is_free(&file.file) => State::Foreign,
+                state => state,
+            };
+            if file.is_in_the_way() {
+                self.obstacles.push(foreign(&file.file));
+            }
+        }
+    }
+
+    pub fn obstacles(&self) -> Vec<Diagnostic> {
+        self.obstacles.clone()
+    }
+
+    pub fn findings(&self) -> Vec<Diagnostic> {
+        let mut findings: Vec<Diagnostic> = self.stale.iter().filter_map(Stale::warning).collect();
+        for file in &self.files {
+            let was_ours = self.inputs.list.has(&file.output.address);
+            if file.state == State::Foreign && file.output.role == Role::Extra && was_ours {
+                let message = "this file was edited, so it stays as it is from now on";
+                let note = Diagnostic::note(Rule::ForeignFile, message).in_file(&file.file);
+                findings.push(note.help("delete it to have builds write it again"));
+            }
+        }
+        findings
+    }
+
+    pub fn differences(&self) -> Vec<Diagnostic> {
+        let mut findings = Vec::new();
+        for file in &self.files {
+            findings.extend(file.difference(self.inputs));
+        }
+        for stale in &self.stale {
+            if stale.is_to_remove() {
+                let message = "nothing links to this file now";
+                findings.push(stale_file(self.inputs, &stale.file, message));
+            }
+            findings.extend(stale.warning());
+        }
+        findings
+    }
+
+    pub fn count(&self) -> usize {
+        let to_write = self.files.iter().filter(|file| file.is_to_write());
+        let to_remove = self.stale.iter().filter(|stale| stale.is_to_remove());
+        to_write.count() + to_remove.count()
+    }
+
+    /// What comes before the pages. A stale file goes first, since a folder may need its name.
+    pub fn start(&self, writer: &Writer) -> Result<Vec<Dropped>> {
+        if !self.inputs.list.pending.is_empty() {
+            self.remove_temporary_files();
+        }
+        let list = self.list_while_writing();
+        if !list.pending.is_empty() {
+            self.write_list(&list)?;
+        }
+        let mut saved = Vec::new();
+        for stale in self.stale.iter().filter(|stale| stale.is_to_remove()) {
+            if stale.fate == Fate::SaveAndRemove {
+                let project = &self.inputs.project;
+                saved.extend(dropped::save(project, &stale.file, stale.address)?);
+            }
+            self.remove(stale, writer)?;
+        }
+        Ok(saved)
+    }
+
+    /// What comes after the pages. A forward may replace a page whose blocks have only now moved.
+    pub fn finish(&self, writer: &Writer, workers: &Workers) -> Result<()> {
+        let to_write = self.files.iter().filter(|file| file.is_to_write());
+        workers.try_map("Writing files", to_write, |file| {
+            writer.apply_without_sync(&Change {
+                path: &file.file,
+                seen: file.seen,
+                content: file.content(),
+                back_up: false,
+            })
+        })?;
+        let list = self.final_list();
+        if list != *self.inputs.list || !self.list_while_writing().pending.is_empty() {
+            self.write_list(&list)?;
+        }
+        Ok(())
+    }
+
+    fn remove(&self, stale: &Stale<'_>, writer: &Writer) -> Result<()> {
+        writer.apply(&Change {
+            path: &stale.file,
+            seen: stale.seen,
+            content: Content::Nothing,
+            back_up: false,
+        })?;
+        for folder in stale.file.ancestors().skip(1) {
+            if folder == self.out || fs::remove_dir(folder).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Those that a killed build left, which would otherwise be published.
+    fn remove_temporary_files(&self) {
+        let addresses = self.inputs.list.pending.keys();
+        let folders: BTreeSet<String> = addresses
+            .filter_map(|address| urls::join("", urls::folder_of(address)))
+            .chain([String::new()])
+            .collect();
+        for folder in folders {
+            files::remove_temporary_files(&self.out.join(folder));
+        }
+    }
+
+    fn final_list(&self) -> SiteList {
+        let (project, old) = (&self.inputs.project, &self.inputs.list);
+        let mut list = SiteList {
+            version: LIST_VERSION,
+            source: Some(path_from(self.out, &project.readme)),
+            ..SiteList::default()
+        };
+        for page in &self.inputs.pages {
+            list.files.insert(page.address.clone(), PAGE.into());
+        }
+        for file in &self.files {
+            if file.is_to_write() || file.state == State::Current {
+                let (address, original) = (&file.output.address, &file.output.original);
+                list.add(address, &file.new_sum, original.as_ref());
+            }
+        }
+        for stale in &self.stale {
+            if matches!(stale.fate, Fate::HoldsWork | Fate::NamedByBlock) {
+                let checksum = stale.checksum.as_deref().unwrap_or(PAGE);
+                list.add(stale.address, checksum, old.originals.get(stale.address));
+            }
+        }
+        list
+    }
+
+    /// It vouches both for what is there and for what will be.
+    fn list_while_writing(&self) -> SiteList {
+        let old = &self.inputs.list;
+        let mut list = self.final_list();
+        // The folder is still that of the README whose front page it has.
+        list.source = old.source.clone().or(list.source);
+        for stale in self.stale.iter().filter(|stale| stale.is_to_remove()) {
+            let checksum = stale.checksum.as_deref().unwrap_or(PAGE);
+            list.add(stale.address, checksum, old.originals.get(stale.address));
+        }
+        for page in &self.inputs.pages {
+            if old.files.get(&page.address).is_none_or(|sum| sum != PAGE) {
+                list.expect(&page.address, old.files.get(&page.address), PAGE);
+            }
+        }
+        for file in self.files.iter().filter(|file| file.is_to_write()) {
+            let address = &file.output.address;
+            let page = old.has_page(address).then(|| PAGE.to_owned());
+            list.expect(address, page.as_ref().or(file.old_sum.as_ref()), &file.new_sum);
+        }
+        list
+    }
+
+    fn write_list(&self, list: &SiteList) -> Result<()> {
+        let file = self.out.join(LIST_NAME);
+        let json = serde_json::to_string_pretty(list).unwrap_or_default() + "\n";
+        files::write_atomic(&file, json.as_bytes())
+    }
+}
+
+/// Whether it is a folder of the site, or can be made one once the `removed` files are gone.
+fn can_be_folder(folder: &Path, out: &Path, removed: &HashSet<&Path>) -> bool {
+    let mut existing = folder.ancestors().filter(|path| path.exists());
+    let is_free = existing
+        .next()
+        .is_none_or(|nearest| nearest.is_dir() || removed.contains(nearest));
+    is_free && files::resolved(folder).starts_with(out)
+}
+
+/// Whether `path` is a folder that will still be there once the `removed` files are gone.
+fn holds_other_files(path: &Path, removed: &HashSet<&Path>) -> bool {
+    if !path.is_dir() {
+        return false;
+    }
+    let is_emptied = |entry: &Path| removed.iter().any(|file| file.starts_with(entry));
+    let mut entries = WalkDir::new(path).into_iter();
+    entries.any(|entry| !entry.is_ok_and(|entry| is_emptied(entry.path())))
+}
+
+fn foreign(file: &Path) -> Diagnostic {
+    let message = "the site needs this path, but ralph-book did not write what is there";
+    let error = Diagnostic::error(Rule::ForeignFile, message).in_file(file);
+    error.help("move it away, or choose another folder for the site")
+}
+
+/// The way from `folder` to `file`, with forward slashes. Both are canonical.
+fn path_from(folder: &Path, file: &Path) -> String {
+    let slashed = |path: &Path| path.to_string_lossy().replace('\\', "/");
+    urls::decode(&urls::relative(&slashed(folder), &slashed(file)))
+}

@@ -1,0 +1,127 @@
+//! Decides what becomes of each file that an earlier build wrote and that this one has no use for.
+
+use crate::book::dom::urls;
+use crate::book::load::{FormerPage, Inputs, checksum_at};
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::files::{self, Snapshot, Writer};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Remove,
+    /// A copy whose original is gone: someone may have moved it here.
+    SaveAndRemove,
+    /// It stays on the list, so that each build says so until someone looks at it.
+    HoldsWork,
+    /// A block names it. It stays on the list, and goes when the block does.
+    NamedByBlock,
+    /// Someone changed it, so it is theirs from now on.
+    Edited,
+    /// It is gone, or has become an input.
+    Forget,
+}
+
+pub struct Stale<'a> {
+    pub address: &'a str,
+    pub file: PathBuf,
+    pub seen: Snapshot,
+    pub checksum: Option<String>,
+    pub fate: Fate,
+}
+
+/// What the fates depend on.
+pub struct Judge<'a> {
+    inputs: &'a Inputs,
+    writer: &'a Writer,
+    former_pages: HashMap<&'a str, &'a FormerPage>,
+    named_by_blocks: HashSet<&'a String>,
+    /// Those of the files that the site goes on to have.
+    current_sums: HashSet<&'a String>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(inputs: &'a Inputs, writer: &'a Writer, current_sums: HashSet<&'a String>) -> Self {
+        let mut named_by_blocks = HashSet::new();
+        for page in &inputs.pages {
+            named_by_blocks.extend(&page.old.needs.addresses);
+        }
+        let mut former_pages = HashMap::new();
+        for page in &inputs.former_pages {
+            named_by_blocks.extend(&page.needs);
+            former_pages.insert(page.address.as_str(), page);
+        }
+        Self {
+            inputs,
+            writer,
+            former_pages,
+            named_by_blocks,
+            current_sums,
+        }
+    }
+
+    pub fn decide<'b>(&self, address: &'b String) -> Result<Stale<'b>> {
+        let (project, list) = (&self.inputs.project, &self.inputs.list);
+        let mut stale = Stale {
+            address,
+            file: project.output_file(address),
+            seen: Snapshot::Absent,
+            checksum: None,
+            fate: Fate::Forget,
+        };
+        let file = &stale.file;
+        // Anyone can edit the list, so it must not lead out of the site.
+        let is_plain = urls::join("", address).as_ref() == Some(address)
+            && file.is_file()
+            && files::resolved(file) == *file;
+        if !is_plain || self.writer.protects(file) {
+            return Ok(stale);
+        }
+        if let Some(page) = self.former_pages.get(address.as_str()) {
+            stale.seen = page.seen;
+            stale.fate = if page.holds_work {
+                Fate::HoldsWork
+            } else {
+                Fate::Remove
+            };
+            return Ok(stale);
+        }
+        stale.seen = Snapshot::take(file)?;
+        let checksum = checksum_at(file)?;
+        let original = list.originals.get(address);
+        let is_only_copy = original.is_some_and(|path| !project.root.join(path).is_file())
+            && !self.current_sums.contains(&checksum);
+        stale.fate = if !list.vouches_for(address, &checksum) {
+            Fate::Edited
+        } else if original.is_some() && self.named_by_blocks.contains(address) {
+            Fate::NamedByBlock
+        } else if is_only_copy {
+            Fate::SaveAndRemove
+        } else {
+            Fate::Remove
+        };
+        stale.checksum = Some(checksum);
+        Ok(stale)
+    }
+}
+
+impl Stale<'_> {
+    pub fn is_to_remove(&self) -> bool {
+        matches!(self.fate, Fate::Remove | Fate::SaveAndRemove)
+    }
+
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let help = match self.fate {
+            Fate::Edited => "delete it if you do not need it".into(),
+            Fate::HoldsWork => format!(
+                "if its Markdown was renamed, give that the front matter `redirect_from: {}`, \
+                 and the blocks follow; otherwise delete it if you do not need it",
+                self.address
+            ),
+            _ => return None,
+        };
+        let message = "nothing links to this file now, but it was edited, so it stays";
+        let warning = Diagnostic::warning(Rule::StaleFile, message);
+        Some(warning.in_file(&self.file).help(help))
+    }
+}

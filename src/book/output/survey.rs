@@ -1,0 +1,134 @@
+//! Looks at what stands where a site's file is to go, and tells whose it is.
+
+use crate::book::load::{Inputs, checksum, checksum_at};
+use crate::book::plan::{Body, Output, Role};
+use crate::book::workers::Workers;
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::files::{Content, Snapshot};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Missing,
+    /// A build wrote it, and it is what this one would write.
+    Current,
+    /// A build wrote it, or it holds nothing.
+    Outdated,
+    /// Someone else's, with the same text but for its line ends. It stays theirs.
+    RightEnough,
+    Foreign,
+}
+
+/// A file of the site that is no page.
+pub struct Surveyed<'a> {
+    pub output: &'a Output,
+    pub file: PathBuf,
+    pub state: State,
+    pub seen: Snapshot,
+    /// The checksum of what is there, and of what is to be.
+    pub old_sum: Option<String>,
+    pub new_sum: String,
+}
+
+impl<'a> Surveyed<'a> {
+    pub fn new(inputs: &Inputs, output: &'a Output) -> Result<Self> {
+        let file = inputs.project.output_file(&output.address);
+        let mut surveyed = Self {
+            new_sum: match &output.body {
+                Body::Copy(original) => checksum_at(original)?,
+                Body::Bytes(bytes) => checksum(bytes),
+                Body::Page(page) => checksum(page.html.as_bytes()),
+            },
+            state: State::Missing,
+            seen: Snapshot::Absent,
+            old_sum: None,
+            output,
+            file,
+        };
+        if surveyed.file.is_file() {
+            surveyed.seen = Snapshot::take(&surveyed.file)?;
+            surveyed.state = surveyed.state_of_file(inputs)?;
+        } else if surveyed.file.is_symlink() {
+            surveyed.state = State::Foreign;
+        }
+        Ok(surveyed)
+    }
+
+    fn state_of_file(&mut self, inputs: &Inputs) -> Result<State> {
+        let (address, list) = (&self.output.address, &inputs.list);
+        let wanted = match self.content() {
+            Content::CopyOf(original) => Snapshot::take(original)?,
+            Content::Bytes(bytes) => Snapshot::of(bytes),
+            Content::Nothing => Snapshot::Absent,
+        };
+        let is_identical = self.seen == wanted;
+        let old_sum = if is_identical {
+            self.new_sum.clone()
+        } else {
+            checksum_at(&self.file)?
+        };
+        let mut former = inputs.former_pages.iter();
+        let is_spare_page = former
+            .any(|page| page.address == *address && !page.holds_work && page.seen == self.seen);
+        // A crash of the machine can leave a new file empty.
+        let is_empty = list.has(address) && self.seen == Snapshot::of(b"");
+        let is_ours = list.vouches_for(address, &old_sum) || is_spare_page || is_empty;
+        // Git may have changed the line ends of a text that we generate.
+        let has_same_text = old_sum == self.new_sum;
+        let is_right = is_identical || (has_same_text && self.output.original.is_none());
+        self.old_sum = Some(old_sum);
+        Ok(match (is_ours, is_right) {
+            (true, true) => State::Current,
+            (true, false) => State::Outdated,
+            _ if has_same_text => State::RightEnough,
+            _ => State::Foreign,
+        })
+    }
+
+    pub fn content(&self) -> Content<'a> {
+        match &self.output.body {
+            Body::Copy(original) => Content::CopyOf(original),
+            Body::Bytes(bytes) => Content::Bytes(bytes),
+            Body::Page(page) => Content::Bytes(page.html.as_bytes()),
+        }
+    }
+
+    pub fn is_to_write(&self) -> bool {
+        matches!(self.state, State::Missing | State::Outdated)
+    }
+
+    pub fn is_in_the_way(&self) -> bool {
+        self.state == State::Foreign && self.output.role == Role::Needed
+    }
+
+    /// What `check` says of it.
+    pub fn difference(&self, inputs: &Inputs) -> Option<Diagnostic> {
+        if self.state == State::Missing {
+            return Some(stale_file(inputs, &self.file, "the site lacks this file"));
+        }
+        let differs = self.is_to_write() || self.is_in_the_way();
+        differs.then(|| stale_file(inputs, &self.file, "this file is out of date"))
+    }
+}
+
+pub fn stale_file(inputs: &Inputs, file: &Path, message: &str) -> Diagnostic {
+    let help = format!("run `{}`", inputs.project.command("build"));
+    let error = Diagnostic::error(Rule::StaleFile, message);
+    error.in_file(file).help(help)
+}
+
+/// An error for each of `outputs` that the site lacks, or has in another version.
+pub fn missing_files(
+    inputs: &Inputs,
+    outputs: &[Output],
+    workers: &Workers,
+) -> Result<Vec<Diagnostic>> {
+    if !inputs.project.is_site() {
+        return Ok(Vec::new());
+    }
+    let surveyed = workers.try_map("Comparing files", outputs, |output| {
+        Surveyed::new(inputs, output)
+    })?;
+    let differences = surveyed.iter().filter_map(|file| file.difference(inputs));
+    Ok(differences.collect())
+}

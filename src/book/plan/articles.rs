@@ -1,0 +1,72 @@
+//! The first step of a plan: one document becomes an article, and says what the rest of the site
+//! needs to know of it.
+
+use super::links::Rewrites;
+use crate::book::dom::Element;
+use crate::book::format::header::{self, Given};
+use crate::book::load::{Inputs, source_record};
+use crate::book::render::{Article, ArticleSettings};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// What outlasts the article's tree.
+pub struct Summary {
+    pub title: String,
+    pub description: String,
+    /// The address, from its page, of a picture that would do for a shared link.
+    pub picture: Option<String>,
+    pub findings: Vec<Diagnostic>,
+}
+
+pub fn article(inputs: &Inputs, number: usize, rewrites: &Rewrites) -> Result<(Article, Summary)> {
+    let (project, page) = (&inputs.project, &inputs.pages[number]);
+    let (book, markdown) = (&project.book, &page.markdown);
+    let mut document = markdown.document()?;
+    rewrites.apply(&mut document.root);
+
+    let is_front_page = number == 0;
+    let mut settings = ArticleSettings {
+        file: &markdown.file,
+        title: None,
+        subtitle: None,
+        name: &markdown.found.path,
+        toc_depth: book.toc_depth,
+        is_front_page,
+    };
+    let front_matter = &markdown.front_matter;
+    let mut given = Given {
+        title: front_matter.title.as_deref(),
+        description: front_matter.description.as_deref(),
+        language: front_matter.lang.as_deref().or(book.language.as_deref()),
+    };
+    let name = project.name();
+    if is_front_page {
+        settings.title = book.title.as_deref();
+        settings.subtitle = book.subtitle.as_deref();
+        settings.name = &name;
+        given.title = settings.title.or(given.title);
+        given.description = book.description.as_deref().or(given.description);
+    }
+    let mut findings = std::mem::take(&mut document.notes);
+    let mut article = Article::build(document, &settings, &page.old.kept_blocks(), &mut findings);
+    let source = source_record(project, &markdown.found.path);
+    header::stamp_main(&mut article.main, source, &given);
+    let summary = Summary {
+        title: article.title.clone(),
+        description: given.description.unwrap_or(&article.description).into(),
+        picture: large_picture(&article.main),
+        findings,
+    };
+    Ok((article, summary))
+}
+
+/// Its size leaves badges and logos out.
+fn large_picture(main: &Element) -> Option<String> {
+    const LEAST_WIDTH: u32 = 300;
+    let is_fit = |image: &Element| {
+        image.tag == "img"
+            && image.get("width").and_then(|width| width.parse().ok()) >= Some(LEAST_WIDTH)
+            && image.get("src").is_some_and(|src| !src.ends_with(".svg"))
+    };
+    let picture = main.at(&main.find(&is_fit)?)?;
+    picture.get("src").map(String::from)
+}

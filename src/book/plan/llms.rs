@@ -1,0 +1,95 @@
+//! Writes `llms.txt`, as llmstxt.org lays it out, and `llms-full.txt`: a site for agents to read.
+
+use crate::book::dom::{collapsed, urls};
+use crate::book::load::Project;
+use crate::book::site_index::{Entry, EntryKind, IndexedPage, SiteIndex};
+use crate::front_matter::FrontMatter;
+
+/// A list of links for each part of the site.
+pub fn contents(project: &Project, index: &SiteIndex) -> String {
+    let mut text = opening(index);
+    let (sections, loose): (Vec<&Entry>, Vec<&Entry>) = index
+        .tree
+        .iter()
+        .partition(|entry| !entry.children.is_empty());
+    add_section(&mut text, project, index, "Pages", &loose);
+    for section in sections {
+        add_section(&mut text, project, index, &section.label, &[section]);
+    }
+    text
+}
+
+/// `copies` holds each page's Markdown, by its position in `index`.
+pub fn full_text(project: &Project, index: &SiteIndex, copies: &[&str]) -> String {
+    let mut text = opening(index);
+    for (page, copy) in index.pages.iter().zip(copies) {
+        let body = copy[FrontMatter::read(copy).length..].trim_start_matches(['\r', '\n']);
+        text.push_str(&format!("\n---\n\nSource: {}\n\n", link_to(project, page)));
+        text.push_str(body.trim_end());
+        text.push('\n');
+    }
+    text
+}
+
+fn opening(index: &SiteIndex) -> String {
+    let front_page = &index.pages[0];
+    let mut text = format!("# {}\n", escaped(&front_page.title));
+    if !front_page.description.is_empty() {
+        text.push_str(&format!("\n> {}\n", escaped(&front_page.description)));
+    }
+    text
+}
+
+fn add_section(
+    text: &mut String,
+    project: &Project,
+    index: &SiteIndex,
+    title: &str,
+    entries: &[&Entry],
+) {
+    let mut positions = Vec::new();
+    for entry in entries {
+        add_positions(entry, &mut positions);
+    }
+    if positions.is_empty() {
+        return;
+    }
+    text.push_str(&format!("\n## {}\n\n", escaped(title)));
+    for position in positions {
+        let page = &index.pages[position];
+        let (title, link) = (escaped(&page.title), link_to(project, page));
+        text.push_str(&format!("- [{title}]({link})"));
+        if !page.description.is_empty() {
+            text.push_str(&format!(": {}", escaped(&page.description)));
+        }
+        text.push('\n');
+    }
+}
+
+fn add_positions(entry: &Entry, positions: &mut Vec<usize>) {
+    if let EntryKind::Page(position) = entry.kind {
+        positions.push(position);
+    }
+    for child in &entry.children {
+        add_positions(child, positions);
+    }
+}
+
+fn link_to(project: &Project, page: &IndexedPage) -> String {
+    let address = page.markdown.as_ref().unwrap_or(&page.address);
+    let url = project.public_url(address);
+    let url = url.unwrap_or_else(|| urls::encode_path(address));
+    url.replace('(', "%28").replace(')', "%29")
+}
+
+/// On one line, and with nothing that would start a link or a tag.
+fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in collapsed(text).chars() {
+        if matches!(character, '\\' | '[' | ']' | '<') {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}

@@ -1,0 +1,99 @@
+//! What a plan puts at each address, and the small files of a site.
+
+use super::layout::{Layout, SITEMAP};
+use super::page::PlannedPage;
+use crate::book::dom::escape_into;
+use crate::book::render::{self, NOT_FOUND, SiteFile};
+use crate::book::site_index::SiteIndex;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub struct Output {
+    pub address: String,
+    pub body: Body,
+    pub role: Role,
+    /// The path of the file that it is a copy of.
+    pub original: Option<String>,
+}
+
+#[derive(Clone)]
+pub enum Body {
+    /// The same `Arc` as in the last plan, unless the page had to be planned again.
+    Page(Arc<PlannedPage>),
+    Bytes(Vec<u8>),
+    /// With the real path of its original.
+    Copy(PathBuf),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A file of someone else's in its place stops the build.
+    Needed,
+    /// A file of someone else's in its place stays, and the build goes on.
+    Extra,
+}
+
+impl Output {
+    pub fn text(address: impl Into<String>, text: String, role: Role) -> Self {
+        Self {
+            address: address.into(),
+            body: Body::Bytes(text.into()),
+            role,
+            original: None,
+        }
+    }
+
+    pub fn extra(file: SiteFile) -> Self {
+        Self::text(file.path, file.text, Role::Extra)
+    }
+}
+
+/// Those that take no rendering: copies, forwards, the sitemap and `.nojekyll`.
+pub fn plain_files(layout: &Layout<'_>, index: &SiteIndex) -> Vec<Output> {
+    let inputs = layout.inputs;
+    let mut outputs = Vec::new();
+    for (address, file) in &layout.files {
+        outputs.push(Output {
+            address: address.clone(),
+            body: Body::Copy(file.real.clone()),
+            role: Role::Needed,
+            original: Some(file.path.clone()),
+        });
+    }
+    if !inputs.project.is_site() {
+        return outputs;
+    }
+    for (from, &number) in &layout.forwards {
+        let to = &inputs.pages[number].address;
+        let page = index.pages.iter().find(|page| page.address == *to);
+        let title = page.map_or(to, |page| &page.title);
+        let canonical = inputs.project.public_url(to);
+        let forward = render::redirect_page(from, to, title, canonical.as_deref());
+        outputs.push(Output::text(forward.path, forward.text, Role::Needed));
+    }
+    // GitHub Pages would otherwise run Jekyll, which drops `_book/`.
+    if !layout.is_taken(".nojekyll") {
+        outputs.push(Output::text(".nojekyll", String::new(), Role::Extra));
+    }
+    if inputs.project.book.url.is_some() && !layout.is_taken(SITEMAP) {
+        outputs.push(Output::text(SITEMAP, sitemap(layout), Role::Needed));
+    }
+    outputs
+}
+
+fn sitemap(layout: &Layout<'_>) -> String {
+    let project = &layout.inputs.project;
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    xml.push_str("<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n");
+    for page in &layout.inputs.pages {
+        if page.address == NOT_FOUND && !project.has_first_links {
+            continue;
+        }
+        if let Some(url) = project.public_url(&page.address) {
+            xml.push_str("<url><loc>");
+            escape_into(&mut xml, &url, false);
+            xml.push_str("</loc></url>\n");
+        }
+    }
+    xml + "</urlset>\n"
+}

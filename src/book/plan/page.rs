@@ -1,0 +1,94 @@
+//! The last step of a plan: one article becomes the text of its page.
+
+use super::draft::{Draft, Placed};
+use crate::book::dom::blocks::Block;
+use crate::book::drift::Head;
+use crate::book::format::fingerprints;
+use crate::book::load::{Inputs, MAX_TEXT_MIB};
+use crate::book::render::{Article, PageDetails, SearchText, generated};
+use crate::book::workers;
+use crate::diagnostic::{Diagnostic, Result, Rule};
+
+pub struct PlannedPage {
+    pub html: String,
+    /// Whether the page on disk already has this text.
+    pub is_current: bool,
+    /// Why a build may not go ahead without `--force`.
+    pub refusals: Vec<Diagnostic>,
+    pub findings: Vec<Diagnostic>,
+    /// None for a lone page, which searches itself.
+    pub search_text: Option<SearchText>,
+}
+
+pub fn render(
+    inputs: &Inputs,
+    number: usize,
+    article: Article,
+    details: &PageDetails,
+    rendered: &generated::Cache,
+) -> Result<PlannedPage> {
+    let page = &inputs.pages[number];
+    let (old, source) = (&page.old, &page.markdown.file);
+    if let Some(own) = &old.own {
+        rendered.reuse(&own.text);
+    }
+    let jobs = rendered.jobs(&article.main);
+    let prepare = || stamped_draft(inputs, number, article, details);
+    let mut draft = workers::alongside(prepare, jobs, |job| rendered.run(job))?;
+    let is_site = inputs.project.is_site();
+    let search_text = is_site.then(|| SearchText::of(&draft.article));
+    let mut findings = draft.stale_blocks(page);
+    findings.extend(rendered.apply(&mut draft.article.main, source));
+
+    // By these, a later build tells a block that it copied here from one that was typed here.
+    let copied = old.beside.iter().flat_map(|old| old.page.kept_blocks());
+    let html = draft
+        .shell
+        .fill(&draft.article, copied.map(Block::fingerprint))?;
+    if html.len() as u64 > MAX_TEXT_MIB << 20 {
+        let message = format!("this file's page would be over the limit of {MAX_TEXT_MIB} MiB");
+        let error = Diagnostic::error(Rule::TooLarge, message).in_file(source);
+        return Err(error.help("split it into smaller files"));
+    }
+    let refusals = std::mem::take(&mut draft.refusals);
+    workers::discard(draft);
+    Ok(PlannedPage {
+        is_current: old.own.as_ref().is_some_and(|own| own.text == html),
+        html,
+        refusals,
+        findings,
+        search_text,
+    })
+}
+
+fn head<'a>(inputs: &'a Inputs, article: &'a Article, details: &'a PageDetails) -> Head<'a> {
+    let book = &inputs.project.book;
+    let language = article.language.as_ref().or(book.language.as_ref());
+    Head {
+        title: &article.title,
+        description: &details.description,
+        language: language.map_or("en", String::as_str),
+        web_fonts: book.web_fonts,
+    }
+}
+
+fn stamped_draft(
+    inputs: &Inputs,
+    number: usize,
+    article: Article,
+    details: &PageDetails,
+) -> Result<Draft> {
+    let page = &inputs.pages[number];
+    let mut draft = Draft::new(inputs, number, Placed::new(page, article), details)?;
+    if let Some(own) = &page.old.own {
+        let build = inputs.project.command("build");
+        let pair = draft.pair(page, &own.page, &build);
+        let objections = pair.refusals(&head(inputs, &draft.article, details), || draft.fingerprints());
+        draft.refusals.extend(objections);
+    }
+    fingerprints::stamp(&mut draft.article.main, &draft.passages);
+    if let Some(sidebar) = &mut draft.article.contents {
+        fingerprints::stamp(sidebar, &draft.sidebar_passages);
+    }
+    Ok(draft)
+}

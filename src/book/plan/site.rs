@@ -1,0 +1,174 @@
+//! Takes every page through the steps of a plan, and skips those whose result is already known.
+
+use super::anchors::Anchors;
+use super::articles::{self, Summary};
+use super::layout::Layout;
+use super::links::{Follower, Rewrites};
+use super::order::Order;
+use super::page::{self, PlannedPage};
+use super::{details, findings};
+use crate::book::load::{Inputs, Look, MarkdownFile, OldPages};
+use crate::book::render::{Article, PageDetails, generated};
+use crate::book::workers::Workers;
+use crate::diagnostic::{Diagnostic, Result};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// What lasts from one plan to the next. It changes how long a plan takes, and nothing else.
+#[derive(Default)]
+pub struct Cache {
+    /// Highlighted code, diagrams and formulas.
+    pub(super) rendered: generated::Cache,
+    /// By address.
+    pages: HashMap<String, Arc<Earlier>>,
+}
+
+/// A page of the last plan, with all that it was made from.
+struct Earlier {
+    markdown: Arc<MarkdownFile>,
+    old: Arc<OldPages>,
+    /// A load reads this anew whenever a setting changes.
+    look: Arc<Look>,
+    rewrites: Rewrites,
+    summary: Arc<Summary>,
+    details: PageDetails,
+    planned: Arc<PlannedPage>,
+}
+
+/// Every article, and the index that they give.
+pub struct Site<'a> {
+    layout: &'a Layout<'a>,
+    pages: Vec<Started>,
+    pub order: Order,
+    pub findings: Vec<Diagnostic>,
+}
+
+/// A page between the first step and the last.
+struct Started {
+    number: usize,
+    rewrites: Rewrites,
+    summary: Arc<Summary>,
+    /// Either the article is new, or the earlier page's would be the same.
+    article: Option<Article>,
+    earlier: Option<Arc<Earlier>>,
+    link_findings: Vec<Diagnostic>,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(layout: &'a Layout<'a>, cache: &Cache, workers: &Workers) -> Result<Self> {
+        let inputs = layout.inputs;
+        let anchors: Vec<Anchors<'_>> = inputs.pages.iter().map(Anchors::of).collect();
+        let mut pages = workers.try_map("Following links", 0..inputs.pages.len(), |number| {
+            let follower = Follower {
+                layout,
+                anchors: &anchors,
+                number,
+                findings: Vec::new(),
+            };
+            Started::new(follower, cache)
+        })?;
+        let mut findings = findings::of_site(layout);
+        for page in &mut pages {
+            findings.append(&mut page.link_findings);
+            findings.extend(page.summary.findings.iter().cloned());
+        }
+        let summaries: Vec<&Summary> = pages.iter().map(|page| &*page.summary).collect();
+        Ok(Self {
+            order: Order::new(layout, &summaries),
+            layout,
+            pages,
+            findings,
+        })
+    }
+
+    /// Uses up the articles.
+    pub fn each_article<R: Send>(
+        &mut self,
+        workers: &Workers,
+        step: &'static str,
+        work: impl Fn(usize, Article, &PageDetails) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let pages = std::mem::take(&mut self.pages);
+        workers.try_map(step, pages, |mut page| {
+            let article = page.take_article(self.layout.inputs)?;
+            work(page.number, article, &self.details_of(&page))
+        })
+    }
+
+    /// Uses up the articles.
+    pub fn render(
+        &mut self,
+        cache: &mut Cache,
+        workers: &Workers,
+    ) -> Result<Vec<Arc<PlannedPage>>> {
+        cache.rendered.start_build();
+        let started = std::mem::take(&mut self.pages);
+        let rendered = workers.try_map("Rendering pages", started, |page| {
+            self.render_one(page, &cache.rendered)
+        })?;
+        let planned = rendered.iter().map(|page| Arc::clone(&page.planned));
+        let planned = planned.collect();
+        let addresses = self.layout.inputs.pages.iter().map(|page| &page.address);
+        cache.pages = addresses.cloned().zip(rendered).collect();
+        Ok(planned)
+    }
+
+    fn render_one(&self, mut page: Started, rendered: &generated::Cache) -> Result<Arc<Earlier>> {
+        let inputs = self.layout.inputs;
+        let details = self.details_of(&page);
+        if let Some(earlier) = page.earlier.take_if(|earlier| earlier.details == details) {
+            return Ok(earlier);
+        }
+        let article = page.take_article(inputs)?;
+        let planned = page::render(inputs, page.number, article, &details, rendered)?;
+        Ok(Arc::new(Earlier {
+            markdown: Arc::clone(&inputs.pages[page.number].markdown),
+            old: Arc::clone(&inputs.pages[page.number].old),
+            look: Arc::clone(&inputs.look),
+            rewrites: page.rewrites,
+            summary: page.summary,
+            details,
+            planned: Arc::new(planned),
+        }))
+    }
+
+    fn details_of(&self, page: &Started) -> PageDetails {
+        details::of_page(self.layout, &self.order, page.number, &page.summary)
+    }
+}
+
+impl Started {
+    fn new(mut follower: Follower<'_>, cache: &Cache) -> Result<Self> {
+        let (inputs, number) = (follower.layout.inputs, follower.number);
+        let page = &inputs.pages[number];
+        let rewrites = follower.follow_all();
+        let earlier = cache.pages.get(&page.address).filter(|earlier| {
+            Arc::ptr_eq(&earlier.markdown, &page.markdown)
+                && Arc::ptr_eq(&earlier.old, &page.old)
+                && Arc::ptr_eq(&earlier.look, &inputs.look)
+                && earlier.rewrites == rewrites
+        });
+        let (article, summary) = match earlier {
+            Some(earlier) => (None, Arc::clone(&earlier.summary)),
+            None => {
+                let (article, summary) = articles::article(inputs, number, &rewrites)?;
+                (Some(article), Arc::new(summary))
+            }
+        };
+        Ok(Self {
+            number,
+            rewrites,
+            summary,
+            article,
+            earlier: earlier.cloned(),
+            link_findings: follower.findings,
+        })
+    }
+
+    fn take_article(&mut self, inputs: &Inputs) -> Result<Article> {
+        match self.article.take() {
+            Some(article) => Ok(article),
+            None => Ok(articles::article(inputs, self.number, &self.rewrites)?.0),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Spreads the book's work over the cores, and counts it for a progress bar.
+
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+#[derive(Default)]
+pub struct Workers {
+    step: Mutex<&'static str>,
+    total: AtomicUsize,
+    done: AtomicUsize,
+}
+
+/// How far the step in hand has come.
+pub struct Progress {
+    pub step: &'static str,
+    pub done: usize,
+    pub total: usize,
+}
+
+impl Workers {
+    /// Does one `step` of a build for each page or file. The results keep the order of the items.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        step: &'static str,
+        items: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        let items: Vec<T> = items.into_iter().collect();
+        *self.step.lock().unwrap_or_else(PoisonError::into_inner) = step;
+        self.total.store(items.len(), Relaxed);
+        self.done.store(0, Relaxed);
+        let counted = |item| {
+            let result = work(item);
+            self.done.fetch_add(1, Relaxed);
+            result
+        };
+        items.into_par_iter().map(counted).collect()
+    }
+
+    /// The same for work that can fail. The error is that of the first item, on any machine.
+    pub fn try_map<T: Send, R: Send, E: Send>(
+        &self,
+        step: &'static str,
+        items: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> Result<R, E> + Sync,
+    ) -> Result<Vec<R>, E> {
+        self.map(step, items, work).into_iter().collect()
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress {
+            step: *self.step.lock().unwrap_or_else(PoisonError::into_inner),
+            done: self.done.load(Relaxed),
+            total: self.total.load(Relaxed),
+        }
+    }
+}
+
+/// Does `main`, while any idle core works through `jobs`, such as the code blocks of a page.
+pub fn alongside<R: Send, J: Send>(
+    main: impl FnOnce() -> R + Send,
+    jobs: Vec<J>,
+    work: impl Fn(J) + Sync,
+) -> R {
+    let all_jobs = || jobs.into_par_iter().with_max_len(1).for_each(&work);
+    rayon::join(main, all_jobs).0
+}
+
+/// Freeing a large tree takes a while, and nobody needs to wait for it.
+pub fn discard(value: impl Send + 'static) {
+    rayon::spawn(move || drop(value));
+}
