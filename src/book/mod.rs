@@ -17,6 +17,7 @@ mod keep;
 pub mod load;
 mod markdown;
 pub mod output;
+mod parallel;
 pub mod plan;
 pub mod preview;
 mod render;

@@ -2,7 +2,6 @@
 
 use super::draft::{Draft, Placed};
 use crate::book::dom::blocks::Block;
-use crate::book::drift::Head;
 use crate::book::format::fingerprints;
 use crate::book::load::{Inputs, MAX_TEXT_MIB};
 use crate::book::render::{Article, PageDetails, SearchText, generated};
@@ -61,17 +60,6 @@ pub fn render(
     })
 }
 
-fn head<'a>(inputs: &'a Inputs, article: &'a Article, details: &'a PageDetails) -> Head<'a> {
-    let book = &inputs.project.book;
-    let language = article.language.as_ref().or(book.language.as_ref());
-    Head {
-        title: &article.title,
-        description: &details.description,
-        language: language.map_or("en", String::as_str),
-        web_fonts: book.web_fonts,
-    }
-}
-
 fn stamped_draft(
     inputs: &Inputs,
     number: usize,
@@ -83,7 +71,7 @@ fn stamped_draft(
     if let Some(own) = &page.old.own {
         let build = inputs.project.command("build");
         let pair = draft.pair(page, &own.page, &build);
-        let objections = pair.refusals(&head(inputs, &draft.article, details), || draft.fingerprints());
+        let objections = pair.objections(|| draft.fingerprints());
         draft.refusals.extend(objections);
     }
     fingerprints::stamp(&mut draft.article.main, &draft.passages);
