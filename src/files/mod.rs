@@ -6,8 +6,8 @@ mod write;
 
 pub use private::{holds_private_key, is_private, is_private_key_file};
 pub use read::{
-    Encoding, Saved, ensure_within_limit, lenient_text, read_saved, read_saved_up_to, read_text, read_text_up_to,
-    with_lf,
+    Encoding, Saved, ensure_within_limit, lenient_text, read_saved, read_saved_up_to, read_text,
+    read_text_up_to, with_lf,
 };
 pub use write::{Change, Content, Snapshot, Writer, back_up, remove_temporary_files, write_atomic};
 

@@ -74,7 +74,9 @@ pub fn resolve(reader: &mut Reader<'_>, start: &Start, url: &str, is_href: bool)
         Found::File(file) if is_href => Some(link_to_file(reader, file, url)),
         Found::File(file) => Some(Target::File(Arc::clone(file))),
         Found::Folder(path) if is_href => link_to_folder(reader, typed, path),
-        Found::Missing(path) if is_href && urls::join(&project.top, HOME).as_ref() == Some(path) => {
+        Found::Missing(path)
+            if is_href && urls::join(&project.top, HOME).as_ref() == Some(path) =>
+        {
             Some(Target::FrontPage)
         }
         Found::Outside => beyond_the_root(reader, &start.folder, typed, is_href),
@@ -166,7 +168,12 @@ fn link_to_folder(reader: &mut Reader<'_>, typed: &str, path: &str) -> Option<Ta
     }
 }
 
-fn beyond_the_root(reader: &Reader<'_>, folder: &str, typed: &str, is_href: bool) -> Option<Target> {
+fn beyond_the_root(
+    reader: &Reader<'_>,
+    folder: &str,
+    typed: &str,
+    is_href: bool,
+) -> Option<Target> {
     let repository = reader.project.repository.as_ref()?;
     // Otherwise a link in the file system leads out.
     let climbs_out = urls::join(folder, typed).is_none();
@@ -174,7 +181,9 @@ fn beyond_the_root(reader: &Reader<'_>, folder: &str, typed: &str, is_href: bool
     if !climbs_out || !(is_href || is_badge) {
         return None;
     }
-    repository.link("blob", folder, typed).map(Target::Elsewhere)
+    repository
+        .link("blob", folder, typed)
+        .map(Target::Elsewhere)
 }
 
 /// In a site, a full address of one of the project's own pages or pictures leads to the local one.

@@ -5,14 +5,14 @@ use super::disk::{Found, ProjectFile, Reader, as_note};
 use super::links::{self, Broken, Link, Start, Target};
 use super::look::Piece;
 use super::needs::{Holder, Needs};
+use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
-use crate::book::dom::Element;
 use crate::book::drift::file_blocks::Stale;
 use crate::book::markdown::{self, Document, FileBlock};
-use crate::front_matter::FrontMatter;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::Saved;
+use crate::front_matter::FrontMatter;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -58,7 +58,8 @@ impl MarkdownFile {
         let mut markdown = Self {
             front_matter: document.front_matter.clone(),
             image: None,
-            without_hidden: (!document.hidden.is_empty()).then(|| document.markdown_copy(&saved.text)),
+            without_hidden: (!document.hidden.is_empty())
+                .then(|| document.markdown_copy(&saved.text)),
             blocks: document.blocks.clone(),
             anchors: anchors_of(&document.root, &document.blocks),
             links: links_of(reader, &start, &document.root),
@@ -159,7 +160,8 @@ impl MarkdownFile {
             },
             Err(message) => {
                 let error = Diagnostic::error(Rule::StaleFileBlock, message).at(&self.file, line);
-                self.missing_code.push(error.help("correct the range of lines"));
+                self.missing_code
+                    .push(error.help("correct the range of lines"));
             }
         }
         Ok(())

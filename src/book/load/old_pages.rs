@@ -8,9 +8,9 @@ use super::needs::{Holder, Needs};
 use super::project::{Project, outside};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls;
+use crate::book::format::fingerprints;
 use crate::book::format::passages::outline;
 use crate::book::keep::Page;
-use crate::book::format::fingerprints;
 use crate::book::site_index::HOME;
 use crate::diagnostic::Result;
 use crate::files::{self, Snapshot};
@@ -109,7 +109,12 @@ impl OldPages {
         }
     }
 
-    fn follow_addresses(&mut self, reader: &mut Reader<'_>, markdown: &MarkdownFile, address: &str) {
+    fn follow_addresses(
+        &mut self,
+        reader: &mut Reader<'_>,
+        markdown: &MarkdownFile,
+        address: &str,
+    ) {
         let folder = match address {
             HOME => &reader.project.top,
             _ => urls::folder_of(&markdown.found.path),

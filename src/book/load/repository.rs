@@ -115,7 +115,11 @@ mod tests {
         ] {
             assert_eq!(on_github(remote).unwrap(), "https://github.com/o/r");
         }
-        for remote in ["https://notgithub.com/o/r", "/srv/git/r", "git@github.com:r"] {
+        for remote in [
+            "https://notgithub.com/o/r",
+            "/srv/git/r",
+            "git@github.com:r",
+        ] {
             assert_eq!(on_github(remote), None);
         }
     }

@@ -35,9 +35,11 @@ impl<'a> Folder<'a> {
     ) -> Result<Self> {
         let current: HashSet<&String> = outputs.iter().map(|output| &output.address).collect();
         let is_file = |output: &&Output| !matches!(output.body, Body::Page(_));
-        let files = workers.try_map("Comparing files", outputs.into_iter().filter(is_file), |output| {
-            Surveyed::new(inputs, output)
-        })?;
+        let files = workers.try_map(
+            "Comparing files",
+            outputs.into_iter().filter(is_file),
+            |output| Surveyed::new(inputs, output),
+        )?;
         let sums = files.iter().map(|file| &file.new_sum).collect();
         let judge = Judge::new(inputs, writer, sums);
         let unused = inputs.list.addresses().filter(|old| !current.contains(old));
@@ -230,7 +232,11 @@ impl<'a> Folder<'a> {
         for file in self.files.iter().filter(|file| file.is_to_write()) {
             let address = &file.output.address;
             let page = old.has_page(address).then(|| PAGE.to_owned());
-            list.expect(address, page.as_ref().or(file.old_sum.as_ref()), &file.new_sum);
+            list.expect(
+                address,
+                page.as_ref().or(file.old_sum.as_ref()),
+                &file.new_sum,
+            );
         }
         list
     }

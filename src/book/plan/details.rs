@@ -8,7 +8,12 @@ use crate::book::load::Piece;
 use crate::book::render::{Navigation, PageDetails};
 use crate::book::site_index::{HOME, SiteIndex};
 
-pub fn of_page(layout: &Layout<'_>, order: &Order, number: usize, summary: &Summary) -> PageDetails {
+pub fn of_page(
+    layout: &Layout<'_>,
+    order: &Order,
+    number: usize,
+    summary: &Summary,
+) -> PageDetails {
     let (project, page) = (&layout.inputs.project, &layout.inputs.pages[number]);
     let path = &page.markdown.found.path;
     // GitHub shows a link's target only as a path.

@@ -70,7 +70,13 @@ impl Draft {
         let article = placed.article;
         let outside = old.with_blocks().map(Page::blocks_outside_article);
         let outside = outside.unwrap_or_default();
-        let shell = Shell::new(&inputs.look.theme, &article, details, &outside, old.newline())?;
+        let shell = Shell::new(
+            &inputs.look.theme,
+            &article,
+            details,
+            &outside,
+            old.newline(),
+        )?;
         let mut refusals = placed.lost_blocks;
         refusals.extend(other_source(inputs, number));
         if let (Some(own), Some(beside)) = (&old.own, &old.beside) {

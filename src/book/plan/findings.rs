@@ -100,7 +100,11 @@ fn fold_repeated_notes(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
         const MOST_NAMED: usize = 3;
         if !files.is_empty() {
             let named = files[..files.len().min(MOST_NAMED)].join(", ");
-            let more = if files.len() > MOST_NAMED { ", …" } else { "" };
+            let more = if files.len() > MOST_NAMED {
+                ", …"
+            } else {
+                ""
+            };
             let number = count(files.len(), "more file");
             let detail = format!("so too in {number}: {named}{more}");
             folded[first].details.push(detail);

@@ -2,8 +2,8 @@
 
 use super::anchors::{Anchors, fragment_of};
 use super::layout::Layout;
-use crate::book::dom::urls::{self, Local};
 use crate::book::dom::Element;
+use crate::book::dom::urls::{self, Local};
 use crate::book::load::{Link, PageInputs, Size, Target, offset_in};
 use crate::diagnostic::{Diagnostic, shown};
 use std::collections::HashMap;

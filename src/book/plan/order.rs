@@ -228,7 +228,9 @@ fn group(label: String, kind: EntryKind) -> Entry {
 fn label_for(folder: &str) -> String {
     let spaced = folder.replace(['-', '_'], " ");
     let words = match spaced.split_once(' ') {
-        Some((number, rest)) if number.parse::<u8>().is_ok() && rest.contains(char::is_alphabetic) => {
+        Some((number, rest))
+            if number.parse::<u8>().is_ok() && rest.contains(char::is_alphabetic) =>
+        {
             rest.trim()
         }
         _ => spaced.trim(),

@@ -71,7 +71,12 @@ impl Preview {
         Ok(())
     }
 
-    fn rebuild(&self, first: &Project, loaded: &mut load::Cache, planned: &mut plan::Cache) -> Vec<Diagnostic> {
+    fn rebuild(
+        &self,
+        first: &Project,
+        loaded: &mut load::Cache,
+        planned: &mut plan::Cache,
+    ) -> Vec<Diagnostic> {
         let plan = Project::open(&first.request).and_then(|project| {
             let inputs = load::load(&project, loaded, &Workers::default())?;
             let mut plan = plan::pages(&inputs, planned, &Workers::default())?;

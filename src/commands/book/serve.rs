@@ -21,7 +21,9 @@ pub fn run(request: &Request, arguments: &Serve) -> Result<Exit> {
             shown(&project.readme),
             server.url()
         ));
-        if arguments.open && let Err(error) = open::that_detached(server.url()) {
+        if arguments.open
+            && let Err(error) = open::that_detached(server.url())
+        {
             output::err(format!("Could not open a browser: {error}"));
         }
         let last_problems = RefCell::new(None);
