@@ -17,7 +17,6 @@ mod keep;
 pub mod load;
 mod markdown;
 pub mod output;
-mod parallel;
 pub mod plan;
 pub mod preview;
 mod render;

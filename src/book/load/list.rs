@@ -1,6 +1,6 @@
 //! `.ralph-book.json`, by which a build tells its own files from other people's in a site's folder.
 
-use crate::book::align::fnv;
+use crate::book::format::fnv;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use serde::{Deserialize, Serialize};

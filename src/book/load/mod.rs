@@ -78,7 +78,7 @@ impl Inputs {
     /// Whether the front page on disk has format 1.
     pub fn is_from_first_release(&self) -> bool {
         let front_page = self.pages[0].old.own.as_ref();
-        front_page.is_some_and(|old| old.page.main.get("data-ralph-book") == Some("1"))
+        front_page.is_some_and(|old| old.page.is_format_1())
     }
 
     /// The real paths of the texts that a build is made from.

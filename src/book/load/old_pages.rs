@@ -8,7 +8,7 @@ use super::needs::{Holder, Needs};
 use super::project::{Project, outside};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls;
-use crate::book::format::fingerprints;
+use crate::book::format::header::RecordedSource;
 use crate::book::format::passages::outline;
 use crate::book::keep::Page;
 use crate::book::site_index::HOME;
@@ -214,7 +214,7 @@ impl FormerPage {
 
 fn has_typed_text(page: &Page) -> bool {
     let passages = [outline(&page.shell).passages, outline(&page.main).passages].concat();
-    !page.is_generated || !fingerprints::typed(page, passages.iter(), Vec::new).is_empty()
+    !page.is_generated || !page.typed(passages.iter(), Vec::new).is_empty()
 }
 
 /// The page at `address`. A file of our own that is no page, such as a forward, counts as none.
@@ -270,15 +270,18 @@ pub fn source_record<'a>(project: &Project, path: &'a str) -> &'a str {
 
 pub fn is_built_from(page: &Page, path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    let recorded = page.main.get("data-source");
-    recorded.is_some_and(|recorded| recorded == path || recorded.eq_ignore_ascii_case(name))
+    match page.source() {
+        Some(RecordedSource::Path(recorded)) => recorded == path || recorded == name,
+        Some(RecordedSource::Name(recorded)) => recorded.eq_ignore_ascii_case(name),
+        None => false,
+    }
 }
 
 fn other_source(project: &Project, page: &Page, markdown: &MarkdownFile) -> Option<PathBuf> {
     if is_built_from(page, &markdown.found.path) {
         return None;
     }
-    let recorded = page.main.get("data-source")?;
+    let (RecordedSource::Path(recorded) | RecordedSource::Name(recorded)) = page.source()?;
     let other = if recorded.contains('/') {
         project.root.join(recorded)
     } else {

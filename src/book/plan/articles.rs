@@ -3,15 +3,10 @@
 
 use super::links::Rewrites;
 use crate::book::dom::Element;
+use crate::book::format::header::{self, Given};
 use crate::book::load::{Inputs, source_record};
 use crate::book::render::{Article, ArticleSettings};
 use crate::diagnostic::{Diagnostic, Result};
-
-struct Given<'a> {
-    title: Option<&'a str>,
-    description: Option<&'a str>,
-    language: Option<&'a str>,
-}
 
 /// What outlasts the article's tree.
 pub struct Summary {
@@ -54,10 +49,13 @@ pub fn article(inputs: &Inputs, number: usize, rewrites: &Rewrites) -> Result<(A
     let mut findings = std::mem::take(&mut document.notes);
     let mut article = Article::build(document, &settings, &page.old.kept_blocks(), &mut findings);
     let source = source_record(project, &markdown.found.path);
-    article.main.set("data-source", source);
+    header::stamp_main(&mut article.main, source, &given);
+    if let Some(description) = given.description {
+        article.description = description.into();
+    }
     let summary = Summary {
         title: article.title.clone(),
-        description: given.description.unwrap_or(&article.description).into(),
+        description: article.description.clone(),
         picture: large_picture(&article.main),
         findings,
     };

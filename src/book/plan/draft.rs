@@ -1,7 +1,8 @@
 //! A new page with its kept blocks in place, set beside the page that is there now.
 
-use crate::book::align::{Bag, Hash};
+use crate::book::align::Bag;
 use crate::book::drift::Pair;
+use crate::book::format::Hash;
 use crate::book::format::passages::{Passage, outline};
 use crate::book::keep::{self, Page};
 use crate::book::load::{Inputs, PageInputs};

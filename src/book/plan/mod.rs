@@ -22,7 +22,7 @@ mod site;
 pub use extras::extras;
 pub use findings::tidied;
 pub use outputs::{Body, Output, Role};
-pub use page::PlannedPage;
+pub use page::{PlannedPage, head};
 pub use site::Cache;
 
 use super::load::Inputs;

@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, Placed};
 use crate::book::dom::blocks::Block;
+use crate::book::drift::Head;
 use crate::book::format::fingerprints;
 use crate::book::load::{Inputs, MAX_TEXT_MIB};
 use crate::book::render::{Article, PageDetails, SearchText, generated};
@@ -60,6 +61,18 @@ pub fn render(
     })
 }
 
+/// What the head of the article's page will say.
+pub fn head<'a>(inputs: &'a Inputs, article: &'a Article) -> Head<'a> {
+    let book = &inputs.project.book;
+    let language = article.language.as_ref().or(book.language.as_ref());
+    Head {
+        title: &article.title,
+        description: &article.description,
+        language: language.map_or("en", String::as_str),
+        web_fonts: book.web_fonts,
+    }
+}
+
 fn stamped_draft(
     inputs: &Inputs,
     number: usize,
@@ -71,7 +84,8 @@ fn stamped_draft(
     if let Some(own) = &page.old.own {
         let build = inputs.project.command("build");
         let pair = draft.pair(page, &own.page, &build);
-        let objections = pair.objections(|| draft.fingerprints());
+        let head = head(inputs, &draft.article);
+        let objections = pair.refusals(&head, || draft.fingerprints());
         draft.refusals.extend(objections);
     }
     fingerprints::stamp(&mut draft.article.main, &draft.passages);
