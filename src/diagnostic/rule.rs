@@ -37,6 +37,7 @@ pub enum Rule {
     LostBlock,
     Marker,
     MissingPage,
+    NoJekyll,
     NoReadme,
     NotAdopted,
     NotExact,
