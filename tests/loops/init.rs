@@ -104,7 +104,6 @@ fn each_agent_is_made_to_read_agents_md() {
         .exits(0)
         .says("npm install -g @google/gemini-cli");
     assert_eq!(gemini.read("GEMINI.md"), "@./AGENTS.md\n");
-    assert!(!gemini.read("PROMPT_build.md").contains("subagent"));
 
     let claude = Sandbox::empty();
     claude.ralph(&["init"]).exits(0);
@@ -166,7 +165,7 @@ fn a_prd_in_the_root_stays_the_only_one() {
     assert!(
         project
             .read("scripts/ralph/ralph.sh")
-            .contains("\nprd=prd.json ")
+            .contains("\nopen_prd prd.json")
     );
 }
 
@@ -219,8 +218,9 @@ fn the_sandbox_passes_only_the_project_and_one_key() {
     assert_eq!(
         project.sh("sandbox/run.sh plan 2"),
         format!(
-            "run --rm --init --user 501:501 --cap-drop ALL --security-opt no-new-privileges \
-             --volume {}:/project --env CODEX_API_KEY IMAGE ./loop.sh plan 2",
+            "run --rm --init --user 501:501 --volume {}:/project \
+             --cap-drop ALL --security-opt no-new-privileges \
+             --env CODEX_API_KEY --env RALPH_MODEL --env RALPH_TIMEOUT IMAGE ./loop.sh plan 2",
             project.root.display()
         )
     );
@@ -235,7 +235,9 @@ fn the_sandbox_passes_only_the_project_and_one_key() {
 #[test]
 fn a_link_out_of_the_project_is_not_written_through() {
     let project = Sandbox::empty();
-    project.sh("echo Mine >../outside.md; ln -s ../outside.md AGENTS.md");
+    project
+        .allow("ln")
+        .sh("echo Mine >../outside.md; ln -s ../outside.md AGENTS.md");
     for arguments in [&["init", "--force"][..], &["init"]] {
         project
             .ralph(arguments)

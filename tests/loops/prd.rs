@@ -428,7 +428,9 @@ fn the_sections_around_the_stories_are_carried_over_whole() {
 #[test]
 fn a_prd_that_links_out_of_the_project_is_not_written_through() {
     let project = Sandbox::empty();
-    project.sh("touch ../outside.json; ln -s ../outside.json prd.json");
+    project
+        .allow("ln")
+        .sh("touch ../outside.json; ln -s ../outside.json prd.json");
     convert(&project, LOANS)
         .exits(2)
         .says("outside the project");
