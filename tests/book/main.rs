@@ -16,3 +16,4 @@ mod refusals;
 mod serve;
 mod settings;
 mod site;
+mod theme;

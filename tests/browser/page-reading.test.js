@@ -53,6 +53,8 @@ function readingJobs(getTab, url) {
   async function open(width, hash = "") {
     await getTab().goTo("about:blank");
     await getTab().resize(width);
+    // A window takes a moment to change, and may have a least width.
+    await becomes(width === DESK, () => innerWidth > 600);
     await getTab().goTo(url + hash);
   }
 

@@ -1,0 +1,125 @@
+//! What the theme puts around an article, and a project's own theme.
+
+use crate::project::{Project, assert_order, block};
+use std::path::Path;
+
+fn page_of(readme: &str) -> String {
+    Project::with_readme(readme).build().page()
+}
+
+#[test]
+fn a_script_has_only_its_own_end_tag_escaped() {
+    let page = Project::with_readme("# T\n")
+        .write("ralph.toml", "[book]\ntheme = \"look\"\n")
+        .write("look/page.js", "a.replace(/</g, '</SCRIPT></b>') // kept")
+        .build()
+        .page();
+    assert!(page.contains("a.replace(/</g, '<\\/SCRIPT></b>') // kept\n"));
+}
+
+#[test]
+fn a_page_carries_only_the_features_that_it_uses() {
+    let plain = page_of("# T\n\nWords.\n");
+    for mark in ["wrap-btn", "can-enlarge", "tree-current", "_book/"] {
+        assert!(!plain.contains(mark), "{mark}");
+    }
+    assert!(page_of("# T\n\n    code\n").contains("wrap-btn"));
+    let in_block = block("picture", "<img src=\"https://example.org/a.png\" alt=\"\">");
+    assert!(page_of(&format!("# T\n\n{in_block}\n")).contains("can-enlarge"));
+}
+
+#[test]
+fn an_import_in_the_projects_css_comes_before_every_rule() {
+    let import = "@import url(\"https://example.org/f.css?w=4;7\");";
+    let page = Project::with_readme("# T\n")
+        .write("ralph.toml", "[book]\ncss = \"a.css\"\n")
+        .write("a.css", format!("/* Ours */\n{import}\n.ours {{ top: 0; }}\n"))
+        .build()
+        .page();
+    assert_order(&page, &[import, "--paper:", ".ours {"]);
+}
+
+#[test]
+fn a_tag_kept_in_the_head_replaces_ours() {
+    let own = block("head", "<meta name=\"description\" content=\"Mine\">");
+    let page = Project::with_readme("# T\n\nA summary.\n")
+        .build()
+        .insert_in_page_after("</title>", &own)
+        .build()
+        .page();
+    assert_eq!(page.matches("name=\"description\"").count(), 1);
+    assert!(page.contains("content=\"Mine\"") && page.contains("og:description"));
+}
+
+#[test]
+fn a_theme_from_the_first_release_still_makes_its_page() {
+    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/04ec911/own-theme");
+    let project = Project::copy_of(&released);
+    project.run("check").exits(0);
+    let marks = [".own-banner {", "dataset.own", "Our own theme", "toc-link"];
+    assert_order(&project.build().page(), &marks);
+
+    project.run("build --out site").exits(0);
+    let page = project.read("site/berths.html");
+    assert_order(&page, &[".own-banner {", "Our own theme", "aria-current=\"page\""]);
+}
+
+#[test]
+fn a_heading_under_a_tagline_is_the_title() {
+    let page = page_of("A tagline.\n\n# Example Project\n\n## Use\n");
+    assert!(page.contains("<title>Example Project</title>"));
+    assert_eq!(page.matches("<h1").count(), 1);
+}
+
+#[test]
+fn the_description_is_the_summary_and_not_a_banner() {
+    let banner = "**Please star us on GitHub, it helps a lot!**";
+    let page = page_of(&format!("{banner}\n\n# T\n\nIt sorts files.\n"));
+    assert!(page.contains("\"description\" content=\"It sorts files.\""));
+}
+
+#[test]
+fn each_page_has_a_title_from_its_text_and_its_own_language() {
+    let project = Project::with_readme("# T\n\n[ja](README-ja.md) [ar](ar.md)\n");
+    project
+        .write("README-ja.md", "これは道具です。速いです。\n\n## 使い方\n")
+        .write("ar.md", "---\nlang: ar\n---\n# دليل\n")
+        .run("build --out site")
+        .exits(0);
+    assert!(project.read("site/README-ja.html").contains("<title>これは道具です · T<"));
+    assert!(project.read("site/ar.html").contains("<html lang=\"ar\" dir=\"rtl\">"));
+    assert!(project.read("site/index.html").contains("<html lang=\"en\">"));
+}
+
+#[test]
+fn a_large_site_lists_only_a_pages_neighbours() {
+    let project = Project::with_readme("# T\n");
+    for number in 1..=150 {
+        project.write(format!("docs/{number}.md"), format!("# Page {number}\n"));
+    }
+    project.run("build --out site --pages docs").exits(0);
+    let page = project.read("site/docs/75.html");
+    assert!(page.matches("<a ").count() < 45, "{page}");
+    let marks = [" earlier<", "\"page\">Page 75<", " more<", "All pages", "Page 74<", "Page 76<"];
+    assert_order(&page, &marks);
+    assert_order(&project.read("site/_book/pages.html"), &["<main", "Page 1<", "Page 150<"]);
+}
+
+#[test]
+fn the_search_index_has_code_and_kept_blocks_but_no_script() {
+    let own = block("note", "<p>Typed words</p><script>hidden()</script>");
+    let readme = format!("# T\n\n[a](a.md)\n\n## Use\n\n```sh\nrun --max-turns 3\n```\n\n{own}\n");
+    let project = Project::with_readme(&readme);
+    project.write("a.md", "# A\n").run("build --out site").exits(0);
+    let index = project.read("site/_book/search-0.js");
+    assert!(index.contains(r#"["use","Use","run --max-turns 3\nTyped words"]"#), "{index}");
+}
+
+#[test]
+fn a_title_stays_text_in_the_navigation() {
+    let project = Project::with_readme("# T\n\n[a](a.md)\n");
+    let linked = "---\ntitle: '<img src=x> \"&'\n---\nWords.\n";
+    project.write("a.md", linked).run("build --out site").exits(0);
+    let page = project.read("site/index.html");
+    assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<img"));
+}
