@@ -23,6 +23,8 @@
 // oxlint-disable-next-line no-unused-vars -- Other scripts use it.
 const rbMatching = (() => {
   const ACCENTS = /[\u0300-\u036f]/g;
+  /** Past so many matches only each section's first is found, so that typing stays quick. */
+  const MOST = 10000;
   const HEADINGS = "h1, h2, h3, h4, h5, h6";
   const BLOCKS = `${HEADINGS}, p, li, pre, td, th, dt, dd, summary, figcaption, div, main`;
   const UNSEARCHED = `nav, button, script, style, svg, math, [hidden], .code-block-header`;
@@ -86,12 +88,16 @@ const rbMatching = (() => {
       const isLoose = pattern !== phrase;
       if (!pattern || (isLoose && !eachWord.every((word) => has(word) || isInTitle(word))))
         continue;
+      const first = matches.length;
       let number = 0;
       for (const { 0: found, index: start } of text.matchAll(pattern)) {
         const match = { section, start, end: start + found.length, number: number++, rank: 0 };
         match.rank = rankOf(match, isLoose);
         matches.push(match);
+        if (matches.length > MOST) break;
       }
+      // Of a site's sections, one that says it more often is more likely to be about it.
+      if (section.page) matches[first].rank -= Math.min(number, 20) / 1000;
     }
     return matches.sort((a, b) => a.rank - b.rank);
   }
@@ -122,5 +128,5 @@ const rbMatching = (() => {
     return range;
   }
 
-  return { readPage, find, rangeOf };
+  return { MOST, readPage, find, rangeOf };
 })();

@@ -102,13 +102,13 @@
       // An entry that has a place is one that the reader came back to.
       if (!history.state?.place) showTarget();
     });
-    addEventListener("click", ({ target: clicked }) => {
+    addEventListener("click", ({ target: clicked, ctrlKey, metaKey, shiftKey }) => {
       const link = clicked instanceof Element ? clicked.closest("a") : null;
-      if (!link?.getAttribute("href")?.startsWith("#")) return;
+      if (!link?.getAttribute("href")?.startsWith("#") || ctrlKey || metaKey || shiftKey) return;
       /** @type {HTMLElement | null} */ (link.closest(":popover-open"))?.hidePopover();
-      // The browser adds no entry for a link to the address that it is at.
       rbPlace.remember();
-      if (link.hash === location.hash) history.pushState(null, "");
+      // The browser adds no entry for a link to the address that it is at.
+      if (link.href === location.href) history.pushState(null, "");
       // Scrolling before the browser's own jump would change the place that it records.
       setTimeout(showTarget);
     });

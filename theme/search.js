@@ -86,7 +86,8 @@ addEventListener("DOMContentLoaded", () => {
     if (!sections) return;
     matches = rbMatching.find(sections, input.value);
     list.replaceChildren();
-    const count = `${matches.length || "No"} ${matches.length === 1 ? "match" : "matches"}`;
+    const number = matches.length > rbMatching.MOST ? `Over ${rbMatching.MOST}` : matches.length;
+    const count = `${number || "No"} ${number === 1 ? "match" : "matches"}`;
     status.textContent = input.value.trim() ? count : "Arrows choose, Enter goes, Esc closes";
     choose(index);
   }

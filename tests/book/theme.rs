@@ -24,7 +24,10 @@ fn a_page_carries_only_the_features_that_it_uses() {
         assert!(!plain.contains(mark), "{mark}");
     }
     assert!(page_of("# T\n\n    code\n").contains("wrap-btn"));
-    let in_block = block("picture", "<img src=\"https://example.org/a.png\" alt=\"\">");
+    let in_block = block(
+        "picture",
+        "<img src=\"https://example.org/a.png\" alt=\"\">",
+    );
     assert!(page_of(&format!("# T\n\n{in_block}\n")).contains("can-enlarge"));
 }
 
@@ -33,7 +36,10 @@ fn an_import_in_the_projects_css_comes_before_every_rule() {
     let import = "@import url(\"https://example.org/f.css?w=4;7\");";
     let page = Project::with_readme("# T\n")
         .write("ralph.toml", "[book]\ncss = \"a.css\"\n")
-        .write("a.css", format!("/* Ours */\n{import}\n.ours {{ top: 0; }}\n"))
+        .write(
+            "a.css",
+            format!("/* Ours */\n{import}\n.ours {{ top: 0; }}\n"),
+        )
         .build()
         .page();
     assert_order(&page, &[import, "--paper:", ".ours {"]);
@@ -61,7 +67,10 @@ fn a_theme_from_the_first_release_still_makes_its_page() {
 
     project.run("build --out site").exits(0);
     let page = project.read("site/berths.html");
-    assert_order(&page, &[".own-banner {", "Our own theme", "aria-current=\"page\""]);
+    assert_order(
+        &page,
+        &[".own-banner {", "Our own theme", "aria-current=\"page\""],
+    );
 }
 
 #[test]
@@ -86,9 +95,21 @@ fn each_page_has_a_title_from_its_text_and_its_own_language() {
         .write("ar.md", "---\nlang: ar\n---\n# دليل\n")
         .run("build --out site")
         .exits(0);
-    assert!(project.read("site/README-ja.html").contains("<title>これは道具です · T<"));
-    assert!(project.read("site/ar.html").contains("<html lang=\"ar\" dir=\"rtl\">"));
-    assert!(project.read("site/index.html").contains("<html lang=\"en\">"));
+    assert!(
+        project
+            .read("site/README-ja.html")
+            .contains("<title>これは道具です · T<")
+    );
+    assert!(
+        project
+            .read("site/ar.html")
+            .contains("<html lang=\"ar\" dir=\"rtl\">")
+    );
+    assert!(
+        project
+            .read("site/index.html")
+            .contains("<html lang=\"en\">")
+    );
 }
 
 #[test]
@@ -100,9 +121,19 @@ fn a_large_site_lists_only_a_pages_neighbours() {
     project.run("build --out site --pages docs").exits(0);
     let page = project.read("site/docs/75.html");
     assert!(page.matches("<a ").count() < 45, "{page}");
-    let marks = [" earlier<", "\"page\">Page 75<", " more<", "All pages", "Page 74<", "Page 76<"];
+    let marks = [
+        " earlier<",
+        "\"page\">Page 75<",
+        " more<",
+        "All pages",
+        "Page 74<",
+        "Page 76<",
+    ];
     assert_order(&page, &marks);
-    assert_order(&project.read("site/_book/pages.html"), &["<main", "Page 1<", "Page 150<"]);
+    assert_order(
+        &project.read("site/_book/pages.html"),
+        &["<main", "Page 1<", "Page 150<"],
+    );
 }
 
 #[test]
@@ -110,16 +141,25 @@ fn the_search_index_has_code_and_kept_blocks_but_no_script() {
     let own = block("note", "<p>Typed words</p><script>hidden()</script>");
     let readme = format!("# T\n\n[a](a.md)\n\n## Use\n\n```sh\nrun --max-turns 3\n```\n\n{own}\n");
     let project = Project::with_readme(&readme);
-    project.write("a.md", "# A\n").run("build --out site").exits(0);
+    project
+        .write("a.md", "# A\n")
+        .run("build --out site")
+        .exits(0);
     let index = project.read("site/_book/search-0.js");
-    assert!(index.contains(r#"["use","Use","run --max-turns 3\nTyped words"]"#), "{index}");
+    assert!(
+        index.contains(r#"["use","Use","run --max-turns 3\nTyped words"]"#),
+        "{index}"
+    );
 }
 
 #[test]
 fn a_title_stays_text_in_the_navigation() {
     let project = Project::with_readme("# T\n\n[a](a.md)\n");
     let linked = "---\ntitle: '<img src=x> \"&'\n---\nWords.\n";
-    project.write("a.md", linked).run("build --out site").exits(0);
+    project
+        .write("a.md", linked)
+        .run("build --out site")
+        .exits(0);
     let page = project.read("site/index.html");
     assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<img"));
 }

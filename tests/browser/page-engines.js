@@ -10,7 +10,8 @@ import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launch } from "./chromium.js";
 
-const isOnPath = (name) => process.env.PATH.split(delimiter).some((at) => existsSync(join(at, name)));
+const isOnPath = (name) =>
+  process.env.PATH.split(delimiter).some((at) => existsSync(join(at, name)));
 
 export function engines() {
   if (process.env.BROWSERS) return process.env.BROWSERS.split(",");
@@ -89,7 +90,10 @@ async function webDriverTab(program, capabilities) {
     goTo: (url) => send("/url", { url }),
     resize: (width) => send("/window/rect", { width, height: 800 }),
     run: (script, argument = null) => {
-      return send("/execute/sync", { script: `return (${script})(arguments[0])`, args: [argument] });
+      return send("/execute/sync", {
+        script: `return (${script})(arguments[0])`,
+        args: [argument],
+      });
     },
     click: async (selector) => {
       const element = await send("/element", { using: "css selector", value: selector });

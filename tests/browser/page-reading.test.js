@@ -152,9 +152,13 @@ function readingJobs(getTab, url) {
     await run(() => {
       window.copied = [];
       navigator.clipboard.writeText = async (text) => window.copied.push(text);
-      for (const button of document.querySelectorAll("main > .code-block .copy-btn")) button.click();
+      for (const button of document.querySelectorAll("main > .code-block .copy-btn"))
+        button.click();
     });
-    await becomes(sessions.map((session) => session[2]), () => window.copied);
+    await becomes(
+      sessions.map((session) => session[2]),
+      () => window.copied,
+    );
   });
 
   test("on a phone, code is not covered and can be wrapped", async () => {

@@ -85,7 +85,9 @@ test("Copy as Markdown gives the source, from a disk and from a host", async () 
   for (const page of [await open(site, "docs/index.html"), await openHosted("docs/index.html")]) {
     await page.getByRole("button", { name: "Copy as Markdown" }).click();
     await page.getByRole("button", { name: "Copied" }).waitFor();
-    await page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
+    await page.evaluate(() =>
+      document.body.appendChild(document.createElement("textarea")).focus(),
+    );
     await page.keyboard.press("ControlOrMeta+V");
     assert.equal(await page.locator("textarea").inputValue(), documents["docs/index.md"]);
   }
@@ -115,7 +117,8 @@ for (const names of [FILES, ...FILES.map((name) => [name])]) {
       assert.equal(await page.locator(".copy-btn").count(), 1);
       assert.match((await search(page, "max-turns"))[0], /Turns$/);
       await page.keyboard.press("Escape");
-      if (await page.locator(".menu-button").isVisible()) await page.locator(".menu-button").click();
+      if (await page.locator(".menu-button").isVisible())
+        await page.locator(".menu-button").click();
       await page.locator(".site-tree").getByText("案内").click();
       await showsTitle(page, "案内");
       await page.close();
@@ -134,7 +137,11 @@ for (const [name, flags, addresses] of corpus ? realSites : []) {
     execFileSync("chmod", ["-R", "u+w", folder]);
     build(folder, "--out", "site", ...flags);
     for (const address of [...addresses, "404.html"]) {
-      for (const [width, colorScheme] of [[375, "dark"], [1040, "light"], [1440, "dark"]]) {
+      for (const [width, colorScheme] of [
+        [375, "dark"],
+        [1040, "light"],
+        [1440, "dark"],
+      ]) {
         const viewport = { width, height: 800 };
         const page = await open(join(folder, "site"), address, { viewport, colorScheme });
         if (width === 375) await page.locator(".menu-button").click();

@@ -74,10 +74,11 @@ async function copied(page, index) {
   return page.locator("textarea").last().inputValue();
 }
 
-const isInView = (locator) => locator.evaluate((element) => {
-  const { top } = element.getBoundingClientRect();
-  return element.checkVisibility() && top >= 0 && top < innerHeight;
-});
+const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { top } = element.getBoundingClientRect();
+    return element.checkVisibility() && top >= 0 && top < innerHeight;
+  });
 
 test("copy gives the code, and only the commands of a session", async () => {
   const page = await open(sample);
@@ -88,7 +89,9 @@ test("copy gives the code, and only the commands of a session", async () => {
 
 test("copy works over plain http", async () => {
   const page = await browser.newPage();
-  await page.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: readFileSync(sample) }));
+  await page.route("**/*", (route) =>
+    route.fulfill({ contentType: "text/html", body: readFileSync(sample) }),
+  );
   await page.goto("http://plain.test/");
   assert.equal(await page.evaluate(() => navigator.clipboard), undefined);
   assert.equal(await copied(page, 0), 'echo "a <b>"');
@@ -117,7 +120,10 @@ test("the contents follow the scroll and open the current section", async () => 
   const page = await open(sample);
   const below = page.locator(".toc-link", { hasText: "Below first" });
   assert.equal(await below.isVisible(), false);
-  for (const [id, text, isOpen] of [["below-first", "Below first", true], ["third", "Third", false]]) {
+  for (const [id, text, isOpen] of [
+    ["below-first", "Below first", true],
+    ["third", "Third", false],
+  ]) {
     await page.mouse.wheel(0, (await page.locator(`#${id}`).boundingBox()).y - 20);
     await page.locator(".toc-link[aria-current]", { hasText: text }).waitFor();
     assert.equal(await below.isVisible(), isOpen);
@@ -134,7 +140,10 @@ test("a link into a collapsed section opens it", async () => {
 test("printing shows collapsed sections and whole lines, with or without scripts", async () => {
   for (const javaScriptEnabled of [true, false]) {
     const page = await open(sample, { javaScriptEnabled });
-    const text = execFileSync("pdftotext", ["-", "-"], { input: await page.pdf(), encoding: "utf8" });
+    const text = execFileSync("pdftotext", ["-", "-"], {
+      input: await page.pdf(),
+      encoding: "utf8",
+    });
     assert.match(text, /capybara[^]*printedcode/);
     assert.equal(await page.locator("details[open]").count(), 0);
   }
@@ -142,7 +151,8 @@ test("printing shows collapsed sections and whole lines, with or without scripts
 
 test("the switch overrides the system's colours, and is remembered", async () => {
   const page = await open(sample, { colorScheme: "dark" });
-  const isDark = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 50);
+  const isDark = () =>
+    page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 50);
   assert.equal(await isDark(), true);
   await page.getByRole("button", { name: "Dark theme" }).click();
   assert.equal(await isDark(), false);
@@ -167,7 +177,8 @@ test("without scripts, a phone still opens the contents", async () => {
 
 test("paper has the last of eight columns", async () => {
   const row = (cell) => `|${[..."abcdefgh"].map(cell).join("|")}|\n`;
-  const table = row((name) => name) + row(() => "-") + row((name) => `\`a_long_name_for_${name}9\``);
+  const table =
+    row((name) => name) + row(() => "-") + row((name) => `\`a_long_name_for_${name}9\``);
   const page = await open(build(folderWith(`# Wide\n\n${table}`)));
   const text = execFileSync("pdftotext", ["-", "-"], { input: await page.pdf(), encoding: "utf8" });
   assert.equal(text.match(/9/g).length, 8);
@@ -192,7 +203,10 @@ test("a collapsed heading that holds a link is accessible, and the link is still
 test("bars and indents follow the direction of their text", async () => {
   const page = await open(build(folderWith("# כותרת\n\n> ציטוט\n\n- פריט\n\nEnglish.\n")));
   const styleOf = (tag, name) => {
-    return page.locator(`main ${tag}`).last().evaluate((at, name) => getComputedStyle(at)[name], name);
+    return page
+      .locator(`main ${tag}`)
+      .last()
+      .evaluate((at, name) => getComputedStyle(at)[name], name);
   };
   assert.equal(await styleOf("blockquote", "borderRightWidth"), "3px");
   assert.equal(await styleOf("ul", "paddingLeft"), "0px");
@@ -200,8 +214,14 @@ test("bars and indents follow the direction of their text", async () => {
 });
 
 const corpus = process.env.RALPH_BOOK_CORPUS;
-const real = corpus ? ["playbook", "readmes/fzf", "readmes/just", "readmes/ripgrep"].map((name) => join(corpus, name)) : [];
-for (const source of [join(repository, "content"), join(repository, "tests/book/format-1"), ...real]) {
+const real = corpus
+  ? ["playbook", "readmes/fzf", "readmes/just", "readmes/ripgrep"].map((name) => join(corpus, name))
+  : [];
+for (const source of [
+  join(repository, "content"),
+  join(repository, "tests/book/format-1"),
+  ...real,
+]) {
   test(`${source.split("/").at(-1)} is accessible and fits, at both widths and in both colours`, async () => {
     const folder = folderWith("");
     cpSync(source, folder, { recursive: true });
@@ -210,7 +230,9 @@ for (const source of [join(repository, "content"), join(repository, "tests/book/
     for (const width of [375, 1280]) {
       for (const colorScheme of ["light", "dark"]) {
         const page = await open(file, { viewport: { width, height: 800 }, colorScheme });
-        await page.evaluate(() => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
+        await page.evaluate(() =>
+          document.querySelectorAll("details").forEach((fold) => (fold.open = true)),
+        );
         assert.deepEqual(await axeFindings(page), [], `${width} ${colorScheme}`);
         assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
         await page.close();

@@ -1,6 +1,6 @@
-//! Takes the comments and indentation out of the built-in style sheets and scripts.
+//! Takes the comments and spacing out of the built-in style sheets and scripts.
 //!
-//! It goes by lines and knows nothing of strings, so it is never run on a project's own files.
+//! It goes by lines and parses nothing, so it is never run on a project's own files.
 
 /// One rule a line.
 pub fn style(css: &str) -> String {
@@ -23,15 +23,36 @@ pub fn style(css: &str) -> String {
     out
 }
 
-/// Line ends stay, since a statement may rest on one.
+/// About one statement a line.
 pub fn script(js: &str) -> String {
     let mut out = String::with_capacity(js.len());
     for line in without_comments(js, "/**").lines().map(str::trim) {
-        if !line.is_empty() && !line.starts_with("//") {
-            out.extend([line, "\n"]);
+        if line.is_empty() || line.starts_with("//") {
+            continue;
+        }
+        // From the first string or pattern on, a space may mean something.
+        let literal = line.find(['"', '\'', '`', '/']).unwrap_or(line.len());
+        let (code, rest) = line.split_at(literal);
+        push_without_spaces(&mut out, code);
+        out.push_str(rest);
+        if !line.ends_with(['{', '(', ',']) || rest.contains("//") {
+            out.push('\n');
         }
     }
     out
+}
+
+/// Leaves out each space that stands beside punctuation.
+fn push_without_spaces(out: &mut String, code: &str) {
+    const PUNCTUATION: [char; 13] = [
+        '=', ',', ';', ':', '?', '&', '|', '(', ')', '[', ']', '{', '}',
+    ];
+    for (index, word) in code.split(' ').enumerate() {
+        if index > 0 && !out.ends_with(PUNCTUATION) && !word.starts_with(PUNCTUATION) {
+            out.push(' ');
+        }
+        out.push_str(word);
+    }
 }
 
 fn without_comments(text: &str, opener: &str) -> String {
