@@ -42,31 +42,13 @@
     else document.querySelector(".toc-sidebar")?.prepend(tools);
   }
 
-  /** What only a browser can measure, and what would change a stored page if a build did it. */
+  /** Done here so that it reaches kept blocks too, whose bytes a build never changes. */
   function adjustArticle() {
     for (const code of document.querySelectorAll("main code:not(pre *)")) {
       if ((code.textContent ?? "").length <= SHORT_CODE) code.classList.add("unbroken");
     }
     for (const scroller of document.querySelectorAll("pre, .table-wrapper")) {
       scroller.setAttribute("tabindex", "0");
-    }
-    // A link in a summary is a control within a control, so it moves into the section.
-    for (const summary of document.querySelectorAll("main summary:has(a[href])")) {
-      const links = document.createElement("p");
-      for (const link of summary.querySelectorAll("a[href]")) {
-        if (link.matches(".heading-link")) {
-          summary.after(link);
-          continue;
-        }
-        const copy = /** @type {Element} */ (link.cloneNode(true));
-        copy.removeAttribute("id");
-        links.append(copy, " ");
-        link.removeAttribute("href");
-      }
-      if (!links.hasChildNodes()) continue;
-      const content = summary.parentElement?.querySelector(":scope > .details-content");
-      if (content) content.prepend(links);
-      else summary.after(links);
     }
   }
 

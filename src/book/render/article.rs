@@ -4,7 +4,7 @@ use super::title::{self, Fallback, Title};
 use super::{components, contents, description, figures, sections};
 use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
-use crate::book::keep::{FORMAT_ATTRIBUTE, FORMAT_VERSION, SOURCE_ATTRIBUTE};
+use crate::book::format::header::{FORMAT_ATTRIBUTE, FORMAT_VERSION, SOURCE_ATTRIBUTE};
 use crate::book::markdown::Document;
 use crate::diagnostic::Diagnostic;
 use std::path::Path;

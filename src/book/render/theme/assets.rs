@@ -2,7 +2,7 @@
 
 use super::features::{Feature, Features};
 use super::{built_in, minify};
-use crate::book::align::Hash;
+use crate::book::format::Hash;
 use crate::book::render::site::{SHARED_FOLDER, SiteFile};
 use std::collections::BTreeMap;
 use strum::IntoEnumIterator;
