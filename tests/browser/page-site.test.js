@@ -3,13 +3,14 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { axeFindings, launch, repository } from "./chromium.js";
 import { build, buildSite, fence, filler, folderWith } from "./pages.js";
 
 const browser = await launch();
 after(() => browser.close());
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 
 const PHONE = { width: 375, height: 700 };
 const README = "# Tool\n\nIt mentions limits, and limits again.\n";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { axeFindings, launch, repository } from "./chromium.js";
 import { pictures, sample as everything } from "./page-sample.js";
@@ -11,6 +11,7 @@ import { build, filler, folderWith } from "./pages.js";
 
 const browser = await launch();
 after(() => browser.close());
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 
 const sample = build(
   folderWith(`# Sample
@@ -219,7 +220,7 @@ const real = corpus
   : [];
 for (const source of [
   join(repository, "content"),
-  join(repository, "tests/book/format-1"),
+  join(repository, "tests/released/04ec911/page"),
   ...real,
 ]) {
   test(`${source.split("/").at(-1)} is accessible and fits, at both widths and in both colours`, async () => {
