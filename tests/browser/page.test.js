@@ -220,7 +220,7 @@ const real = corpus
   : [];
 for (const source of [
   join(repository, "content"),
-  join(repository, "tests/released/04ec911/page"),
+  join(repository, "tests/released/04ec911/format-1"),
   ...real,
 ]) {
   test(`${source.split("/").at(-1)} is accessible and fits, at both widths and in both colours`, async () => {

@@ -4,7 +4,6 @@ use super::title::{self, Fallback, Title};
 use super::{components, contents, description, figures, sections};
 use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
-use crate::book::format::header::{FORMAT_ATTRIBUTE, FORMAT_VERSION, SOURCE_ATTRIBUTE};
 use crate::book::markdown::Document;
 use crate::diagnostic::Diagnostic;
 use std::path::Path;
@@ -32,8 +31,6 @@ pub struct Article {
     pub language: Option<String>,
     /// The `<nav>` of the sidebar.
     pub contents: Option<Element>,
-    /// Those of the README.
-    pub own_blocks: Vec<Block>,
     pub(super) replaced: Replaced,
     /// The anchors that inline contents should list.
     sections: Vec<String>,
@@ -116,19 +113,12 @@ impl Article {
 
         main.set("id", MAIN_ID);
         main.set("class", "main-content");
-        main.set(FORMAT_ATTRIBUTE, FORMAT_VERSION.to_string());
-        let file_name = settings.file.file_name().unwrap_or_default();
-        main.set(
-            SOURCE_ATTRIBUTE,
-            file_name.to_string_lossy().to_ascii_lowercase(),
-        );
         Self {
             main,
             title: title.text,
             description,
             language: front_matter.lang.clone(),
             contents: contents::sidebar(&entries),
-            own_blocks: document.blocks,
             replaced,
             sections: entries.into_iter().map(|entry| entry.anchor).collect(),
             replaced_heading,

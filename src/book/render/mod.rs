@@ -10,8 +10,6 @@ mod description;
 mod directives;
 mod figures;
 pub mod generated;
-mod highlight;
-mod old_api;
 mod sections;
 mod site;
 mod site_pages;
@@ -19,8 +17,6 @@ mod theme;
 mod title;
 
 pub use article::{Article, ArticleSettings};
-pub use highlight::Highlighter;
-pub use old_api::{Facts, Settings};
 pub use site::{
     NOT_FOUND, Navigation, PAGE_LIST, SearchText, SiteFile, markdown_files, search_files,
 };
