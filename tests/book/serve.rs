@@ -1,6 +1,7 @@
 //! `serve`, over real sockets.
 
 use crate::project::{NOTE, Project};
+use serde_json::json;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
@@ -14,41 +15,41 @@ struct Preview<'a> {
 
 impl<'a> Preview<'a> {
     fn start(project: &'a Project) -> Self {
+        Self::start_with(project, &[])
+    }
+
+    fn start_with(project: &'a Project, flags: &[&str]) -> Self {
         let mut child = project
             .command(&["serve", "--port", "0"])
+            .args(flags)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let mut line = String::new();
+        let mut greeting = String::new();
         BufReader::new(child.stdout.as_mut().unwrap())
-            .read_line(&mut line)
+            .read_line(&mut greeting)
             .unwrap();
+        let (_, url) = greeting.split_once("http://").unwrap();
+        let (address, _) = url.split_once('/').unwrap();
         Self {
             project,
             child,
-            address: line
-                .split("http://")
-                .nth(1)
-                .unwrap()
-                .split('/')
-                .next()
-                .unwrap()
-                .into(),
+            address: address.into(),
         }
     }
 
     fn send(&self, path: &str, host: &str) -> TcpStream {
+        self.send_with(path, &format!("Host: {host}\r\nConnection: keep-alive"))
+    }
+
+    fn send_with(&self, path: &str, headers: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream
             .set_read_timeout(Some(Duration::from_secs(30)))
             .unwrap();
-        stream
-            .write_all(
-                format!("GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: keep-alive\r\n\r\n")
-                    .as_bytes(),
-            )
-            .unwrap();
+        let request = format!("GET {path} HTTP/1.1\r\n{headers}\r\n\r\n");
+        stream.write_all(request.as_bytes()).unwrap();
         stream
     }
 
@@ -57,13 +58,22 @@ impl<'a> Preview<'a> {
     }
 
     fn news(&self) -> serde_json::Value {
-        serde_json::from_str(
-            self.get("/__ralph-book/changes")
-                .split_once("\r\n\r\n")
-                .unwrap()
-                .1,
-        )
-        .unwrap()
+        self.news_for("served=99999999999999")
+    }
+
+    fn news_for(&self, query: &str) -> serde_json::Value {
+        let reply = self.get(&format!("/__ralph-book/changes?{query}"));
+        let (_, body) = reply.split_once("\r\n\r\n").unwrap();
+        serde_json::from_str(body).unwrap()
+    }
+
+    /// The addresses whose tabs reload once `save` has brought `text` to `path`.
+    #[track_caller]
+    fn reloaded_by(&self, save: impl FnOnce(), path: &str, text: &str) -> serde_json::Value {
+        let before = self.news()["turn"].clone();
+        save();
+        self.soon_serves(path, text);
+        self.news_for(&format!("after={before}"))["changed"].clone()
     }
 
     #[track_caller]
@@ -131,7 +141,7 @@ fn a_save_to_any_input_is_served_and_nothing_is_written() {
         .save_by_rename("ralph.toml", "[book]\nout = \"site\"\ntheme = \"t\"\n")
         .soon_serves("/.nojekyll", "200 OK");
     project.write("t/print.css", "/* themed */");
-    preview.soon_serves("/", "/* themed */");
+    preview.soon_serves("/_book/style.css", "/* themed */");
     project.write("new/a.md", "# First\n");
     preview
         .soon_serves("/new/a.html", "id=\"first\"")
@@ -219,16 +229,106 @@ fn bursts_are_answered_while_reload_connections_are_open() {
     }
 }
 
+#[test]
+fn a_source_that_is_named_before_it_exists_is_served_once_it_does() {
+    let project = Project::with_readme("# Old\n");
+    let preview = Preview::start(&project);
+    preview
+        .soon_serves("/", "id=\"old\"")
+        .save_by_rename("ralph.toml", "[book]\nsource = \"new/guide.md\"\n")
+        .soon_serves("/__ralph-book/changes", "guide.md");
+    project.write("new/guide.md", "# New\n");
+    preview.soon_serves("/", "id=\"new\"");
+    assert_eq!(preview.news()["error"], "");
+}
+
+#[test]
+fn a_site_reloads_only_what_a_save_touches() {
+    let project = Project::with_readme("# Home\n");
+    project
+        .write("docs/a.md", "# A\n\nOne.\n\n[Data](data.txt)\n")
+        .write("docs/b.md", "# B\n")
+        .write("docs/data.txt", "old data");
+    let preview = Preview::start_with(&project, &["--out", "site", "--pages", "docs"]);
+    preview
+        .soon_serves("/docs/b.html", "200 OK")
+        .soon_serves("/llms-full.txt", "One.")
+        // Files as young as these are read once more when their folder is first watched.
+        .save_by_rename("docs/b.md", "# B\n\nWatched.\n")
+        .soon_serves("/docs/b.html", "Watched.");
+
+    let edit = || _ = preview.save_by_rename("docs/a.md", "# A\n\nTwo.\n\n[Data](data.txt)\n");
+    let reloaded = preview.reloaded_by(edit, "/docs/a.html", "Two.");
+    assert_eq!(reloaded, json!(["docs/a.html"]));
+    preview.soon_serves("/llms-full.txt", "Two.");
+
+    project.write("docs/deep/c.md", "# C\n");
+    preview.soon_serves("/docs/deep/c.html", "200 OK");
+    std::fs::rename(project.path("docs/deep"), project.path("docs/moved")).unwrap();
+    preview
+        .soon_serves("/docs/deep/c.html", "404 Not Found")
+        .save_by_rename("docs/moved/c.md", "# Moved\n")
+        .soon_serves("/docs/moved/c.html", "id=\"moved\"");
+    assert!(!project.path("site").exists());
+}
+
+#[test]
+fn a_block_typed_into_any_page_of_a_site_is_served() {
+    let project = Project::with_readme("# Home\n\n[A](docs/a.md)\n");
+    project.write("docs/a.md", "# A\n\nText.\n");
+    project.run("build --out site").exits(0);
+    let preview = Preview::start_with(&project, &["--out", "site"]);
+    preview.soon_serves("/docs/a.html", "Text.");
+    project.edit(
+        "site/docs/a.html",
+        "Text.</p>",
+        &format!("Text.</p>\n{NOTE}"),
+    );
+    preview.soon_serves("/docs/a.html", NOTE);
+}
+
+#[test]
+fn a_file_can_be_sought() {
+    let project = Project::with_readme("[Film](film.mp4)\n");
+    project.write("film.mp4", "0123456789");
+    let preview = Preview::start(&project);
+    let part = |range| reply(&preview.send_with("/film.mp4", &format!("Range: bytes={range}")));
+    assert!(part("2-4").starts_with("HTTP/1.1 206"));
+    assert!(part("2-4").ends_with("Content-Range: bytes 2-4/10\r\n\r\n234"));
+    assert!(part("-3").ends_with("\r\n789"));
+    assert!(part("8-").ends_with("\r\n89"));
+    assert!(part("10-").starts_with("HTTP/1.1 416"));
+    assert!(part("nonsense").ends_with("\r\n0123456789"));
+}
+
+#[test]
+fn a_request_that_announces_a_huge_body_is_refused() {
+    let project = Project::with_readme("# T\n");
+    let preview = Preview::start(&project);
+    for length in [99_999_999_999, u64::MAX] {
+        let stream = preview.send_with("/", &format!("Content-Length: {length}"));
+        assert!(reply(&stream).starts_with("HTTP/1.1 413"));
+    }
+    preview.soon_serves("/", "<h1");
+}
+
+#[test]
+fn an_address_stays_text_in_the_page_for_a_missing_file() {
+    let project = Project::with_readme("# T\n");
+    let reply = Preview::start(&project).get("/%22%3E%3Cb%3Ehello.html");
+    assert!(reply.starts_with("HTTP/1.1 404") && !reply.contains("<b>hello"));
+}
+
 #[cfg(unix)]
 #[test]
-fn ctrl_c_ends_it_cleanly() {
-    let project = Project::with_readme("# T\n");
+fn ctrl_c_ends_it_while_a_client_has_stopped_reading() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let project = Project::with_readme("[Film](film.mp4)\n");
+    let film = std::fs::File::create(project.path("film.mp4")).unwrap();
+    film.set_len(150 << 20).unwrap();
     let mut preview = Preview::start(&project);
-    preview.soon_serves("/", "<h1");
-    rustix::process::kill_process(
-        rustix::process::Pid::from_child(&preview.child),
-        rustix::process::Signal::INT,
-    )
-    .unwrap();
+    let mut stalled = preview.send("/film.mp4", "localhost");
+    stalled.read_exact(&mut [0; 100]).unwrap();
+    kill_process(Pid::from_child(&preview.child), Signal::INT).unwrap();
     assert_eq!(preview.child.wait().unwrap().code(), Some(130));
 }

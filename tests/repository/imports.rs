@@ -21,6 +21,8 @@ const LAYERS: &[&str] = &[
     "book::align",
     "book::format",
     "book::dom",
+    "book::site_index",
+    "book::workers",
     "loops::dashboard",
     "loops::run",
     "loops::judge",
