@@ -2,6 +2,7 @@
 //
 // Each conversation is one shell call and a claim of success. The first commits a mistake and
 // leaves a process behind. Only one whose prompt quotes the failed check puts the mistake right.
+// Asked for a review, it approves a diff that has the right greeting.
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -26,6 +27,10 @@ function commit(word) {
 function nextTurn(conversation) {
   if (conversation.includes("Judge whether an artifact")) {
     return { words: "VERDICT: PASS" };
+  }
+  if (conversation.includes("## Its criteria")) {
+    const isInDiff = conversation.includes("+hello");
+    return { words: `CRITERION 1: ${isInDiff ? "PASS" : "FAIL"} - I read greeting.txt` };
   }
   if (HAS_RUN.test(conversation)) {
     return { words: "The greeting is written.\nRALPH_DONE" };

@@ -84,7 +84,7 @@ fn read_completed(item: &Value, to: &mut Transcript) -> bool {
 /// These include mere retries. Only `turn.failed` is final, and offline it never comes.
 fn read_error(message: &str, to: &mut Transcript) {
     if message.contains("waiting for network") {
-        to.wait_for_network(message);
+        to.retry(message);
     } else {
         to.show(Kind::Error, message);
     }

@@ -3,7 +3,7 @@
 use super::agent::Agent;
 use super::claude;
 use super::stream::fields::number;
-use super::stream::{Dialect, Kind, Transcript, Usage};
+use super::stream::{Dialect, Transcript, Usage};
 use serde_json::Value;
 
 pub fn agent() -> Agent {
@@ -24,8 +24,9 @@ pub fn agent() -> Agent {
 
 fn read(event: &Value, to: &mut Transcript) -> bool {
     let is_known = claude::read(event, to);
+    // After a 429 it pauses for up to five minutes, ten times over.
     if event["type"] == "system" && event["subtype"] == "retry" {
-        to.show(Kind::Error, "request failed, retrying");
+        to.retry("request failed, retrying");
     }
     if event["type"] == "result" {
         let usage = &event["usage"];

@@ -7,8 +7,8 @@ use super::transcript::{Kind, Line, Transcript, Usage};
 use jiff::ZonedDateTime;
 use serde_json::Value;
 
-/// How often in a row an agent may say that it waits for the network before the loop takes over.
-const NETWORK_WAITS: u32 = 5;
+/// After this many retries in a row, the loop does the waiting for an agent that would not stop.
+const MOST_RETRIES: u32 = 5;
 
 /// Adds one event to the transcript, and returns whether it was of a known kind.
 type ReadEvent = fn(&Value, &mut Transcript) -> bool;
@@ -99,8 +99,8 @@ impl Reader {
         if let Some(Failure::Login(_) | Failure::Billing(_)) = transcript.failure {
             return transcript.failure.clone();
         }
-        if transcript.network_waits >= NETWORK_WAITS {
-            return Some(Failure::Outage("the agent cannot reach its API".into()));
+        if transcript.retries >= MOST_RETRIES {
+            return Some(Failure::Outage("the agent's requests keep failing".into()));
         }
         let is_over_budget = transcript.usage.cost? >= budget?;
         is_over_budget.then_some(Failure::Budget)

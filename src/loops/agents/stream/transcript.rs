@@ -99,8 +99,8 @@ pub struct Transcript {
     pub failure: Option<Failure>,
     /// A tool that the agent was not permitted to use.
     pub denied: Option<String>,
-    /// How often it has waited for the network since it last said or did something.
-    pub network_waits: u32,
+    /// The calls of `retry` since it last said or did something.
+    pub retries: u32,
 }
 
 impl Transcript {
@@ -127,7 +127,7 @@ impl Transcript {
     }
 
     pub fn message(&mut self, text: &str) {
-        self.network_waits = 0;
+        self.retries = 0;
         self.conclude(text);
         self.show(Kind::Text, text);
     }
@@ -154,7 +154,7 @@ impl Transcript {
         self.flush();
         self.final_message.clear();
         self.ended = false;
-        self.network_waits = 0;
+        self.retries = 0;
 
         let telling_field = || TELLING_KEYS.iter().find_map(|key| input[key].as_str());
         let subject = input.as_str().or_else(telling_field).unwrap_or_default();
@@ -167,8 +167,9 @@ impl Transcript {
         self.show(Kind::Tool, &call);
     }
 
-    pub fn wait_for_network(&mut self, message: &str) {
-        self.network_waits += 1;
+    /// A failed request, from an agent that would go on retrying it for very long.
+    pub fn retry(&mut self, message: &str) {
+        self.retries += 1;
         self.show(Kind::Error, message);
     }
 
