@@ -21,7 +21,7 @@ mod qwen;
 
 pub use agent::{Agent, Instructions};
 pub use launch::Launch;
-pub use shell::{is_executable, on_path, require_command, shell};
+pub use shell::{is_executable, require_command, shell};
 
 use crate::diagnostic::{Diagnostic, Result, Rule, suggestion};
 

@@ -241,3 +241,24 @@ fn a_tuned_released_script_still_runs_after_an_update() {
         project.agent("finish").run(&[]).exits(0);
     }
 }
+
+#[test]
+#[ignore = "needs jq"]
+fn a_tuned_released_prd_script_is_left_alone_and_still_runs() {
+    let project = released(RALPH_SH);
+    let script = RALPH_SH.command[0];
+    project.sh(&format!(
+        "sed s/max=10/max=7/ .ralph/base/{script} >{script}"
+    ));
+    let tuned = project.read(script);
+
+    project.ralph(&["init", "--update"]).exits(1);
+    assert_eq!(project.read(script), tuned);
+    assert!(project.read(&format!("{script}.new")).contains(PLUMBING));
+
+    project.allow("jq").stories(None, &["US-001"]);
+    project.write("AGENTS.md", "## Validation\n- `true`\n");
+    project.agent("finish");
+    let once = project.spawn(&["scripts/ralph/ralph-once.sh"]).wait();
+    once.exits(0).says("every story passes");
+}
