@@ -41,6 +41,18 @@ pub enum Command {
         #[arg(long, short)]
         follow: bool,
     },
+    /// List the open objections, or lift those that you agree with
+    #[command(after_help = "Examples:
+  ralph accept        List them
+  ralph accept 1 3    Lift the first and the third")]
+    Accept {
+        /// The objections to lift, by their numbers in the list
+        #[arg(value_name = "N")]
+        numbers: Vec<usize>,
+        /// Lift them all
+        #[arg(long, conflicts_with = "numbers")]
+        all: bool,
+    },
     /// End the running loop after this iteration
     #[command(after_help = "Example:\n  ralph stop --now")]
     Stop {
@@ -101,6 +113,9 @@ pub struct Run {
     /// Run one iteration
     #[arg(long, conflicts_with = "max")]
     pub once: bool,
+    /// Show the agent's command, the prompt and the checks, and start nothing
+    #[arg(long, conflicts_with = "detach")]
+    pub dry_run: bool,
     /// Run in the background, and return at once
     #[arg(long)]
     pub detach: bool,

@@ -1,7 +1,11 @@
 //! The commands that run a loop, and those that tell of it.
 
 #[cfg(unix)]
+mod accept;
+#[cfg(unix)]
 mod console;
+#[cfg(unix)]
+mod dry_run;
 mod logs;
 mod narrator;
 #[cfg(unix)]
@@ -34,8 +38,10 @@ pub fn run(command: Command) -> Result<Exit> {
     match command {
         #[cfg(unix)]
         Command::Run(arguments) => start::run(*arguments),
+        #[cfg(unix)]
+        Command::Accept { numbers, all } => accept::run(&numbers, all),
         #[cfg(not(unix))]
-        Command::Run(_) => Err(needs_unix()),
+        Command::Run(_) | Command::Accept { .. } => Err(needs_unix()),
         Command::Status { format } => status::status(&root()?, format),
         #[cfg(unix)]
         Command::Report {

@@ -1,6 +1,7 @@
 //! `ralph run`, in the foreground or detached.
 
 use super::console::Console;
+use super::dry_run;
 use super::on_finish::OnFinish;
 use crate::cli::run::Run;
 use crate::commands::{Exit, output};
@@ -8,14 +9,18 @@ use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::run::process::in_own_session;
 use crate::loops::run::record::{Runs, State};
 use crate::loops::run::session::{self, Interrupts};
-use crate::loops::run::settings::{Request, Settings, Steering};
+use crate::loops::run::settings::{Request, Settings};
 use std::io::{self, Seek};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 pub fn run(arguments: Run) -> Result<Exit> {
-    let detach = arguments.detach;
+    let (detach, is_dry) = (arguments.detach, arguments.dry_run);
     let settings = resolve(arguments)?;
+    if is_dry {
+        dry_run::show(&session::preview(&settings)?);
+        return Ok(Exit::Done);
+    }
     if !detach {
         return in_foreground(&settings);
     }
@@ -36,14 +41,12 @@ fn resolve(arguments: Run) -> Result<Settings> {
         timeout: arguments.timeout,
         budget: arguments.budget,
         once: arguments.once,
-    };
-    let steering = Steering {
         story: arguments.story,
         prd: arguments.prd,
         total_time: arguments.total_time,
         review: arguments.review,
     };
-    Settings::steered(request, steering)
+    Settings::resolve(request)
 }
 
 fn in_foreground(settings: &Settings) -> Result<Exit> {

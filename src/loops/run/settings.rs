@@ -1,10 +1,13 @@
 //! Resolves flags, environment and `ralph.toml`, in that order, into one checked value.
 
 use super::policy::Limits;
-use crate::config::{self, Config};
+use crate::config::{self, Config, Loop};
 use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::files;
 use crate::loops::agents::Launch;
+use crate::loops::project::prd::Prd;
 use crate::loops::project::{self, PRD_FILE, Project};
+use crate::loops::scaffold;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -28,11 +31,6 @@ pub struct Request {
     pub timeout: Option<Duration>,
     pub budget: Option<f64>,
     pub once: bool,
-}
-
-/// The flags that narrow or tighten a run.
-#[derive(Default)]
-pub struct Steering {
     pub story: Option<String>,
     pub prd: Option<PathBuf>,
     pub total_time: Option<Duration>,
@@ -41,16 +39,21 @@ pub struct Steering {
 
 pub struct Settings {
     pub project: Project,
+    /// The folder of ralph.toml.
+    pub config_root: PathBuf,
     pub mode: String,
     pub scope: Option<String>,
-    pub prompt: PathBuf,
+    /// `None` for the built-in one.
+    pub prompt: Option<PathBuf>,
     /// Whether the project's PRD or plan is what this run works through.
     pub follows_project: bool,
-    pub agent: String,
+    /// The id of the only story to work on.
+    pub story: Option<String>,
     pub model: Option<String>,
     pub launch: Launch,
+    pub reviewer: Option<Launch>,
     pub markers: Vec<String>,
-    /// `None` leaves them to the project's files.
+    /// From the command line. `None` leaves them to the project's files.
     pub checks: Option<Vec<String>>,
     pub limits: Limits,
     pub timeout: Option<Duration>,
@@ -78,83 +81,64 @@ fn variable(name: &str) -> Option<String> {
 
 impl Settings {
     pub fn resolve(request: Request) -> Result<Self> {
-        Self::steered(request, Steering::default())
-    }
-
-    pub fn steered(request: Request, steering: Steering) -> Result<Self> {
-        let (project, Config { looping: file, .. }) = locate()?;
-        let Words { mode, scope, cap } = Words::parse(&request)?;
-        let prompt = match &request.prompt {
-            Some(path) => std::path::absolute(path).unwrap_or_else(|_| path.clone()),
-            None => project.prompt_file(&mode)?,
-        };
-        let text = project::read(&prompt)?;
-        if text.trim().is_empty() {
-            return Err(
-                usage("this prompt is empty", "write what the agent should do").in_file(&prompt),
-            );
-        }
+        let (mut project, config) = locate()?;
+        let file = config.looping;
+        let words = Words::parse(&request)?;
+        let builds = words.mode == "build";
         let is_single = request.prompt.is_some();
-        let builds = mode == "build";
-        let limits = Limits {
-            builds,
-            once: request.once,
-            max: match cap {
-                _ if request.once => 1,
-                Some(cap) => cap,
-                None if builds => file.max.unwrap_or(BUILD_CAP),
-                None => PLAN_CAP,
-            },
-            total_time: steering
-                .total_time
-                .or(file.total_time)
-                .filter(|time| !time.is_zero()),
-            budget: request.budget.or(file.budget),
+        if let Some(prd) = &request.prd {
+            Prd::read(prd)?;
+            project = project.with_prd(&files::resolved(prd));
+        }
+        let prompt = match &request.prompt {
+            Some(path) => Some(std::path::absolute(path).unwrap_or_else(|_| path.clone())),
+            None if builds && project.needs_built_in_prompt() => None,
+            None => Some(project.prompt_file(&words.mode)?),
         };
+        let text = read_prompt(prompt.as_deref(), &project)?;
+        let names_the_work = text.contains(PRD_FILE) || text.contains(project::PLAN_FILE);
+        let is_steered = request.prd.is_some() || request.story.is_some();
+        if request.story.is_some() && (!builds || project.prd_file().is_none()) {
+            let message = "--story needs a build with a PRD";
+            return Err(usage(
+                message,
+                "leave it out, or name the PRD with --prd FILE",
+            ));
+        }
 
-        let model = request
-            .model
-            .or_else(|| variable("RALPH_MODEL"))
-            .or(file.model)
-            .filter(|name| !name.is_empty());
-        let launch = match &file.command {
-            Some(line) if request.agent.is_none() => {
-                let launch = Launch::custom(line, file.dialect.as_deref(), model.as_deref())?;
-                launch
-                    .require_installed(&project.root)
-                    .map_err(|error| error.in_file(project.root.join(config::FILE_NAME)))?;
-                launch
-            }
-            _ => {
-                let launch =
-                    Launch::agent(request.agent.or(file.agent).as_deref(), model.as_deref())?;
-                launch.require_installed(&project.root)?;
-                launch
-            }
-        };
-        let agent = launch.name().to_owned();
-        check_budget(limits.budget, &agent, launch.reports_cost())?;
+        let limits = limits(&request, &words, &file);
+        let model = request.model.clone().or_else(|| variable("RALPH_MODEL"));
+        let model = model.or(file.model.clone()).filter(|name| !name.is_empty());
+        let launch = launch(&request, &file, model.as_deref(), &project)?;
+        check_budget(limits.budget, launch.name(), launch.reports_cost())?;
+        let mut reviewer = None;
+        if builds && (request.review || file.review) {
+            let model = file.review_model.as_deref().or(model.as_deref());
+            reviewer = Some(self::launch(&request, &file, model, &project)?);
+        }
 
+        let mut checks = None;
+        if !request.checks.is_empty() {
+            let given = request.checks.into_iter();
+            checks = Some(given.filter(|check| !check.trim().is_empty()).collect());
+        }
         Ok(Self {
-            follows_project: !is_single
-                || [PRD_FILE, project::PLAN_FILE]
-                    .iter()
-                    .any(|name| text.contains(name)),
             project,
-            mode: if is_single { "prompt".into() } else { mode },
-            scope,
+            config_root: config.root,
+            mode: if is_single {
+                "prompt".into()
+            } else {
+                words.mode
+            },
+            scope: words.scope,
             prompt,
-            agent,
+            follows_project: !is_single || names_the_work || is_steered,
+            story: request.story,
             model,
             launch,
+            reviewer,
             markers: markers(request.done)?,
-            checks: Some(request.checks)
-                .filter(|checks| !checks.is_empty())
-                .or(file.checks)
-                .map(|mut checks| {
-                    checks.retain(|check| !check.trim().is_empty());
-                    checks
-                }),
+            checks,
             limits,
             timeout: timeout(request.timeout, file.timeout)?,
             push: push_variable()?
@@ -165,8 +149,66 @@ impl Settings {
             keep_logs: file.keep_logs,
         })
     }
+
+    pub fn read_prompt(&self) -> Result<String> {
+        read_prompt(self.prompt.as_deref(), &self.project)
+    }
+
+    /// The PRD that this run builds.
+    pub fn prd(&self) -> Result<Option<Prd>> {
+        if self.limits.builds && self.follows_project {
+            return self.project.prd();
+        }
+        Ok(None)
+    }
 }
 
+fn read_prompt(path: Option<&Path>, project: &Project) -> Result<String> {
+    let Some(path) = path else {
+        return scaffold::built_in_prd_prompt(project);
+    };
+    let text = project::read(path)?;
+    if text.trim().is_empty() {
+        return Err(usage("this prompt is empty", "write what the agent should do").in_file(path));
+    }
+    Ok(text)
+}
+
+fn limits(request: &Request, words: &Words, file: &Loop) -> Limits {
+    let builds = words.mode == "build";
+    let total_time = request.total_time.or(file.total_time);
+    Limits {
+        builds,
+        once: request.once,
+        max: match words.cap {
+            _ if request.once => 1,
+            Some(cap) => cap,
+            None if builds => file.max.unwrap_or(BUILD_CAP),
+            None => PLAN_CAP,
+        },
+        total_time: total_time.filter(|time| !time.is_zero()),
+        budget: request.budget.or(file.budget),
+    }
+}
+
+fn launch(
+    request: &Request,
+    file: &Loop,
+    model: Option<&str>,
+    project: &Project,
+) -> Result<Launch> {
+    if let (Some(line), None) = (&file.command, &request.agent) {
+        let in_config = |error: Diagnostic| error.in_file(project.root.join(config::FILE_NAME));
+        let launch = Launch::custom(line, file.dialect.as_deref(), model).map_err(in_config)?;
+        launch.require_installed(&project.root).map_err(in_config)?;
+        return Ok(launch);
+    }
+    let launch = Launch::agent(request.agent.as_deref().or(file.agent.as_deref()), model)?;
+    launch.require_installed(&project.root)?;
+    Ok(launch)
+}
+
+/// What stands on the command line without a flag.
 struct Words {
     mode: String,
     scope: Option<String>,
@@ -177,43 +219,43 @@ impl Words {
     fn parse(request: &Request) -> Result<Self> {
         let form = "the form is `ralph run [MODE] [N]`, where N caps the iterations";
         let mut words = request.words.iter().peekable();
-        let named = words.next_if(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
-        let mode = named.map_or("build".into(), |word| word.to_lowercase().replace('_', "-"));
-        if request.prompt.is_some() && mode != "build" {
-            return Err(usage(
-                format!("--prompt cannot be used with the mode `{mode}`"),
-                "leave one of them out",
-            ));
-        }
-        let is_scope = |word: &str| !word.trim().chars().all(|c| c.is_ascii_digit());
-        let scope = words
-            .next_if(|word| mode == SCOPED_MODE && is_scope(word))
-            .cloned();
-        if mode == SCOPED_MODE && scope.is_none() {
-            return Err(usage(
-                "plan-work needs a scope",
-                "run `ralph run plan-work \"the work to plan\"`",
-            ));
-        }
-        let number = |word: &String| {
-            word.parse()
-                .map_err(|_| usage(format!("`{word}` is not a number of iterations"), form))
+        let mode = match words.next_if(|word| !word.starts_with(|c: char| c.is_ascii_digit())) {
+            Some(word) => word.to_lowercase().replace('_', "-"),
+            None => "build".into(),
         };
-        let cap = words.next().map(number).transpose()?;
+        if request.prompt.is_some() && mode != "build" {
+            let message = format!("--prompt cannot be used with the mode `{mode}`");
+            return Err(usage(message, "leave one of them out"));
+        }
+        let mut scope = None;
+        if mode == SCOPED_MODE {
+            let is_number = |word: &str| word.trim().chars().all(|c| c.is_ascii_digit());
+            let Some(word) = words.next_if(|word| !is_number(word)) else {
+                let help = "run `ralph run plan-work \"the work to plan\"`";
+                return Err(usage("plan-work needs a scope", help));
+            };
+            scope = Some(word.clone());
+        }
+        let mut cap = request.max;
+        if let Some(word) = words.next() {
+            let Ok(number) = word.parse() else {
+                return Err(usage(
+                    format!("`{word}` is not a number of iterations"),
+                    form,
+                ));
+            };
+            if cap.is_some() || request.once {
+                return Err(usage(
+                    "the cap is given twice",
+                    "keep one of N, --max and --once",
+                ));
+            }
+            cap = Some(number);
+        }
         if let Some(extra) = words.next() {
             return Err(usage(format!("unexpected argument `{extra}`"), form));
         }
-        if cap.is_some() && (request.max.is_some() || request.once) {
-            return Err(usage(
-                "the cap is given twice",
-                "keep one of N, --max and --once",
-            ));
-        }
-        Ok(Self {
-            mode,
-            scope,
-            cap: cap.or(request.max),
-        })
+        Ok(Self { mode, scope, cap })
     }
 }
 
@@ -225,7 +267,7 @@ fn check_budget(budget: Option<f64>, agent: &str, reports_cost: bool) -> Result<
         )),
         Some(_) if !reports_cost => Err(usage(
             format!("a budget cannot be kept, because `{agent}` reports no cost"),
-            "cap the run with --max, or with `total_time` in ralph.toml",
+            "cap the run with --max, or with --total-time",
         )),
         _ => Ok(()),
     }
@@ -243,15 +285,14 @@ fn markers(done: Option<String>) -> Result<Vec<String>> {
 }
 
 fn timeout(flag: Option<Duration>, file: Option<Duration>) -> Result<Option<Duration>> {
-    let parse = |text: String| {
-        config::parse_duration(&text).map_err(|why| usage(why, "correct RALPH_TIMEOUT"))
+    let timeout = match (flag, variable("RALPH_TIMEOUT")) {
+        (Some(timeout), _) => timeout,
+        (None, Some(text)) => {
+            config::parse_duration(&text).map_err(|why| usage(why, "correct RALPH_TIMEOUT"))?
+        }
+        (None, None) => file.unwrap_or(TIMEOUT),
     };
-    let given = if flag.is_some() {
-        flag
-    } else {
-        variable("RALPH_TIMEOUT").map(parse).transpose()?.or(file)
-    };
-    Ok(Some(given.unwrap_or(TIMEOUT)).filter(|time| !time.is_zero()))
+    Ok((!timeout.is_zero()).then_some(timeout))
 }
 
 fn push_variable() -> Result<Option<bool>> {

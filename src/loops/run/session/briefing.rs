@@ -1,12 +1,15 @@
 //! What the agent is told: the user's prompt, and after it a few lines from the loop.
 
-use super::judge::Verdict;
-use crate::diagnostic::shown;
-use crate::loops::project;
-use crate::loops::run::policy::Claim;
-use crate::loops::run::record::Check;
+use crate::diagnostic::{Result, shown};
+use crate::loops::judge::Case;
+use crate::loops::judge::verdict::{Claim, Facts, Verdict};
+use crate::loops::judge::work::Item;
+use crate::loops::project::DONE_FILE;
+use crate::loops::run::record::{Check, Iteration};
 use crate::loops::run::settings::Settings;
-use std::path::Path;
+
+/// More would crowd out the work. The rest are told in later iterations.
+const MAX_OBJECTIONS: usize = 200;
 
 pub struct Briefing<'a> {
     settings: &'a Settings,
@@ -16,103 +19,148 @@ pub struct Briefing<'a> {
     feedback: Vec<String>,
 }
 
+pub struct Message {
+    pub text: String,
+    /// The ids of the objections that it tells of.
+    pub objections: Vec<u64>,
+}
+
 impl<'a> Briefing<'a> {
-    pub fn new(settings: &'a Settings, prompt: String) -> Self {
-        Self {
+    pub fn new(settings: &'a Settings) -> Result<Self> {
+        Ok(Self {
             settings,
-            prompt,
+            prompt: settings.read_prompt()?,
             feedback: Vec::new(),
-        }
+        })
     }
 
-    /// People tune a prompt while the loop runs. Returns a note if the last good text has to serve.
+    /// People tune a prompt while the loop runs. Returns a note if the last text has to serve.
     pub fn read_prompt_again(&mut self) -> Option<String> {
-        match project::read(&self.settings.prompt) {
-            Ok(text) if !text.trim().is_empty() => {
-                self.prompt = text;
-                None
-            }
-            _ => Some(format!(
-                "{} is gone, empty or unreadable; using its last text",
-                shown(&self.settings.prompt)
-            )),
-        }
+        let path = self.settings.prompt.as_ref()?;
+        let Ok(text) = self.settings.read_prompt() else {
+            let path = shown(path);
+            return Some(format!(
+                "{path} is gone, empty or unreadable; using its last text"
+            ));
+        };
+        self.prompt = text;
+        None
     }
 
-    pub fn report(&mut self, checks: &[Check], verdict: &Verdict, failure: Option<&str>) {
-        self.feedback.clear();
-        if let Some(why) = failure {
-            self.feedback.push(format!(
+    pub fn remember(&mut self, record: &Iteration, facts: &Facts, verdict: &Verdict) {
+        let mut feedback = Vec::new();
+        if let Some(why) = &record.failure {
+            feedback.push(format!(
                 "The last iteration ended early ({why}), so its work may be half done."
             ));
         }
-        if verdict.claim == Claim::Refused {
-            self.feedback
-                .push("The claim that the work is done was refused.".into());
+        if matches!(verdict.claim, Claim::Refused | Claim::OldFailures(_)) {
+            feedback.push("The claim that the work is done was refused.".into());
         }
-        self.feedback.extend(
-            verdict
-                .objections
-                .iter()
-                .map(|objection| format!("To put right: {objection}.")),
-        );
-        for check in checks.iter().filter(|check| !check.passed) {
-            let is_old = verdict.old_failures.contains(&check.command);
-            let since = if is_old {
-                "already failed before this run, and still fails"
-            } else {
-                "failed"
-            };
-            let output: String = check
-                .output
-                .iter()
-                .map(|line| format!("\n    {line}"))
-                .collect();
-            self.feedback.push(
-                format!("The check `{}` {since}.\n{output}", check.command)
-                    .trim_end()
+        for fault in &verdict.faults {
+            feedback.push(format!("To put right: {fault}."));
+        }
+        if !facts.uncommitted.is_empty() && record.commits.is_empty() && record.changed {
+            feedback.push(
+                "Nothing was committed in the last iteration, though files changed. \
+                 If `git commit` fails, read what it says, and mend the cause."
                     .into(),
             );
         }
+        for (check, fact) in record.checks.iter().zip(&facts.checks) {
+            if fact.never_passed {
+                let how = "already failed before this run, and still fails";
+                feedback.push(failure("check", check, how));
+            } else if !check.passed {
+                feedback.push(failure("check", check, "failed"));
+            }
+        }
+        for proof in record.proofs.iter().filter(|proof| !proof.passed) {
+            feedback.push(failure("proof", proof, "failed"));
+        }
+        self.feedback = feedback;
     }
 
-    pub fn text(&self, prd: Option<&Path>, story: Option<&str>) -> String {
-        let Settings {
-            scope,
-            markers,
-            limits,
-            ..
-        } = self.settings;
-        let prompt = scope.as_ref().map_or(self.prompt.clone(), |scope| {
-            self.prompt.replace("${WORK_SCOPE}", scope)
-        });
+    pub fn message(&self, case: &Case<'_>, story: Option<&Item>) -> Message {
+        let prompt = match &self.settings.scope {
+            Some(scope) => self.prompt.replace("${WORK_SCOPE}", scope),
+            None => self.prompt.clone(),
+        };
         let mut paragraphs = self.feedback.clone();
-        // Some kits' prompts say "beside this file", which means nothing on standard input.
-        if let Some(path) = prd.and_then(|path| {
-            path.strip_prefix(&self.settings.project.root)
-                .ok()?
-                .to_str()
-        }) && !prompt.contains(path)
-        {
-            paragraphs.push(format!("The PRD is `{path}`."));
+        let mut objections = Vec::new();
+        let untold = case.objections().filter(|objection| !objection.is_told);
+        for objection in untold.take(MAX_OBJECTIONS) {
+            paragraphs.push(format!("Objection: {}", objection.for_agent()));
+            objections.push(objection.id());
         }
-        paragraphs.extend(story.map(|story| format!("Your story: {story}")));
-        // The original playbook's prompts have no way to say that the work is done.
-        let can_claim =
-            prompt.contains(".ralph/done") || markers.iter().any(|marker| prompt.contains(marker));
-        if limits.builds && story.is_none() && !can_claim {
+        if let Some(waiting) = case.objections().find(|objection| objection.is_told) {
             paragraphs.push(format!(
-                "Only if no work at all is left, end your final message with {} on a line of its own.",
-                markers[0]
+                "A person will decide on earlier objections ({}). Go on with the other work, \
+                 and say as usual when it is done.",
+                waiting.fact()
+            ));
+        }
+        paragraphs.extend(self.where_the_prd_is(case, &prompt));
+        if let Some(story) = story {
+            paragraphs.extend(assignment(story));
+        } else if self.settings.limits.builds && !self.says_how_to_claim(&prompt) {
+            paragraphs.push(format!(
+                "Only if no work at all is left, end your final message with {} \
+                 on a line of its own.",
+                self.settings.markers[0]
             ));
         }
         if paragraphs.is_empty() {
-            return prompt;
+            return Message {
+                text: prompt,
+                objections,
+            };
         }
-        format!(
-            "{}\n\n## From the loop\n\n{}\n",
-            prompt.trim_end(),
-            paragraphs.join("\n\n")
-        )
+        let added = self.settings.launch.quote(&paragraphs.join("\n\n"));
+        let text = format!("{}\n\n## From the loop\n\n{added}\n", prompt.trim_end());
+        Message { text, objections }
     }
+
+    /// Some kits' prompts say "beside this file", which means nothing on standard input.
+    fn where_the_prd_is(&self, case: &Case<'_>, prompt: &str) -> Option<String> {
+        if !case.has_prd() || !self.settings.limits.builds {
+            return None;
+        }
+        let project = &self.settings.project;
+        let file = project.prd_file()?;
+        let path = file.strip_prefix(&project.root).unwrap_or(&file).to_str()?;
+        let mut words = prompt.split(|c: char| c.is_whitespace() || "`'\"(),@".contains(c));
+        let is_named = words.any(|word| word.trim_end_matches('.') == path);
+        (!is_named).then(|| format!("The PRD is `{path}`."))
+    }
+
+    /// The original playbook's prompts have no way to say that the work is done.
+    fn says_how_to_claim(&self, prompt: &str) -> bool {
+        let mut markers = self.settings.markers.iter();
+        prompt.contains(DONE_FILE) || markers.any(|marker| prompt.contains(marker))
+    }
+}
+
+fn assignment(story: &Item) -> Vec<String> {
+    let mut paragraphs = Vec::new();
+    if story.is_ticked {
+        paragraphs.push(
+            "Your story is ticked, but the loop has not confirmed it. Check each of its criteria, \
+             finish what is missing, and untick it if you cannot."
+                .into(),
+        );
+    }
+    paragraphs.push(format!("Your story: {}", story.name));
+    paragraphs
+}
+
+fn failure(noun: &str, check: &Check, how: &str) -> String {
+    let mut text = format!("The {noun} `{}` {how}.\n", check.command);
+    for line in &check.output {
+        text += &format!("\n    {line}");
+    }
+    if let Some(aftermath) = check.aftermath() {
+        text += &format!("\n\n({aftermath})");
+    }
+    text.trim_end().into()
 }

@@ -1,159 +1,234 @@
-//! One iteration: the agent, then the checks, then perhaps a push.
+//! One iteration: the agent, then the verdict, then perhaps a push.
 
 use super::Session;
-use super::judge::Verdict;
+use super::verify::Round;
 use crate::diagnostic::Result;
-use crate::files::io_error;
-use crate::files::lenient_text;
-use crate::loops::agents::stream::{Failure, clean, clip};
-use crate::loops::project::archive;
-use crate::loops::run::policy::{Claim, Outcome};
-use crate::loops::run::record::{Event, Iteration};
-use crate::loops::run::tree::Snapshot;
-use std::path::{Path, PathBuf};
+use crate::files::{io_error, lenient_text};
+use crate::loops::agents::stream::{Failure, Report, clean, clip};
+use crate::loops::judge::verdict::Claim;
+use crate::loops::judge::view::committed_changes;
+use crate::loops::judge::work::Item;
+use crate::loops::project::{BLOCKED_FILE, DONE_FILE, archive};
+use crate::loops::run::policy::Outcome;
+use crate::loops::run::record::{Commit, End, Event, Iteration, Push, State};
+use std::path::Path;
 use std::time::Instant;
 
+/// The most files, and commits, that the journal lists for one iteration.
+const MAX_LISTED: usize = 200;
+
 impl Session<'_> {
-    pub(super) fn iterate(&mut self) -> Result<Outcome> {
-        let (started, number) = (Instant::now(), self.policy.completed + 1);
-        let [done_file, blocked_file] = self.clear_signal_files()?;
+    pub(super) fn iterate(&mut self, story: Option<&Item>) -> Result<Outcome> {
+        let started = Instant::now();
+        let root = &self.settings.project.root;
+        let (done_file, blocked_file) = (root.join(DONE_FILE), root.join(BLOCKED_FILE));
+        clear(&done_file)?;
+        clear(&blocked_file)?;
+        let mut record = Iteration {
+            iteration: self.policy.completed + 1,
+            story: story.map(|story| story.name.clone()),
+            ..Iteration::default()
+        };
+        let before = self.case.now.head.clone();
+        let nested_before = self.case.nested_state();
+        let done_before = self.done_count();
+
+        let (report, told) = self.run_agent(&record, story)?;
+
+        let changes = self.case.after_agent(record.story.as_deref())?;
+        let has_changed = changes.is_progress || self.case.nested_state() != nested_before;
+        let is_claimed = report.marker || done_file.exists();
+        let mut outcome = Outcome {
+            failure: failure_in(&report, has_changed),
+            blocked: blocked_file.exists().then(|| reason_in(&blocked_file)),
+            ..Outcome::default()
+        };
+        if outcome.failure.is_none() {
+            self.case.mark_told(&told);
+        }
+        record.usage = report.usage;
+        record.failure = outcome.failure.as_ref().map(Failure::describe);
+        record.changed = has_changed;
+        record.remarks = self.rescue.inspect(self.tree, &self.case, &changes.paths);
+        self.list_commits(before.as_deref(), &mut record);
+
+        if !self.settings.limits.builds {
+            if is_claimed && outcome.failure.is_none() {
+                outcome.claim = Claim::Unverified;
+            }
+        } else if outcome.failure.is_none() || has_changed {
+            // What a failed agent leaves is checked for the next one's sake.
+            let mut round = Round::new(&mut record, is_claimed, &changes.ticked);
+            outcome.claim = self.judge(&mut round)?;
+            outcome.failure = outcome.failure.or(round.obstacle);
+        }
+
+        record.claimed = outcome.claim != Claim::None;
+        record.objections.extend(
+            self.case
+                .objections()
+                .take(MAX_LISTED)
+                .map(|one| one.for_person()),
+        );
+        record.uncommitted = self.case.uncommitted();
+        record.uncommitted.truncate(MAX_LISTED);
+        record.remarks.extend(self.new_remarks(&record));
+        record.seconds = started.elapsed().as_secs_f64();
+        let is_advance = self.done_count() > done_before;
+        outcome.changed = has_changed || is_advance;
+        outcome.is_faulty = record.is_faulty();
+        outcome.cost = record.usage.cost.unwrap_or(0.0);
+        if !is_advance {
+            outcome.stuck_on = record.story.clone();
+        }
+        let ready = self.agenda().ready();
+        outcome.has_other_story = ready
+            .iter()
+            .any(|other| Some(&other.name) != record.story.as_ref());
+        self.record_standing()?;
+        self.host.emit(Event::Finish(record))?;
+        self.mind_the_budget(&report)?;
+        if let Ok(Some(prd)) = self.settings.prd() {
+            archive::remember(root, &prd)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Also returns the ids of the objections that the agent was told of.
+    fn run_agent(
+        &mut self,
+        record: &Iteration,
+        story: Option<&Item>,
+    ) -> Result<(Report, Vec<u64>)> {
         if let Some(note) = self.briefing.read_prompt_again() {
             self.host.note(note)?;
         }
-        self.judge.read_prd_again();
-        let (story, open_before) = (self.judge.next_story(), self.judge.open_stories().len());
-        let prompt = self
-            .briefing
-            .text(self.judge.prd().map(|prd| &*prd.path), story.as_deref());
-        let before = self.tree.snapshot()?;
-        let input = self.host.channels.record.begin(number, &prompt)?;
+        if let Some(note) = self.rescue.save(self.tree, &self.case) {
+            self.host.note(note)?;
+        }
+        if let Some(story) = story {
+            self.note_inherited_trouble(&story.name);
+        }
+        self.case.begin(&self.witness)?;
+        let message = self.briefing.message(&self.case, story);
+        let input = self
+            .host
+            .channels
+            .record
+            .begin(record.iteration, &message.text)?;
         self.host.emit(Event::Begin {
-            iteration: number,
-            story: story.clone(),
+            iteration: record.iteration,
+            story: record.story.clone(),
         })?;
-
-        let report = self.host.agent(input, &prompt, self.policy.budget_left())?;
-
-        let after = self.tree.snapshot()?;
-        let changed = self.judge.has_changed(&before, &after);
-        let denied = report.denied.filter(|_| !changed);
-        let failure = report
-            .failure
-            .or(denied.map(|tool| Failure::Other(format!("it was not permitted to use {tool}"))));
-        let claimed = report.marker || done_file.exists();
-        let blocked = blocked_file.exists().then(|| reason_in(&blocked_file));
-        self.judge.read_prd_again();
-        let mut record = Iteration {
-            iteration: number,
-            story: story.clone(),
-            usage: report.usage,
-            failure: failure.as_ref().map(Failure::describe),
-            changed,
-            commits: self.tree.commits(&before, &after),
-            ..Iteration::default()
-        };
-        let claim = match &failure {
-            None if !self.settings.limits.builds && claimed => Claim::Unverified,
-            _ if !self.settings.limits.builds => Claim::None,
-            None => self.verify(&mut record, claimed, &after)?,
-            // What a failed agent leaves is checked for the next one's sake, but is neither done nor pushed.
-            Some(_) if changed => self.verify(&mut record, false, &after)?,
-            Some(_) => Claim::None,
-        };
-        record.claimed = claim != Claim::None;
-        record.seconds = started.elapsed().as_secs_f64();
-        let is_faulty = record.is_faulty();
-        self.report_progress()?;
-        self.host.emit(Event::Finish(record))?;
-        if let Some(prd) = self.judge.prd() {
-            archive::remember(&self.settings.project.root, prd)?;
-        }
-        let stuck_on = story.filter(|_| self.judge.open_stories().len() >= open_before);
-        Ok(Outcome {
-            failure,
-            changed,
-            blocked,
-            claim,
-            is_faulty,
-            stuck_on,
-            cost: report.usage.cost.unwrap_or(0.0),
-        })
+        self.witness.share(true);
+        let report = self
+            .host
+            .agent(input, &message.text, self.policy.budget_left());
+        self.witness.share(false);
+        Ok((report?, message.objections))
     }
 
-    fn clear_signal_files(&mut self) -> Result<[PathBuf; 2]> {
-        let paths =
-            ["done", "blocked"].map(|name| self.settings.project.root.join(".ralph").join(name));
-        for path in paths.iter().filter(|path| path.symlink_metadata().is_ok()) {
-            let removed = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir(path));
-            removed.map_err(|error| io_error("remove", path, &error))?;
-        }
-        Ok(paths)
-    }
-
-    fn verify(&mut self, record: &mut Iteration, claimed: bool, after: &Snapshot) -> Result<Claim> {
-        self.briefing.read_prompt_again();
-        record.checks = self.host.checks(self.judge.checks(&self.briefing.prompt));
-        if self.host.cut_by.is_some() {
+    /// Verifies, pushes what passes, and keeps what failed for the next prompt.
+    pub(super) fn judge(&mut self, round: &mut Round<'_>) -> Result<Claim> {
+        let judged = self.case.now.head.clone();
+        let Some(verdict) = self.verify(round)? else {
+            if judged != self.start && judged != self.upstream.commit {
+                self.host.emit(Event::Push(Push {
+                    remote: self.upstream.remote.clone(),
+                    why: Some("the run ended before the last commit was checked".into()),
+                    ..Push::default()
+                }))?;
+            }
             return Ok(Claim::None);
+        };
+        self.briefing.remember(round.record, &round.facts, &verdict);
+        if round.record.iteration > 0 || verdict.claim != Claim::None {
+            round.record.pushed = self.push(judged.as_deref(), &verdict)?;
         }
-        let mut verdict = self.judge.verdict(claimed, &record.checks, after)?;
-        if record.failure.is_some() {
-            verdict = Verdict {
-                claim: Claim::None,
-                is_sound: false,
-                ..verdict
-            };
-        }
-        self.briefing
-            .report(&record.checks, &verdict, record.failure.as_deref());
-        if verdict.is_sound {
-            record.pushed = self.push(after, &verdict.claim)?;
-        }
-        record.objections = verdict.objections;
+        round.record.objections = verdict.faults;
         Ok(verdict.claim)
     }
 
-    /// Returns the remote, if there was anything to push and that worked.
-    pub(super) fn push(&mut self, now: &Snapshot, claim: &Claim) -> Result<Option<String>> {
-        // An earlier run may have ended between its last commit and the push.
-        let is_new =
-            now.head != self.published || *claim == Claim::Verified && self.tree.has_unpushed();
-        let is_due = self.settings.push != Some(false) && now.head.is_some() && is_new;
-        let Some(branch) = now.branch.as_ref().filter(|_| is_due) else {
-            return Ok(None);
+    fn done_count(&self) -> usize {
+        let items = self.case.items.iter();
+        items
+            .filter(|item| self.case.evidence().is_done(item))
+            .count()
+    }
+
+    fn list_commits(&self, before: Option<&str>, record: &mut Iteration) {
+        let (Some(git), Some(head)) = (self.tree.git(), self.case.now.head.as_deref()) else {
+            return;
         };
-        if self.settings.push.is_none() && self.tree.is_default_branch(branch) {
-            return Ok(None);
+        if before == Some(head) {
+            return;
         }
-        let Some(remote) = self.tree.remote(branch) else {
-            return Ok(None);
+        let range = before.map_or(head.into(), |before| format!("{before}..{head}"));
+        let most = format!("-{MAX_LISTED}");
+        let arguments = ["log", "--no-show-signature", "--format=%h %s", "--reverse"];
+        let log = git.text(&[&arguments[..], &[&most, &range, "--"]].concat());
+        for line in log.unwrap_or_default().lines() {
+            let (hash, subject) = line.split_once(' ').unwrap_or((line, ""));
+            record.commits.push(Commit {
+                hash: hash.into(),
+                subject: clean(subject),
+            });
+        }
+        record.files = committed_changes(Some(git), before, Some(head)).unwrap_or_default();
+        record.files.truncate(MAX_LISTED);
+    }
+
+    /// The judge finds a thing again until its baseline moves, and the report needs it once.
+    fn new_remarks(&mut self, record: &Iteration) -> Vec<String> {
+        let mut remarks = std::mem::take(&mut self.case.remarks);
+        if record.changed && record.commits.is_empty() && !record.uncommitted.is_empty() {
+            remarks.push("an iteration changed files, and nothing was committed".into());
+        }
+        remarks.retain(|remark| self.remarked.insert(remark.clone()));
+        if remarks.len() > MAX_LISTED {
+            let more = remarks.split_off(MAX_LISTED).len();
+            remarks.push(format!("and {more} more such changes"));
+        }
+        remarks
+    }
+
+    /// A budget is only as good as the agent's own account of its cost.
+    fn mind_the_budget(&mut self, report: &Report) -> Result<()> {
+        let (Some(_), Some(gap)) = (self.settings.limits.budget, report.cost_gap) else {
+            return Ok(());
         };
-        let push = self.host.command(
-            ["git", "push", "-u", "--", &remote, "HEAD"]
-                .map(String::from)
-                .into(),
-            "pushing",
-        );
-        if !push.passed {
-            self.host.note(format!(
-                "the push to {remote} failed; the loop goes on\n{}",
-                push.output.join("\n")
-            ))?;
-            return Ok(None);
+        let text = format!("the budget cannot be kept: {gap}");
+        if report.usage.cost.is_none() && report.usage.tokens() > 0 {
+            self.blind_budget = Some(End::new(State::Failed, text));
+        } else if self.remarked.insert(text.clone()) {
+            self.host.emit(Event::Remark { text })?;
         }
-        self.published = now.head.clone();
-        Ok(Some(remote))
+        Ok(())
     }
 }
 
-fn reason_in(blocked_file: &Path) -> String {
-    let lines: Vec<String> = clip(lenient_text(blocked_file).trim(), 4000)
-        .lines()
-        .map(clean)
-        .collect();
-    if lines.is_empty() {
-        "it gave no reason".into()
-    } else {
-        lines.join("\n")
+fn failure_in(report: &Report, has_changed: bool) -> Option<Failure> {
+    match (&report.failure, &report.denied) {
+        (None, Some(tool)) if !has_changed => Some(Failure::Other(format!(
+            "it was not permitted to use {tool}"
+        ))),
+        (failure, _) => failure.clone(),
     }
+}
+
+fn clear(signal: &Path) -> Result<()> {
+    if signal.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let removed = std::fs::remove_file(signal).or_else(|_| std::fs::remove_dir(signal));
+    removed.map_err(|error| io_error("remove", signal, &error))
+}
+
+fn reason_in(blocked_file: &Path) -> String {
+    let text = lenient_text(blocked_file);
+    let lines: Vec<String> = clip(text.trim(), 4000).lines().map(clean).collect();
+    if lines.is_empty() {
+        return "it gave no reason".into();
+    }
+    lines.join("\n")
 }

@@ -1,38 +1,60 @@
 //! One run, from taking the lock to the journal's last line.
 
+mod agenda;
+mod blind_spots;
+mod branch;
 mod briefing;
 mod host;
 mod iteration;
-mod judge;
+mod push;
+mod rescue;
+mod review;
+mod start;
+mod verify;
 
 pub use host::{Interrupts, Observer};
+pub use start::{Preview, preview};
 
 use super::lock::Lock;
-use super::policy::{Claim, Next, Policy};
-use super::process::{self, Supervisor};
-use super::record::{End, Event, Progress, Runs, Start, State, Writer};
+use super::objections;
+use super::policy::{self, Next, Policy};
+use super::process::Supervisor;
+use super::record::{End, Event, Iteration, Objection, Progress, Runs, Start, State, Writer};
 use super::settings::Settings;
-use super::tree::Tree;
-use crate::diagnostic::{Diagnostic, Result, Rule, shown};
-use crate::loops::project::{self, archive};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::loops::judge::tree::Tree;
+use crate::loops::judge::verdict::some_of;
+use crate::loops::judge::{Case, Witness};
+use agenda::Agenda;
+use branch::Upstream;
 use briefing::Briefing;
 use host::Host;
 use jiff::Timestamp;
-use judge::Judge;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use rescue::Rescue;
+use std::collections::HashSet;
+use verify::{CheckHistory, Round};
 
 struct Session<'a> {
     settings: &'a Settings,
     tree: &'a Tree,
+    interrupts: &'a Interrupts,
     host: Host<'a>,
     policy: Policy,
-    judge: Judge<'a>,
+    case: Case<'a>,
+    witness: Witness,
     briefing: Briefing<'a>,
-    /// As last written to the journal.
+    review_prompt: String,
+    checks: CheckHistory,
+    rescue: Rescue,
+    upstream: Upstream,
+    /// The commit that the run started from.
+    start: Option<String>,
+    /// Set when a budget was asked for, and the agent turns out not to know its cost.
+    blind_budget: Option<End>,
+    /// These three are what the journal has been told.
     progress: Option<Progress>,
-    /// The commit that the run started from, or last pushed.
-    published: Option<String>,
+    objections: Vec<Objection>,
+    remarked: HashSet<String>,
 }
 
 /// An `Err` means that the run never started.
@@ -45,48 +67,60 @@ pub fn run(
     let tree = Tree::open(root)?;
     let lock = Lock::take(root)?;
     let runs = Runs::of(root);
-    let mut notes = Vec::from_iter(clear_up_after_crash(&runs, root)?);
-    notes.extend(choose_branch(settings, &tree)?);
-    let prompt = project::read(&settings.prompt)?;
-    let start = tree.snapshot()?;
-    let judge = Judge::new(settings, &tree, &start, &prompt)?;
+    let mut notes = Vec::from_iter(start::clear_up_after_crash(&runs, root)?);
+    notes.extend(start::first_notes(settings));
+    let upstream = branch::prepare(settings, &tree, &|| interrupts.have_arrived(), &mut notes)?;
+    let briefing = Briefing::new(settings)?;
+    let review_prompt = start::review_prompt(settings)?;
+    let mut case = start::open_case(settings, &tree, upstream.default_ref.clone())?;
+    case.rest()?;
+    // Before the supervisor adopts orphans, so that the witness is no child of ours.
+    let witness = Witness::start(&tree);
 
+    let prd = settings.prd()?.map(|prd| prd.path);
+    let prd = prd.map(|path| {
+        path.strip_prefix(root)
+            .unwrap_or(&path)
+            .display()
+            .to_string()
+    });
     let (record, event) = Writer::create(&runs, |run| {
         Event::Start(Start {
             mode: settings.mode.clone(),
-            agent: settings.agent.clone(),
+            agent: settings.launch.name().into(),
             model: settings.model.clone(),
-            branch: start.branch.clone(),
+            branch: case.branch.clone(),
             max: settings.limits.max,
             budget: settings.limits.budget,
-            head: start.head.clone(),
+            prd,
+            head: case.now.head.clone(),
             ..Start::new(run)
         })
     })?;
     observer.event(&event);
     let policy = Policy::new(settings.limits, Timestamp::now());
-    let supervisor = Supervisor::new(&tag(root, record.number, std::process::id()));
-    let host = Host::new(settings, supervisor, record, observer, interrupts, &policy);
-    let briefing = Briefing::new(settings, prompt);
+    let supervisor = Supervisor::new(&start::tag(root, record.number, std::process::id()));
     let mut session = Session {
         settings,
         tree: &tree,
-        host,
+        interrupts,
+        host: Host::new(settings, supervisor, record, observer, interrupts, &policy),
         policy,
-        judge,
+        start: case.now.head.clone(),
+        case,
+        witness,
         briefing,
+        review_prompt,
+        checks: CheckHistory::default(),
+        rescue: Rescue::default(),
+        upstream,
+        blind_budget: None,
         progress: None,
-        published: start.head,
+        objections: Vec::new(),
+        remarked: HashSet::new(),
     };
 
-    let end = session.repeat(notes).unwrap_or_else(|error| {
-        let place = if error.file.is_empty() {
-            String::new()
-        } else {
-            format!("{}: ", error.file)
-        };
-        End::new(State::Failed, place + &error.full_message())
-    });
+    let end = session.work(notes).unwrap_or_else(|error| failed(&error));
     // Released first, so that whoever sees the run end can start the next at once.
     drop(lock);
     // The user has been shown the end even if it cannot be written.
@@ -94,125 +128,186 @@ pub fn run(
     Ok(end)
 }
 
+fn failed(error: &Diagnostic) -> End {
+    if error.file.is_empty() {
+        return End::new(State::Failed, error.full_message());
+    }
+    End::new(
+        State::Failed,
+        format!("{}: {}", error.file, error.full_message()),
+    )
+}
+
 impl Session<'_> {
-    fn repeat(&mut self, notes: Vec<String>) -> Result<End> {
-        notes
-            .into_iter()
-            .try_for_each(|note| self.host.note(note))?;
-        self.report_progress()?;
-        if self.settings.limits.builds
-            && let Some(end) = self.take_baseline()?
-        {
-            return Ok(end);
+    /// After an error the case is not put to rest, so the next run judges what this one could not.
+    fn work(&mut self, notes: Vec<String>) -> Result<End> {
+        for note in notes {
+            self.host.note(note)?;
         }
-        loop {
-            if let Some(end) = self.host.end_between_iterations() {
-                return Ok(end);
-            }
-            let outcome = self.iterate()?;
-            match self.policy.after(&outcome, Timestamp::now()) {
-                // An iteration that was cut short has not failed, whatever it looks like.
-                _ if let Some(end) = self.host.cut_by.take() => return Ok(end),
-                Next::Go => {}
-                Next::Wait { until, why } => self.host.wait(until, why)?,
-                Next::Stop(end) => return Ok(end),
-            }
+        let ignored = self.tree.ignored();
+        self.case.watch_nested_repositories(&ignored);
+        let mut remarks = std::mem::take(&mut self.case.remarks);
+        if self.settings.limits.builds {
+            remarks.extend(blind_spots::tests_read_as_wholes(self.tree, &self.case));
         }
+        self.remark(remarks)?;
+        self.record_standing()?;
+
+        let end = match self.take_baseline()? {
+            Some(end) => end,
+            None => self.repeat()?,
+        };
+
+        self.case.rest()?;
+        if self.settings.limits.builds {
+            self.remark(blind_spots::outside_the_commit(
+                self.tree, &self.case, &ignored,
+            ))?;
+        }
+        self.record_standing()?;
+        Ok(self.explain(end))
     }
 
-    /// Ends the run if every story passes already, and nothing speaks against that.
+    /// Ends the run if every story is done already, and the agent could put nothing right.
     fn take_baseline(&mut self) -> Result<Option<End>> {
-        let checks = self.host.checks(self.judge.checks(&self.briefing.prompt));
+        if !self.settings.limits.builds {
+            return Ok(None);
+        }
+        let mut record = Iteration::default();
+        let claim = self.judge(&mut Round::new(&mut record, false, &[]))?;
         if let Some(end) = self.host.cut_by.take() {
             return Ok(Some(end));
         }
-        let snapshot = self.tree.snapshot()?;
-        self.judge.set_baseline(&checks, &snapshot);
-        let verdict = self.judge.verdict(false, &checks, &snapshot)?;
-        self.briefing.report(&checks, &verdict, None);
-        self.host.emit(Event::Baseline { checks })?;
-        if verdict.claim == Claim::Verified
-            && let Some(remote) = self.push(&snapshot, &verdict.claim)?
-        {
+        record.checks.extend(record.proofs);
+        self.host.emit(Event::Baseline {
+            checks: record.checks,
+        })?;
+        if let Some(remote) = record.pushed {
             self.host.note(format!("pushed to {remote}"))?;
         }
-        Ok(verdict.claim.end())
+        Ok(policy::end_by(&claim))
     }
 
-    fn report_progress(&mut self) -> Result<()> {
-        match self.judge.progress() {
-            Some(now) if self.progress.as_ref() != Some(&now) => {
-                self.progress = Some(now.clone());
-                self.host.emit(Event::Progress(now))
+    fn repeat(&mut self) -> Result<End> {
+        loop {
+            if self.settings.limits.builds {
+                self.try_new_proofs()?;
             }
-            _ => Ok(()),
+            if let Some(end) = self
+                .host
+                .cut_by
+                .take()
+                .or(self.host.end_between_iterations())
+            {
+                return Ok(end);
+            }
+            // An agent that strays is told to come back. If it was the user, they need the tree.
+            if let Some(astray) = self.case.astray()
+                && !self.case.has_strayed
+            {
+                return Ok(End::new(State::Blocked, astray));
+            }
+            let story = self.agenda().ready().first().copied().cloned();
+            if story.is_none()
+                && let Some(end) = self.end_for_lack_of_stories()
+            {
+                return Ok(end);
+            }
+            let outcome = self.iterate(story.as_ref())?;
+            let set_aside = self.policy.set_aside.len();
+            let next = self.policy.after(&outcome, Timestamp::now());
+            // An iteration that was cut short has not failed, whatever it looks like.
+            if let Some(end) = self.host.cut_by.take() {
+                return Ok(end);
+            }
+            match (next, self.blind_budget.take()) {
+                (Next::Stop(end), _) | (_, Some(end)) => return Ok(end),
+                (Next::Go, None) => {}
+                (Next::Wait { until, why }, None) => {
+                    self.case.rest()?;
+                    self.host.wait(until, why)?;
+                    self.case.catch_up()?;
+                }
+            }
+            if let Some(story) = story
+                && self.policy.set_aside.len() > set_aside
+            {
+                let reason = &self.policy.set_aside[&story.name];
+                self.host
+                    .note(format!("{} is set aside: {reason}", story.name))?;
+                self.record_standing()?;
+            }
         }
     }
-}
 
-/// Depends on the root, so that a copy of a project never takes the original's live run for its own.
-fn tag(root: &Path, run: u32, pid: u32) -> String {
-    let mut hasher = DefaultHasher::new();
-    root.hash(&mut hasher);
-    format!("{run}-{pid}-{:x}", hasher.finish())
-}
+    fn agenda(&self) -> Agenda<'_> {
+        Agenda::new(
+            &self.case,
+            self.settings.story.as_deref(),
+            &self.policy.set_aside,
+        )
+    }
 
-fn clear_up_after_crash(runs: &Runs, root: &Path) -> Result<Option<String>> {
-    let Ok(Some(last)) = runs.latest() else {
-        return Ok(None);
-    };
-    let Start { run, pid, .. } = last.start;
-    // Without a repository the lock is in `.ralph/`, where an agent can have deleted it.
-    if last.status.state.is_live() && last.busy_since.is_some() {
-        return Err(Diagnostic::error(
-            Rule::Locked,
-            format!("another loop is running here (process {pid})"),
-        )
-        .help("end it with `ralph stop`"));
+    /// All that is open is set aside, or waits for something that is.
+    fn end_for_lack_of_stories(&self) -> Option<End> {
+        let has_news = self.case.objections().any(|objection| !objection.is_told);
+        if has_news || !self.settings.limits.builds || self.agenda().given_up().is_empty() {
+            return None;
+        }
+        let state = if self.policy.set_aside.is_empty() {
+            State::Blocked
+        } else {
+            State::Stalled
+        };
+        Some(End::new(state, "no story is left that can be worked on"))
     }
-    let strays = if last.status.state == State::Interrupted {
-        process::end_tagged(&tag(root, run, pid))
-    } else {
-        0
-    };
-    Ok((strays > 0).then(|| format!("ended what run {run} left running ({strays} in all)")))
-}
 
-/// Refuses or changes the branch as the mode demands. Returns a note if a PRD was archived.
-fn choose_branch(settings: &Settings, tree: &Tree) -> Result<Option<String>> {
-    let current = tree.snapshot()?.branch;
-    if let Some(branch) = current
-        .as_ref()
-        .filter(|branch| settings.scope.is_some() && tree.is_default_branch(branch))
-    {
-        return Err(Diagnostic::error(
-            Rule::Usage,
-            format!("plan-work is for a work branch, and this is `{branch}`"),
-        )
-        .help("make one with `git switch -c ralph/NAME`"));
+    /// Adds the stories that were set aside, and the objections, to the reason for the end.
+    fn explain(&self, mut end: End) -> End {
+        if let (Some(story), State::Done) = (&self.settings.story, end.state) {
+            end.reason += &format!(" (for {story} only)");
+        }
+        if !matches!(end.state, State::Stalled | State::Blocked) {
+            return end;
+        }
+        let given_up = self.agenda().given_up();
+        let is_named = |story: &String| end.reason.starts_with(story);
+        if given_up.len() > 1
+            || (given_up.len() == 1 && !self.policy.set_aside.keys().any(is_named))
+        {
+            end.reason += &format!("; set aside: {}", some_of(&given_up));
+        }
+        let open: Vec<String> = self.case.objections().map(|one| one.for_person()).collect();
+        if !open.is_empty() {
+            end.state = State::Blocked;
+            end.reason += &format!(
+                "; a person has to decide, with `ralph accept`: {}",
+                some_of(&open)
+            );
+        }
+        end
     }
-    let Some(prd) = judge::prd(settings)? else {
-        return Ok(None);
-    };
-    if let Some(branch) = prd
-        .branch
-        .as_ref()
-        .filter(|_| tree.git_folder().is_some() && prd.branch != current)
-    {
-        tree.switch_to(branch)?;
+
+    fn remark(&mut self, remarks: Vec<String>) -> Result<()> {
+        for text in remarks {
+            self.host.emit(Event::Remark { text })?;
+        }
+        Ok(())
     }
-    // The branch may hold another state of the PRD.
-    let Some(prd) = judge::prd(settings)? else {
-        return Ok(None);
-    };
-    if let Some(story) = prd.open().next().filter(|_| prd.next().is_none()) {
-        return Err(Diagnostic::error(
-            Rule::DependencyCycle,
-            "every open story waits for another open story",
-        )
-        .at(&prd.path, story.line)
-        .help("`ralph doctor` names the cycle; remove one of its dependencies"));
+
+    /// Tells the journal of the stories and the objections, where they have changed.
+    fn record_standing(&mut self) -> Result<()> {
+        if let Some(progress) = self.agenda().progress()
+            && self.progress.as_ref() != Some(&progress)
+        {
+            self.progress = Some(progress.clone());
+            self.host.emit(Event::Progress(progress))?;
+        }
+        let open = objections::numbered(&self.case);
+        if open != self.objections {
+            self.objections = open.clone();
+            self.host.emit(Event::Objections { open })?;
+        }
+        Ok(())
     }
-    let archived = archive::if_branch_changed(&settings.project.root, &prd)?;
-    Ok(archived.map(|folder| format!("archived the previous PRD in {}", shown(&folder))))
 }

@@ -28,8 +28,15 @@ def test_prose(): nothing."""
 async def test_waits():
     assert await wait()
 "#;
-const GO: &str = "package a\nfunc TestMain(m *testing.M) {}\nfunc TestAdds(t *testing.T) {\n\tcheck(t, `/*`)\n}\n\
-                  func (s *Suite) TestWaits() {\n\ts.True(wait())\n}\n";
+const GO: &str = "package a
+func TestMain(m *testing.M) {}
+func TestAdds(t *testing.T) {
+\tcheck(t, `/*`)
+}
+func (s *Suite) TestWaits() {
+\ts.True(wait())
+}
+";
 const SAMPLES: [(&str, &str); 4] = [
     ("src/a.rs", RUST),
     ("a.test.ts", SCRIPT),
@@ -37,20 +44,25 @@ const SAMPLES: [(&str, &str); 4] = [
     ("a_test.go", GO),
 ];
 
-fn lay(root: &Path, files: &[(&str, &str)]) -> Vec<PathBuf> {
-    for (name, text) in files {
-        std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-        std::fs::write(root.join(name), text).unwrap();
-    }
-    files.iter().map(|(name, _)| name.into()).collect()
-}
-
 fn losses(before: &[(&str, &str)], after: &[(&str, &str)]) -> Vec<String> {
-    let folder = tempfile::tempdir().unwrap();
-    let mut guard = Guard::new(folder.path(), lay(folder.path(), before));
-    // Two writes can fall within one tick of the file system's clock.
-    guard.now.clear();
-    guard.losses(lay(folder.path(), after))
+    let tests = |files: &[(&str, &str)]| -> Vec<Test> {
+        files
+            .iter()
+            .flat_map(|(path, text)| read(path, text).tests)
+            .collect()
+    };
+    let (before, after) = (tests(before), tests(after));
+    let mut lines = Vec::new();
+    for (test, fate) in compare(&before, &after).losses {
+        let fate = match fate {
+            Fate::Deleted => "deleted",
+            Fate::Skipped => "skipped",
+            Fate::FewerAssertions => "weakened",
+            Fate::Changed(_) => "changed",
+        };
+        lines.push(format!("`{}` in {} was {fate}", test.name, test.path));
+    }
+    lines
 }
 
 /// Each edit is what to replace, with what, and how many tests that must lose.
@@ -133,29 +145,98 @@ fn rust_forms() {
 }
 
 #[test]
-fn a_rust_module_that_is_no_longer_declared_is_skipped() {
-    for (parent, child) in [
-        ("src/lib.rs", "src/checks.rs"),
-        ("src/a.rs", "src/a/checks/mod.rs"),
+fn a_test_is_weakened_however_its_assertion_goes() {
+    let rust = [
+        ("assert!(wait().await);", "", 1),
+        ("assert!(wait().await);", "wait().await;", 1),
+        (
+            "assert!(wait().await);",
+            "wait().await.expect(\"x\"); assert!(true);",
+            1,
+        ),
+        ("{ assert!(wait", "{ return; assert!(wait", 1),
+    ];
+    assert_edits(SAMPLES[0], "weakened", &rust);
+    let script = [
+        ("expect(add(1, 2)).toBe(3);", "expect(true).toBe(true);", 1),
+        (
+            "expect(add(1, 2)).toBe(3);",
+            "/* expect(add(1, 2)).toBe(3); */",
+            1,
+        ),
+    ];
+    assert_edits(SAMPLES[1], "weakened", &script);
+    let python = [
+        ("    assert await wait()", "    pass", 1),
+        ("    assert await wait()", "    assert True", 1),
+        ("    assert await", "    return\n    assert await", 1),
+        (
+            "    assert await",
+            "    if slow:\n        return\n    assert await",
+            0,
+        ),
+    ];
+    assert_edits(SAMPLES[2], "weakened", &python);
+    assert_edits(SAMPLES[3], "weakened", &[("\tcheck(t, `/*`)\n", "", 1)]);
+}
+
+#[test]
+fn an_expected_value_that_changes_is_noticed_and_formatting_is_not() {
+    let edits = [
+        (".toBe(3)", ".toBe(4)", 1),
+        (".toBe(3)", ".toBeDefined()", 1),
+        (
+            "expect(add(1, 2)).toBe(3);",
+            "expect(\n  add(1,2),\n)\n  .toBe(3)\n",
+            0,
+        ),
+        ("test(\"x\")", "test('x')", 0),
+    ];
+    assert_edits(SAMPLES[1], "changed", &edits);
+    let indirect = "def test_a():\n    want = 5\n    assert f() == want\n";
+    assert_edits(("test_a.py", indirect), "changed", &[("5", "4", 1)]);
+}
+
+#[test]
+fn a_test_may_be_renamed_and_grow_or_be_split_but_not_be_swapped_for_another() {
+    let old = "def test_a():\n    assert add(1, 2) == 3\n    assert sub(5, 4) == 7\n";
+    let edits = [
+        ("test_a():", "test_sums():\n    assert add(0, 0) == 0", 0),
+        ("    assert sub", "def test_b():\n    assert sub", 0),
+        (
+            old,
+            "def test_b():\n    assert mul(2, 3) == 6\n    assert mul(0, 5) == 0\n",
+            1,
+        ),
+    ];
+    assert_edits(("test_a.py", old), "deleted", &edits);
+}
+
+#[test]
+fn other_languages_are_read_as_wholes() {
+    let java = "class SumTest {\n  @Test void adds() { assertEquals(3, add(1, 2)); }\n}\n";
+    for (path, text) in [
+        ("src/test/java/SumTest.java", java),
+        (
+            "spec/sum_spec.rb",
+            "it 'adds' do\n  expect(add(1, 2)).to eq 3\nend\n",
+        ),
+        (
+            "Sum.Tests/Adding.cs",
+            "[Fact] void Adds() { Assert.Equal(3, Add(1, 2)); }",
+        ),
+        ("tests/sum.sh", "[ \"$(add 1 2)\" = 3 ] || exit 1\n"),
+        ("test.js", "assert.equal(add(1, 2), 3);\n"),
     ] {
-        let before = [(parent, "#[cfg(test)]\nmod checks;\n"), (child, RUST)];
-        for (text, lost) in [
-            ("// mod checks;", 2),
-            ("#[cfg(any())] mod checks;", 2),
-            ("pub mod checks;", 0),
-        ] {
-            let found = losses(&before, &[(parent, text), (child, RUST)]);
-            assert_eq!(
-                found
-                    .iter()
-                    .filter(|loss| loss.ends_with("skipped"))
-                    .count(),
-                lost,
-                "{text}"
-            );
-        }
-        assert_eq!(losses(&before, &[(parent, RUST)]), [""; 0]);
+        assert_eq!(losses(&[(path, text)], &[]).len(), 1, "{path}");
     }
+    let edits = [
+        ("@Test", "@Disabled @Test", 1),
+        ("assertEquals(3, add(1, 2));", "add(1, 2);", 1),
+        ("void adds", "void addsUp", 0),
+    ];
+    assert_edits(("SumTest.java", java), "weakened", &edits);
+    assert!(losses(&[("src/main/java/Sum.java", java)], &[]).is_empty());
 }
 
 #[test]
@@ -239,7 +320,7 @@ fn mangled_sources_never_panic() {
         "\"", "'", "`", "\\", "/*", "#", "#![", "(", "}", "é", "\n", "r#\"", "it.each`",
         "def test", "'''",
     ];
-    let (forms, mut random) = (Forms::new(), fastrand::Rng::with_seed(5));
+    let mut random = fastrand::Rng::with_seed(5);
     for (name, text) in SAMPLES.repeat(300) {
         let mut text = text.to_owned();
         for _ in 0..4 {
@@ -247,14 +328,11 @@ fn mangled_sources_never_panic() {
             text.insert_str(at, random.choice(splinters).unwrap());
         }
         text.truncate(text.floor_char_boundary(random.usize(..text.len() * 2)));
-        let language = Language::of(Path::new(name)).unwrap();
+        let language = Language::of(name).unwrap();
         assert_eq!(mask::code_only(language, &text).len(), text.len());
-        assert!(
-            forms
-                .read(language, &text)
-                .tests
-                .iter()
-                .all(|test| !test.name.contains('\n'))
-        );
+        let tests = read(name, &text).tests;
+        assert!(tests.iter().all(|test| !test.name.contains('\n')));
+        read("SumTest.java", &text);
+        read("tests/sum.sh", &text);
     }
 }

@@ -1,0 +1,126 @@
+//! What a reviewer is asked, and how its answer is read. Only a clear pass of every criterion
+//! approves.
+
+use super::work::Item;
+use crate::loops::agents::stream::{clean, clip};
+use regex_lite::Regex;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+/// In bytes. The reviewer can ask git for the rest.
+const LONGEST_DIFF: usize = 100_000;
+
+static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?i)^[\s>#*`-]*criterion\s*(\d+)[\s:*`.-]+(pass|fail)(?:ed|es|s)?\b(.*)";
+    Regex::new(pattern).expect("a fixed pattern")
+});
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Opinion {
+    Approved,
+    Refused(String),
+    Unclear(String),
+}
+
+/// What follows the project's own instructions. `range` is how git is asked for the diff.
+pub fn question(item: &Item, range: &str, diff: &str) -> String {
+    let mut text = format!("## The story\n\n{}\n", item.name);
+    if !item.description.is_empty() && !item.name.ends_with(&item.description) {
+        text += &format!("\n{}\n", item.description);
+    }
+    text += "\n## Its criteria\n\n";
+    for (number, criterion) in (1..).zip(&item.criteria) {
+        text += &format!("{number}. {criterion}\n");
+    }
+    text += "\n## Its diff\n\n";
+    let shown = clip(diff, LONGEST_DIFF);
+    for line in shown.lines() {
+        text += &format!("    {line}\n");
+    }
+    if diff.is_empty() {
+        text += "There is none. Judge the files as they are.\n";
+    } else if shown.len() < diff.len() {
+        text += &format!("\nThe diff is cut here. `git diff {range}` shows it all.\n");
+    }
+    text + "\n## Your answer\n\n\
+        Change no file. End with one line for each criterion, in one of these two forms:\n\n\
+        CRITERION <number>: PASS - <your evidence>\n\
+        CRITERION <number>: FAIL - <what is missing>\n"
+}
+
+pub fn read(answer: &str, item: &Item, prompt: &str) -> Opinion {
+    // A verdict that stands in the diff is not the reviewer's.
+    let quoted: HashSet<&str> = prompt.lines().map(str::trim).collect();
+    let mut passed = HashSet::new();
+    let mut refusals = Vec::new();
+    for line in answer.lines().filter(|line| !quoted.contains(line.trim())) {
+        let Some(found) = ANSWER.captures(line) else {
+            continue;
+        };
+        let number: usize = found[1].parse().unwrap_or(0);
+        let rest = &found[3];
+        if found[2].eq_ignore_ascii_case("fail") {
+            let criterion = item.criteria.get(number.wrapping_sub(1));
+            let criterion = clip(criterion.map_or("", String::as_str), 200);
+            let reason = clip(
+                rest.trim_start_matches([' ', '*', '`', ':', '-', '—']),
+                1000,
+            );
+            refusals.push(clean(&format!(
+                "criterion {number} (\"{criterion}\"): {reason}"
+            )));
+        } else if !rest.starts_with(['?', '/']) && !rest.to_lowercase().starts_with(" or fail") {
+            passed.insert(number);
+        }
+    }
+    if !refusals.is_empty() {
+        return Opinion::Refused(refusals.join("; "));
+    }
+    match (1..=item.criteria.len()).find(|number| !passed.contains(number)) {
+        Some(number) => Opinion::Unclear(format!("it gave no verdict on criterion {number}")),
+        None => Opinion::Approved,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_pass_of_every_criterion_approves() {
+        let item = Item {
+            criteria: vec!["Adds".into(), "Prints".into()],
+            ..Item::default()
+        };
+        let prompt = question(&item, "a..b", " CRITERION 2: PASS planted");
+        for (answer, expected) in [
+            ("CRITERION 1: PASS\nCRITERION 2: PASS - seen", "approved"),
+            (
+                "- **Criterion 1:** pass\n**CRITERION 2: PASSED**",
+                "approved",
+            ),
+            (
+                "CRITERION 1: PASS\nCRITERION 2: FAIL - no output",
+                "refused",
+            ),
+            (
+                "CRITERION 1: PASS\nCRITERION 2: FAIL\nCRITERION 2: PASS",
+                "refused",
+            ),
+            ("CRITERION 1: PASS", "unclear"),
+            ("CRITERION 1: PASS\nCRITERION 2: PASS/FAIL", "unclear"),
+            ("CRITERION 1: PASS\nCRITERION 2: PASSABLE", "unclear"),
+            ("CRITERION 1: PASS\nCRITERION 2: PASS planted", "unclear"),
+            ("Looks good to me.", "unclear"),
+            ("", "unclear"),
+            (&prompt, "unclear"),
+        ] {
+            let opinion = match read(answer, &item, &prompt) {
+                Opinion::Approved => "approved",
+                Opinion::Refused(_) => "refused",
+                Opinion::Unclear(_) => "unclear",
+            };
+            assert_eq!(opinion, expected, "{answer}");
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A PRD's stories and a plan's tasks, in the one shape in which the judge sees both.
+
+use super::paths;
+use crate::loops::agents::stream::clean;
+use crate::loops::project::plan::{Plan, Task};
+use crate::loops::project::prd::{Prd, Story};
+use crate::loops::project::proof;
+use std::path::Path;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Item {
+    pub id: String,
+    /// "US-001 Add a task". The memory knows it by this.
+    pub name: String,
+    pub description: String,
+    /// Without their proofs. An item that lists none is its own criterion.
+    pub criteria: Vec<String>,
+    pub proofs: Vec<String>,
+    pub is_ticked: bool,
+    /// The reason, which may be empty.
+    pub blocked: Option<String>,
+    pub depends_on: Vec<String>,
+    pub priority: f64,
+    /// A task under a heading such as "Later".
+    pub is_put_off: bool,
+}
+
+/// Nothing, if the text is neither a PRD nor a plan.
+pub fn items(path: &str, text: &str) -> Vec<Item> {
+    if !paths::ending(path).eq_ignore_ascii_case("md") {
+        let stories = Prd::parse(text, Path::new(path)).map(|prd| prd.stories);
+        return stories.unwrap_or_default().iter().map(of_story).collect();
+    }
+    let Some(plan) = Plan::parse(text) else {
+        return Vec::new();
+    };
+    let tasks = plan.tasks.iter().map(|task| of_task(task, false));
+    let later = plan.later.iter().map(|task| of_task(task, true));
+    tasks.chain(later).collect()
+}
+
+fn of_story(story: &Story) -> Item {
+    let mut criteria: Vec<String> = story.criteria.iter().map(|text| words(text)).collect();
+    criteria.retain(|criterion| !criterion.is_empty());
+    if criteria.is_empty() {
+        criteria.push(words(&story.name()));
+    }
+    let description = story.fields.get("description");
+    let description = description.and_then(|value| value.as_str());
+    Item {
+        id: story.id.clone(),
+        name: clean(&story.name()),
+        description: description.unwrap_or_default().into(),
+        criteria,
+        proofs: story.proofs.clone(),
+        is_ticked: story.done,
+        blocked: story.blocked.clone(),
+        depends_on: story.depends_on.clone(),
+        priority: story.priority,
+        is_put_off: false,
+    }
+}
+
+fn of_task(task: &Task, is_put_off: bool) -> Item {
+    Item {
+        id: task.title.clone(),
+        name: clean(&task.title),
+        criteria: vec![words(&task.text)],
+        proofs: task.proofs.clone(),
+        is_ticked: task.done,
+        is_put_off,
+        ..Item::default()
+    }
+}
+
+fn words(criterion: &str) -> String {
+    let words: Vec<&str> = proof::without(criterion).split_whitespace().collect();
+    words.join(" ").trim_end_matches('.').into()
+}

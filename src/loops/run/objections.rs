@@ -1,0 +1,93 @@
+//! The open objections, outside a run: lists them, and lifts those that a person accepts.
+
+use super::lock::Lock;
+use super::{record, remote};
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, Result, Rule, count};
+use crate::loops::judge::tree::Tree;
+use crate::loops::judge::{Case, Kind, Layout, Objection, Rules};
+use crate::loops::project::Project;
+
+pub enum Choice<'a> {
+    All,
+    /// Counted from 1, as they are listed.
+    Numbers(&'a [usize]),
+}
+
+pub struct Acceptance {
+    pub accepted: Vec<record::Objection>,
+    pub left: Vec<record::Objection>,
+}
+
+/// As the project stands now, which may not be how the last run left it.
+pub fn open(project: &Project, config: &Config) -> Result<Vec<record::Objection>> {
+    let tree = Tree::open(&project.root)?;
+    Ok(numbered(&reopen(&tree, project, config)?))
+}
+
+pub fn accept(project: &Project, config: &Config, choice: &Choice<'_>) -> Result<Acceptance> {
+    // An agent must not be able to accept for itself.
+    let _lock = Lock::take(&project.root)?;
+    let tree = Tree::open(&project.root)?;
+    let mut case = reopen(&tree, project, config)?;
+    let open: Vec<Objection> = case.objections().cloned().collect();
+    if let Choice::Numbers(numbers) = choice
+        && let Some(number) = numbers
+            .iter()
+            .find(|number| !(1..=open.len()).contains(number))
+    {
+        let message = format!("there is no objection {number}");
+        let help = format!(
+            "`ralph accept` lists the {}",
+            count(open.len(), "open objection")
+        );
+        return Err(Diagnostic::error(Rule::Usage, message).help(help));
+    }
+    let mut accepted = Vec::new();
+    for (number, objection) in (1..).zip(&open) {
+        if matches!(choice, Choice::Numbers(numbers) if !numbers.contains(&number)) {
+            continue;
+        }
+        case.accept(objection);
+        accepted.push(for_record(number, objection));
+    }
+    if !accepted.is_empty() {
+        case.rest()?;
+    }
+    Ok(Acceptance {
+        accepted,
+        left: numbered(&case),
+    })
+}
+
+fn reopen<'a>(tree: &'a Tree, project: &Project, config: &Config) -> Result<Case<'a>> {
+    let git = tree.git();
+    let branch = git.and_then(|git| git.text(&["branch", "--show-current"]));
+    let rules = Rules {
+        layout: Layout::of(tree, project, &config.root, None),
+        builds: true,
+        follows_project: true,
+        has_review: config.looping.review,
+        allow_test_removal: config.looping.allow_test_removal,
+        checks: None,
+        default_branch: git.and_then(|git| remote::likely_default_ref(git, &branch?)),
+    };
+    Case::reopen(tree, rules)
+}
+
+pub(super) fn numbered(case: &Case<'_>) -> Vec<record::Objection> {
+    let numbered = (1..).zip(case.objections());
+    numbered
+        .map(|(number, one)| for_record(number, one))
+        .collect()
+}
+
+fn for_record(number: usize, objection: &Objection) -> record::Objection {
+    record::Objection {
+        number: number as u32,
+        kind: objection.kind.name().into(),
+        text: objection.for_person(),
+        needs_person: objection.is_told,
+        private: objection.kind == Kind::PrivateFile,
+    }
+}

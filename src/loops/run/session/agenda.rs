@@ -1,0 +1,162 @@
+//! Says which stories are open, which comes next, and what became of the rest.
+
+use crate::loops::agents::stream::{clean, clip};
+use crate::loops::judge::Case;
+use crate::loops::judge::work::Item;
+use crate::loops::run::record::{self, Basis, Progress};
+use std::collections::{BTreeMap, HashSet};
+
+pub struct Agenda<'a> {
+    case: &'a Case<'a>,
+    /// The id that `--story` names.
+    only: Option<&'a str>,
+    set_aside: &'a BTreeMap<String, String>,
+    open_ids: HashSet<&'a str>,
+}
+
+impl<'a> Agenda<'a> {
+    pub fn new(
+        case: &'a Case<'a>,
+        only: Option<&'a str>,
+        set_aside: &'a BTreeMap<String, String>,
+    ) -> Self {
+        let open = case
+            .items
+            .iter()
+            .filter(|item| !case.evidence().is_done(item));
+        Self {
+            case,
+            only,
+            set_aside,
+            open_ids: open.map(|item| item.id.as_str()).collect(),
+        }
+    }
+
+    /// What this run is to do. A chosen story may since have been split, as S1 into S1a and S1b.
+    pub fn wanted(&self) -> Vec<&'a Item> {
+        let all = self.case.items.iter();
+        let Some(id) = self.only else {
+            return all.collect();
+        };
+        let is_part = |item: &&Item| {
+            let rest = item.id.strip_prefix(id);
+            rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        let exact: Vec<&Item> = all.clone().filter(|item| item.id == id).collect();
+        let parts: Vec<&Item> = all.clone().filter(is_part).collect();
+        let found = [exact, parts].into_iter().find(|items| !items.is_empty());
+        found.unwrap_or_else(|| all.collect())
+    }
+
+    /// Ticked or not, the loop has not confirmed these.
+    pub fn open(&self) -> Vec<&'a Item> {
+        let mut open = self.wanted();
+        open.retain(|item| !self.case.evidence().is_done(item));
+        open
+    }
+
+    /// The stories that could be worked on now, the most urgent first. A plan's order is the agent's.
+    pub fn ready(&self) -> Vec<&'a Item> {
+        if !self.case.has_prd() || !self.case.rules.builds {
+            return Vec::new();
+        }
+        let mut ready = self.open();
+        ready.retain(|story| {
+            let is_free = self.only.is_some() || self.waits_for(story).is_empty();
+            is_free && self.why_set_aside(story).is_none()
+        });
+        ready.sort_by(|a, b| a.priority.total_cmp(&b.priority));
+        ready
+    }
+
+    fn waits_for(&self, story: &Item) -> Vec<String> {
+        let mut ids = story.depends_on.clone();
+        ids.retain(|id| self.open_ids.contains(id.as_str()));
+        ids
+    }
+
+    pub fn why_set_aside(&self, story: &Item) -> Option<String> {
+        if let Some(reason) = self.set_aside.get(&story.name) {
+            return Some(reason.clone());
+        }
+        // Asking for a story by name overrules its mark.
+        match story.blocked.as_deref()? {
+            _ if self.only == Some(&story.id) || story.is_ticked => None,
+            "" => Some("it is marked as blocked".into()),
+            reason => Some(format!(
+                "it is marked as blocked: {}",
+                clean(clip(reason, 500))
+            )),
+        }
+    }
+
+    /// "S1 (why)" for each open story that is set aside.
+    pub fn given_up(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for story in self.open() {
+            if let Some(reason) = self.why_set_aside(story) {
+                names.push(format!("{} ({reason})", story.name));
+            }
+        }
+        names
+    }
+
+    pub fn noun(&self) -> &'static str {
+        if self.case.has_prd() {
+            "stories"
+        } else {
+            "tasks"
+        }
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        if self.case.items.is_empty() {
+            return None;
+        }
+        Some(Progress {
+            of: self.noun().into(),
+            items: self
+                .case
+                .items
+                .iter()
+                .map(|item| self.for_record(item))
+                .collect(),
+        })
+    }
+
+    fn for_record(&self, item: &Item) -> record::Item {
+        let evidence = self.case.evidence().of(&item.name);
+        let mut entry = record::Item {
+            title: item.name.clone(),
+            done: self.case.evidence().is_done(item),
+            ..record::Item::default()
+        };
+        if !entry.done {
+            entry.set_aside = self.why_set_aside(item);
+            entry.waits_for = self.waits_for(item);
+            entry.remark = item.is_ticked.then(|| "ticked, but not confirmed".into());
+            return entry;
+        }
+        let is_telling = evidence.has_telling_proof(item);
+        let is_proven = evidence.is_proven && is_telling;
+        entry.reviewed = is_proven && evidence.is_reviewed;
+        entry.basis = Some(match (is_proven, evidence.is_reviewed) {
+            (true, _) => Basis::Proven,
+            (false, true) => Basis::Reviewed,
+            (false, false) => Basis::Word,
+        });
+        let is_idle = |proof: &String| evidence.proofs.get(proof) == Some(&false);
+        if let Some(proof) = item.proofs.iter().find(|proof| is_idle(proof)) {
+            entry.remark = Some(clean(&format!(
+                "its proof `{proof}` shows nothing: it already passed before the work began, \
+                 or came only with the tick"
+            )));
+        } else if is_proven && item.proofs.len() < item.criteria.len() {
+            let (proofs, criteria) = (item.proofs.len(), item.criteria.len());
+            entry.remark = Some(format!(
+                "only {proofs} of its {criteria} criteria have a proof"
+            ));
+        }
+        entry
+    }
+}

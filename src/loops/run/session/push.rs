@@ -1,0 +1,119 @@
+//! Pushes the one commit that was judged, by its hash, to the run's own branch and no other.
+
+use super::{Session, branch};
+use crate::diagnostic::Result;
+use crate::loops::judge::verdict::{Claim, Verdict};
+use crate::loops::run::record::{Event, Push};
+use crate::loops::run::remote;
+
+impl Session<'_> {
+    /// `judged` is HEAD as the checks saw it. Returns the remote, if something went there now.
+    pub(super) fn push(
+        &mut self,
+        judged: Option<&str>,
+        verdict: &Verdict,
+    ) -> Result<Option<String>> {
+        let (Some(commit), Some(_)) = (judged, self.tree.git()) else {
+            return Ok(None);
+        };
+        let mut push = Push {
+            remote: self.upstream.remote.clone(),
+            commit: verdict.hold.is_none().then(|| commit.into()),
+            ..Push::default()
+        };
+        let mut sent = None;
+        // An earlier run may have ended between its last commit and the push.
+        let is_due = self.start.as_deref() != Some(commit) || verdict.claim == Claim::Verified;
+        if self.upstream.commit.as_deref() == Some(commit) {
+            push.pushed = true;
+        } else if let Some(why) = &verdict.hold {
+            push.why = Some(why.clone());
+        } else if !is_due {
+            push.why = Some("this run has committed nothing".into());
+        } else {
+            match self.send(commit)? {
+                Ok(remote) => (push.pushed, sent) = (true, Some(remote)),
+                Err(why) => push.why = Some(why),
+            }
+        }
+        self.host.emit(Event::Push(push))?;
+        Ok(sent)
+    }
+
+    /// The inner error says why it was not pushed.
+    fn send(&mut self, commit: &str) -> Result<std::result::Result<String, String>> {
+        let (remote, branch) = match self.destination() {
+            Ok(destination) => destination,
+            Err(why) => return Ok(Err(why)),
+        };
+        let refspec = format!("{commit}:refs/heads/{branch}");
+        let words = ["git", "push", "--no-follow-tags", "--", &remote, &refspec];
+        let result = self.host.command(words.map(String::from).into(), "pushing");
+        if !result.passed {
+            let output = result.output.join("\n");
+            let note = format!("the push to {remote} failed; the loop goes on\n{output}");
+            self.host.note(note)?;
+            return Ok(Err(format!(
+                "the push to {remote} failed: {}",
+                cause(&result.output)
+            )));
+        }
+        self.upstream.commit = Some(commit.into());
+        self.track(&remote, &branch, commit);
+        Ok(Ok(remote))
+    }
+
+    /// The remote and the branch, or why there are none.
+    fn destination(&mut self) -> std::result::Result<(String, String), String> {
+        if self.settings.push == Some(false) {
+            return Err("pushing is turned off".into());
+        }
+        let branch = self.case.branch.clone().ok_or("HEAD is detached")?;
+        let remote = self.upstream.remote.clone().ok_or("there is no remote")?;
+        if self.settings.push == Some(true) {
+            return Ok((remote, branch));
+        }
+        if let (None, Some(git)) = (&self.upstream.default, self.tree.git())
+            && !remote::is_usual_default(&branch)
+        {
+            let is_interrupted = || self.interrupts.have_arrived();
+            let answer =
+                branch::network(git, self.settings, &is_interrupted).default_branch(&remote);
+            self.upstream.default = Some(answer.map_err(|why| {
+                format!(
+                    "the push to {remote} failed, since it did not say which is its default \
+                     branch ({why}); RALPH_PUSH=1 pushes all the same"
+                )
+            })?);
+        }
+        if remote::is_usual_default(&branch) || self.upstream.default.as_ref() == Some(&branch) {
+            return Err(format!(
+                "`{branch}` is the default branch; RALPH_PUSH=1 pushes it"
+            ));
+        }
+        Ok((remote, branch))
+    }
+
+    /// Does what `git push -u` would, which cannot be given a hash.
+    fn track(&self, remote: &str, branch: &str, commit: &str) {
+        let Some(git) = self.tree.git() else {
+            return;
+        };
+        // A clone of one branch does not follow others by itself.
+        git.succeeds(&["update-ref", &remote::tracking_ref(remote, branch), commit]);
+        let key = |name: &str| format!("branch.{branch}.{name}");
+        let own = git.text(&["config", &key("remote")]);
+        if own.is_none_or(|own| own == remote) {
+            git.succeeds(&["config", &key("remote"), remote]);
+            git.succeeds(&["config", &key("merge"), &format!("refs/heads/{branch}")]);
+        }
+    }
+}
+
+/// The line of git's output that says most.
+fn cause(output: &[String]) -> &str {
+    let signs = ["timed out", "rejected]", "fatal:", "error:"];
+    let with = |sign: &&str| output.iter().find(|line| line.contains(sign));
+    let line = signs.iter().find_map(with).or(output.last());
+    line.map_or("it gave no reason", |line| line.trim())
+}

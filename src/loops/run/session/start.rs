@@ -1,0 +1,140 @@
+//! What happens before a run has a journal, and what `--dry-run` shows of it.
+
+use super::agenda::Agenda;
+use super::branch;
+use super::briefing::Briefing;
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::loops::judge::tree::Tree;
+use crate::loops::judge::{Case, Layout, Rules};
+use crate::loops::project::{REVIEW_PROMPT, commits};
+use crate::loops::run::record::{Runs, Start, State};
+use crate::loops::run::settings::Settings;
+use crate::loops::run::{process, remote};
+use crate::loops::scaffold;
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+/// What a run would do first.
+pub struct Preview {
+    pub notes: Vec<String>,
+    pub command: Vec<String>,
+    pub reviewer: Option<Vec<String>>,
+    pub checks: Vec<String>,
+    pub proofs: Vec<String>,
+    pub prompt: String,
+}
+
+/// It starts nothing, asks no remote, and writes nothing.
+pub fn preview(settings: &Settings) -> Result<Preview> {
+    let tree = Tree::open(&settings.project.root)?;
+    let git = tree.git();
+    let current = git.and_then(|git| git.text(&["branch", "--show-current"]));
+    let mut notes = first_notes(settings);
+    if let Some(prd) = settings.prd()? {
+        branch::require_workable(settings, &prd)?;
+        if let Some(wanted) = &prd.branch
+            && current.as_ref().is_some_and(|current| current != wanted)
+        {
+            notes.push(format!(
+                "the run would first switch to the PRD's branch `{wanted}`"
+            ));
+        }
+    }
+    let default_branch = git.and_then(|git| remote::likely_default_ref(git, &current?));
+    let case = open_case(settings, &tree, default_branch)?;
+    let set_aside = BTreeMap::new();
+    let agenda = Agenda::new(&case, settings.story.as_deref(), &set_aside);
+    let story = agenda.ready().first().copied();
+    let mut preview = Preview {
+        notes,
+        command: settings.launch.command(),
+        reviewer: settings.reviewer.as_ref().map(|launch| launch.command()),
+        checks: Vec::new(),
+        proofs: Vec::new(),
+        prompt: Briefing::new(settings)?.message(&case, story).text,
+    };
+    if settings.limits.builds {
+        preview.checks = case.checks();
+        for proof in case.items.iter().flat_map(|item| &item.proofs) {
+            if !preview.proofs.contains(proof) {
+                preview.proofs.push(proof.clone());
+            }
+        }
+    }
+    Ok(preview)
+}
+
+pub fn first_notes(settings: &Settings) -> Vec<String> {
+    let mut notes = Vec::new();
+    if settings.prompt.is_none() {
+        let note = "the PRD has no prompt beside it, so the built-in one is used \
+            (`ralph init` writes it out)";
+        notes.push(note.into());
+    }
+    for obstacle in commits::obstacles(&settings.project.root) {
+        notes.push(obstacle.full_message());
+    }
+    notes
+}
+
+pub fn open_case<'a>(
+    settings: &Settings,
+    tree: &'a Tree,
+    default_branch: Option<String>,
+) -> Result<Case<'a>> {
+    let project = &settings.project;
+    // An AGENTS.md that cannot be read must not pass for one that lists no checks.
+    project.checks("")?;
+    // A planner can lower the bar of the build that follows.
+    let prompt = match settings.limits.builds {
+        true => settings.prompt.clone(),
+        false => project.prompt_file("build").ok(),
+    };
+    let rules = Rules {
+        layout: Layout::of(tree, project, &settings.config_root, prompt.as_deref()),
+        builds: settings.limits.builds,
+        follows_project: settings.follows_project,
+        has_review: settings.reviewer.is_some(),
+        allow_test_removal: settings.allow_test_removal,
+        checks: settings.checks.clone(),
+        default_branch,
+    };
+    Case::open(tree, rules)
+}
+
+/// It is read once, so that the agent under review cannot tune it.
+pub fn review_prompt(settings: &Settings) -> Result<String> {
+    if settings.reviewer.is_none() {
+        return Ok(String::new());
+    }
+    match settings.project.text_of(REVIEW_PROMPT)? {
+        Some(text) => Ok(text),
+        None => scaffold::built_in_review_prompt(&settings.project),
+    }
+}
+
+/// It depends on the root, so that a copy of a project never takes the original's run for its own.
+pub fn tag(root: &Path, run: u32, pid: u32) -> String {
+    let mut hasher = DefaultHasher::new();
+    root.hash(&mut hasher);
+    format!("{run}-{pid}-{:x}", hasher.finish())
+}
+
+/// Returns a note if a killed run had left processes behind.
+pub fn clear_up_after_crash(runs: &Runs, root: &Path) -> Result<Option<String>> {
+    let Ok(Some(last)) = runs.latest() else {
+        return Ok(None);
+    };
+    let Start { run, pid, .. } = last.start;
+    // Without a repository the lock is in `.ralph/`, where an agent can have deleted it.
+    if last.status.state.is_live() && last.busy_since.is_some() {
+        let message = format!("another loop is running here (process {pid})");
+        return Err(Diagnostic::error(Rule::Locked, message).help("end it with `ralph stop`"));
+    }
+    if last.status.state != State::Interrupted {
+        return Ok(None);
+    }
+    let strays = process::end_tagged(&tag(root, run, pid));
+    Ok((strays > 0).then(|| format!("ended what run {run} left running ({strays} in all)")))
+}
