@@ -40,7 +40,7 @@ fn a_lost_test_is_neither_done_nor_pushed_until_it_is_back() {
             .write("../kept", TESTS);
         project.agent(&format!(
             "git ls-remote origin ralph/work >>$FAKE/pushed
-             case $n in 1) {loss}; work ;; 2) finish ;; 3) mkdir tests; cp ../kept tests/test_moved.py; finish ;; esac"
+             case $n in 1) {loss}; finish ;; 2) work ;; 3) mkdir tests; cp ../kept tests/test_moved.py; finish ;; esac"
         ));
         project.run(&[]).exits(0).says("refused");
         assert!(
@@ -122,7 +122,7 @@ fn checks_that_already_fail_are_named_and_block_a_claim() {
             .unwrap()
             .contains("cat broken")
     );
-    assert_eq!(project.calls(), 1);
+    assert_eq!(project.calls(), 3);
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn a_story_cannot_be_finished_by_removing_it() {
     for (edit, complaint) in [
         (
             r#"echo '[{"id": "A", "passes": true}]' >"#,
-            "vanished from the PRD: B",
+            "the story B Work has vanished from the PRD",
         ),
         ("echo '[' >", "invalid JSON"),
         ("echo '[]' >", "no stories"),
@@ -180,7 +180,8 @@ fn a_story_cannot_be_finished_by_removing_it() {
         project
             .agent(&format!("{edit}{PRD}; work; claim"))
             .run(&["2"])
-            .exits(3);
+            .says("ralph accept");
+        assert_eq!(project.status()["verified"], false);
         assert!(
             project.prompt(2).contains(complaint),
             "{}",

@@ -42,16 +42,19 @@ fn a_hand_made_playbook_is_told_how_to_finish_and_keeps_our_files_out_of_git() {
     project.write("src/a.txt", "").sh("git init -q");
     project
         .commit()
-        .agent("claim; work")
+        .agent("claim; printf -- '- [x] a\\n- [x] b\\n' >IMPLEMENTATION_PLAN.md; work")
         .sh("cd src && ralph run");
     assert!(
         project.prompt(1).starts_with("Build.\n\n## From the loop")
             && project.prompt(1).contains("RALPH_DONE")
     );
-    assert_eq!(project.sh("git show --format= --name-only"), "work.txt");
+    assert_eq!(
+        project.sh("git show --format= --name-only"),
+        "IMPLEMENTATION_PLAN.md\nwork.txt"
+    );
     assert_eq!(
         project.status()["progress"],
-        serde_json::json!({ "of": "tasks", "total": 2, "left": 1 })
+        serde_json::json!({ "of": "tasks", "total": 2, "left": 0 })
     );
 }
 
@@ -106,7 +109,7 @@ fn stories_go_by_priority_and_dependencies_on_the_prds_branch() {
         .sh("git init -q");
     project.commit().agent(
         r#"id=${prompt##*Your story: }; printf $id >>$FAKE/order
-           sed "/\"id\": \"$id\"/s/false/true/" prd.json >../next; cat ../next >prd.json; commit"#,
+           sed "/\"id\": \"$id\"/s/false/true/" prd.json >../next; cat ../next >prd.json; work"#,
     );
     project.ralph(&["run"]).exits(0);
     assert!(project.prompt(1).contains("The PRD is `prd.json`."));
@@ -160,7 +163,7 @@ fn a_prd_that_cannot_be_followed_is_refused_and_no_edit_is_lost() {
         .exits(2)
         .says("cannot switch");
     project
-        .stories(Some("main"), &["A"])
+        .stories(Some("main"), &["US-001"])
         .write("AGENTS.md", "one")
         .commit()
         .write("AGENTS.md", "two");

@@ -60,8 +60,9 @@ impl Body {
             }
         }
         for string in strings(code, source) {
-            body.values.insert(hash::of(string));
-            body.words.insert(hash::of(string));
+            let string = hash::of(string.split_whitespace().collect::<String>());
+            body.values.insert(string);
+            body.words.insert(string);
         }
         body
     }

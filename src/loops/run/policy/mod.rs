@@ -207,7 +207,8 @@ impl Policy {
         }
         if let Claim::OldFailures(checks) = &outcome.claim {
             self.hopeless_claims += 1;
-            if self.hopeless_claims >= MAX_HOPELESS_CLAIMS || self.limits.once {
+            let is_last = self.completed == self.limits.max;
+            if self.hopeless_claims >= MAX_HOPELESS_CLAIMS || is_last {
                 return hopeless(checks);
             }
         }
