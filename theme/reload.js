@@ -109,6 +109,7 @@
   sessionStorage.removeItem(storageKey);
   /** @type {number | null} Where the view was left, if this page lacks the reader's place. */
   let strandedAt = null;
+  let isReloading = false;
 
   function restore() {
     if (!placeBefore) return;
@@ -119,6 +120,7 @@
     // An editor may empty the file before it writes it, and the place has to outlast that page.
     const place = strandedAt === scrollY ? placeBefore : currentPlace();
     sessionStorage.setItem(storageKey, JSON.stringify(place));
+    isReloading = true;
     history.scrollRestoration = "manual";
     location.reload();
   }
@@ -236,6 +238,9 @@
   addEventListener("load", () => {
     restore();
     noteShownFiles();
-    history.scrollRestoration = "auto";
+    // Any sooner, and the browser would still put the view back by its old distance from the top.
+    setTimeout(() => {
+      if (!isReloading) history.scrollRestoration = "auto";
+    }, 200);
   });
 })();
