@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const NOTE: &str = "<!-- HTML-ONLY: note -->\n  <aside  class='x'>Mine &amp; {{ kept }}</aside>\n<!-- /HTML-ONLY -->";
+pub const NOTE: &str = "<!-- HTML-ONLY: note -->\n  \
+                        <aside  class='x'>Mine &amp; {{ kept }}</aside>\n<!-- /HTML-ONLY -->";
 
 pub fn block(label: &str, html: &str) -> String {
     format!("<!-- HTML-ONLY: {label} -->{html}<!-- /HTML-ONLY -->")
@@ -58,6 +59,12 @@ impl Project {
                 .tempdir()
                 .unwrap(),
         }
+    }
+
+    /// A copy of what release 04ec911 stored.
+    pub fn released(name: &str) -> Self {
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/04ec911");
+        Self::copy_of(&fixtures.join(name))
     }
 
     pub fn with_readme(text: &str) -> Self {
@@ -114,6 +121,23 @@ impl Project {
             .collect()
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.path(name).symlink_metadata().is_ok()
+    }
+
+    #[track_caller]
+    pub fn rename(&self, from: &str, to: &str) -> &Self {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        fs::rename(self.path(from), self.path(to)).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn remove(&self, name: &str) -> &Self {
+        fs::remove_file(self.path(name)).unwrap();
+        self
+    }
+
     pub fn page(&self) -> String {
         self.read("index.html")
     }
@@ -149,13 +173,14 @@ impl Project {
             .args(args)
             .current_dir(self.folder.path())
             .env_remove("GITHUB_WORKSPACE")
+            .env_remove("GITHUB_REPOSITORY")
             .env_remove("CLICOLOR_FORCE");
         command
     }
 
     pub fn run(&self, args: &str) -> Outcome {
         let output = self
-            .command(&args.split(' ').collect::<Vec<_>>())
+            .command(&args.split_whitespace().collect::<Vec<_>>())
             .output()
             .unwrap();
         let [stdout, stderr] =
@@ -218,11 +243,13 @@ impl Project {
 
 #[track_caller]
 pub fn assert_order(text: &str, pieces: &[&str]) {
-    pieces.iter().fold(text, |rest, piece| {
-        rest.split_once(piece)
-            .unwrap_or_else(|| panic!("{piece:?} is missing or out of order in:\n{text}"))
-            .1
-    });
+    let mut rest = text;
+    for piece in pieces {
+        let Some((_, after)) = rest.split_once(piece) else {
+            panic!("{piece:?} is missing or out of order in:\n{text}");
+        };
+        rest = after;
+    }
 }
 
 /// The start of a PNG file, which is where its size stands.

@@ -4,10 +4,10 @@
 //! them known it gives each an address, and reads the page that is there now.
 
 mod addresses;
+mod advice;
 mod cache;
 mod disk;
 mod ignored;
-mod left_out;
 mod links;
 mod list;
 mod look;
@@ -21,9 +21,9 @@ mod repository;
 mod summary;
 mod sweep;
 
+pub use advice::{advice, left_out};
 pub use cache::Cache;
 pub use disk::{MAX_TEXT_MIB, ProjectFile};
-pub use left_out::left_out;
 pub use links::{Broken, Link, Target};
 pub use list::{LIST_NAME, LIST_VERSION, PAGE, SiteList, checksum, checksum_at};
 pub use look::{Look, Piece};

@@ -42,7 +42,7 @@ pub fn write(planned: &Planned, options: BuildOptions, progress: &Progress) -> R
     let changes = progress.during(|workers| Changes::new(inputs, plan, &extras, workers))?;
     let mut findings = plan.findings.clone();
     findings.extend(changes.findings.iter().cloned());
-    findings.extend(load::left_out(inputs));
+    findings.extend(load::advice(inputs));
 
     let mut reasons = changes.obstacles.clone();
     if !options.force {

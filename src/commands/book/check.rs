@@ -20,7 +20,7 @@ pub fn run(project: &Project, arguments: &Check) -> Result<Exit> {
         } else {
             differences_after_any_release(&inputs, workers)?
         };
-        findings.extend(load::left_out(&inputs));
+        findings.extend(load::advice(&inputs));
         Ok(plan::tidied(findings))
     });
     let findings = match found {

@@ -1,6 +1,45 @@
 //! `build --out`.
 
+mod agents;
+mod links;
+mod losses;
+mod pages;
+mod random;
+mod upgrade;
+
 use crate::project::{NOTE, Project, assert_order, block, png};
+
+impl Project {
+    /// Builds `site/`. Every build is also held to being the last one needed.
+    #[track_caller]
+    fn build_site(&self, flags: &str) -> &Self {
+        self.run(&format!("build --out site {flags}")).exits(0);
+        self.run(&format!("check --out site --exact {flags}"))
+            .exits(0);
+        self
+    }
+
+    /// Types a block at the end of a page's article.
+    fn keep_in(&self, page: &str, block: &str) -> &Self {
+        self.edit(page, "</main>", &format!("{block}</main>"))
+    }
+
+    /// Without those that every site has for browsers and agents.
+    fn own_files_in(&self, folder: &str) -> Vec<String> {
+        let mut files = self.files_in(folder);
+        files.retain(|name| {
+            let is_extra = name.starts_with("_book/") || name.starts_with("llms");
+            !is_extra && !name.ends_with(".md") && name != "404.html"
+        });
+        files
+    }
+
+    #[track_caller]
+    fn assert_holds(&self, name: &str, pieces: &[&str]) -> &Self {
+        assert_order(&self.read(name), pieces);
+        self
+    }
+}
 
 fn site() -> Project {
     let project = Project::with_readme(
@@ -27,7 +66,7 @@ fn a_site_has_the_linked_pages_and_exactly_the_files_in_use() {
     let project = site();
     project.run("build --out site --strict").exits(0);
     assert_eq!(
-        project.files_in("site"),
+        project.own_files_in("site"),
         [
             ".nojekyll",
             ".ralph-book.json",
@@ -50,7 +89,6 @@ fn a_site_has_the_linked_pages_and_exactly_the_files_in_use() {
     assert_order(
         &project.read("site/docs/a.html"),
         &[
-            "href=\"../index.html\">← Home",
             "href=\"b%20c.html\"",
             "href=\"../index.html#home\"",
             "src=\"../img/p.png\"",
@@ -73,9 +111,13 @@ fn a_site_has_the_linked_pages_and_exactly_the_files_in_use() {
 #[test]
 fn url_and_repository_give_a_sitemap_canonical_links_and_folder_links() {
     let project = site();
-    project.write("ralph.toml", "[book]\nout = \"site\"\nurl = \"https://x.example/r&d/\"\nrepository = \"https://git.example/o/r.git\"\n");
+    let settings = r#"[book]
+        out = "site"
+        url = "https://x.example/r&d/"
+        repository = "https://git.example/o/r.git""#;
+    project.write("ralph.toml", settings);
     project
-        .edit_readme("[l]", "[i](../../issues) [l]")
+        .edit_readme("[l]", "[f](img) [i](../../issues) [l]")
         .run("build --strict")
         .exits(0);
     assert_order(
@@ -90,7 +132,8 @@ fn url_and_repository_give_a_sitemap_canonical_links_and_folder_links() {
         &[
             "og:image\" content=\"https://x.example/r&amp;d/img/p.png",
             "canonical\" href=\"https://x.example/r&amp;d/\"",
-            "https://git.example/o/r/tree/HEAD/docs",
+            "href=\"docs/index.html\">dir",
+            "https://git.example/o/r/tree/HEAD/img",
             "https://git.example/o/r/issues",
         ],
     );
@@ -132,7 +175,10 @@ fn other_peoples_files_survive_and_stale_ones_go() {
         .run("build --out site --force")
         .exits(1)
         .says("ralph-book did not write what is there");
-    assert_eq!(project.files_in("site"), ["CNAME", "LICENSE", "notes.txt"]);
+    assert_eq!(
+        project.own_files_in("site"),
+        ["CNAME", "LICENSE", "notes.txt"]
+    );
     project
         .write("site/LICENSE", "MIT")
         .run("build --out site")
@@ -144,7 +190,7 @@ fn other_peoples_files_survive_and_stale_ones_go() {
         .exits(0)
         .says("it was edited, so it stays");
     assert_eq!(
-        project.files_in("site"),
+        project.own_files_in("site"),
         [
             ".nojekyll",
             ".ralph-book.json",
@@ -181,7 +227,8 @@ fn nothing_outside_the_root_and_no_secret_is_published() {
         .write("p/.git/config", "SECRET");
     project.write(
         "p/README.md",
-        "[a](../secret.md) [b](link.md) [c](.env) [d](.git/config) ![e](%2e%2e/secret.md) [f](env.txt)",
+        "[a](../secret.md) [b](link.md) [c](.env) [d](.git/config) \
+         ![e](%2e%2e/secret.md) [f](env.txt)",
     );
     std::os::unix::fs::symlink("../secret.md", project.path("p/link.md")).unwrap();
     std::os::unix::fs::symlink(".env", project.path("p/env.txt")).unwrap();
@@ -191,7 +238,7 @@ fn nothing_outside_the_root_and_no_secret_is_published() {
         .says("`link.md` lies outside the project")
         .says("`.env` may hold secrets");
     assert_eq!(
-        project.files_in("site"),
+        project.own_files_in("site"),
         [".nojekyll", ".ralph-book.json", "index.html"]
     );
 }

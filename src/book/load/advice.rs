@@ -1,14 +1,46 @@
-//! Counts the Markdown files that a build leaves out, so that nobody loses their docs in silence.
+//! Notes that take a look around the project, and that no page depends on.
 
 use super::disk::Disk;
 use super::sweep::{Sweeper, is_summary};
-use super::{Cache, Inputs, is_draft};
-use crate::diagnostic::{Diagnostic, Rule, count, shown};
+use super::{Cache, Inputs, Link, Target, is_draft};
+use crate::diagnostic::{Diagnostic, Rule, count, line_of, shown};
 use crate::files;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-/// One note for them all. A lone page is expected to leave out all but what `docs/` holds.
+pub fn advice(inputs: &Inputs) -> Vec<Diagnostic> {
+    left_out(inputs).into_iter().chain(jekyll(inputs)).collect()
+}
+
+/// GitHub Pages runs Jekyll on a branch that has no `.nojekyll`. A site always has one.
+fn jekyll(inputs: &Inputs) -> Option<Diagnostic> {
+    let (project, readme) = (&inputs.project, &inputs.pages[0].markdown);
+    let folder = files::parent(&project.page_beside_readme);
+    let mut published_roots = [folder, &project.root].into_iter();
+    if project.is_site() || published_roots.any(|root| root.join(".nojekyll").exists()) {
+        return None;
+    }
+    let is_dropped = |link: &&Link| match &link.target {
+        Target::File(file) => file
+            .path
+            .split('/')
+            .any(|name| name.starts_with(['_', '.'])),
+        _ => false,
+    };
+    let (line, harm) = match readme.saved.text.find("{%") {
+        Some(offset) => (line_of(&readme.saved.text, offset), "can fail on this `{%`"),
+        None => (
+            readme.links.iter().find(is_dropped)?.line,
+            "leaves this file out",
+        ),
+    };
+    let message = format!("GitHub Pages runs Jekyll on a branch, which {harm}");
+    let note = Diagnostic::note(Rule::NoJekyll, message).at(&readme.file, line);
+    Some(note.help("to publish from a branch, add an empty `.nojekyll` at the published root"))
+}
+
+/// One note for all the Markdown files that become no page. Beside a lone page, only those in
+/// `docs/` count.
 pub fn left_out(inputs: &Inputs) -> Option<Diagnostic> {
     let project = &inputs.project;
     let top = files::parent(&project.page_beside_readme);
