@@ -186,7 +186,9 @@ fn reads_back(readme: &str) {
 
 #[test]
 fn any_random_readme_gives_a_page_that_reads_back() {
-    seeds(150).for_each(|(_, mut random)| reads_back(&soup(&mut random, &PIECES)));
+    for (_, mut random) in seeds(150) {
+        reads_back(&soup(&mut random, &PIECES));
+    }
 }
 
 #[test]

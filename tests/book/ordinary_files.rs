@@ -26,7 +26,8 @@ fn a_readme_and_its_settings_give_the_same_page() {
         format!("{README}\n{NOTE}\n"),
         "[book]\nsubtitle = \"Größe\"\n",
     );
-    let clean = Project::with_readme(&readme)
+    let clean = Project::empty()
+        .write("Readme.MD", &readme)
         .write("ralph.toml", settings)
         .build()
         .page();
@@ -39,12 +40,7 @@ fn a_readme_and_its_settings_give_the_same_page() {
             .write("Ralph.toml", settings)
             .build()
             .page();
-        assert_eq!(
-            page.replace("Readme.MD", "README.md")
-                .split("</main>")
-                .next(),
-            clean.split("</main>").next()
-        );
+        assert_eq!(page, clean);
     }
 }
 

@@ -189,7 +189,7 @@ impl Parts {
         Ok(self.cut(reader, file, &html, &html, named.into_iter()))
     }
 
-    /// Cuts `part` of the `text` of `file` at each of the `named` addresses, which are slices of it.
+    /// Cuts `part` of the `text` of `file` at the `named` addresses, which are slices of it.
     fn cut<'a>(
         &mut self,
         reader: &mut Reader<'_>,

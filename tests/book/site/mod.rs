@@ -1,6 +1,7 @@
 //! `build --out`.
 
 mod agents;
+mod corpus;
 mod links;
 mod losses;
 mod pages;
