@@ -20,45 +20,59 @@ const DIFFERENT = {
 function outline(html) {
   const { body } = new DOMParser().parseFromString(html, "text/html");
   const root = body.querySelector("main[data-ralph-book]") ?? body;
-  root.querySelectorAll(".inline-toc, .heading-link, .code-block-header").forEach((extra) => extra.remove());
+  for (const extra of root.querySelectorAll(".inline-toc, .heading-link, .code-block-header")) {
+    extra.remove();
+  }
   root.querySelector("h1")?.remove();
-  const wrappers = "header, .code-block, .table-wrapper, .details-content, .section-icon, [class^=token-]";
-  root.querySelectorAll(wrappers).forEach((wrapper) => wrapper.replaceWith(...wrapper.childNodes));
-  const blocks = /\s*(<\/?(?:p|ul|ol|li|blockquote|h\d|hr|br|pre|div|table|tbody|tr|td)\b[^>]*>)\s*/g;
-  const write = (node) => {
-    if (![Node.TEXT_NODE, Node.ELEMENT_NODE].includes(node.nodeType)) return "";
-    if (node.nodeType === Node.TEXT_NODE) {
-      return node.parentElement.closest("pre") ? encodeURIComponent(node.data) : node.data.replaceAll("<", "&lt;");
-    }
-    const isOurs = ({ name }) => ["loading", "tabindex", "data-seal"].includes(name) || (name === "id" && /^H\d/.test(node.tagName));
-    const attributes = [...node.attributes].filter((one) => !isOurs(one)).map(({ name, value }) => ` ${name}="${value}"`);
-    const tag = node.tagName === "FIGURE" ? "p" : node.localName;
-    return `<${tag}${attributes.sort().join("")}>${[...node.childNodes].map(write).join("")}</${tag}>`;
-  };
+  const wrappers = "header, .code-block, .table-wrapper, .details-content, .section-icon";
+  for (const wrapper of root.querySelectorAll(`${wrappers}, [class^=token-]`)) {
+    wrapper.replaceWith(...wrapper.childNodes);
+  }
   // A picture's title becomes its caption.
-  root.querySelectorAll("figcaption").forEach((caption) => {
+  for (const caption of root.querySelectorAll("figcaption")) {
     caption.parentElement.querySelector("img").title = caption.textContent;
     caption.remove();
-  });
+  }
+
+  function write(node) {
+    if (node.nodeType === Node.TEXT_NODE) {
+      const isCode = node.parentElement.closest("pre");
+      return isCode ? encodeURIComponent(node.data) : node.data.replaceAll("<", "&lt;");
+    }
+    if (node.nodeType !== Node.ELEMENT_NODE) return "";
+    const ours = ["loading", "tabindex"];
+    if (/^H\d/.test(node.tagName)) ours.push("id");
+    const attributes = [...node.attributes]
+      .filter(({ name }) => !ours.includes(name))
+      .map(({ name, value }) => ` ${name}="${value}"`);
+    const tag = node.tagName === "FIGURE" ? "p" : node.localName;
+    const inside = [...node.childNodes].map(write).join("");
+    return `<${tag}${attributes.sort().join("")}>${inside}</${tag}>`;
+  }
+
+  const blockTag = /\s*(<\/?(?:p|ul|ol|li|blockquote|h\d|hr|br|pre|div|t[a-z]+)\b[^>]*>)\s*/g;
   const text = [...root.childNodes].map(write).join("");
-  return text.replace(/[ \t\n]+/g, " ").replace(blocks, "$1").trim();
+  return text.replace(/[ \t\n]+/g, " ").replace(blockTag, "$1").trim();
 }
 
 test("the CommonMark examples pass, but for the listed ones", async (context) => {
   const browser = await launch();
   context.after(() => browser.close());
   const page = await browser.newPage();
-  const differing = new Map();
+  const listed = Object.values(DIFFERENT).flat();
+  const surprises = [];
   for (const { number, markdown, html } of spec.tests) {
     const [source, expected] = [markdown, html].map((text) => text.replaceAll("→", "\t"));
     const built = readFileSync(build(folderWith(`# Title\n\n***\n\n${source}`)), "utf8");
     // The page leaves out the newline that ends a code block.
-    const wanted = await page.evaluate(outline, `<h1></h1><hr>${expected.replaceAll("\n</code></pre>", "</code></pre>")}`);
+    const trimmed = expected.replaceAll("\n</code></pre>", "</code></pre>");
+    const wanted = await page.evaluate(outline, `<h1></h1><hr>${trimmed}`);
     const found = await page.evaluate(outline, built);
-    if (found !== wanted) differing.set(number, `${number}: ${JSON.stringify(source)}\n  ${wanted}\n  ${found}`);
+    const differs = found !== wanted;
+    if (differs !== listed.includes(number)) {
+      surprises.push(`${number}: ${JSON.stringify(source)}\n  ${wanted}\n  ${found}`);
+    }
   }
-  const listed = Object.values(DIFFERENT).flat();
-  assert.deepEqual([...differing].filter(([number]) => !listed.includes(number)).map(([, report]) => report).join("\n"), "");
-  assert.deepEqual(listed.filter((number) => !differing.has(number)), []);
-  context.diagnostic(`${spec.tests.length - differing.size} of ${spec.tests.length} are the same`);
+  assert.equal(surprises.join("\n"), "");
+  context.diagnostic(`${spec.tests.length - listed.length} of ${spec.tests.length} are the same`);
 });

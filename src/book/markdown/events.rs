@@ -33,6 +33,7 @@ pub fn build(prepared: &Prepared, lifted: Lifted, file: &Path) -> Result<Built> 
         tree: Tree::new(prepared, file),
         raw_html: RawHtml::new(lifted),
         open: Vec::new(),
+        last_text_end: 0,
         table: Table::default(),
         file_blocks: FileBlocks::default(),
     };
@@ -54,6 +55,7 @@ struct Reader<'a> {
     raw_html: RawHtml,
     /// The elements that wait for an end event.
     open: Vec<Handle>,
+    last_text_end: usize,
     table: Table,
     file_blocks: FileBlocks,
 }
@@ -180,12 +182,12 @@ impl Reader<'_> {
 
     /// Adds text, with what was protected in it restored.
     fn text(&mut self, text: &str, bytes: &Range<usize>) -> Result<()> {
+        let follows_text = self.last_text_end == bytes.start;
+        self.last_text_end = bytes.end;
         let pieces = protected::overlapping(self.protected, bytes);
         if pieces.is_empty() {
             // The parser leaves the backslash of an escape out of the text's bytes.
-            let before = &self.prepared.text[..bytes.start];
-            let is_escaped = text.starts_with(|c: char| c.is_ascii_punctuation())
-                && super::ends_in_escape(before);
+            let is_escaped = !follows_text && self.prepared.text[..bytes.start].ends_with('\\');
             let start = bytes.start - usize::from(is_escaped);
             self.tree.text(text, &(start..bytes.end));
             return Ok(());

@@ -1,6 +1,5 @@
 //! Tells the dollar signs of a formula from those of prices and shell variables, as GitHub does.
 
-use super::ends_in_escape;
 use crate::book::dom::generated::FORMULA_CLASS;
 use crate::book::dom::{Element, Text};
 use std::ops::Range;
@@ -92,4 +91,10 @@ fn next_unescaped(text: &str, mark: &str, within: Range<usize>) -> Option<usize>
     offsets
         .map(|(offset, _)| within.start + offset)
         .find(|&at| text[at..within.end].starts_with(mark) && !ends_in_escape(&text[..at]))
+}
+
+/// Whether a backslash escapes what follows `text`.
+fn ends_in_escape(text: &str) -> bool {
+    let backslashes = text.len() - text.trim_end_matches('\\').len();
+    backslashes % 2 == 1
 }

@@ -138,9 +138,3 @@ fn unquoted(text: &str, depth: usize) -> String {
     }
     out
 }
-
-/// Whether a backslash escapes what follows `text`.
-fn ends_in_escape(text: &str) -> bool {
-    let backslashes = text.len() - text.trim_end_matches('\\').len();
-    backslashes % 2 == 1
-}

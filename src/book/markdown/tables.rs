@@ -63,6 +63,8 @@ fn is_delimiter_row(line: &str) -> bool {
     let row = without_indent(line);
     row.chars().all(|c| "|-: \t".contains(c))
         && row.contains('|')
+        // That starts an item of a list.
+        && !row.starts_with("- ")
         && cells(row).all(|cell| {
             let dashes = cell.trim().trim_matches(':');
             !dashes.is_empty() && dashes.bytes().all(|byte| byte == b'-')

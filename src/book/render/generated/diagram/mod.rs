@@ -83,3 +83,38 @@ pub fn intact_in(page: &str) -> HashMap<String, String> {
 fn checksum(svg: &str) -> String {
     format!("{:016x}", fnv(EDITION.bytes().chain(svg.bytes())))
 }
+
+#[cfg(all(test, feature = "diagrams"))]
+mod tests {
+    use super::super::Cache;
+    use super::*;
+    use crate::book::dom::write;
+    use std::path::Path;
+
+    const SOURCE: &str = "flowchart LR\na --> b";
+
+    fn page_built_with(cache: &Cache) -> String {
+        let code = Element::new("code", 1).class("language-mermaid");
+        let block = Element::new("div", 1).class("code-block");
+        let mut main = Element::new("main", 1).child(block.child(code.saying(SOURCE)));
+        cache.apply(&mut main, Path::new("README.md"));
+        write(&main, "\n")
+    }
+
+    #[test]
+    fn a_diagram_is_drawn_again_only_if_the_old_page_lacks_it_intact() {
+        // No renderer draws this, so it shows where a drawing came from.
+        let svg = format!("<svg id=\"{}\">from the old page</svg>", id(SOURCE));
+        let old_page = write(&figure(svg, Element::new("div", 1)), "\r\n");
+
+        let mut cache = Cache::default();
+        cache.reuse(&old_page);
+        assert!(page_built_with(&cache).contains("from the old page"));
+        cache.start_build();
+        assert!(page_built_with(&cache).contains("from the old page"));
+
+        let cache = Cache::default();
+        cache.reuse(&old_page.replace("old page", "edited page"));
+        assert_eq!(page_built_with(&cache), page_built_with(&Cache::default()));
+    }
+}

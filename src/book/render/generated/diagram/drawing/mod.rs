@@ -14,6 +14,9 @@ use merman::{OperationControl, RenderError, RenderOutput, RenderRequest, SvgRequ
 /// Mermaid's own limit, and so GitHub's.
 const MAX_BYTES: usize = 50_000;
 
+const UNKNOWN_KIND: &str = "the kinds that can be drawn are flowchart, sequenceDiagram, \
+    stateDiagram, classDiagram, erDiagram, gantt, pie, gitGraph, mindmap, timeline and journey";
+
 pub fn draw(source: &str) -> Outcome {
     if source.len() > MAX_BYTES {
         return Outcome::failed(format!("it is longer than {MAX_BYTES} bytes"), 0);
@@ -33,10 +36,16 @@ pub fn draw(source: &str) -> Outcome {
             Some(svg) => Outcome::Html(svg),
             None => Outcome::failed("it has nothing to draw, or is nested too deeply", 0),
         },
-        Ok(_) | Err(RenderError::NoDiagram) => Outcome::failed("it names no kind of diagram", 0),
+        Ok(_) | Err(RenderError::NoDiagram) => Outcome::failed(UNKNOWN_KIND, 0),
         Err(RenderError::Parse(error)) => {
-            let span = error.terminal_diagnostic_details().span;
-            Outcome::failed(shortened(&error), span.map_or(0, |span| span.start))
+            let details = error.terminal_diagnostic_details();
+            if details.code.ends_with("unsupported_diagram") {
+                return Outcome::failed(UNKNOWN_KIND, 0);
+            }
+            Outcome::failed(shortened(&error), details.span.map_or(0, |span| span.start))
+        }
+        Err(RenderError::ResourceLimitExceeded(_)) => {
+            Outcome::failed("it is too large or too tangled to lay out, so split it", 0)
         }
         Err(error) => Outcome::failed(shortened(&error), 0),
     }

@@ -10,8 +10,6 @@ use merman::{Engine, MermaidConfig, ParseOptions, Renderer, SvgEnvironment};
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 
-const MAX_EDGES: usize = 500;
-
 const TEXT: &str = "#1f2622";
 const LINE: &str = "#5a635c";
 const GROUP: &str = "#f5f5f5";
@@ -43,7 +41,6 @@ pub static RENDERER: LazyLock<Renderer> = LazyLock::new(|| {
     let config = MermaidConfig::from_value(json!({
         "secure": FIXED,
         "securityLevel": "strict",
-        "maxEdges": MAX_EDGES,
         "theme": "base",
         "look": "classic",
         "fontFamily": widths::FONT,

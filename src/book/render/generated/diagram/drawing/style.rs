@@ -1,6 +1,6 @@
 //! Rewrites a diagram's CSS so that it can only paint that diagram, and does so in light and dark.
 //!
-//! Nothing is copied through: a selector or a value is written only if it is of a known, plain kind.
+//! Nothing is copied through: a selector or a value is written only if it is of a known kind.
 
 use super::colours;
 use std::collections::HashSet;

@@ -1,6 +1,6 @@
 //! Measures a label without a font file, so that a diagram is the same on every machine.
 //!
-//! Labels are set in Arial. Every system has it, or a typeface made to its widths, or a narrower one.
+//! Labels are set in Arial. A system that lacks it has a typeface of much the same widths.
 
 use merman::svg::TextStyle;
 

@@ -1,6 +1,17 @@
 //! Markdown as GitHub shows it, and the theme's components.
 
+mod code;
+#[cfg(feature = "diagrams")]
+mod diagrams;
+mod extensions;
+mod formulas;
+
 use crate::project::{Project, assert_order, png};
+use std::path::{Path, PathBuf};
+
+fn released(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/released/04ec911/{name}"))
+}
 
 #[track_caller]
 fn gives(markdown: &str, pieces: &[&str]) -> Project {
@@ -12,7 +23,8 @@ fn gives(markdown: &str, pieces: &[&str]) -> Project {
 #[test]
 fn headings_get_githubs_anchors() {
     gives(
-        "## 2 - Cats & Dogs\n## my_file.rs\n## Use\n## Use\n## Use 1\n## Größe² `x`\n## 🚀 Go\n<h2>Raw</h2>\n",
+        "## 2 - Cats & Dogs\n## my_file.rs\n## Use\n## Use\n## Use 1\n## Größe² `x`\n## 🚀 Go\n\
+        <h2>Raw</h2>\n",
         &[
             "id=\"2---cats--dogs\"",
             "id=\"my_filers\"",
@@ -29,7 +41,8 @@ fn headings_get_githubs_anchors() {
 #[test]
 fn shortcodes_become_emoji_but_paths_do_not() {
     gives(
-        "# T\n## Sponsors :heart:\nstd::env::temp_dir a::b::c 10:100:1 `:heart:` :+1::tada: :nope:",
+        "# T\n## Sponsors :heart:\nstd::env::temp_dir a::b::c 10:100:1 `:heart:` :+1::tada: \
+        :nope:",
         &[
             "id=\"sponsors-heart\">Sponsors ❤️",
             "std::env::temp_dir a::b::c 10:100:1 <code>:heart:</code> 👍🎉 :nope:",
@@ -50,8 +63,13 @@ fn front_matter_is_no_text_and_a_later_rule_loses_nothing() {
 #[test]
 fn bare_addresses_become_links() {
     gives(
-        "See https://a.example/x_y_z. Or (www.b.example). Mail me@c.example, not main.rs or `https://d.example`.",
-        &["<a href=\"https://a.example/x_y_z\">https://a.example/x_y_z</a>. Or (<a href=\"http://www.b.example\">www.b.example</a>).", "mailto:me@c.example"],
+        "See https://a.example/x_y_z. Or (www.b.example). Mail me@c.example, not main.rs or \
+        `https://d.example`.",
+        &[
+            "<a href=\"https://a.example/x_y_z\">https://a.example/x_y_z</a>. Or (<a \
+        href=\"http://www.b.example\">www.b.example</a>).",
+            "mailto:me@c.example",
+        ],
     )
     .assert_count("<a href", 3);
 }
@@ -77,7 +95,8 @@ fn a_fence_hides_headings_and_markers() {
 #[test]
 fn alerts_become_callouts() {
     gives(
-        "> [!TIP]\n>\n> - one\n\n> [!CAUTION]\n> **Hot**\n> Wait.\n\n> [!note]\n> **Not** a title",
+        "> [!TIP]\n>\n> - one\n\n> [!CAUTION]\n> **Hot**\n> Wait.\n\n> [!note]\n> **Not** a \
+        title",
         &[
             "callout-tip",
             ">Tip<",
@@ -94,7 +113,8 @@ fn alerts_become_callouts() {
 #[test]
 fn tables_tasks_strikethrough_and_marks() {
     gives(
-        "| a | b |\n|:-:|--|\n| 1 | ~~2~~ |\n\n- [x] done\n- [ ] open\n- ✓ yes\n- ✗ no\n\n## 🧭 Way",
+        "| a | b |\n|:-:|--|\n| 1 | ~~2~~ |\n\n- [x] done\n- [ ] open\n- ✓ yes\n- ✗ no\n\n## 🧭 \
+        Way",
         &[
             "table-wrapper",
             "<th align=\"center\">a",
@@ -112,7 +132,8 @@ fn tables_tasks_strikethrough_and_marks() {
 #[test]
 fn footnotes_are_numbered_by_use_and_link_back() {
     gives(
-        "# T\n[^a]: First defined.\n\nText[^B] and[^a] again[^b].\n\n[^b]: Second defined.\n[^c]: Unused.",
+        "# T\n[^a]: First defined.\n\nText[^B] and[^a] again[^b].\n\n[^b]: Second defined.\n\
+        [^c]: Unused.",
         &[
             "href=\"#fn:1\"",
             "href=\"#fn:2\"",
@@ -130,14 +151,16 @@ fn footnotes_are_numbered_by_use_and_link_back() {
 #[test]
 fn pictures_are_found_sized_and_captioned() {
     let project = Project::with_readme(
-        "![a](my%20pic.png \"Cap <b>\")\n\nText ![b](<my pic.png>) <img src=\"/my pic.png\" width=\"20\"> ![c](d.svg)",
+        "![a](my%20pic.png \"Cap <b>\")\n\nText ![b](<my pic.png>) <img src=\"/my pic.png\" \
+        width=\"20\"> ![c](d.svg)",
     );
     project
         .write("my pic.png", png(40, 30))
         .write("d.svg", "<svg viewBox=\"0 0 8 6\"/>");
     project.run("build --strict").exits(0);
     project.assert_page_order(&[
-        "<figure><img src=\"my%20pic.png\" alt=\"a\" width=\"40\" height=\"30\" loading=\"lazy\">",
+        "<figure><img src=\"my%20pic.png\" alt=\"a\" width=\"40\" height=\"30\" \
+        loading=\"lazy\">",
         "<figcaption>Cap &lt;b&gt;</figcaption>",
         "alt=\"b\" width=\"40\"",
         "src=\"my%20pic.png\" width=\"20\" height=\"15\"",
@@ -148,8 +171,20 @@ fn pictures_are_found_sized_and_captioned() {
 #[test]
 fn raw_html_that_github_allows_works() {
     gives(
-        "<div align=center>\n<h1>Raw</h1>\n<picture><source media=\"(prefers-color-scheme: dark)\" srcset=\"//x.example/a.png 2x\"><img src=\"//x.example/b.png\"></picture>\n</div>\n\n<a name=\"old\">\n\n<details>\n<summary>More</summary>\n\nPress <kbd>K</kbd>, [there](#old).\n</details>\n\nAfter.",
-        &["<div align=\"center\">", "id=\"raw\"", "srcset=\"//x.example/a.png 2x\"", "<a name=\"old\"></a>", "<summary>More</summary>", "<kbd>K</kbd>", "</details>", "After."],
+        "<div align=center>\n<h1>Raw</h1>\n<picture><source media=\"(prefers-color-scheme: \
+        dark)\" srcset=\"//x.example/a.png 2x\"><img src=\"//x.example/b.png\"></picture>\n\
+        </div>\n\n<a name=\"old\">\n\n<details>\n<summary>More</summary>\n\nPress <kbd>K</kbd>, \
+        [there](#old).\n</details>\n\nAfter.",
+        &[
+            "<div align=\"center\">",
+            "id=\"raw\"",
+            "srcset=\"//x.example/a.png 2x\"",
+            "<a name=\"old\"></a>",
+            "<summary>More</summary>",
+            "<kbd>K</kbd>",
+            "</details>",
+            "After.",
+        ],
     )
     .run("build --strict")
     .exits(0);
@@ -158,8 +193,10 @@ fn raw_html_that_github_allows_works() {
 #[test]
 fn nothing_in_a_readme_runs() {
     let article = gives(
-        "# T\n<script>alert(1)</script>\n\n<img src=x onerror=alert(2) style=\"x\"> [a](JaVa&#9;script:alert(3)) <a href=\" java\nscript:alert(4)\">b</a> \
-         <a href=\"data:text/html,x\">c</a> <svg onload=alert(5)></svg> <iframe src=x></iframe> </main><form action=x>",
+        "# T\n<script>alert(1)</script>\n\n<img src=x onerror=alert(2) style=\"x\"> \
+        [a](JaVa&#9;script:alert(3)) <a href=\" java\nscript:alert(4)\">b</a> \
+         <a href=\"data:text/html,x\">c</a> <svg onload=alert(5)></svg> \
+         <iframe src=x></iframe> </main><form action=x>",
         &["&lt;script&gt;alert(1)"],
     )
     .article();
@@ -180,7 +217,12 @@ fn nothing_in_a_readme_runs() {
 
 #[test]
 fn text_stays_text_wherever_the_theme_repeats_it() {
-    let page = gives("# `</title><b>` {{ x }}\n\nA \"long\" sentence with `<i>` in it.\n\n## `<u>`\n## B\n\n```sh title=\"<s>\"\nx\n```", &["&lt;s&gt;"]).page();
+    let page = gives(
+        "# `</title><b>` {{ x }}\n\nA \"long\" sentence with `<i>` in it.\n\n## \
+    `<u>`\n## B\n\n```sh title=\"<s>\"\nx\n```",
+        &["&lt;s&gt;"],
+    )
+    .page();
     assert_order(
         &page,
         &[
@@ -210,35 +252,12 @@ fn a_readme_without_an_h1_gets_a_title() {
 }
 
 #[test]
-fn code_is_highlighted_by_class() {
-    for (language, code) in [
-        ("typescript", "const a: B = 'x'"),
-        ("toml", "a = 'x'"),
-        ("dockerfile", "ENV A=\"x\""),
-        ("shell", "echo 'x'"),
-        ("golang", "a := \"x\""),
-        ("csharp", "var a = \"x\";"),
-        ("jsonc", "[\"x\"]"),
-        ("rust,ignore", "let a = \"x\";"),
-    ] {
-        gives(
-            &format!("```{language}\n{code}\n```"),
-            &["<span class=\"token-string\">"],
-        );
-    }
-    for language in ["mermaid", "math", "text", "no-such"] {
-        gives(
-            &format!("```{language}\na < \"b\"\n```"),
-            &[&format!("<span>{language}</span>"), "a &lt; \"b\"</code>"],
-        );
-    }
-}
-
-#[test]
 fn directives_shape_sections_and_blocks() {
     gives(
-        "# T\n<!-- book: tldr -->\n> Short.\n>\n> Sweet.\n\n<!-- book: tinted \"New\" -->\n## A\n<!-- book: lead -->\nLead.\n\n\
-         <!-- book: collapse \"Say \"why\" <b>\" -->\n### B\nInside.\n#### C\n<!-- book: panel -->\n### D\nBoxed.\n## E\n",
+        "# T\n<!-- book: tldr -->\n> Short.\n>\n> Sweet.\n\n<!-- book: tinted \"New\" -->\n## \
+        A\n<!-- book: lead -->\nLead.\n\n\
+         <!-- book: collapse \"Say \"why\" <b>\" -->\n### B\nInside.\n\
+         #### C\n<!-- book: panel -->\n### D\nBoxed.\n## E\n",
         &[
             "tldr-title\">TL;DR",
             "Sweet.",
@@ -276,7 +295,8 @@ fn a_mistaken_directive_is_a_warning() {
 #[test]
 fn dead_links_warn_with_their_line_and_fail_strict() {
     let project = Project::with_readme(
-        "# T\n\n[ok](#Setup) [up](#top)\n[a](#setpu)\n\n![b](gone.png)\n\n## Setup\n\n<!-- README-ONLY -->\n[c](#nowhere) [d](#hidden)\n## Hidden\n<!-- /README-ONLY -->\n",
+        "# T\n\n[ok](#Setup) [up](#top)\n[a](#setpu)\n\n![b](gone.png)\n\n## Setup\n\n<!-- \
+        README-ONLY -->\n[c](#nowhere) [d](#hidden)\n## Hidden\n<!-- /README-ONLY -->\n",
     );
     project
         .run("build --strict")
@@ -302,53 +322,6 @@ fn dead_links_warn_with_their_line_and_fail_strict() {
 }
 
 #[test]
-fn typescript_is_told_apart_by_its_words() {
-    let project = gives(
-        "```ts\n/* a */ const type: Box<string> = await x.get(`b${1}`, /[/]'/g) / 2; // c\n```",
-        &[],
-    );
-    let spans = regex_lite::Regex::new("token-(\\w+)\">([^<]*)").unwrap();
-    let found: Vec<String> = spans
-        .captures_iter(&project.article())
-        .map(|span| format!("{} {}", &span[1], &span[2]))
-        .collect();
-    assert_eq!(
-        found,
-        [
-            "comment /* a */",
-            "keyword const",
-            "type Box",
-            "type string",
-            "keyword await",
-            "function get",
-            "string `b",
-            "number 1",
-            "string `",
-            "string /[/]'/g",
-            "number 2",
-            "comment // c"
-        ]
-    );
-}
-
-#[test]
-fn a_rebuild_reuses_only_the_highlighting_that_it_would_write() {
-    let project = gives(
-        "```sh\nif a; then echo \"$b\"; fi # c\n```",
-        &["data-seal=\"feanxb\""],
-    );
-    // If that seal has changed, so have the colours: raise `EDITION`, then update it.
-    let page = project.page();
-    assert_eq!(
-        project
-            .edit("index.html", "token-comment", "token-string")
-            .build()
-            .page(),
-        page
-    );
-}
-
-#[test]
 fn a_section_is_no_title_and_a_licence_no_description() {
     for readme in [
         "Intro text.\n\n# LICENSE\n\nMIT",
@@ -365,7 +338,12 @@ fn a_section_is_no_title_and_a_licence_no_description() {
         .build()
         .page();
     assert!(page.contains("<title>Tool<"));
-    let page = gives("# T\n\n[Docs](#t) | [More and more and more](#t)\n\n> Tagline.\n\n## Use\n\nA much longer sentence than that.", &[]).page();
+    let page = gives(
+        "# T\n\n[Docs](#t) | [More and more and more](#t)\n\n> Tagline.\n\n## Use\n\
+    \nA much longer sentence than that.",
+        &[],
+    )
+    .page();
     assert!(page.contains("\"description\" content=\"Tagline.\""));
     assert!(
         !gives("# T\n\n## License\n\nMIT", &[])

@@ -1,0 +1,158 @@
+//! Mermaid fences, as inline SVG that is compared by its source.
+
+use super::{gives, released};
+use crate::project::{NOTE, Project};
+use regex_lite::Regex;
+use std::collections::HashSet;
+
+const FLOW: &str = "flowchart LR\n  plan --> build";
+
+fn readme_with(diagrams: &[&str]) -> String {
+    let mut readme = String::from("# T\n\nBefore.\n\n");
+    for diagram in diagrams {
+        readme += &format!("```mermaid\n{diagram}\n```\n\n");
+    }
+    readme + "After.\n"
+}
+
+fn drawings(project: &Project) -> String {
+    let article = project.article();
+    let lines = article.lines().filter(|line| line.contains("<svg"));
+    lines.collect()
+}
+
+#[test]
+fn each_kind_is_drawn_and_has_a_name() {
+    let kinds = [
+        (FLOW, "Flowchart: plan, build"),
+        ("sequenceDiagram\nA->>B: hi", "Sequence diagram"),
+        ("stateDiagram-v2\n[*] --> A", "State diagram"),
+        ("classDiagram\nA <|-- B", "Class diagram"),
+        ("erDiagram\nA ||--o{ B : has", "Entity-relationship diagram"),
+        ("gantt\nA :2024-01-01, 3d", "Gantt chart"),
+        ("pie\n\"A\" : 1", "Pie chart"),
+        ("gitGraph\ncommit", "Git graph"),
+        ("mindmap\nA\n  B", "Mind map"),
+        ("timeline\n2024 : A", "Timeline"),
+        ("journey\nsection S\nA: 5: Me", "User journey"),
+        (
+            "flowchart LR\naccTitle: My \"own\"\na",
+            "My &quot;own&quot;",
+        ),
+    ];
+    let project = gives(&readme_with(&kinds.map(|(source, _)| source)), &[]);
+    for (_, name) in kinds {
+        project.assert_page_order(&[&format!("role=\"img\" aria-label=\"{name}")]);
+    }
+    project.run("check --strict").exits(0);
+}
+
+#[test]
+fn a_diagram_that_cannot_be_drawn_is_code_with_a_warning() {
+    let long = format!("flowchart LR\n{}", "a-->b\n".repeat(9000));
+    let diagrams = ["flowchart LR\na --> b\nb --> [[", "sankey\na,b,1", &long];
+    let project = gives(&readme_with(&diagrams), &["b --&gt; [[</code>"]);
+    project.assert_count("<svg", 0);
+    for command in ["build --strict", "check --strict"] {
+        project
+            .run(command)
+            .exits(1)
+            .says("warning[diagram]")
+            .says("README.md:8")
+            .says("the kinds that can be drawn")
+            .says("longer than 50000 bytes");
+    }
+}
+
+#[test]
+fn a_diagram_runs_loads_and_restyles_nothing() {
+    let diagram = "%%{init: {\"securityLevel\": \"loose\", \"fontFamily\": \"a}body{color:red\", \
+        \"themeCSS\": \"body{display:none}\"}}%%\n\
+        flowchart LR\n\
+        a[\"<img src=x onerror=alert(1)><script>alert(2)</script><style>body{}</style>\"]\n\
+        b[\"<a href='//x.example' id='t' style='position:fixed'>link</a></svg><h1>\"]\n\
+        click a \"javascript:alert(3)\"\n\
+        classDef big position:fixed,fill:#f00\n\
+        class b big";
+    let svg = drawings(&gives(&readme_with(&[diagram]), &["<svg", "link"]));
+    let dangers = [
+        "<img", "<script", "onerror", "href", "body{", "position", "id=\"t\"", "<h1", "@",
+    ];
+    for danger in dangers {
+        assert!(!svg.contains(danger), "{danger} in {svg}");
+    }
+    assert_eq!(svg.matches("</svg>").count(), 1);
+}
+
+#[test]
+fn diagrams_on_one_page_share_no_id_even_if_they_are_alike() {
+    let project = gives(
+        &readme_with(&[FLOW, FLOW, "sequenceDiagram\nA->>B: hi"]),
+        &[],
+    );
+    let svg = drawings(&project);
+    let mut ids = HashSet::new();
+    for id in Regex::new(" id=\"([^\"]*)").unwrap().captures_iter(&svg) {
+        assert!(ids.insert(id[1].to_owned()), "{} is there twice", &id[1]);
+    }
+    let references = Regex::new(r"url\(#([^)]*)").unwrap();
+    assert_eq!(references.find_iter(&svg).count(), 3);
+    for reference in references.captures_iter(&svg) {
+        assert!(ids.contains(&reference[1]));
+    }
+}
+
+#[test]
+fn a_label_on_a_dark_box_turns_white() {
+    let readme = readme_with(&["flowchart LR\na\nstyle a fill:#111"]);
+    gives(&readme, &["<p style=\"color:light-dark(#ffffff,"]);
+}
+
+#[test]
+fn a_diagram_is_compared_by_its_source_and_blocks_stay_beside_it() {
+    let project = gives(&readme_with(&[FLOW]), &[]);
+    project.edit(
+        "index.html",
+        "</svg>",
+        "<text>another renderer</text></svg>",
+    );
+    project.run("check --strict").exits(0);
+    project.insert_in_page_after("</figure>", NOTE).build();
+
+    project.edit_readme("plan", "think").run("check").exits(1);
+    project
+        .build()
+        .assert_page_order(&["<svg", "think", "</figure>", NOTE, "After."])
+        .assert_count("another renderer", 0);
+}
+
+#[test]
+fn what_is_typed_into_a_diagram_is_not_lost() {
+    for place in ["</style>", "</svg>", "</summary>"] {
+        gives(&readme_with(&[FLOW]), &[])
+            .insert_in_page_after(place, NOTE)
+            .build()
+            .assert_page_order(&["Before.", NOTE, "After."])
+            .assert_count("<svg", 1);
+    }
+    gives(&readme_with(&[FLOW]), &[])
+        .insert_in_page_after("</details>", "<figcaption>Mine</figcaption>")
+        .refused_build()
+        .says("Mine");
+}
+
+#[test]
+fn a_released_page_with_a_diagram_passes_check_and_rebuilds_with_its_block() {
+    let project = Project::copy_of(&released("page-with-diagram"));
+    project.run("check --strict").exits(0);
+    project
+        .build()
+        .assert_page_order(&["Before it.", "Beside the diagram.", "<svg", "After it."]);
+}
+
+#[test]
+fn only_a_page_with_a_diagram_has_their_style() {
+    let has_style = |readme: &str| gives(readme, &[]).page().contains("--diagram-paper");
+    assert!(has_style(&readme_with(&[FLOW])));
+    assert!(!has_style("```sh\nls\n```"));
+}

@@ -1,0 +1,78 @@
+//! Formulas, as MathML that is compared by its source.
+
+use super::{gives, released};
+use crate::project::{NOTE, Project};
+
+#[test]
+fn each_way_to_write_a_formula_gives_mathml() {
+    gives(
+        "# T\n\n$a*b*c$ and $`d`$\n\n$$\ne \\\\\n\\{f\\}\n$$\n\n```math\ng < h\n```\n",
+        &[
+            "<mi>a</mi>",
+            "<mi>d</mi>",
+            "display=\"block\"",
+            "<mi>e</mi>",
+            "<mtr>",
+            "<mi>f</mi>",
+            "display=\"block\"",
+            "<mi>g</mi>",
+        ],
+    )
+    .assert_count("<math", 4)
+    .assert_count("<em>", 0);
+}
+
+#[test]
+fn a_formula_that_does_not_parse_stays_as_its_source_with_a_warning() {
+    let deep = format!("{}x{}", "{".repeat(4000), "}".repeat(4000));
+    let readme = format!("# T\n\nText\n$\\nosuch*a*$\n\n${deep}$\n");
+    let project = gives(&readme, &["$\\nosuch*a*$", &deep]);
+    for command in ["build --strict", "check --strict"] {
+        project
+            .run(command)
+            .exits(1)
+            .says("warning[formula]")
+            .says("README.md:4")
+            .says("nested more than 50 deep");
+    }
+}
+
+#[test]
+fn text_in_a_formula_stays_text() {
+    gives("# T\n\n$`\\text{\"><script>}`$\n", &["<math"]).assert_count("<script", 0);
+}
+
+#[test]
+fn a_formula_is_compared_by_its_source() {
+    let project = gives("# T\n\nSo $x^2$ here.\n\n```math\ny\n```\n", &[]);
+    project
+        .edit("index.html", "<mi>x</mi>", "<mrow><mi>x</mi></mrow>")
+        .edit("index.html", "<mi>y</mi>", "<mrow><mi>y</mi></mrow>");
+    project.run("check --strict").exits(0);
+    project.edit_readme("x^2", "x^3").run("check").exits(1);
+    project.build().assert_count("<mn>3</mn>", 1);
+}
+
+#[test]
+fn a_block_typed_into_a_formula_is_kept() {
+    gives("# T\n\nSo $x^2$ here.\n", &[])
+        .insert_in_page_after("<mi>x</mi>", NOTE)
+        .build()
+        .assert_page_order(&["So", NOTE, "here."]);
+}
+
+#[test]
+fn a_released_page_with_formulas_rebuilds_with_its_block() {
+    let project = Project::copy_of(&released("page-with-formulas"));
+    project.run("check").exits(1).says("after the upgrade");
+    project
+        .build()
+        .assert_page_order(&["is a square.", "Beside the formula.", "<math"])
+        .assert_count("<math", 4);
+}
+
+#[test]
+fn only_a_page_with_a_formula_has_their_style() {
+    assert!(gives("$x$", &[]).page().contains("Cambria Math"));
+    assert!(!gives("$5 or $10", &[]).page().contains("Cambria Math"));
+}
