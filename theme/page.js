@@ -155,7 +155,9 @@
     const menu = document.querySelector(".menu[popover]");
     menu?.addEventListener("toggle", () => {
       if (!menu.matches(":popover-open")) return;
-      menu.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
+      for (const link of menu.querySelectorAll("[aria-current]")) {
+        link.scrollIntoView({ block: "center" });
+      }
     });
   }
 

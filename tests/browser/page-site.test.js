@@ -130,6 +130,7 @@ for (const names of [FILES, ...FILES.map((name) => [name])]) {
 const corpus = process.env.RALPH_BOOK_CORPUS;
 const realSites = [
   ["orchestrator", ["--pages", "docs"], ["index.html", "docs/guide/configuration.html"]],
+  ["mdbook-guide", ["--pages", "SUMMARY.md"], ["format/markdown.html"]],
 ];
 for (const [name, flags, addresses] of corpus ? realSites : []) {
   test(`${name} is accessible and fits, at each width and in both colours`, async () => {

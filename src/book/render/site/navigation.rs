@@ -49,12 +49,19 @@ impl Navigation {
         let page = position.and_then(|position| index.pages.get(position));
         let trail = page.map_or(&[][..], |page| &page.trail);
         let is_whole_tree = index.pages.len() <= MAX_PAGES_WHOLE_TREE;
-        let items = if is_whole_tree {
+        let mut items = if is_whole_tree {
             let is_all_open = index.pages.len() <= MAX_PAGES_ALL_OPEN;
             all_items(index, &index.tree, trail, is_all_open)
         } else {
             nearby_items(index, &index.tree, trail)
         };
+        // A README and its docs' own front page often have one title.
+        if let [front, second, ..] = &mut items[..]
+            && front.address.as_deref() == Some(HOME)
+            && front.label == second.label
+        {
+            front.label = "Home".into();
+        }
         let neighbour = |step: isize| {
             let page = index.pages.get(position?.checked_add_signed(step)?)?;
             Some(Link {

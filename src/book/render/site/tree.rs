@@ -4,7 +4,7 @@ use super::escaped;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
-    label: String,
+    pub label: String,
     /// From the top of the site, and encoded.
     pub address: Option<String>,
     pub shape: Shape,
