@@ -23,9 +23,6 @@ pub use write::{escape_into, write};
 use blocks::Block;
 use std::borrow::Cow;
 
-/// The attribute of a `<code>` that vouches for its highlighting.
-pub const SEAL_ATTRIBUTE: &str = "data-seal";
-
 /// The name of a tag or an attribute.
 pub type Name = Cow<'static, str>;
 

@@ -96,7 +96,7 @@ impl Writer<'_> {
             self.start_line();
         }
         if block.origin == Origin::Readme {
-            self.out.push_str(&block.origin_note());
+            self.out.push_str(&block.origin_note);
             if block.on_own_line {
                 self.start_line();
             }

@@ -6,9 +6,9 @@ mod drawing;
 #[cfg(feature = "diagrams")]
 pub use drawing::draw;
 
-use crate::book::align::fnv;
 use crate::book::dom::generated::{DRAWN, FRAME};
 use crate::book::dom::{Element, Node};
+use crate::book::format::fnv;
 use std::collections::HashMap;
 
 /// Raise this with any change to how diagrams are drawn, or rebuilt pages keep the old drawings.
