@@ -9,6 +9,7 @@ mod prd;
 mod readme;
 mod scripts;
 mod stacks;
+mod tutorials;
 mod update;
 
 mod run;

@@ -8,11 +8,7 @@ use std::process::Stdio;
 fn the_readmes_commands_work() {
     // Without this, `doctor` objects to running Claude Code as root.
     let mut project = Sandbox::empty().env("IS_SANDBOX", "1");
-    std::os::unix::fs::symlink(
-        env!("CARGO_BIN_EXE_ralph-book"),
-        project.outside("bin/ralph-book"),
-    )
-    .unwrap();
+    project.install_book();
     project.write("README.md", "# Mine\n").agent("finish");
     let blocks = include_str!("../../README.md").split("```sh\n").skip(1);
     let lines = blocks.flat_map(|block| block.lines().take_while(|line| *line != "```"));
