@@ -2,8 +2,8 @@
 
 use crate::harness::{PRD, Sandbox};
 
-const EVERY_EXTRA: &str = "interview,acceptance,llm-review,work-branches,slc,specs-audit,reverse-specs,sandbox,\
-     review,github-actions";
+const EVERY_EXTRA: &str = "interview,acceptance,llm-review,work-branches,slc,specs-audit,\
+                           reverse-specs,sandbox,review,github-actions";
 
 pub fn contents(project: &Sandbox) -> String {
     project.sh("find . -name .git -prune -o -type f -print0 | sort -z | xargs -0 cksum")
@@ -229,7 +229,10 @@ fn the_sandbox_passes_only_the_project_and_one_key() {
         .wait()
         .exits(2)
         .says("Export CODEX_API_KEY");
-    assert!(project.read("sandbox/Dockerfile").contains("\nUSER node\n"));
+    let image = project.read("sandbox/Dockerfile");
+    for line in ["\nUSER node\n", "GIT_AUTHOR_NAME=", "GIT_COMMITTER_EMAIL="] {
+        assert!(image.contains(line), "{line}");
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Reduces Markdown to a flat list of headings, list items, paragraphs and code, each with its line.
+//! Reduces Markdown to a flat list of headings, items, paragraphs and code, each with its line.
 //!
 //! The text goes to agents and shells, not to a browser, so it stays as it was written: Markdown
 //! would read `__init__.py` and `2*3*4` as emphasis.

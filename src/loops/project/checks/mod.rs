@@ -170,7 +170,8 @@ fn offers_a_check(before: &str, after: &str) -> bool {
     let after = after.to_lowercase();
     let sentence_end = after.find(|c: char| !c.is_alphanumeric() && !" \n'’".contains(c));
     let rest = &after[..sentence_end.unwrap_or(after.len())];
-    let mut sentence = words(lead).chain(words(rest));
+    // In "Types only:", the word limits the check, and not when it is run.
+    let mut sentence = words(lead.trim_end_matches(" only:")).chain(words(rest));
     introduces && !sentence.any(|word| is_among(CAUTIONS, word))
 }
 

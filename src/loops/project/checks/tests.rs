@@ -12,6 +12,7 @@ fn an_item_gives_its_first_command() {
         "- **Unit tests:** `$ make a` (do not skip)",
         "- **Tests** `make a`",
         "- Types and lint — `make a`",
+        "- Unit tests only: `make a`",
         "- Tests (if any): `make a`",
         "1. Run the tests with `make a`. Never skip them.",
         "- Always run `make a` before committing",
