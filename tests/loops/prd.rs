@@ -438,3 +438,17 @@ fn a_prd_that_links_out_of_the_project_is_not_written_through() {
         .ralph(&["prd", "loans.md", "--out", "../outside.json"])
         .exits(0);
 }
+
+#[test]
+fn a_prd_with_no_prompt_is_built_with_the_built_in_one() {
+    let project = Sandbox::empty();
+    convert(&project, LOANS).exits(0);
+    project.sh("git init -q");
+    project.commit().ralph(&["run", "--once"]).says("built-in");
+    let prompt = project.prompt(1);
+    assert!(
+        prompt.contains("`prd.json`, and `progress.txt`"),
+        "{prompt}"
+    );
+    assert!(prompt.contains("keep to its non-goals"), "{prompt}");
+}

@@ -126,7 +126,9 @@ fn diary(file: &Text) -> Option<Diagnostic> {
 
 fn is_diary_entry(block: &Block) -> bool {
     match block.kind {
-        Kind::Item { ticked, .. } if ticked == Some(true) => true,
+        Kind::Item {
+            ticked: Some(true), ..
+        } => true,
         Kind::Code => false,
         _ => DIARY_ENTRY.is_match(&block.text),
     }

@@ -13,7 +13,6 @@ pub mod proof;
 
 use crate::diagnostic::{Diagnostic, Result, Rule, nearest};
 use crate::files;
-use plan::Plan;
 use prd::Prd;
 use std::collections::BTreeSet;
 use std::fs;
@@ -105,11 +104,6 @@ impl Project {
         self.prd_file().map(|path| Prd::read(&path)).transpose()
     }
 
-    /// `None` without a plan, or with one that has no boxes: then nobody can tell what is left.
-    pub fn plan(&self) -> Result<Option<Plan>> {
-        Ok(self.text_of(PLAN_FILE)?.and_then(|text| Plan::parse(&text)))
-    }
-
     /// The checks in AGENTS.md, else those in the prompt.
     pub fn checks(&self, prompt: &str) -> Result<Vec<String>> {
         let agents_file = self.text_of(AGENTS_FILE)?.unwrap_or_default();
@@ -184,9 +178,4 @@ pub fn read(path: &Path) -> Result<String> {
 pub fn conflict_line(text: &str) -> Option<usize> {
     let index = text.lines().position(|line| line.starts_with("<<<<<<< "))?;
     Some(index + 1)
-}
-
-/// Use [`crate::git::root`].
-pub fn repository(folder: &Path) -> Option<PathBuf> {
-    crate::git::root(folder)
 }

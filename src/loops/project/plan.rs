@@ -76,10 +76,6 @@ impl Plan {
         }
         Some(Self { tasks, later })
     }
-
-    pub fn open(&self) -> impl Iterator<Item = &Task> {
-        self.tasks.iter().filter(|task| !task.done)
-    }
 }
 
 impl Task {
@@ -190,7 +186,7 @@ mod tests {
                     ## Phase 4: Future work\n- [ ] Sync\n";
         let plan = Plan::parse(text).unwrap();
         assert_eq!(titles(&plan.tasks), ["Parse", "Print", "Load"]);
-        assert_eq!(plan.open().count(), 2);
+        assert!(plan.tasks[0].done && !plan.tasks[1].done);
         assert_eq!(titles(&plan.later), ["Ship", "Sync"]);
     }
 

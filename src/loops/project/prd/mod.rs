@@ -75,11 +75,6 @@ impl Prd {
         ready.sort_by(|a, b| a.priority.total_cmp(&b.priority));
         ready
     }
-
-    /// The first of [`Self::ready`]. `None` with stories still open means a dependency cycle.
-    pub fn next(&self) -> Option<&Story> {
-        self.ready().first().copied()
-    }
 }
 
 pub fn branch_of(json: &Value) -> Option<String> {

@@ -47,7 +47,7 @@ fn stories_come_by_priority_then_position_once_their_dependencies_pass() {
     )
     .unwrap();
     let mut order = Vec::new();
-    while let Some(id) = prd.next().map(|story| story.id.clone()) {
+    while let Some(id) = prd.ready().first().map(|story| story.id.clone()) {
         prd.stories
             .iter_mut()
             .find(|story| story.id == id)
