@@ -9,6 +9,7 @@
 //! blocks. Matching the two rows (`align`) tells `keep` where each kept block goes, and tells
 //! `drift` what differs. `render` makes an article of the README's tree, and serialises it once.
 
+pub mod adopt;
 mod align;
 mod dom;
 mod drift;

@@ -17,8 +17,15 @@ pub enum Command {
   ralph-book check --strict --format github")]
     Check(Check),
     /// Refresh the README's file= code blocks from their files, then build
-    #[command(after_help = "Example:\n  ralph-book sync")]
+    #[command(after_help = "Examples:
+  ralph-book sync
+  ralph-book sync --from-page    After fixing a typo in index.html")]
     Sync(Sync),
+    /// Take over a page that was kept by hand: edit the README to keep what it has, then build
+    #[command(after_help = "Examples:
+  ralph-book adopt --dry-run    Show the edits as a diff
+  ralph-book adopt              Make them, and save the old page as index.html.bak")]
+    Adopt(Adopt),
     /// Preview the page or site, and reload it on each save; writes nothing
     #[command(after_help = "Example:\n  ralph-book serve --open")]
     Serve(Serve),
@@ -80,6 +87,18 @@ pub struct Check {
 pub struct Sync {
     #[command(flatten)]
     pub subject: Subject,
+    /// First carry text that was edited in the page back into the README
+    #[arg(long)]
+    pub from_page: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Adopt {
+    /// A Markdown file or a folder [default: source in ralph.toml, else the README here]
+    pub path: Option<PathBuf>,
+    /// Print the edits as a diff; write nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 #[derive(clap::Args)]

@@ -67,10 +67,6 @@ impl Pair<'_> {
         findings
     }
 
-    pub fn objections(&self, upcoming: impl FnOnce() -> Vec<Hash>) -> Vec<Diagnostic> {
-        self.refusals(&Head::default(), upcoming)
-    }
-
     /// Why `build` may not overwrite the page. `head` is that of the new one.
     pub fn refusals(
         &self,

@@ -132,11 +132,3 @@ impl Passage {
         Hash::of(parts.into_iter().flat_map(u64::to_le_bytes))
     }
 }
-
-pub fn typed<'a>(
-    page: &crate::book::keep::Page,
-    passages: impl Iterator<Item = &'a Passage>,
-    upcoming: impl FnOnce() -> Vec<Hash>,
-) -> Vec<&'a Passage> {
-    page.typed(passages, upcoming)
-}

@@ -6,7 +6,6 @@ mod parse;
 mod placement;
 mod slots;
 
-pub use super::format::header::{FORMAT_ATTRIBUTE, FORMAT_VERSION, SOURCE_ATTRIBUTE};
 pub use parse::parse;
 pub use placement::place;
 pub use slots::Slot;
@@ -74,16 +73,6 @@ impl Page {
 
     pub fn is_format_1(&self) -> bool {
         header::is_format_1(&self.main)
-    }
-
-    /// The Markdown file beside `readme` that this page was built from instead, if it is there.
-    pub fn other_source(&self, readme: &Path) -> Option<PathBuf> {
-        let (RecordedSource::Name(path) | RecordedSource::Path(path)) = self.source()?;
-        let name = path.rsplit('/').next()?;
-        if readme.file_name()?.eq_ignore_ascii_case(name) {
-            return None;
-        }
-        crate::files::find(readme.parent()?, name)
     }
 
     /// The blocks that people typed into this page.

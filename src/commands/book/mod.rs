@@ -1,5 +1,7 @@
 //! The book commands. They differ in the stages that they ask for.
 
+mod adopt;
+mod adopt_edits;
 mod build;
 mod check;
 mod progress;
@@ -20,7 +22,17 @@ pub fn run(command: Command) -> Result<Exit> {
             build::run(&open(arguments.subject)?, arguments.options)
         }
         Command::Check(arguments) => check::run(&open(arguments.subject.clone())?, &arguments),
+        Command::Sync(arguments) if arguments.from_page => {
+            adopt_edits::run(&open(arguments.subject)?)
+        }
         Command::Sync(arguments) => sync::run(&open(arguments.subject)?),
+        Command::Adopt(arguments) => {
+            let request = Request {
+                path: arguments.path,
+                ..Request::default()
+            };
+            adopt::run(&Project::open(&request)?, arguments.dry_run)
+        }
         Command::Serve(arguments) => serve::run(&request(arguments.subject.clone()), &arguments),
     };
     match result {
@@ -45,6 +57,6 @@ fn open(subject: Subject) -> Result<Project> {
 fn is_finding(error: &Diagnostic) -> bool {
     matches!(
         error.rule,
-        Rule::Marker | Rule::Conflict | Rule::Fence | Rule::ChangedFile
+        Rule::Marker | Rule::Conflict | Rule::Fence | Rule::ChangedFile | Rule::Unexpressible
     )
 }

@@ -16,7 +16,7 @@ impl BoxKind {
             Self::Panel => "panel",
             Self::Tinted => "tinted section",
             Self::Lead => "lead paragraph",
-            Self::Tldr => "summary",
+            Self::Tldr => "TL;DR",
         }
     }
 }

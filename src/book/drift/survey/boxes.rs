@@ -13,6 +13,8 @@ pub struct PageBox {
     pub kind: BoxKind,
     /// The README's passages that it shows.
     pub passages: RangeInclusive<usize>,
+    /// The first of the README's passages that the page shows after the box, or their number.
+    pub after: usize,
     pub title: Option<String>,
     /// Whether the title is the first of those passages, or part of that one.
     pub readme_has_title: bool,
@@ -84,9 +86,14 @@ fn describe(found: &Found<'_>, pairing: &mut Pairing<'_, '_>) -> Option<PageBox>
     let first = *counterparts.iter().flatten().min()?;
     let last = *counterparts.iter().flatten().max()?;
     let around = pair.page.main.along(found.path);
+    let later = pairing.counterparts[found.passages.end..].iter().flatten();
     let mut page_box = PageBox {
         kind: found.kind,
         passages: first..=last,
+        after: later
+            .copied()
+            .find(|&own| own > last)
+            .unwrap_or(pair.wanted.len()),
         title: None,
         readme_has_title: false,
         description: None,

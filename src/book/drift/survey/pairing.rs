@@ -124,10 +124,14 @@ impl<'s, 'a> Pairing<'s, 'a> {
     pub fn only_in_readme(&self) -> Vec<Loss<'a>> {
         let wanted = self.pair.wanted;
         let is_next = |a: &usize, b: &usize| !wanted[a + 1..*b].iter().any(Passage::is_content);
+        let is_in_page = |entry: &Passage| {
+            let mut found = self.pair.found.iter();
+            found.any(|own| own.kind == entry.kind && own.text == entry.text)
+        };
         let mut losses = Vec::new();
         for run in self.alignment.contents.chunk_by(is_next) {
             // One link on its own is a pointer, such as "Back to top", and no table of contents.
-            if run.len() > 1 {
+            if run.len() > 1 && !is_in_page(&wanted[run[run.len() - 1]]) {
                 let what = What::Contents(run[0]..=run[run.len() - 1]);
                 let line = wanted[run[0]].line;
                 losses.push(Loss { line, what });

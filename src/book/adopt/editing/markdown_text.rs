@@ -1,0 +1,212 @@
+//! Adds and removes whole blocks of a Markdown file, within its lists, quotes and line ends.
+
+use super::Splice;
+use crate::book::dom::{Element, Node, Span};
+use crate::book::drift::file_blocks::{continuation, line_start};
+use crate::book::format::passages::Passage;
+use std::ops::Range;
+
+/// The bytes of `nodes`. The theme's wrappers have none of their own, so those within count too.
+pub fn span_of(nodes: &[Node]) -> Span {
+    let mut span = Span::default();
+    for node in nodes {
+        span = span.joined(node.span());
+        if let Node::Element(element) = node {
+            span = span.joined(span_of(&element.children));
+        }
+    }
+    span
+}
+
+#[derive(Clone, Copy)]
+pub struct MarkdownText<'a> {
+    pub text: &'a str,
+}
+
+/// Whether a line holds nothing but the marks of the quotes that it is in.
+fn is_blank(line: &str) -> bool {
+    line.chars().all(|c| c == '>' || c.is_ascii_whitespace())
+}
+
+impl<'a> MarkdownText<'a> {
+    /// The line end in use at `offset`.
+    pub fn newline_at(self, offset: usize) -> &'static str {
+        let own = self.get(&self.line_at(offset));
+        let earlier = self.line_before(offset).map_or("", |line| self.get(&line));
+        let ending = |line: &str| {
+            ["\r\n", "\n", "\r"]
+                .into_iter()
+                .find(|end| line.ends_with(end))
+        };
+        ending(own).or(ending(earlier)).unwrap_or("\n")
+    }
+
+    /// The line that `offset` is in, with its line end.
+    pub fn line_at(self, offset: usize) -> Range<usize> {
+        let is_within_crlf =
+            self.text[offset..].starts_with('\n') && self.text[..offset].ends_with('\r');
+        let offset = offset - usize::from(is_within_crlf);
+        let end = match self.text[offset..].find(['\r', '\n']) {
+            Some(at) if self.text[offset + at..].starts_with("\r\n") => offset + at + 2,
+            Some(at) => offset + at + 1,
+            None => self.text.len(),
+        };
+        line_start(self.text, offset)..end
+    }
+
+    pub fn line_before(self, offset: usize) -> Option<Range<usize>> {
+        let start = self.line_at(offset).start;
+        Some(self.line_at(start.checked_sub(1)?))
+    }
+
+    pub fn line_after(self, offset: usize) -> Option<Range<usize>> {
+        let end = self.line_at(offset).end;
+        (end < self.text.len()).then(|| self.line_at(end))
+    }
+
+    /// The bytes of `nodes` without the blanks around them. None if no text stands for them.
+    pub fn extent(self, nodes: &[Node]) -> Option<Range<usize>> {
+        let span = span_of(nodes);
+        let typed = self.text.get(span.range())?;
+        let start = span.end() - typed.trim_ascii_start().len();
+        let mut end = span.start() + typed.trim_ascii_end().len();
+        // An item in a quote runs on over the quote's empty lines.
+        while start < line_start(self.text, end)
+            && is_blank(&self.text[line_start(self.text, end)..end])
+        {
+            end = self.text[..line_start(self.text, end)]
+                .trim_ascii_end()
+                .len();
+        }
+        (start < end).then_some(start..end)
+    }
+
+    /// `lines`, which end in LF, as they must be written to go on from the block at `offset`.
+    pub fn continued(self, offset: usize, lines: &str) -> String {
+        let indent = continuation(self.text, offset);
+        let newline = self.newline_at(offset);
+        let mut lines = lines.split('\n').peekable();
+        let mut out = String::from(lines.next().unwrap_or(""));
+        while let Some(line) = lines.next() {
+            let is_empty = line.is_empty() && lines.peek().is_some();
+            out.extend([
+                newline,
+                if is_empty { indent.trim_end() } else { &indent },
+                line,
+            ]);
+        }
+        out
+    }
+
+    /// Puts `lines` in front of a block. They should end in a line end, or in two.
+    pub fn before(self, block: &Range<usize>, lines: &str) -> Splice {
+        Splice::insert(block.start, self.continued(block.start, lines))
+    }
+
+    /// Puts `lines` after a block, with an empty line on either side.
+    pub fn after(self, block: &Range<usize>, lines: &str) -> Splice {
+        let mut splice = self.right_after(block, &format!("\n{lines}"));
+        let next = self.line_after(block.end);
+        let indent = continuation(self.text, block.start);
+        let goes_on = |line: &str| !is_blank(line) && line.starts_with(&indent);
+        if next.is_some_and(|line| goes_on(&self.text[line])) {
+            splice
+                .text
+                .extend([self.newline_at(block.end), indent.trim_end()]);
+        }
+        splice
+    }
+
+    /// Puts `lines` on the lines after a block.
+    pub fn right_after(self, block: &Range<usize>, lines: &str) -> Splice {
+        let line = self.line_at(block.end);
+        let end = line.start + self.text[line].trim_end_matches(['\r', '\n']).len();
+        let is_last_on_line = self.text[block.end..end.max(block.end)].trim().is_empty();
+        let at = if is_last_on_line { end } else { block.end };
+        Splice::insert(at, self.continued(block.start, &format!("\n{lines}")))
+    }
+
+    /// Makes a quote of every line of a block but its first.
+    pub fn quote_later_lines(self, block: &Range<usize>) -> Vec<Splice> {
+        let indent = continuation(self.text, block.start);
+        let mut splices = Vec::new();
+        let mut next = self.line_after(block.start);
+        while let Some(line) = next.filter(|line| line.start < block.end) {
+            let typed = self.text[line.clone()].trim_end_matches(['\r', '\n']);
+            let own = crate::book::align::common_prefix(typed, &indent);
+            let mark = if own == typed.len() { ">" } else { "> " };
+            let text = format!("{}{mark}", &indent[own..]);
+            splices.push(Splice::insert(line.start + own, text));
+            next = self.line_after(line.start);
+        }
+        splices
+    }
+
+    /// The bytes that go with a block: its lines, its directive, and one of the empty lines around.
+    pub fn with_its_lines(self, block: &Range<usize>) -> Range<usize> {
+        let first = self.line_at(block.start);
+        let last = self.line_at(block.end);
+        let rest_of_line = &self.text[block.end..last.end];
+        if !rest_of_line.trim().is_empty() {
+            return block.clone();
+        }
+        if !is_blank(&self.text[first.start..block.start]) {
+            // It follows a list's marker, and the item's next block takes its place there.
+            let rest = &self.text[block.end..];
+            let next = rest.trim_start_matches(|c: char| c == '>' || c.is_ascii_whitespace());
+            return block.start..self.text.len() - next.len();
+        }
+        let mut lines = first.start..last.end;
+        if let Some(line) = self.line_before(lines.start)
+            && self.text[line.clone()].contains("<!-- book:")
+        {
+            lines.start = line.start;
+        }
+        let blank = |line: &Range<usize>| is_blank(&self.text[line.clone()]);
+        match (self.line_before(lines.start), self.line_after(block.end)) {
+            (Some(above), Some(below)) if blank(&above) && blank(&below) => {
+                if below.len() > above.len() {
+                    lines.end = below.end;
+                } else {
+                    lines.start = above.start;
+                }
+            }
+            (Some(above), None) if blank(&above) => lines.start = above.start,
+            (None, Some(below)) if blank(&below) => lines.end = below.end,
+            _ => {}
+        }
+        lines
+    }
+
+    /// The mark that this file uses for emphasis, as its first such element shows.
+    pub fn emphasis_in(self, article: &Element) -> &'static str {
+        let path = article.find(&|element| element.tag == "em");
+        let first = path.and_then(|path| article.at(&path));
+        match first {
+            Some(first) if self.get(&first.span.range()).starts_with('*') => "*",
+            _ => "_",
+        }
+    }
+
+    /// Whether a passage was typed within a block of raw HTML.
+    pub fn is_raw_html(self, article: &Element, passage: &Passage) -> bool {
+        let Some(holder) = article.at(&passage.holder) else {
+            return false;
+        };
+        let typed = self
+            .get(&holder.span.range())
+            .strip_prefix('<')
+            .unwrap_or("");
+        let name = typed.split([' ', '>', '\r', '\n']).next().unwrap_or("");
+        name.eq_ignore_ascii_case(&holder.tag)
+    }
+
+    /// Whether only blanks and quote marks stand between two offsets.
+    pub fn is_blank_between(self, start: usize, end: usize) -> bool {
+        self.text.get(start..end).is_some_and(is_blank)
+    }
+
+    pub fn get(self, bytes: &Range<usize>) -> &'a str {
+        self.text.get(bytes.clone()).unwrap_or("")
+    }
+}

@@ -1,0 +1,267 @@
+//! Deletes and inserts whole paragraphs, items, rows and other blocks of the README.
+
+use super::merge::Insertion;
+use super::{Editor, new_blocks, unexpressible};
+use crate::book::adopt::editing::Splice;
+use crate::book::dom::{Element, Node};
+use crate::book::format::passages::Passage;
+use crate::diagnostic::Result;
+use std::collections::HashSet;
+use std::ops::Range;
+
+/// The largest element, or else the run of text, that holds only passages that come or go.
+#[derive(Clone)]
+pub struct Unit<'a> {
+    pub parent: &'a Element,
+    pub parent_path: &'a [usize],
+    pub children: Range<usize>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn nodes(&self) -> &'a [Node] {
+        &self.parent.children[self.children.clone()]
+    }
+
+    fn is(&self, tag: &str) -> bool {
+        matches!(self.nodes(), [only] if only.is(tag))
+    }
+
+    /// The child of the element at `depth` that holds `passage`.
+    fn at_depth(root: &'a Element, passage: &'a Passage, depth: usize) -> Option<Self> {
+        let parent_path = passage.holder.get(..depth)?;
+        let children = match passage.holder.get(depth) {
+            Some(&index) => index..index + 1,
+            None => passage.children.clone(),
+        };
+        Some(Self {
+            parent: root.at(parent_path)?,
+            parent_path,
+            children,
+        })
+    }
+}
+
+/// The paths of the elements that hold any text but the `chosen` passages.
+fn staying<'a>(all: &'a [Passage], is_chosen: impl Fn(usize) -> bool) -> HashSet<&'a [usize]> {
+    let mut paths = HashSet::new();
+    for (index, passage) in all.iter().enumerate() {
+        if passage.is_content() && !is_chosen(index) {
+            paths.extend((0..=passage.holder.len()).map(|depth| &passage.holder[..depth]));
+        }
+    }
+    paths
+}
+
+fn unit_of<'a>(
+    root: &'a Element,
+    passage: &'a Passage,
+    staying: &HashSet<&[usize]>,
+) -> Option<Unit<'a>> {
+    let holder = &passage.holder;
+    let around = root.along(holder);
+    // Markdown has no word for a table's body, only for its rows.
+    let is_unit =
+        |&depth: &usize| !staying.contains(&holder[..=depth]) && around[depth + 1].tag != "tbody";
+    let depth = (0..holder.len()).find(is_unit);
+    Unit::at_depth(root, passage, depth.unwrap_or(holder.len()))
+}
+
+pub fn deletions(editor: &Editor<'_>) -> Vec<Splice> {
+    let (pair, file, deleted) = (editor.pair, editor.file, &editor.merged.deleted);
+    let staying = staying(pair.wanted, |index| deleted.contains(&index));
+    let mut splices = Vec::new();
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for &passage in deleted {
+        let Some(unit) = unit_of(pair.article, &pair.wanted[passage], &staying) else {
+            continue;
+        };
+        let Some(bytes) = file.extent(unit.nodes()) else {
+            continue;
+        };
+        match ranges.last_mut() {
+            Some(last) if last.contains(&bytes.start) => continue,
+            Some(last) if file.is_blank_between(last.end, bytes.start) => last.end = bytes.end,
+            _ => ranges.push(bytes),
+        }
+        splices.extend(renumbered_first_item(editor, &unit, &staying));
+    }
+    splices.extend(
+        ranges
+            .iter()
+            .map(|own| Splice::new(file.with_its_lines(own), "")),
+    );
+    splices
+}
+
+/// A list starts at its first item's number, so the next item takes that over.
+fn renumbered_first_item(
+    editor: &Editor<'_>,
+    gone: &Unit<'_>,
+    staying: &HashSet<&[usize]>,
+) -> Option<Splice> {
+    if gone.parent.tag != "ol" || gone.children.start > 0 {
+        return None;
+    }
+    let stays = |&index: &usize| staying.contains(&[gone.parent_path, &[index]].concat()[..]);
+    let next = (0..gone.parent.children.len()).find(stays)?;
+    let number = |nodes: &[Node]| {
+        let bytes = editor.file.extent(nodes)?;
+        let digits = editor
+            .file
+            .get(&bytes)
+            .find(|c: char| !c.is_ascii_digit())?;
+        Some(bytes.start..bytes.start + digits)
+    };
+    let first = editor.file.get(&number(gone.nodes())?);
+    Some(Splice::new(
+        number(&gone.parent.children[next..=next])?,
+        first,
+    ))
+}
+
+pub fn insertions(editor: &Editor<'_>) -> Vec<Result<Vec<Splice>>> {
+    let pair = editor.pair;
+    let inserted = editor.merged.inserted.iter();
+    let inserted: HashSet<usize> = inserted.flat_map(|own| own.passages.clone()).collect();
+    let staying = staying(pair.found, |index| inserted.contains(&index));
+    let mut results = Vec::new();
+    for insertion in &editor.merged.inserted {
+        let mut last: Option<Unit<'_>> = None;
+        let mut siblings_before = 0;
+        for &passage in &insertion.passages {
+            let Some(unit) = unit_of(&pair.page.main, &pair.found[passage], &staying) else {
+                continue;
+            };
+            match &last {
+                Some(last) if last.parent_path != unit.parent_path => siblings_before = 0,
+                Some(last) if last.children == unit.children => continue,
+                Some(_) => siblings_before += 1,
+                None => {}
+            }
+            let new = NewUnit {
+                unit: unit.clone(),
+                passage,
+                siblings_before,
+            };
+            results.push(insert(editor, insertion, &new).map(|own| vec![own]));
+            last = Some(unit);
+        }
+    }
+    results
+}
+
+struct NewUnit<'a> {
+    unit: Unit<'a>,
+    /// The page's first passage in it.
+    passage: usize,
+    /// How many other new units stand right before it.
+    siblings_before: usize,
+}
+
+/// A block of the README beside which a new one goes.
+struct Neighbour<'a> {
+    unit: Unit<'a>,
+    bytes: Range<usize>,
+    comes_first: bool,
+}
+
+fn neighbour<'a>(
+    editor: &Editor<'a>,
+    insertion: &Insertion,
+    new: &Unit<'_>,
+) -> Option<Neighbour<'a>> {
+    let pair = editor.pair;
+    let located = |passage: Option<usize>, depth: usize, comes_first: bool| {
+        let unit = Unit::at_depth(pair.article, &pair.wanted[passage?], depth)?;
+        Some(Neighbour {
+            bytes: editor.file.extent(unit.nodes())?,
+            unit,
+            comes_first,
+        })
+    };
+    let is_sibling = |own: &Passage| own.holder.starts_with(new.parent_path);
+    let mut earlier = pair.found[..*insertion.passages.first()?].iter();
+    let mut later = pair.found[insertion.passages.last()? + 1..].iter();
+    let depth = new.parent_path.len();
+    if earlier
+        .rfind(|own| own.is_content())
+        .is_some_and(is_sibling)
+        && let Some(found) = located(insertion.after, depth, true)
+    {
+        return Some(found);
+    }
+    if later.find(|own| own.is_content()).is_some_and(is_sibling)
+        && let Some(found) = located(insertion.before, depth, false)
+    {
+        return Some(found);
+    }
+    // It is alone in its parent: the body of a section, or of a table.
+    let previous = &pair.wanted[insertion.after?];
+    let is_row = new.is("tr");
+    let own_depth = previous.holder.len().checked_sub(1 + usize::from(is_row))?;
+    let mut found = located(insertion.after, own_depth, true)?;
+    if is_row {
+        let rule = editor.file.line_after(found.bytes.end)?;
+        found.bytes.end = rule.start + editor.file.get(&rule).trim_end().len();
+    }
+    Some(found)
+}
+
+fn insert(editor: &Editor<'_>, insertion: &Insertion, new: &NewUnit<'_>) -> Result<Splice> {
+    let file = editor.file;
+    let in_page = &editor.pair.found[new.passage];
+    let mut beside = neighbour(editor, insertion, &new.unit).ok_or_else(|| {
+        unexpressible(editor.pair, "text in this place", in_page.line).detail(in_page.excerpt())
+    })?;
+    let mut marker = String::new();
+    if new.unit.is("li") {
+        let steps = if beside.comes_first {
+            new.siblings_before + 1
+        } else {
+            0
+        };
+        marker = marker_after(editor, &beside, steps);
+    }
+    let text = new_blocks::spelled(editor, &new.unit, &marker)?;
+    let has_paragraph = |item: &Element| item.elements().any(|own| own.tag == "p");
+    let parent = beside.unit.parent;
+    let is_tight = match &*parent.tag {
+        "ul" | "ol" => !parent.elements().any(has_paragraph),
+        "li" => !has_paragraph(parent) && (new.unit.is("ul") || new.unit.is("ol")),
+        _ => new.unit.is("tr"),
+    };
+    if !beside.comes_first
+        && let Some(line) = file.line_before(beside.bytes.start)
+        && let Some(directive) = file.get(&line).find("<!-- book:")
+    {
+        beside.bytes.start = line.start + directive;
+    }
+    Ok(match (beside.comes_first, is_tight) {
+        (true, true) => file.right_after(&beside.bytes, &text),
+        (true, false) => file.after(&beside.bytes, &text),
+        (false, true) => file.before(&beside.bytes, &format!("{text}\n")),
+        (false, false) => file.before(&beside.bytes, &format!("{text}\n\n")),
+    })
+}
+
+/// The marker of an item that comes so many `steps` after its neighbour, in the list's own style.
+fn marker_after(editor: &Editor<'_>, item: &Neighbour<'_>, steps: usize) -> String {
+    let marker_of = |bytes: &Range<usize>| {
+        let typed = editor.file.get(bytes);
+        let sign = typed.trim_start_matches(|c: char| c.is_ascii_digit());
+        let rest = sign.get(1..).unwrap_or("").trim_start_matches(' ');
+        &typed[..typed.len() - rest.len()]
+    };
+    let own = marker_of(&item.bytes);
+    let sign = own.trim_start_matches(|c: char| c.is_ascii_digit());
+    let space = if sign.ends_with(' ') { "" } else { " " };
+    let Ok(number) = own[..own.len() - sign.len()].parse::<usize>() else {
+        return format!("{own}{space}");
+    };
+    // Some lists number every item alike.
+    let items = item.unit.parent.children.chunks(1);
+    let mut markers = items.filter_map(|node| Some(marker_of(&editor.file.extent(node)?)));
+    let counts_up = markers.next() != markers.next();
+    let number = if counts_up { number + steps } else { number };
+    format!("{number}{sign}{space}")
+}

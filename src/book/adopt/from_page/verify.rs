@@ -1,0 +1,143 @@
+//! Holds what the edited README renders to against what it was meant to say.
+
+use super::merge::{Merged, Origin};
+use super::unexpressible;
+use crate::book::align::{self, Match};
+use crate::book::dom::{Element, Node};
+use crate::book::drift::generated::{content, joined, key};
+use crate::book::drift::{Pair, word_diff};
+use crate::book::format::passages::{Kind, Passage};
+use crate::diagnostic::Diagnostic;
+use std::collections::HashSet;
+
+pub struct Fault {
+    /// The page's edited passages that it is about.
+    pub in_page: Vec<usize>,
+    pub refusal: Diagnostic,
+}
+
+/// `before` and `after` hold the same page, beside the README without and with the edits.
+pub fn faults(before: &Pair<'_>, merged: &Merged, after: &Pair<'_>) -> Vec<Fault> {
+    let passage_of = |origin: &Origin| match *origin {
+        Origin::Readme(at) => &before.wanted[at],
+        Origin::Page(at) => &before.found[at],
+    };
+    let meant: Vec<&Passage> = merged.text.iter().map(passage_of).collect();
+    let got = content(after.wanted);
+    let keys = |row: &[&Passage]| -> Vec<u64> { row.iter().map(|own| key(own)).collect() };
+    let same = align::common(&keys(&meant), &keys(&got));
+
+    let mut faults = Vec::new();
+    for hunk in align::between(&same, meant.len(), got.len()) {
+        // A fence's language brings a header with it.
+        let is_header = |own: &&Passage| own.kind == Kind::Label;
+        if hunk.old.is_empty() && got[hunk.new.clone()].iter().all(is_header) {
+            continue;
+        }
+        let in_page: Vec<usize> = merged.text[hunk.old.clone()]
+            .iter()
+            .filter_map(in_page)
+            .collect();
+        let mut earlier = merged.text[..hunk.old.end]
+            .iter()
+            .rev()
+            .filter_map(self::in_page);
+        let nearest = in_page.first().copied().or(earlier.next());
+        let line = nearest.map_or(before.page.main.line, |at| before.found[at].line);
+        let (would_say, should_say) = (joined(&got[hunk.new]), joined(&meant[hunk.old]));
+        let difference = if would_say == should_say {
+            format!(
+                "this would not stay in its list or box: {}",
+                word_diff::of_texts(&would_say, &would_say)
+            )
+        } else {
+            let words = word_diff::of_texts(&would_say, &should_say);
+            format!("[-the Markdown would give-] {{+the page has+}}: {words}")
+        };
+        let refusal = unexpressible(before, "this edit", line).detail(difference);
+        faults.push(Fault { in_page, refusal });
+    }
+    for Match { old, new } in same {
+        if let Origin::Page(at) = merged.text[old]
+            && let Some(what) =
+                lost_attribute(&before.page.main, meant[old], after.article, got[new])
+        {
+            faults.push(Fault {
+                in_page: vec![at],
+                refusal: unexpressible(before, &what, meant[old].line),
+            });
+        }
+    }
+    faults
+}
+
+fn in_page(origin: &Origin) -> Option<usize> {
+    match origin {
+        Origin::Page(at) => Some(*at),
+        Origin::Readme(_) => None,
+    }
+}
+
+/// Such as a `style`, which is no part of what a passage says.
+fn lost_attribute(
+    page: &Element,
+    typed: &Passage,
+    article: &Element,
+    got: &Passage,
+) -> Option<String> {
+    let mut kept = HashSet::new();
+    for element in elements_of(article, got) {
+        kept.extend(
+            element
+                .attributes
+                .iter()
+                .map(|(name, value)| (&**name, value)),
+        );
+    }
+    for element in elements_of(page, typed) {
+        for (name, value) in &element.attributes {
+            if !kept.contains(&(&**name, value)) && !is_derived(element, name, value) {
+                return Some(format!("the attribute `{name}` of this <{}>", element.tag));
+            }
+        }
+    }
+    None
+}
+
+/// Whether a build works it out from the text or the address, which may both have changed.
+fn is_derived(element: &Element, name: &str, value: &str) -> bool {
+    let is_slug =
+        name == "id" && element.heading_level().is_some() && has_permalink(element, value);
+    let is_of_picture = element.tag == "img" && ["width", "height", "loading"].contains(&name);
+    let is_theme_span =
+        name == "class" && ["section-icon", "mark-pass", "mark-fail"].contains(&value);
+    is_slug
+        || is_of_picture
+        || is_theme_span
+        || element.has_class("heading-link")
+        || element.tag == "input"
+        || ["dir", "data-seal"].contains(&name)
+}
+
+/// A heading in a fold has its permalink elsewhere, and one that was typed has none.
+fn has_permalink(heading: &Element, id: &str) -> bool {
+    let links = heading
+        .elements()
+        .filter(|own| own.has_class("heading-link"));
+    let mut addresses = links.filter_map(|link| link.get("href"));
+    heading.get("class").is_some()
+        || addresses.any(|own| crate::book::dom::urls::decode(own) == format!("#{id}"))
+}
+
+/// A passage's holder, and the elements in its text.
+fn elements_of<'a>(root: &'a Element, passage: &Passage) -> Vec<&'a Element> {
+    let Some(holder) = root.at(&passage.holder) else {
+        return Vec::new();
+    };
+    let mut elements = vec![holder];
+    let nodes = &holder.children[passage.children.clone()];
+    for element in nodes.iter().filter_map(Node::element) {
+        element.visit(&mut |inner| elements.push(inner));
+    }
+    elements
+}

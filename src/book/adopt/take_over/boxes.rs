@@ -1,0 +1,321 @@
+//! The edits that put blocks of the README into a fold, a callout or a panel, or hide its contents.
+
+use super::Remedy;
+use crate::book::adopt::editing::{
+    MarkdownText, Part, Splice, Token, escaped_html, escaped_text, tokens_of,
+};
+use crate::book::align::Vocabulary;
+use crate::book::dom::{Element, Node};
+use crate::book::drift::Pair;
+use crate::book::drift::survey::{BoxKind, PageBox, is_stock_title};
+use crate::book::format::passages::{Kind, Passage};
+use std::ops::{Range, RangeInclusive};
+
+/// Blocks of the README that follow one another.
+struct Blocks<'a> {
+    pair: &'a Pair<'a>,
+    file: MarkdownText<'a>,
+    passages: RangeInclusive<usize>,
+    parent: &'a [usize],
+    nodes: &'a [Node],
+    bytes: Range<usize>,
+}
+
+fn can_hold_blocks(element: &Element, is_in_list: bool) -> bool {
+    match &*element.tag {
+        "li" => is_in_list,
+        "div" => !element.has_class("code-block") && !element.has_class("table-wrapper"),
+        tag => ["main", "section", "blockquote", "details"].contains(&tag),
+    }
+}
+
+impl<'a> Blocks<'a> {
+    /// None if the passages are only part of a list or a table, which Markdown cannot cut.
+    fn holding(
+        passages: &RangeInclusive<usize>,
+        is_in_list: bool,
+        pair: &'a Pair<'a>,
+        file: MarkdownText<'a>,
+    ) -> Option<Self> {
+        let (first, last) = (
+            &pair.wanted[*passages.start()],
+            &pair.wanted[*passages.end()],
+        );
+        let steps = first.holder.iter().zip(&last.holder);
+        let shared = steps.take_while(|(a, b)| a == b).count();
+        let around = pair.article.along(&first.holder[..shared]);
+        let is_outside = |passage: &Passage| passage.is_content() && passage.kind != Kind::Label;
+        let before = pair.wanted[..*passages.start()]
+            .iter()
+            .rfind(|own| is_outside(own));
+        let after = pair.wanted[passages.end() + 1..]
+            .iter()
+            .find(|own| is_outside(own));
+        let has_more = |path: &[usize]| {
+            let mut neighbours = before.into_iter().chain(after);
+            neighbours.any(|passage| passage.holder.starts_with(path))
+        };
+        let depth = (0..=shared).rfind(|&depth| {
+            let is_whole_quote =
+                around[depth].tag == "blockquote" && !has_more(&first.holder[..depth]);
+            can_hold_blocks(around[depth], is_in_list) && !is_whole_quote
+        })?;
+        for edge in [first, last] {
+            if edge.holder.get(..=depth).is_some_and(has_more) {
+                return None;
+            }
+        }
+        let start = first.holder.get(depth).copied();
+        let end = last.holder.get(depth).map(|index| index + 1);
+        let children = start.unwrap_or(first.children.start)..end.unwrap_or(last.children.end);
+        let nodes = around[depth].children.get(children)?;
+        Some(Self {
+            bytes: file.extent(nodes)?,
+            passages: passages.clone(),
+            parent: &first.holder[..depth],
+            nodes,
+            pair,
+            file,
+        })
+    }
+
+    fn first(&self) -> &'a Passage {
+        &self.pair.wanted[*self.passages.start()]
+    }
+
+    fn first_block(&self) -> Option<Range<usize>> {
+        self.file.extent(&self.nodes[..1])
+    }
+
+    fn before(&self, lines: &str) -> Splice {
+        self.file.before(&self.bytes, lines)
+    }
+
+    fn after(&self, lines: &str) -> Splice {
+        self.file.after(&self.bytes, lines)
+    }
+
+    /// The level of the first block, if that is a heading above all the others.
+    fn section_level(&self) -> Option<u8> {
+        let level = self.nodes[0].element()?.heading_level()?;
+        let rest = &self.pair.wanted[self.passages.clone()][1..];
+        let mut inner = rest.iter();
+        (!inner.any(|own| ends_section(own, level))).then_some(level)
+    }
+
+    /// The tokens of the first block, if it is a paragraph.
+    fn opening_paragraph(&self) -> Option<Vec<Token<'a>>> {
+        let tokens = || tokens_of(self.pair.article, self.first(), self.file.text);
+        self.nodes[0].is("p").then(tokens)
+    }
+
+    /// Whether the first block is a paragraph that says no more than the box's title does.
+    fn opens_with_title(&self, page_box: &PageBox) -> bool {
+        let title = Vocabulary::of(page_box.title.as_deref().unwrap_or(""));
+        let first = self.first();
+        let is_plain = first
+            .marks
+            .iter()
+            .all(|own| own.text == "_" || own.text == "**");
+        page_box.readme_has_title
+            && self.nodes[0].is("p")
+            && is_plain
+            && Vocabulary::of(&first.text).share_in(&title) >= 1.0
+    }
+}
+
+fn ends_section(passage: &Passage, level: u8) -> bool {
+    matches!(passage.kind, Kind::Heading(own) if own <= level)
+}
+
+pub fn remedy<'a>(
+    page_box: &PageBox,
+    pair: &'a Pair<'a>,
+    file: MarkdownText<'a>,
+) -> Option<Remedy> {
+    let blocks = Blocks::holding(&page_box.passages, page_box.is_in_list, pair, file)?;
+    let splices = match (page_box.kind, blocks.section_level()) {
+        (BoxKind::Fold { is_open: false }, Some(level)) if page_box.readme_has_title => {
+            section(&blocks, page_box, "collapse", level, "")?
+        }
+        (BoxKind::Fold { is_open }, _) => details(&blocks, page_box, is_open)?,
+        (BoxKind::Callout(alert), _) => callout(&blocks, page_box, alert.unwrap_or("NOTE")),
+        (BoxKind::Panel, Some(level)) => section(&blocks, page_box, "panel", level, "")?,
+        (BoxKind::Panel, None) => panel_with_new_heading(&blocks, page_box)?,
+        (BoxKind::Tinted, level) => section(&blocks, page_box, "tinted", level?, "")?,
+        (BoxKind::Lead, _) => vec![blocks.before("<!-- book: lead -->\n")],
+        (BoxKind::Tldr, _) if blocks.nodes.len() == 1 => {
+            vec![blocks.before("<!-- book: tldr -->\n")]
+        }
+        (BoxKind::Tldr, _) => {
+            let mut splices = file.quote_later_lines(&blocks.bytes);
+            splices.push(blocks.before("<!-- book: tldr -->\n> "));
+            splices
+        }
+    };
+    let claim = blocks.bytes;
+    Some(Remedy { claim, splices })
+}
+
+/// A directive for a heading of `level`: the first block, or a `new_heading` to put before that.
+fn section(
+    blocks: &Blocks<'_>,
+    page_box: &PageBox,
+    name: &str,
+    level: u8,
+    new_heading: &str,
+) -> Option<Vec<Splice>> {
+    let directive = match &page_box.description {
+        Some(text) if text.contains("--") && text.contains('>') => return None,
+        Some(text) => format!("<!-- book: {name} \"{text}\" -->\n{new_heading}"),
+        None => format!("<!-- book: {name} -->\n{new_heading}"),
+    };
+    // What the page shows after the box must not end up in it.
+    let rest = &blocks.pair.wanted[page_box.passages.end() + 1..page_box.after];
+    let mut rest = rest
+        .iter()
+        .take_while(|own| own.holder.starts_with(blocks.parent));
+    let next = blocks.pair.wanted.get(page_box.after);
+    let runs_on = next
+        .is_some_and(|next| next.holder.starts_with(blocks.parent) && !ends_section(next, level));
+    if runs_on && !rest.any(|own| ends_section(own, level)) {
+        let opening = format!("<div>\n\n{directive}");
+        return Some(vec![blocks.before(&opening), blocks.after("</div>")]);
+    }
+    Some(vec![blocks.before(&directive)])
+}
+
+fn panel_with_new_heading(blocks: &Blocks<'_>, page_box: &PageBox) -> Option<Vec<Splice>> {
+    // Deep enough to stay out of the contents.
+    const HIGHEST_LEVEL: u8 = 4;
+    let title = escaped_text(page_box.title.as_ref()?);
+    let earlier = blocks.pair.wanted[..*page_box.passages.start()]
+        .iter()
+        .rev();
+    let mut levels = earlier.filter_map(|passage| match passage.kind {
+        Kind::Heading(level) if passage.shape == blocks.first().shape => Some(level),
+        _ => None,
+    });
+    let level = (levels.next().unwrap_or(1) + 1).clamp(HIGHEST_LEVEL, 6);
+    let heading = format!("{} {title}", "#".repeat(level.into()));
+    if !blocks.opens_with_title(page_box) {
+        return section(blocks, page_box, "panel", level, &format!("{heading}\n\n"));
+    }
+    let mut splices = section(blocks, page_box, "panel", level, "")?;
+    splices.push(Splice::new(blocks.first_block()?, heading));
+    Some(splices)
+}
+
+fn details(blocks: &Blocks<'_>, page_box: &PageBox, is_open: bool) -> Option<Vec<Splice>> {
+    let tag = if is_open {
+        "<details open>"
+    } else {
+        "<details>"
+    };
+    let mut title = escaped_html(page_box.title.as_deref().unwrap_or("Details"));
+    let description = page_box.description.as_deref().map(escaped_html);
+    if let Some(description) = &description {
+        title = format!("{title} — {description}");
+    }
+    let opening = format!("{tag}\n<summary>{title}</summary>");
+    let first = blocks.first_block()?;
+    let mut splices = Vec::new();
+    if blocks.opens_with_title(page_box) {
+        let ends_paragraph = blocks.file.line_after(first.end);
+        let is_followed_at_once =
+            ends_paragraph.is_some_and(|line| !blocks.file.is_blank_between(line.start, line.end));
+        let gap = if is_followed_at_once { "\n" } else { "" };
+        let text = blocks
+            .file
+            .continued(first.start, &format!("{opening}{gap}"));
+        splices.push(Splice::new(first, text));
+    } else if page_box.readme_has_title && blocks.first().is_heading() {
+        splices.push(blocks.before(&format!("{tag}\n<summary>\n\n")));
+        let closing = format!("{}</summary>", description.unwrap_or_default());
+        splices.push(blocks.file.after(&first, &closing));
+    } else {
+        splices.push(blocks.before(&format!("{opening}\n\n")));
+    }
+    splices.push(blocks.after("</details>"));
+    Some(splices)
+}
+
+fn callout(blocks: &Blocks<'_>, page_box: &PageBox, alert: &str) -> Vec<Splice> {
+    let file = blocks.file;
+    let mut opening = format!("> [!{alert}]\n");
+    let mut splices = Vec::new();
+    match &page_box.title {
+        Some(title) if page_box.readme_has_title && !is_stock_title(title) => {
+            splices.extend(bold_first_line(blocks, page_box));
+        }
+        Some(title) if !page_box.readme_has_title && !title.eq_ignore_ascii_case(alert) => {
+            opening += &format!("> **{}**\n>\n", escaped_text(title));
+        }
+        _ => {}
+    }
+    if !matches!(blocks.nodes, [only] if only.is("blockquote")) {
+        opening += "> ";
+        splices.extend(file.quote_later_lines(&blocks.bytes));
+    }
+    splices.insert(0, blocks.before(&opening));
+    splices
+}
+
+/// Makes a callout's title of the words that its first paragraph starts with.
+fn bold_first_line(blocks: &Blocks<'_>, page_box: &PageBox) -> Vec<Splice> {
+    let tokens = blocks.opening_paragraph().unwrap_or_default();
+    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
+        return Vec::new();
+    };
+    if !matches!(first.part, Part::Open(own) if own.tag == "em" || own.tag == "strong") {
+        if !blocks.opens_with_title(page_box) {
+            return Vec::new();
+        }
+        let (start, end) = (first.bytes.start, last.bytes.end);
+        return vec![Splice::insert(start, "**"), Splice::insert(end, "**")];
+    }
+    let mut splices = vec![
+        Splice::new(first.bytes.clone(), "**"),
+        Splice::new(tokens[first.partner].bytes.clone(), "**"),
+    ];
+    if let Some(space) = tokens.get(first.partner + 1)
+        && blocks.file.get(&space.bytes) == " "
+    {
+        let next_line = blocks.file.continued(blocks.bytes.start, "\n> ");
+        splices.push(Splice::new(space.bytes.clone(), next_line));
+    }
+    splices
+}
+
+/// The theme makes contents of its own, so the README's are kept for GitHub alone.
+pub fn hide_contents<'a>(
+    passages: &RangeInclusive<usize>,
+    pair: &'a Pair<'a>,
+    file: MarkdownText<'a>,
+) -> Option<Remedy> {
+    let mut blocks = Blocks::holding(passages, false, pair, file)?;
+    let heading_id = blocks.nodes[0].element().and_then(|own| own.get("id"));
+    if heading_id.is_some_and(|id| file.text.contains(&format!("(#{id})"))) {
+        return None;
+    }
+    // Two rules would be left, with nothing between them.
+    let is_rule = |passage: &&Passage| passage.marked() == "<hr>";
+    let before = pair.wanted[..*passages.start()]
+        .iter()
+        .rfind(|own| own.is_content());
+    if before.is_some_and(|own| is_rule(&own))
+        && pair
+            .wanted
+            .get(passages.end() + 1)
+            .is_some_and(|own| is_rule(&own))
+    {
+        let with_rule = *passages.start()..=passages.end() + 1;
+        blocks = Blocks::holding(&with_rule, false, pair, file)?;
+    }
+    let splices = vec![
+        blocks.before("<!-- README-ONLY -->\n\n"),
+        blocks.after("<!-- /README-ONLY -->"),
+    ];
+    let claim = blocks.bytes;
+    Some(Remedy { claim, splices })
+}
