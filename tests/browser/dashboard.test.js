@@ -15,16 +15,18 @@ const STORIES = ["Store tasks in a file", "List the open tasks", `Show ${MARKUP}
 const AGENT = String.raw`#!/usr/bin/env bash
 n=$(git rev-list --count HEAD)
 block() { echo "{\"type\":\"$1\",\"message\":{\"content\":[$2]}}"; }
-block assistant "{\"type\":\"text\",\"text\":\"Starting on step $n. I will search before I write.\"}"
+block assistant "{\"type\":\"text\",\"text\":\"Starting on step $n. I will search first.\"}"
 block assistant '{"type":"tool_use","name":"Bash","input":{"command":"cat notes.html"}}'
 block user "{\"type\":\"tool_result\",\"content\":$(cat ../markup)}"
 until [ -f "../go$n" ]; do sleep 0.05; done
 if [ "$n" = 2 ]; then echo 'lists_open_tasks: expected 2, got 3' >broken; else
-  rm -f broken; prd=$(cat prd.json); echo "${"$"}{prd/false/true}" >prd.json
+  rm -f broken; echo "$n" >>code.txt
+  prd=$(cat prd.json); echo "${"$"}{prd/false/true}" >prd.json
 fi
 git add -A && git commit -qm "Work on step $n"
 block assistant "{\"type\":\"text\",\"text\":\"Step $n is committed.\"}"
-echo "{\"type\":\"result\",\"total_cost_usd\":0.$((n + 2)),\"usage\":{\"input_tokens\":$((n * 31000))}}"
+usage="{\"input_tokens\":$((n * 31000))}"
+echo "{\"type\":\"result\",\"total_cost_usd\":0.$((n + 2)),\"usage\":$usage}"
 `;
 
 const scratch = mkdtempSync(join(tmpdir(), "ralph-dashboard-"));
@@ -47,13 +49,18 @@ const shows = (selector, text) => page.locator(selector, { hasText: text }).firs
 before(async () => {
   for (const folder of [root, bin]) mkdirSync(folder);
   for (const tool of ["bash", "cat", "git", "ps", "rm", "sleep"]) {
-    const real = process.env.PATH.split(delimiter).map((folder) => join(folder, tool)).find(existsSync);
+    const places = process.env.PATH.split(delimiter).map((folder) => join(folder, tool));
+    const real = places.find(existsSync);
     if (real) symlinkSync(real, join(bin, tool));
   }
   writeFileSync(join(bin, "claude"), AGENT, { mode: 0o755 });
   writeFileSync(join(scratch, "markup"), JSON.stringify(MARKUP));
   writeFileSync(join(scratch, ".gitconfig"), "[user]\nname = Test\nemail = test@example.com\n");
-  const userStories = STORIES.map((title, index) => ({ id: `US-00${index + 1}`, title, passes: false }));
+  const userStories = STORIES.map((title, index) => ({
+    id: `US-00${index + 1}`,
+    title,
+    passes: false,
+  }));
   writeFileSync(join(root, "prd.json"), JSON.stringify({ branchName: "ralph/tasks", userStories }));
   writeFileSync(join(root, "prompt.md"), "Work.");
   writeFileSync(join(root, "AGENTS.md"), "## Validation\n- `! cat broken`\n");
@@ -91,11 +98,16 @@ test("progress, checks, commits and the charts follow the run", async () => {
   release(2);
   await shows("#output", "Starting on step 3");
   await shows("#progress", "1 of 3 done");
-  await shows("#iterations article:nth-child(2)", /Iteration 2.*Work on step 2.*expected 2, got 3/);
+  await shows("article:nth-child(2)", /Iteration 2.*Work on step 2.*expected 2, got 3/);
   await shows("#facts", "$0.70 of $5.00");
   const bars = page.locator("figure", { hasText: "Cost" }).locator(".bar");
-  const drawn = await bars.evaluateAll((all) => all.map((bar) => [bar.title, bar.style.height, bar.className]));
-  assert.deepEqual(drawn, [["Iteration 1: $0.30", "75%", "bar"], ["Iteration 2: $0.40", "100%", "bar bad"]]);
+  const drawn = await bars.evaluateAll((all) =>
+    all.map((bar) => [bar.title, bar.style.height, bar.className]),
+  );
+  assert.deepEqual(drawn, [
+    ["Iteration 1: $0.30", "75%", "bar"],
+    ["Iteration 2: $0.40", "100%", "bar bad"],
+  ]);
   await shows("#output .result", MARKUP);
   assert.equal(await page.locator("#output div").count(), 3);
 });
@@ -104,11 +116,13 @@ test("it is accessible and fits, light and dark, on a phone and a desktop", asyn
   for (const colorScheme of ["light", "dark"]) {
     for (const width of [375, 1280]) {
       // The page's policy allows no script but its own, and axe is one.
-      const view = await browser.newPage({ colorScheme, viewport: { width, height: 900 }, bypassCSP: true });
+      const viewport = { width, height: 900 };
+      const view = await browser.newPage({ colorScheme, viewport, bypassCSP: true });
       await view.goto(url);
       await view.locator("#output .result").waitFor();
       const folder = process.env.SCREENSHOTS;
-      if (folder) await view.screenshot({ path: join(folder, `dashboard-${colorScheme}-${width}.png`), fullPage: true });
+      const name = `dashboard-${colorScheme}-${width}.png`;
+      if (folder) await view.screenshot({ path: join(folder, name), fullPage: true });
       assert.equal(await view.evaluate(() => document.documentElement.scrollWidth), width);
       assert.deepEqual(await axeFindings(view), []);
       await view.close();
@@ -125,6 +139,8 @@ test("an earlier iteration's output can be read while the run goes on", async ()
   assert.match(await page.locator("#output").innerText(), /^Starting on step 1/);
   await page.getByRole("button", { name: "Show the latest" }).click();
   await shows("#output", "Step 4 is committed");
+  await shows("#answers", /On the agent's word.*US-001/);
+  await shows("#command", "git log -p");
   assert.deepEqual(await loop.exited, [0, null]);
 });
 
@@ -135,6 +151,7 @@ test("a killed run shows as interrupted, and past runs stay open to view", async
   second.kill("SIGKILL");
   await shows("#state", "interrupted");
   await shows("#iterations", "never finished");
+  await shows("#command", "ralph run --prompt more.md");
   await page.getByRole("link", { name: /Run 1/ }).click();
   await shows("#progress", "3 of 3 done");
   await page.goto(`${url}#9`);
