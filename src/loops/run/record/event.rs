@@ -84,6 +84,10 @@ impl Start {
         }
     }
 
+    pub fn is_from_first_release(&self) -> bool {
+        self.version > 0 && self.arguments.is_empty()
+    }
+
     /// Every other mode plans.
     pub fn builds(&self) -> bool {
         self.mode == "build" || self.mode == "prompt"

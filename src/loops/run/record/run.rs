@@ -24,8 +24,6 @@ pub struct Run {
     pub waits: Vec<String>,
     /// Those that are open.
     pub objections: Vec<Objection>,
-    /// The first release recorded objections only with each iteration.
-    lists_objections: bool,
     /// The last decision about pushing, unless the agent has committed since.
     pub push: Option<Push>,
     /// The last decision about a commit that the judge passed.
@@ -57,7 +55,6 @@ impl Run {
             wait: None,
             waits: Vec::new(),
             objections: Vec::new(),
-            lists_objections: false,
             push: None,
             passed: None,
             is_push_fresh: false,
@@ -113,10 +110,7 @@ impl Run {
             }
             Event::Begin { iteration, story } => self.begin(*iteration, story.clone()),
             Event::Finish(iteration) => self.finish(iteration.clone()),
-            Event::Objections { open } => {
-                self.objections = open.clone();
-                self.lists_objections = true;
-            }
+            Event::Objections { open } => self.objections = open.clone(),
             Event::Push(push) => self.decide_push(push.clone()),
             Event::Wait { until, why } => {
                 let reason = format!("until {}: {why}", units::moment(*until));
@@ -175,7 +169,8 @@ impl Run {
                 self.push = None;
             }
         }
-        if !self.lists_objections {
+        // The first release recorded objections only with each iteration.
+        if self.start.is_from_first_release() {
             let unnumbered = |text: &String| Objection {
                 text: text.clone(),
                 ..Objection::default()
