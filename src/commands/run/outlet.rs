@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 /// How much may wait to be written.
-const BACKLOG: usize = 1 << 20;
+const BACKLOG: usize = 256 << 10;
 /// How long the loop waits for a reader that is behind.
 const PATIENCE: Duration = Duration::from_secs(1);
 /// The same for the last of the output.

@@ -6,14 +6,17 @@ use crate::cli::run::StatusFormat;
 use crate::commands::{Exit, output};
 use crate::diagnostic::Result;
 use crate::loops::run::record::{Run, Runs};
-use crate::loops::run::report::Report;
+use crate::loops::run::report::{Report, update_objections};
 use crate::loops::run::units;
 use anstyle::Style;
 use serde_json::{Value, json};
 use std::path::Path;
 
 pub fn status(root: &Path, format: StatusFormat) -> Result<Exit> {
-    let latest = Runs::of(root).latest()?;
+    let mut latest = Runs::of(root).latest()?;
+    if let Some(run) = &mut latest {
+        update_objections(run, root);
+    }
     match (&latest, format) {
         (Some(run), StatusFormat::Json) => output::out(inert_json(&as_json(run))),
         (Some(run), StatusFormat::Text) => print(run),
@@ -33,7 +36,8 @@ pub fn status(root: &Path, format: StatusFormat) -> Result<Exit> {
 }
 
 pub fn report(root: &Path, number: Option<u32>) -> Result<Exit> {
-    let run = Runs::of(root).choose(number)?;
+    let mut run = Runs::of(root).choose(number)?;
+    update_objections(&mut run, root);
     output::out(inert(&Report::of(&run).to_markdown()));
     Ok(Exit::Done)
 }

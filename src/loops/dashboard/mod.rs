@@ -6,6 +6,7 @@ mod view;
 use crate::diagnostic::Result;
 use crate::http::{Request, Response};
 use crate::loops::run::record::{Log, Runs};
+use crate::loops::run::report::update_objections;
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -17,15 +18,14 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/theme/dashboard");
 const TOKENS: &str = include_str!("../../../theme/tokens.css");
 
 pub struct Dashboard {
-    project: String,
+    root: PathBuf,
     runs: Runs,
 }
 
 impl Dashboard {
     pub fn of(root: &Path) -> Self {
-        let name = root.file_name().unwrap_or_default();
         Self {
-            project: name.to_string_lossy().into(),
+            root: root.into(),
             runs: Runs::of(root),
         }
     }
@@ -63,13 +63,17 @@ impl Dashboard {
     fn run(&self, request: &Request) -> Result<Value> {
         let latest = self.runs.latest()?;
         let brief = latest.as_ref().map(view::brief);
-        let run = match number(request, "run") {
+        let mut run = match number(request, "run") {
             Some(number) => self.runs.read(number)?,
             None => latest,
         };
+        if let Some(run) = &mut run {
+            update_objections(run, &self.root);
+        }
+        let project = self.root.file_name().unwrap_or_default().to_string_lossy();
         let known = number(request, "known").unwrap_or(0) as usize;
         let run = run.map(|run| view::full(&run, known));
-        Ok(json!({ "project": self.project, "latest": brief, "run": run }))
+        Ok(json!({ "project": project, "latest": brief, "run": run }))
     }
 
     fn log(&self, request: &Request, log: Log) -> PathBuf {

@@ -1,4 +1,6 @@
-//! Times, tokens and dollars as people read them.
+//! Times, tokens, dollars and lists as people read them.
+
+pub use crate::loops::judge::verdict::some_of;
 
 use crate::loops::agents::stream::Usage;
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
@@ -46,14 +48,4 @@ pub fn moment(time: Timestamp) -> String {
         "%Y-%m-%d %H:%M %Z"
     };
     local.strftime(format).to_string()
-}
-
-/// The first few of `names`, and how many more there are.
-pub fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 8;
-    if names.len() <= SHOWN {
-        return names.join(", ");
-    }
-    let more = names.len() - SHOWN;
-    format!("{} and {more} more", names[..SHOWN].join(", "))
 }

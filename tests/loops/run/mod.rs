@@ -2,7 +2,9 @@
 
 mod agents;
 mod claims;
+mod github;
 mod limits;
+mod night;
 mod processes;
 mod projects;
 mod record;

@@ -86,6 +86,18 @@ pub fn notes(run: &Run) -> Vec<Point> {
     }
     let of_iterations = run.iterations.iter().flat_map(|one| &one.remarks);
     let mut seen = HashSet::new();
+    let set_aside: Vec<String> = items(run)
+        .iter()
+        .filter_map(|item| {
+            Some(format!(
+                "{} is set aside: {}",
+                item.title,
+                item.set_aside.as_ref()?
+            ))
+        })
+        .collect();
+    // Those are among the failures.
+    seen.extend(&set_aside);
     for text in run.remarks.iter().chain(of_iterations).chain(&run.notes) {
         if seen.insert(text) {
             points.push(Point::new(Tone::Warn, text));

@@ -4,7 +4,7 @@
 //! issue.
 
 use super::Report;
-use super::point::{Point, shorten_text};
+use super::point::{Point, Tone, shorten_text};
 use crate::diagnostic::harmless;
 
 /// A pull request's body ends at 65,536 characters, and a workflow adds a few lines of its own.
@@ -56,7 +56,10 @@ fn document(report: &Report) -> String {
 }
 
 fn list_item(point: &Point) -> String {
-    let mut item = format!("{} {}", point.tone.mark(), text(&point.text));
+    let mut item = match point.tone {
+        Tone::Plain => text(&point.text),
+        tone => format!("{} {}", tone.mark(), text(&point.text)),
+    };
     if let Some(command) = &point.command {
         item += &format!(": {}", code(command));
     }

@@ -5,6 +5,7 @@
 //! lines, `status` and the dashboard only lay it out, so they cannot disagree.
 
 mod changes;
+mod current;
 mod evidence;
 mod markdown;
 mod next;
@@ -12,6 +13,7 @@ mod point;
 #[cfg(test)]
 mod tests;
 
+pub use current::update_objections;
 pub use next::Next;
 pub use point::{Point, Section, Tone};
 

@@ -99,7 +99,7 @@ fn after_verified(run: &Run) -> Next {
 fn again(run: &Run) -> String {
     let mut words = vec!["ralph"];
     words.extend(run.start.arguments.iter().map(String::as_str));
-    // The first release did not record the arguments.
+    // The first release did not record the arguments, and a damaged journal has lost them.
     if run.start.arguments.is_empty() {
         words.push("run");
         if !run.start.builds() && !run.is_damaged() {

@@ -138,7 +138,7 @@ build with claude on ralph/work · 1 iteration · 1 commit · 0s · 2 of 5 stori
 ## What changed
 
 - ! Not pushed: it was rejected
-- · 1 commit:
+- 1 commit:
   - abc1234 Try
 
 ## What to do next

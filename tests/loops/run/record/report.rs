@@ -52,6 +52,40 @@ fn a_killed_run_has_its_commit_and_its_time_and_not_those_of_the_next() {
 }
 
 #[test]
+fn files_that_were_never_committed_are_named() {
+    let project = Sandbox::ready(RUN);
+    project.agent("echo $n >draft$n.txt").run(&["2"]).exits(3);
+    project
+        .ralph(&["report"])
+        .says("Nothing was committed")
+        .says("2 files left uncommitted:\n  - draft1.txt\n  - draft2.txt");
+}
+
+#[test]
+fn a_check_that_fails_and_then_passes_on_one_commit_is_called_flaky() {
+    let project = Sandbox::ready(RUN);
+    let check = "[ -f ../warm ] || ! touch ../warm";
+    project.run(&["1", "--check", check]).exits(3);
+    project.ralph(&["report"]).says("Flaky check");
+}
+
+#[test]
+fn an_objection_is_shown_until_it_is_accepted() {
+    let project = Sandbox::ready(RUN);
+    project.write("test_shelf.py", "def test_lends():\n    assert lend()\n");
+    project.commit().agent("rm -f test_shelf.py; finish");
+    project.run(&[]).exits(1).says("Objection 1: ");
+    let status = project.status();
+    assert_eq!(status["objections"][0]["needs_person"], true);
+    assert_eq!(status["next"], "ralph accept");
+
+    project.ralph(&["accept", "1"]).exits(0);
+    let status = project.status();
+    assert_eq!(status["objections"], serde_json::json!([]));
+    assert_eq!(status["next"], "ralph run");
+}
+
+#[test]
 fn a_run_that_is_not_there_is_an_error() {
     let project = Sandbox::ready(RUN);
     for command in ["report", "logs"] {

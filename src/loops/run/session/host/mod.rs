@@ -108,11 +108,6 @@ impl<'a> Host<'a> {
         self.run_agent(Role::Reviewer, launch, input, prompt, budget)
     }
 
-    /// Leaves out any that the end of the run cuts short.
-    pub fn checks(&mut self, commands: &[String]) -> Vec<Check> {
-        commands.iter().map_while(|line| self.check(line)).collect()
-    }
-
     /// Runs a check or a proof. `None` if the end of the run cuts it short.
     pub fn check(&mut self, line: &str) -> Option<Check> {
         if self.cut_by.is_some() {
