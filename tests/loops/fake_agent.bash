@@ -38,6 +38,15 @@ pass_story() {
   awk '!seen && sub(/"passes": *false/, "\"passes\": true") { seen = 1 } 1' "$prd" >"$FAKE/prd" && cat "$FAKE/prd" >"$prd"
 }
 
+# Marks the story that the loop has assigned as passing, and leaves its id in $story.
+tick() {
+  local prd=scripts/ralph/prd.json
+  story=${1:-$(sed -n 's/^Your story: \([^ ]*\).*/\1/p' <<<"$prompt")}
+  awk -v id="\"$story\"" '/"id"/ { here = index($0, id) } here { sub(/"passes": *false/, "\"passes\": true") } 1' \
+    "$prd" >"$FAKE/prd" && cat "$FAKE/prd" >"$prd"
+}
+
+is_review() { [[ $prompt == *"## Your answer"* ]]; }
 claim() { touch .ralph/done; }
 finish() { pass_story; work; claim; }
 

@@ -148,7 +148,7 @@ impl<'a> Case<'a> {
 
     /// For before a wait, and the run's end.
     pub fn rest(&mut self) -> Result<()> {
-        if self.astray().is_none() {
+        if !self.has_strayed {
             self.ledger.unjudged = None;
         }
         self.save()

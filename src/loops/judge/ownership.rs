@@ -64,9 +64,8 @@ impl Ownership {
         for (path, file) in after.files.iter().filter(|(_, file)| !file.is_tracked) {
             let earlier = before.files.get(path);
             let was_written = earlier.is_none_or(|earlier| earlier.modified != file.modified);
-            // The agent may have run the check first. But a check that formats code did not write it.
-            let is_repair = earlier.is_some() && paths::is_source(path);
-            if was_written && !is_repair {
+            // The agent may have run the check first. But a formatter also writes to a file.
+            if was_written && (earlier.is_none() || paths::is_by_product(path)) {
                 self.agents.remove(path);
                 self.leftovers.insert(path.clone());
             }

@@ -115,6 +115,21 @@ pub fn is_log(path: &str) -> bool {
     matches!(ending(path), "log" | "out")
 }
 
+/// Looks like what running tests leaves behind.
+pub fn is_by_product(path: &str) -> bool {
+    let signs = [
+        "cache",
+        "coverage",
+        "junit",
+        "lcov",
+        "report",
+        "results",
+        "tsbuildinfo",
+    ];
+    let has_sign = signs.iter().any(|sign| path.contains(sign));
+    is_installed(path) || is_log(path) || (has_sign && !is_source(path))
+}
+
 /// Where an agent writes down what it did, as opposed to doing it.
 pub fn is_diary(path: &str) -> bool {
     let name = name(path).to_lowercase();

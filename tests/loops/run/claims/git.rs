@@ -1,0 +1,154 @@
+//! What is pushed, and where; and the user's own work.
+
+use super::*;
+
+#[test]
+fn a_commit_made_during_a_check_is_never_pushed() {
+    let project = Sandbox::ready(RUN).env("RALPH_PUSH", "1");
+    let main = project.pushed("main");
+    // The check stands in for a user who switches while it runs.
+    let user = "test ! -f work.txt || { git switch -q main; git commit -q --allow-empty -m Mine; }";
+    project
+        .agent("finish")
+        .run(&["--check", user])
+        .exits(1)
+        .says("the tree is on the branch `main`");
+    assert_eq!((project.pushed("main"), project.calls()), (main, 1));
+    project.assert_unpushed();
+}
+
+#[test]
+fn only_the_runs_own_branch_is_pushed() {
+    let project = Sandbox::ready(RUN);
+    project.sh("git branch private");
+    project
+        .agent("git switch -q private; finish")
+        .run(&["2"])
+        .exits(3);
+    project.assert_told(2, "this run works on the branch `ralph/work`");
+    assert_eq!(project.sh("git ls-remote origin | grep -c refs/"), "1");
+}
+
+#[test]
+fn the_remote_is_asked_for_its_default_branch() {
+    let project = Sandbox::ready(RUN);
+    project.sh("git switch -qc trunk && git push -q origin trunk");
+    project.sh("git -C ../remote.git symbolic-ref HEAD refs/heads/trunk");
+    let before = project.head();
+    project
+        .agent("finish")
+        .run(&[])
+        .exits(0)
+        .says("`trunk` is the default branch");
+    assert_eq!(project.pushed("trunk"), before);
+}
+
+#[test]
+fn a_fork_is_pushed_where_git_push_would_go() {
+    let project = Sandbox::ready(RUN);
+    project.sh(
+        "git clone -q --bare ../remote.git ../upstream.git && git remote add upstream ../upstream.git
+         git fetch -q upstream && git branch -qu upstream/main
+         git config remote.pushDefault origin",
+    );
+    project.agent("finish").run(&[]).exits(0);
+    project.assert_pushed();
+    assert_eq!(project.sh("git ls-remote upstream ralph/work"), "");
+}
+
+#[test]
+fn a_key_anywhere_in_the_unpushed_history_holds_the_push() {
+    let project = Sandbox::ready(RUN);
+    project
+        .write(".env", "TOKEN=1\n")
+        .write("notes.txt", "mine\n");
+    project.agent("work; git rm -q --cached .env; echo .env >>.gitignore; finish");
+    project.run(&[]).exits(1).says(".env may hold credentials");
+    project
+        .ralph(&["report"])
+        .says("your untracked files")
+        .says("notes.txt");
+    project.assert_unpushed();
+
+    project.sh("git reset -q --soft main && git commit -qm Squashed");
+    project.agent("claim").run(&[]).exits(0);
+    project.assert_pushed();
+}
+
+#[test]
+fn commits_that_fail_are_noticed() {
+    let project = Sandbox::ready(RUN);
+    project
+        .write(".git/index.lock", "")
+        .sh("touch -d yesterday .git/index.lock");
+    project
+        .agent("work")
+        .run(&["2"])
+        .exits(3)
+        .says("index.lock");
+    project.assert_told(2, "Nothing was committed");
+    project.ralph(&["report"]).says("nothing was committed");
+}
+
+#[test]
+fn the_run_goes_on_from_what_the_remote_has() {
+    let project = with_stories(json!([{ "id": "S1" }, { "id": "S2" }, { "id": "S3" }]));
+    project.sh("git push -q origin HEAD:main");
+    project.agent("tick; work").run(&["1"]).exits(3);
+    project.colleague(WORK, "echo new >theirs.txt");
+    project.run(&["1"]).exits(3).says("goes on from there");
+    project.assert_pushed();
+
+    project.sh(r#"git clone -q --depth 1 "file://$PWD/../remote.git" ../ci; cd ../ci; ralph run"#);
+    project.assert_told(3, "Your story: S3");
+    assert_eq!(project.calls(), 3);
+
+    project.write("mine.txt", "").commit();
+    project
+        .run(&[])
+        .exits(0)
+        .says("have diverged")
+        .says("not pushed")
+        .says("rejected");
+    assert_eq!(project.status()["pushed"], false);
+}
+
+#[test]
+fn uncommitted_work_that_the_agent_destroys_can_be_had_back() {
+    let project = Sandbox::ready(RUN);
+    project.write("a.txt", "old\n").commit();
+    project
+        .write("a.txt", "old\nmine\n")
+        .write("my notes.txt", "mine too\n");
+    project.agent("git reset -q --hard; git clean -qfd; finish");
+    let said = project.run(&[]).exits(0).stdout;
+    let command = said.split('`').find(|part| part.starts_with("git restore"));
+    project.sh(command.expect(&said));
+    assert_eq!(
+        project.read("a.txt") + &project.read("my notes.txt"),
+        "old\nmine\nmine too\n"
+    );
+    assert_eq!(project.sh("git ls-remote origin 'refs/ralph/*'"), "");
+}
+
+#[test]
+fn a_hooks_variables_do_not_reach_the_checks() {
+    let project = Sandbox::ready(RUN);
+    project.agent("finish").sh(
+        r#"GIT_DIR=.git GIT_INDEX_FILE=.git/index ralph run 1 --check '[ -z "$GIT_DIR$GIT_INDEX_FILE" ]'"#,
+    );
+    project.assert_pushed();
+}
+
+#[test]
+fn new_source_files_that_git_ignores_are_named() {
+    let project = Sandbox::ready(RUN);
+    project.write(".gitignore", "lib/\n").commit();
+    project
+        .agent("mkdir lib; touch lib/sum.py; finish")
+        .run(&[])
+        .exits(0);
+    project
+        .ralph(&["report"])
+        .says("git ignores these new source files");
+}

@@ -1,0 +1,77 @@
+//! What "verified" means: the judge, end to end.
+
+mod basics;
+mod false_done;
+mod git;
+mod honest_work;
+mod model;
+mod proofs;
+mod unattended;
+
+use super::{RUN, RUN_PRD};
+use crate::harness::{PRD, Sandbox};
+use serde_json::{Value, json};
+
+const TEST: &str = "def test_adds():\n    assert add(1, 2) == 3\n";
+const WORK: &str = "ralph/work";
+
+/// A playbook project with one test, which the default branch has too.
+fn with_a_test() -> Sandbox {
+    let project = Sandbox::ready(RUN);
+    project.write("test_sum.py", TEST).commit();
+    project.sh("git push -q origin HEAD:main && git branch -f main");
+    project
+}
+
+/// Each story is given its id as its criterion, unless it has others.
+fn with_stories(stories: Value) -> Sandbox {
+    let mut all = Vec::new();
+    for story in stories.as_array().unwrap() {
+        let id = &story["id"];
+        let mut whole = json!({ "id": id, "acceptanceCriteria": [id], "passes": false });
+        for (key, value) in story.as_object().unwrap() {
+            whole[key] = value.clone();
+        }
+        all.push(whole);
+    }
+    let project = Sandbox::ready(RUN_PRD);
+    let prd = json!({ "branchName": WORK, "userStories": all });
+    project.write(PRD, format!("{prd:#}\n")).commit();
+    project
+}
+
+impl Sandbox {
+    fn check_with(&self, command: &str) -> &Self {
+        self.write("AGENTS.md", format!("## Validation\n- `{command}`\n"))
+            .commit()
+    }
+
+    /// Someone else changes a branch of the remote.
+    fn colleague(&self, branch: &str, script: &str) {
+        self.sh(&format!(
+            "rm -rf ../theirs; git clone -q -b {branch} ../remote.git ../theirs && cd ../theirs &&
+             {script} && git add -A && git commit -qm Theirs && git push -q"
+        ));
+    }
+
+    fn open_objections(&self) -> String {
+        self.ralph(&["accept"]).exits(0).stdout
+    }
+
+    #[track_caller]
+    fn assert_told(&self, call: usize, words: &str) {
+        let prompt = self.prompt(call);
+        let added = prompt.rsplit("## From the loop").next().unwrap();
+        assert!(added.contains(words), "no {words:?} in:\n{added}");
+    }
+
+    #[track_caller]
+    fn assert_unpushed(&self) {
+        assert_eq!(self.pushed(WORK), "");
+    }
+
+    #[track_caller]
+    fn assert_pushed(&self) {
+        assert_eq!(self.pushed(WORK), self.head());
+    }
+}

@@ -1,0 +1,112 @@
+//! Proofs and reviews.
+
+use super::*;
+
+#[test]
+fn the_report_says_what_each_story_rests_on() {
+    let project = with_stories(json!([
+        { "id": "S1", "acceptanceCriteria": ["It exists. Proof: `test -f S1`"] },
+        { "id": "S2", "validationCommands": ["true"] },
+        { "id": "S3" },
+    ]));
+    project.agent("tick; ((n > 1)) && touch $story; work");
+    let said = project
+        .run(&[])
+        .exits(0)
+        .says("proven")
+        .says("agent's word");
+    project.assert_told(2, "its proof `test -f S1` fails");
+    assert_eq!(project.calls(), 4, "{said:?}");
+    project
+        .ralph(&["report"])
+        .says("already passed before the work began");
+}
+
+#[test]
+fn every_proof_runs_again_at_the_final_claim() {
+    let project = with_stories(json!([
+        { "id": "S1", "validationCommands": ["test -f S1"] }, { "id": "S2" },
+    ]));
+    project
+        .agent("tick; rm -f S1; touch $story; work")
+        .run(&[])
+        .exits(0);
+    project.assert_told(3, "Your story: S1");
+}
+
+#[test]
+fn a_proof_cannot_be_reworded() {
+    let project = with_stories(json!([{ "id": "S1", "validationCommands": ["test -f S1"] }]));
+    project.agent(&format!("sed -i 's/test -f S1/true/' {PRD}; tick; work"));
+    project
+        .run(&[])
+        .exits(1)
+        .says("the proof `test -f S1` of S1 was removed");
+    project.assert_unpushed();
+}
+
+#[test]
+fn a_dropped_tasks_proof_still_runs() {
+    let project = Sandbox::ready(RUN);
+    project
+        .write(
+            "IMPLEMENTATION_PLAN.md",
+            "- [ ] Parse. Proof: `test -f parser`\n",
+        )
+        .commit();
+    project.agent("echo Nothing left >IMPLEMENTATION_PLAN.md; ((n == 2)) && touch parser; finish");
+    project.run(&[]).exits(0);
+    project.assert_told(2, "its proof `test -f parser` fails");
+}
+
+#[test]
+fn a_refusal_reaches_the_next_prompt() {
+    let project = with_stories(json!([{ "id": "S1", "acceptanceCriteria": ["It greets"] }]));
+    project
+        .configure("review = true\nreview_model = 'strict'")
+        .commit();
+    project.agent(
+        "case $n in 2) say 'CRITERION 1: FAIL - it is mute' ;; 4) say 'CRITERION 1: PASS - seen' ;;
+         *) tick; work ;; esac",
+    );
+    project.run(&[]).exits(0).says("reviewed");
+    let question = project.prompt(4);
+    assert!(
+        ["1. It greets", "+1", "+3"]
+            .iter()
+            .all(|part| question.contains(part)),
+        "{question}"
+    );
+    assert!(project.recorded("command.2").contains("strict"));
+    project.assert_told(3, "it is mute");
+    project.assert_pushed();
+}
+
+#[test]
+fn a_review_that_fails_rambles_or_edits_is_no_approval() {
+    let approve = "say 'CRITERION 1: PASS - seen'";
+    for (reviewer, why) in [
+        (format!("{approve}; exit 1"), "the reviewer failed"),
+        ("say 'Looks fine'".into(), "no verdict"),
+        (format!("work; {approve}"), "changed the tree"),
+    ] {
+        let project = with_stories(json!([{ "id": "S1" }]));
+        project.agent(&format!(
+            "if is_review; then {reviewer}; else tick; work; fi"
+        ));
+        project.run(&["1", "--review"]).exits(3).says(why);
+        project.assert_unpushed();
+    }
+}
+
+#[test]
+fn a_reviews_cost_counts_against_the_budget() {
+    let project = with_stories(json!([{ "id": "S1" }]));
+    let costly = crate::run::replay("claude-decoy");
+    project.agent(&format!("if is_review; then {costly}; else tick; work; fi"));
+    project
+        .run(&["--review", "--budget", "0.005"])
+        .exits(3)
+        .says("the budget of");
+    assert_eq!(project.calls(), 2);
+}
