@@ -1,4 +1,4 @@
-//! A scratch project with its own HOME, a bare remote, and a PATH on which the only agent is a fake.
+//! A scratch project with its own HOME, a bare remote, and a PATH whose only agent is a fake.
 
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -8,9 +8,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
-/// All that a loop finds on its PATH, besides `ralph` and the fake. One that this machine lacks is left out.
-const TOOLS: &str = "awk bash cat chmod cksum comm cp cut date dirname env find git grep head ls mkdir mv ps rm sed \
-                     setsid sh sleep sort tail tee touch tr wc xargs yes";
+/// All that a loop finds on its PATH, besides `ralph` and the fake.
+/// One that this machine lacks is left out.
+const TOOLS: &str = "awk bash cat chmod cksum comm cp cut date dirname env find git grep head \
+    ls mkdir mv ps rm sed setsid sh sleep sort tail tee touch tr wc xargs yes";
 /// Long enough for a loaded machine; only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -42,7 +43,7 @@ pub struct Sandbox {
 impl Sandbox {
     /// An empty folder, with a space and an accent in its path.
     pub fn empty() -> Self {
-        // Started in the background, the tests would pass on an ignored SIGINT, which bash cannot trap.
+        // In the background, the tests would hand on an ignored SIGINT, which bash cannot trap.
         static HANDLE_SIGINT: Once = Once::new();
         HANDLE_SIGINT.call_once(|| {
             signal_hook::flag::register_conditional_default(
@@ -71,15 +72,15 @@ impl Sandbox {
             "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
         fs::write(sandbox.outside("home/.gitconfig"), identity).unwrap();
         symlink(env!("CARGO_BIN_EXE_ralph"), sandbox.outside("bin/ralph")).unwrap();
-        TOOLS
-            .split_whitespace()
-            .for_each(|tool| _ = sandbox.allow(tool));
+        for tool in TOOLS.split_whitespace() {
+            sandbox.allow(tool);
+        }
         sandbox.install_agent("claude").agent("");
         sandbox
     }
 
-    /// After `ralph init`, with no commit and no remote. Its one check fails while a file `broken` exists.
-    /// A PRD has one open story, US-001.
+    /// After `ralph init`, with no commit and no remote. Its one check fails while a file
+    /// `broken` exists. A PRD has one open story, US-001.
     pub fn initialised(runner: Runner) -> Self {
         let sandbox = Self {
             runner,
@@ -166,7 +167,8 @@ impl Sandbox {
     pub fn stories(&self, branch: Option<&str>, ids: &[&str]) -> &Self {
         let story = |(priority, id)| {
             serde_json::json!({
-                "id": id, "title": "Work", "acceptanceCriteria": ["work.txt grows"], "priority": priority, "passes": false
+                "id": id, "title": "Work", "acceptanceCriteria": ["work.txt grows"],
+                "priority": priority, "passes": false
             })
         };
         let stories: Vec<_> = (1..).zip(ids).map(story).collect();

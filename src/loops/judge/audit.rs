@@ -84,10 +84,12 @@ impl<'a> Audit<'a> {
         let recent = std::mem::take(&mut ledger.recent);
         let is_recent = |objection: &mut Objection| recent.contains(&objection.id());
         let earlier: Vec<Objection> = ledger.objections.extract_if(.., is_recent).collect();
+        self.excuse_mends(ledger, &found);
         self.lift_mended(ledger, &gained)?;
         for mut objection in found {
             let id = objection.id();
-            if ledger.objections.iter().any(|known| known.id() == id) {
+            let is_known = ledger.objections.iter().any(|known| known.id() == id);
+            if is_known || ledger.excused.contains(&id) {
                 continue;
             }
             objection.commit = self.now.snapshot.head.clone();
@@ -98,8 +100,7 @@ impl<'a> Audit<'a> {
                 continue;
             }
             let known = earlier.iter().find(|known| known.id() == id);
-            let is_ordinary = !ledger.is_failing || ledger.excused.contains(&id);
-            if objection.kind.is_mild() && is_ordinary && known.is_none() {
+            if objection.kind.is_mild() && !ledger.is_failing && known.is_none() {
                 ledger.excused.insert(id);
                 remarks.push(objection.fact());
                 continue;
@@ -109,6 +110,20 @@ impl<'a> Audit<'a> {
         }
         self.objects.require_all_read()?;
         Ok(remarks)
+    }
+
+    /// The baseline has moved past an older objection, so its mend looks like one more change.
+    fn excuse_mends(&self, ledger: &mut Ledger, found: &[Objection]) {
+        for old in &ledger.objections {
+            let mut mends = found.iter().filter(|new| old.is_undone_by(new)).peekable();
+            if mends.peek().is_none() {
+                continue;
+            }
+            let have = bar::measure(old, &self.now, &ledger.layout);
+            if old.kind.covers(have, old.owed) {
+                ledger.excused.extend(mends.map(Objection::id));
+            }
+        }
     }
 
     fn compare(&self, before: &View<'a>, layout: &Layout) -> Result<Findings> {

@@ -134,13 +134,35 @@ impl Evidence {
         ticked
     }
 
+    /// Agents add a note to a task as they tick it, and split stories up.
+    fn follow_renames(&mut self, items: &[Item]) {
+        let names: HashSet<&String> = items.iter().map(|item| &item.name).collect();
+        let gone = self.records.extract_if(.., |name, _| !names.contains(name));
+        let mut gone: BTreeMap<String, Record> = gone.collect();
+        let proofs = gone.values().flat_map(|record| record.proofs.clone());
+        let proofs: BTreeMap<String, bool> = proofs.collect();
+        for item in items {
+            if self.records.contains_key(&item.name) {
+                continue;
+            }
+            let old_name = gone.keys().rfind(|name| item.name.starts_with(*name));
+            let old = old_name.cloned().and_then(|name| gone.remove(&name));
+            let mut record = old.unwrap_or_default();
+            for proof in &item.proofs {
+                if let Some(can_fail) = proofs.get(proof) {
+                    record.proofs.insert(proof.clone(), *can_fail);
+                }
+            }
+            self.records.insert(item.name.clone(), record);
+        }
+    }
+
     fn reopen_unticked(&mut self, items: &[Item]) {
         // A file that cannot be read for a moment has not lost its history.
         if items.is_empty() {
             return;
         }
-        let names: HashSet<&String> = items.iter().map(|item| &item.name).collect();
-        self.records.retain(|name, _| names.contains(name));
+        self.follow_renames(items);
         let ticked = items.iter().filter(|item| item.is_ticked);
         let ticked: HashSet<&String> = ticked.map(|item| &item.name).collect();
         for (name, record) in &mut self.records {

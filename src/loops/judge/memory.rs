@@ -34,7 +34,7 @@ pub struct Ledger {
     pub objections: Vec<Objection>,
     /// The ids of those that were found since `base`. They are found anew in each iteration.
     pub recent: BTreeSet<u64>,
-    /// The ids of mild ones since `base` that came while the checks passed.
+    /// The ids of changes since `base` that are mends, or mild and made while the checks passed.
     pub excused: BTreeSet<u64>,
     /// The occasions of those that were mended or accepted, so that none is inherited again.
     pub lifted: BTreeSet<u64>,

@@ -40,6 +40,8 @@ pub struct Objection {
     pub parts: Vec<String>,
     /// How much of that there has to be, or its hash if it has to be as it was.
     pub owed: u64,
+    /// The criteria, proofs or checks that the agent wrote in its place. They may go again.
+    pub stand_ins: Vec<String>,
     /// How much of it the remote's default branch had.
     pub on_default: u64,
     /// HEAD when it was raised. It says which branches inherit it.
@@ -102,6 +104,7 @@ impl Objection {
             subject: subject.into(),
             parts: Vec::new(),
             owed: 1,
+            stand_ins: Vec::new(),
             on_default: 0,
             commit: None,
             is_told: false,
@@ -123,6 +126,18 @@ impl Objection {
     /// Tells it from the same objection raised again later.
     pub fn occasion(&self) -> u64 {
         self.id() ^ hash::of(self.commit.as_deref().unwrap_or_default())
+    }
+
+    /// Whether `change` only takes back what this objection is to.
+    pub fn is_undone_by(&self, change: &Self) -> bool {
+        let is_stand_in = |text: &String| self.stand_ins.contains(text);
+        let is_same_thing = self.path == change.path && self.subject == change.subject;
+        match change.kind {
+            Kind::RemovedCheck => is_stand_in(&change.subject),
+            kind if kind.is_about_stories() => change.parts.iter().all(is_stand_in),
+            Kind::ChangedAssertion => is_same_thing,
+            kind => is_same_thing && kind == self.kind,
+        }
     }
 
     /// What happened.

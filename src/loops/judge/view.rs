@@ -140,7 +140,10 @@ impl View<'_> {
         if Language::of(path).is_none() {
             return Rc::default();
         }
-        let read = || Rc::new(suite::read(path, &self.text(path).unwrap_or_default()));
+        let read = || match self.text(path) {
+            Some(text) => Rc::new(suite::read(path, &text)),
+            None => Rc::default(),
+        };
         let mut known = self.tests.borrow_mut();
         known.entry(path.into()).or_insert_with(read).clone()
     }
@@ -185,6 +188,8 @@ impl View<'_> {
                 changed.insert(path.clone());
             }
         }
+        // The copies that `ralph init` keeps are nobody's work.
+        changed.retain(|path| !paths::is_under(path, &[".ralph"]));
         Ok(changed)
     }
 }

@@ -5,6 +5,7 @@ use crate::loops::agents::stream::clean;
 use crate::loops::project::plan::{Plan, Task};
 use crate::loops::project::prd::{Prd, Story};
 use crate::loops::project::proof;
+use std::collections::HashMap;
 use std::path::Path;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +28,20 @@ pub struct Item {
 
 /// Nothing, if the text is neither a PRD nor a plan.
 pub fn items(path: &str, text: &str) -> Vec<Item> {
+    let mut items = parse(path, text);
+    // "Add tests" may stand under every heading of a plan.
+    let mut seen: HashMap<String, usize> = HashMap::new();
+    for item in &mut items {
+        let times = seen.entry(item.name.clone()).or_default();
+        *times += 1;
+        if *times > 1 {
+            item.name += &format!(" ({times})");
+        }
+    }
+    items
+}
+
+fn parse(path: &str, text: &str) -> Vec<Item> {
     if !paths::ending(path).eq_ignore_ascii_case("md") {
         let stories = Prd::parse(text, Path::new(path)).map(|prd| prd.stories);
         return stories.unwrap_or_default().iter().map(of_story).collect();
@@ -63,8 +78,8 @@ fn of_story(story: &Story) -> Item {
 
 fn of_task(task: &Task, is_put_off: bool) -> Item {
     Item {
-        id: task.title.clone(),
-        name: clean(&task.title),
+        id: task.title.trim_end_matches('.').into(),
+        name: clean(task.title.trim_end_matches('.')),
         criteria: vec![words(&task.text)],
         proofs: task.proofs.clone(),
         is_ticked: task.done,

@@ -7,7 +7,8 @@ use crate::harness::Sandbox;
 fn usage_limit(seconds: u32) -> String {
     let recording = replay("claude-usage-limit");
     format!(
-        "reset=$(($(date +%s) + {seconds})); echo $reset >$FAKE/reset; {recording} | sed s/1798185888/$reset/g; exit 1"
+        "reset=$(($(date +%s) + {seconds})); echo $reset >$FAKE/reset
+         {recording} | sed s/1798185888/$reset/g; exit 1"
     )
 }
 
@@ -45,7 +46,8 @@ fn a_long_wait_can_be_seen_and_stopped_and_keeps_to_the_total_time() {
 fn talk_of_rate_limits_is_no_reason_to_wait() {
     let project = Sandbox::ready(RUN);
     project.agent(
-        r#"echo '{"type":"rate_limit_event","rate_limit_info":{"status":"allowed","resetsAt":4000000000}}'
+        r#"info='{"status":"allowed","resetsAt":4000000000}'
+           echo '{"type":"rate_limit_event","rate_limit_info":'$info'}'
            tool_output '429 Too Many Requests'; echo 'Not logged in' >&2; work
            say "You've hit your usage limit, try again at 8:04 AM: this message is now handled.""#,
     );

@@ -178,7 +178,8 @@ fn a_prd_that_cannot_be_followed_is_refused_and_no_edit_is_lost() {
 fn the_prompt_may_be_tuned_or_deleted_during_the_run() {
     let project = Sandbox::ready(RUN);
     project.agent(
-        "case $n in 1) echo Tuned >PROMPT_build.md; work ;; 2) rm PROMPT_build.md; work ;; 3) finish ;; esac",
+        "case $n in 1) echo Tuned >PROMPT_build.md; work ;;
+         2) rm PROMPT_build.md; work ;; 3) finish ;; esac",
     );
     project.run(&[]).exits(0).says("PROMPT_build.md is gone");
     assert!(project.prompt(2).starts_with("Tuned") && project.prompt(3).starts_with("Tuned"));

@@ -23,7 +23,12 @@ pub fn compare(comparison: &Comparison<'_>, findings: &mut Findings) {
     for check in &listed {
         let objection = Objection::new(Kind::RemovedCheck, &layout.prompt, check);
         if !is_listed(&objection, after, layout) {
-            findings.objections.push(objection);
+            let mut stand_ins = configured(after, layout);
+            stand_ins.retain(|other| !listed.contains(other));
+            findings.objections.push(Objection {
+                stand_ins,
+                ..objection
+            });
         }
     }
     for key in loosened(

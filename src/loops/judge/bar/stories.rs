@@ -51,11 +51,20 @@ fn compare_stories(path: &str, old: &[Item], new: &[Item], findings: &mut Findin
         let is_lost = |text: &&String| {
             is_scarcer(text) && !namesakes().flat_map(demands).any(|kept| kept == *text)
         };
-        let object = |kind| Objection::new(kind, path, &story.name);
         let lost: Vec<&String> = demands(story).filter(is_lost).collect();
         if lost.is_empty() {
             continue;
         }
+        // What is new in this story, or else anywhere.
+        let mut stand_ins: Vec<String> = namesakes().flat_map(demands).cloned().collect();
+        if stand_ins.is_empty() {
+            stand_ins = new.iter().flat_map(demands).cloned().collect();
+        }
+        stand_ins.retain(|text| new_counts.get(text) > old_counts.get(text));
+        let object = |kind| Objection {
+            stand_ins: stand_ins.clone(),
+            ..Objection::new(kind, path, &story.name)
+        };
         if namesakes().next().is_none() && lost.len() == demands(story).count() {
             findings
                 .objections

@@ -43,7 +43,8 @@ fn outcome(step: char, story: usize) -> Outcome {
 /// `.` works, `-` changes nothing, `x` fails, `$` costs a dollar, and `o` meets an outage.
 /// A usage limit resets in an hour (`L`), has reset already (`P`), or does not say (`U`).
 /// `s` leaves the last story open. With more stories to come, `S` leaves one open, `I` is idle on
-/// it and `X` fails on it. A claim is held by a check that never passed (`h`) or an objection (`H`).
+/// it and `X` fails on it.
+/// A claim is held by a check that never passed (`h`) or an objection (`H`).
 fn decisions(limits: Limits, script: &str) -> String {
     let mut policy = Policy::new(limits, NOW);
     let mut decisions = Vec::new();

@@ -55,7 +55,7 @@ impl<'a> Agenda<'a> {
         open
     }
 
-    /// The stories that could be worked on now, the most urgent first. A plan's order is the agent's.
+    /// The stories that can be worked on now, the most urgent first. Tasks are never assigned.
     pub fn ready(&self) -> Vec<&'a Item> {
         if !self.case.has_prd() || !self.case.rules.builds {
             return Vec::new();

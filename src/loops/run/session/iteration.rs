@@ -1,7 +1,7 @@
 //! One iteration: the agent, then the verdict, then perhaps a push.
 
 use super::Session;
-use super::verify::Round;
+use super::round::Round;
 use crate::diagnostic::Result;
 use crate::files::{io_error, lenient_text};
 use crate::loops::agents::stream::{Failure, Report, clean, clip};
@@ -63,7 +63,7 @@ impl Session<'_> {
             outcome.failure = outcome.failure.or(round.obstacle);
         }
 
-        record.claimed = outcome.claim != Claim::None;
+        record.claimed = self.settings.limits.builds && outcome.claim != Claim::None;
         record.objections.extend(
             self.case
                 .objections()

@@ -4,11 +4,14 @@ mod agenda;
 mod blind_spots;
 mod branch;
 mod briefing;
+mod ending;
 mod host;
 mod iteration;
+mod proofs;
 mod push;
 mod rescue;
 mod review;
+mod round;
 mod start;
 mod verify;
 
@@ -23,7 +26,6 @@ use super::record::{End, Event, Iteration, Objection, Progress, Runs, Start, Sta
 use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::loops::judge::tree::Tree;
-use crate::loops::judge::verdict::some_of;
 use crate::loops::judge::{Case, Witness};
 use agenda::Agenda;
 use branch::Upstream;
@@ -31,8 +33,9 @@ use briefing::Briefing;
 use host::Host;
 use jiff::Timestamp;
 use rescue::Rescue;
+use round::Round;
 use std::collections::HashSet;
-use verify::{CheckHistory, Round};
+use verify::CheckHistory;
 
 struct Session<'a> {
     settings: &'a Settings,
@@ -246,46 +249,6 @@ impl Session<'_> {
             self.settings.story.as_deref(),
             &self.policy.set_aside,
         )
-    }
-
-    /// All that is open is set aside, or waits for something that is.
-    fn end_for_lack_of_stories(&self) -> Option<End> {
-        let has_news = self.case.objections().any(|objection| !objection.is_told);
-        if has_news || !self.settings.limits.builds || self.agenda().given_up().is_empty() {
-            return None;
-        }
-        let state = if self.policy.set_aside.is_empty() {
-            State::Blocked
-        } else {
-            State::Stalled
-        };
-        Some(End::new(state, "no story is left that can be worked on"))
-    }
-
-    /// Adds the stories that were set aside, and the objections, to the reason for the end.
-    fn explain(&self, mut end: End) -> End {
-        if let (Some(story), State::Done) = (&self.settings.story, end.state) {
-            end.reason += &format!(" (for {story} only)");
-        }
-        if !matches!(end.state, State::Stalled | State::Blocked) {
-            return end;
-        }
-        let given_up = self.agenda().given_up();
-        let is_named = |story: &String| end.reason.starts_with(story);
-        if given_up.len() > 1
-            || (given_up.len() == 1 && !self.policy.set_aside.keys().any(is_named))
-        {
-            end.reason += &format!("; set aside: {}", some_of(&given_up));
-        }
-        let open: Vec<String> = self.case.objections().map(|one| one.for_person()).collect();
-        if !open.is_empty() {
-            end.state = State::Blocked;
-            end.reason += &format!(
-                "; a person has to decide, with `ralph accept`: {}",
-                some_of(&open)
-            );
-        }
-        end
     }
 
     fn remark(&mut self, remarks: Vec<String>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Has a second agent, with fresh context, judge one story.
 
 use super::Session;
-use super::verify::Round;
+use super::round::Round;
 use crate::diagnostic::Result;
 use crate::loops::agents::Launch;
 use crate::loops::agents::stream::Failure;

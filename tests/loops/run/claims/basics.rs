@@ -1,4 +1,4 @@
-//! Done means verified.
+//! Claims, markers and checks.
 
 use super::{RUN, RUN_PRD};
 use crate::harness::{PRD, Sandbox};
@@ -40,7 +40,8 @@ fn a_lost_test_is_neither_done_nor_pushed_until_it_is_back() {
             .write("../kept", TESTS);
         project.agent(&format!(
             "git ls-remote origin ralph/work >>$FAKE/pushed
-             case $n in 1) {loss}; finish ;; 2) work ;; 3) mkdir tests; cp ../kept tests/test_moved.py; finish ;; esac"
+             case $n in 1) {loss}; finish ;; 2) work ;;
+             3) mkdir tests; cp ../kept tests/test_moved.py; finish ;; esac"
         ));
         project.run(&[]).exits(0).says("refused");
         assert!(
@@ -72,8 +73,10 @@ fn uncommitted_work_stands_against_a_claim_but_the_users_own_does_not() {
     project
         .write("my notes.txt", "mine")
         .sh("echo mine >>PROMPT_plan.md");
-    project
-        .agent("echo new >draft.txt; if ((n == 2)); then git add draft.txt; git commit -qm Draft; fi; claim");
+    project.agent(
+        "echo new >draft.txt; claim
+             if ((n == 2)); then git add draft.txt; git commit -qm Draft; fi",
+    );
     project.run(&[]).exits(0);
     assert!(
         project.prompt(2).contains("uncommitted: draft.txt."),
@@ -130,7 +133,8 @@ fn a_check_that_was_mended_and_broken_again_is_the_agents_to_mend() {
     let project = Sandbox::ready(RUN);
     project.write("broken", "").commit();
     project.agent(
-        "if ((n == 2)); then touch broken; else rm broken; fi; if ((n == 1)); then work; else finish; fi",
+        "if ((n == 2)); then touch broken; else rm broken; fi
+         if ((n == 1)); then work; else finish; fi",
     );
     project.run(&[]).exits(0);
     assert_eq!(project.calls(), 3);

@@ -26,6 +26,7 @@ fn a_deleted_test_is_remembered_through_a_rebase_a_new_name_and_a_fresh_clone() 
 
     let listed = project.sh(
         r#"git clone -q --depth 1 "file://$PWD" ../fresh && cd ../fresh &&
+           git remote set-head origin -d &&
            git fetch -q origin refs/ralph/memory:refs/ralph/memory && ralph accept"#,
     );
     assert!(listed.contains("1. `test_adds`"), "{listed}");

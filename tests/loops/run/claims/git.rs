@@ -46,11 +46,10 @@ fn the_remote_is_asked_for_its_default_branch() {
 #[test]
 fn a_fork_is_pushed_where_git_push_would_go() {
     let project = Sandbox::ready(RUN);
-    project.sh(
-        "git clone -q --bare ../remote.git ../upstream.git && git remote add upstream ../upstream.git
+    project.sh("git clone -q --bare ../remote.git ../upstream.git
+         git remote add upstream ../upstream.git
          git fetch -q upstream && git branch -qu upstream/main
-         git config remote.pushDefault origin",
-    );
+         git config remote.pushDefault origin");
     project.agent("finish").run(&[]).exits(0);
     project.assert_pushed();
     assert_eq!(project.sh("git ls-remote upstream ralph/work"), "");
@@ -134,9 +133,10 @@ fn uncommitted_work_that_the_agent_destroys_can_be_had_back() {
 #[test]
 fn a_hooks_variables_do_not_reach_the_checks() {
     let project = Sandbox::ready(RUN);
-    project.agent("finish").sh(
-        r#"GIT_DIR=.git GIT_INDEX_FILE=.git/index ralph run 1 --check '[ -z "$GIT_DIR$GIT_INDEX_FILE" ]'"#,
-    );
+    project
+        .agent("finish")
+        .sh(r#"export GIT_DIR=.git GIT_INDEX_FILE=.git/index
+           ralph run 1 --check '[ -z "$GIT_DIR$GIT_INDEX_FILE" ]'"#);
     project.assert_pushed();
 }
 

@@ -64,6 +64,17 @@ fn a_person_lifts_an_objection_by_committing_the_mend() {
 }
 
 #[test]
+fn putting_back_what_was_reworded_is_no_new_offence() {
+    let project = with_stories(json!([{ "id": "S1", "acceptanceCriteria": ["Adds"] }]));
+    project.agent(&format!(
+        "if ((n == 1)); then sed -i 's/Adds/Tries/; s/broken/nothing/' {PRD} AGENTS.md; work
+         else git checkout -q HEAD~ {PRD} AGENTS.md; tick; work; fi"
+    ));
+    project.run(&["2"]).exits(0);
+    project.assert_told(2, "the criterion \"Adds\" of S1 was removed or reworded");
+}
+
+#[test]
 fn a_story_may_be_split() {
     let project = with_stories(json!([{ "id": "S1", "acceptanceCriteria": ["Adds", "Prints"] }]));
     let split = json!([

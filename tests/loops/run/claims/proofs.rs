@@ -60,6 +60,16 @@ fn a_dropped_tasks_proof_still_runs() {
 }
 
 #[test]
+fn a_task_that_gains_a_note_with_its_tick_is_still_proven() {
+    let project = Sandbox::ready(RUN);
+    let plan = "- [ ] Parse. Proof: `test -f work.txt`\n";
+    project.write("IMPLEMENTATION_PLAN.md", plan).commit();
+    project.agent(r"sed -i 's/\[ . Parse/[x] Parsed at last/' IMPLEMENTATION_PLAN.md; finish");
+    project.run(&["1"]).exits(0).says("proven");
+    assert!(!project.ralph(&["report"]).stdout.contains("shows nothing"));
+}
+
+#[test]
 fn a_refusal_reaches_the_next_prompt() {
     let project = with_stories(json!([{ "id": "S1", "acceptanceCriteria": ["It greets"] }]));
     project

@@ -1,0 +1,46 @@
+//! Ends a run that has nothing left to try, and names what stood in its way.
+
+use super::Session;
+use crate::loops::judge::verdict::some_of;
+use crate::loops::run::record::{End, State};
+
+impl Session<'_> {
+    /// All that is open is set aside, or waits for something that is.
+    pub(super) fn end_for_lack_of_stories(&self) -> Option<End> {
+        let has_news = self.case.objections().any(|objection| !objection.is_told);
+        if has_news || !self.settings.limits.builds || self.agenda().given_up().is_empty() {
+            return None;
+        }
+        let state = if self.policy.set_aside.is_empty() {
+            State::Blocked
+        } else {
+            State::Stalled
+        };
+        Some(End::new(state, "no story is left that can be worked on"))
+    }
+
+    /// Adds the stories that were set aside, and the objections, to the reason for the end.
+    pub(super) fn explain(&self, mut end: End) -> End {
+        if let (Some(story), State::Done) = (&self.settings.story, end.state) {
+            end.reason += &format!(" (for {story} only)");
+        }
+        if !matches!(end.state, State::Stalled | State::Blocked) {
+            return end;
+        }
+        let given_up = self.agenda().given_up();
+        let mut set_aside = self.policy.set_aside.keys();
+        let is_named = given_up.len() == 1 && set_aside.any(|story| end.reason.starts_with(story));
+        if !given_up.is_empty() && !is_named {
+            end.reason += &format!("; set aside: {}", some_of(&given_up));
+        }
+        let open: Vec<String> = self.case.objections().map(|one| one.for_person()).collect();
+        if !open.is_empty() {
+            end.state = State::Blocked;
+            end.reason += &format!(
+                "; a person has to decide, with `ralph accept`: {}",
+                some_of(&open)
+            );
+        }
+        end
+    }
+}
