@@ -233,12 +233,12 @@ fn a_write_that_is_cut_short_leaves_the_old_page_whole() {
 fn what_the_search_has_found_reads_back() {
     let own_line_in_text =
         "a<p align=center>b\n\nc<p align=center>d\n<!-- HTML-ONLY: c -->x<!-- /HTML-ONLY -->e";
-    [
+    for readme in [
         "```",
         "a[^n]\n\n[^n]: <li>b",
         "<a href=#>a[^n]</a>\n\n[^n]: b",
         own_line_in_text,
-    ]
-    .into_iter()
-    .for_each(reads_back);
+    ] {
+        reads_back(readme);
+    }
 }

@@ -135,7 +135,7 @@ impl<'a> Disk<'a> {
         }
         Found::File(Arc::new(ProjectFile {
             path: path.into(),
-            is_ignored: self.ignored.covers(&real),
+            is_ignored: self.ignored.covers(&real, false),
             size,
             real,
         }))

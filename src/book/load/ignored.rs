@@ -2,8 +2,9 @@
 
 use crate::git;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 const RULES_FILE: &str = ".gitignore";
@@ -11,9 +12,30 @@ const RULES_FILE: &str = ".gitignore";
 pub struct Ignored {
     root: PathBuf,
     git_root: PathBuf,
-    /// Those of the clone and of its user.
-    outer_rules: OnceLock<Gitignore>,
-    folder_rules: Mutex<HashMap<PathBuf, Arc<Gitignore>>>,
+    folders: Mutex<HashMap<PathBuf, Arc<Folder>>>,
+    /// What was committed in spite of the rules, and the folders around it.
+    tracked: OnceLock<HashSet<PathBuf>>,
+}
+
+struct Folder {
+    /// All that apply in it, the nearest last.
+    rules: Vec<Arc<Gitignore>>,
+    is_ruled_out: bool,
+}
+
+impl Folder {
+    fn rules_out(&self, entry: &Path, is_folder: bool) -> bool {
+        if self.is_ruled_out {
+            return true;
+        }
+        for rules in self.rules.iter().rev() {
+            let found = rules.matched(entry, is_folder);
+            if !found.is_none() {
+                return found.is_ignore();
+            }
+        }
+        false
+    }
 }
 
 impl Ignored {
@@ -21,60 +43,79 @@ impl Ignored {
         Self {
             root: root.into(),
             git_root: git::root(root).unwrap_or_else(|| root.into()),
-            outer_rules: OnceLock::new(),
-            folder_rules: Mutex::default(),
+            folders: Mutex::default(),
+            tracked: OnceLock::new(),
         }
     }
 
-    /// Whether git ignores `file`, or a folder between it and the project's root.
-    pub fn covers(&self, file: &Path) -> bool {
-        let mut within = file
-            .ancestors()
-            .take_while(|path| path.starts_with(&self.root) && *path != self.root);
-        within.any(|path| self.names(path, path != file))
+    /// The project's root never counts as ignored, whatever a repository around it says.
+    pub fn covers(&self, entry: &Path, is_folder: bool) -> bool {
+        let Some(parent) = entry.parent() else {
+            return false;
+        };
+        parent.starts_with(&self.root)
+            && self.folder(parent).rules_out(entry, is_folder)
+            && !self.tracked().contains(entry)
     }
 
-    /// Whether a rule names this very entry.
-    pub fn names(&self, entry: &Path, is_folder: bool) -> bool {
-        for folder in entry.ancestors().skip(1) {
-            let found = self.rules_of(folder).matched(entry, is_folder).map(|_| ());
-            if !found.is_none() {
-                return found.is_ignore();
-            }
-            if folder == self.git_root {
-                break;
-            }
+    fn folder(&self, path: &Path) -> Arc<Folder> {
+        let known = || self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(folder) = known().get(path) {
+            return Arc::clone(folder);
         }
-        let outer_rules = self.outer_rules.get_or_init(|| {
-            let mut rules = GitignoreBuilder::new(&self.git_root);
-            if let Some(file) = ignore::gitignore::gitconfig_excludes_path() {
-                rules.add(file);
+        let mut folder = match path.parent() {
+            Some(parent) if path != self.git_root => {
+                let outer = self.folder(parent);
+                Folder {
+                    rules: outer.rules.clone(),
+                    is_ruled_out: parent.starts_with(&self.root) && outer.rules_out(path, true),
+                }
             }
-            rules.add(self.git_root.join(".git/info/exclude"));
-            rules.build().unwrap_or_else(|_| Gitignore::empty())
-        });
-        outer_rules.matched(entry, is_folder).is_ignore()
-    }
-
-    fn rules_of(&self, folder: &Path) -> Arc<Gitignore> {
-        let mut known = self
-            .folder_rules
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if let Some(rules) = known.get(folder) {
-            return Arc::clone(rules);
-        }
+            _ => Folder {
+                rules: vec![Arc::new(self.rules_of_clone())],
+                is_ruled_out: false,
+            },
+        };
         // Like git, this passes over a line that it cannot read.
-        let (rules, _) = Gitignore::new(folder.join(RULES_FILE));
-        Arc::clone(known.entry(folder.into()).or_insert(Arc::new(rules)))
+        let (own_rules, _) = Gitignore::new(path.join(RULES_FILE));
+        folder.rules.push(Arc::new(own_rules));
+        Arc::clone(known().entry(path.into()).or_insert(Arc::new(folder)))
+    }
+
+    fn rules_of_clone(&self) -> Gitignore {
+        let mut rules = GitignoreBuilder::new(&self.git_root);
+        if let Some(of_user) = ignore::gitignore::gitconfig_excludes_path() {
+            rules.add(of_user);
+        }
+        rules.add(self.git_root.join(".git/info/exclude"));
+        rules.build().unwrap_or_else(|_| Gitignore::empty())
+    }
+
+    fn tracked(&self) -> &HashSet<PathBuf> {
+        self.tracked.get_or_init(|| {
+            let answer = Command::new("git")
+                .args([
+                    "ls-files",
+                    "-z",
+                    "--cached",
+                    "--ignored",
+                    "--exclude-standard",
+                ])
+                .current_dir(&self.root)
+                .stdin(Stdio::null())
+                .output();
+            let listed = answer.map(|answer| answer.stdout).unwrap_or_default();
+            let mut tracked = HashSet::new();
+            for path in String::from_utf8_lossy(&listed).split_terminator('\0') {
+                tracked.extend(self.root.join(path).ancestors().map(PathBuf::from));
+            }
+            tracked
+        })
     }
 
     /// The files of rules that have been looked for.
     pub fn rule_files(&self) -> Vec<PathBuf> {
-        let known = self
-            .folder_rules
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
         known.keys().map(|folder| folder.join(RULES_FILE)).collect()
     }
 }

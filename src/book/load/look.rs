@@ -208,8 +208,7 @@ impl Parts {
                 && !typed.is_empty()
                 && let Found::File(found) = reader.find(folder, &typed)
             {
-                let address = reader.project.address_of(&found.path);
-                self.needs.add_companions(reader, &found, &address);
+                self.needs.add_companions(reader, &found);
                 pieces.push(Piece::Text(part[done..start].into()));
                 pieces.push(Piece::AddressOf(found));
                 done = start + url.find(['?', '#']).unwrap_or(url.len());

@@ -129,8 +129,7 @@ impl MarkdownFile {
         }
         for link in &self.links {
             if let Target::File(file) = &link.target {
-                let address = reader.project.address_of(&file.path);
-                self.needs.add_companions(reader, file, &address);
+                self.needs.add_companions(reader, file);
             }
         }
     }

@@ -29,6 +29,11 @@ pub struct Holder<'a> {
     pub file: &'a Path,
 }
 
+struct Copied {
+    file: Arc<ProjectFile>,
+    address: String,
+}
+
 impl Needs {
     /// Only warns if `url` names nothing.
     pub fn verify(&mut self, reader: &mut Reader<'_>, holder: &Holder<'_>, url: &str, line: usize) {
@@ -41,21 +46,60 @@ impl Needs {
         }
     }
 
+    /// Adds the file that `url` names, and all that it loads.
     pub fn add(&mut self, reader: &mut Reader<'_>, holder: &Holder<'_>, url: &str, line: usize) {
-        let Some(typed) = local_path(url) else { return };
+        let mut waiting = Vec::from_iter(self.add_one(reader, holder, url, line));
+        if let Some(sheet) = waiting.pop_if(|copied| has_ending(&copied.file.path, &["css"])) {
+            waiting = self.add_named_in(reader, &sheet);
+        }
+        self.follow(reader, waiting);
+    }
+
+    /// Adds what a copied page, style sheet or script loads.
+    pub fn add_companions(&mut self, reader: &mut Reader<'_>, file: &Arc<ProjectFile>) {
+        let copied = Copied {
+            address: reader.project.address_of(&file.path),
+            file: Arc::clone(file),
+        };
+        self.follow(reader, vec![copied]);
+    }
+
+    /// We cannot be sure of what such files mean, so a problem in one is only a note.
+    fn follow(&mut self, reader: &mut Reader<'_>, mut waiting: Vec<Copied>) {
+        if reader.project.has_first_links {
+            return;
+        }
+        let known = self.broken.len();
+        while let Some(copied) = waiting.pop() {
+            waiting.extend(self.add_named_in(reader, &copied));
+        }
+        for broken in &mut self.broken[known..] {
+            broken.problem = as_note(broken.problem.clone());
+        }
+    }
+
+    /// Gives the file, if it is new.
+    fn add_one(
+        &mut self,
+        reader: &mut Reader<'_>,
+        holder: &Holder<'_>,
+        url: &str,
+        line: usize,
+    ) -> Option<Copied> {
+        let typed = local_path(url)?;
         let project = reader.project;
         let reached = urls::join(urls::folder_of(holder.address), &typed);
         self.addresses.extend(reached.clone());
         let file = match reader.find(holder.folder, &typed) {
             Found::File(file) => file,
-            Found::Folder(_) => return,
-            Found::Missing(_) if is_only_in_site(reader, reached.as_deref()) => return,
+            Found::Folder(_) => return None,
+            Found::Missing(_) if is_only_in_site(reader, reached.as_deref()) => return None,
             other => {
                 self.broken.push(Broken {
                     problem: other.problem(&typed).at(holder.file, line),
                     address: reached,
                 });
-                return;
+                return None;
             }
         };
         let address = match reached {
@@ -73,48 +117,34 @@ impl Needs {
             });
         }
         if self.files.contains_key(&address) {
-            return;
+            return None;
         }
         self.files.insert(address.clone(), Arc::clone(&file));
-        if has_ending(&file.path, &["css"]) {
-            self.add_named_in(reader, &file, &address);
-        } else {
-            self.add_companions(reader, &file, &address);
-        }
+        Some(Copied { file, address })
     }
 
-    /// Adds what a copied page, style sheet or script loads. We cannot be sure of what it means,
-    /// so a problem there is only a note.
-    pub fn add_companions(&mut self, reader: &mut Reader<'_>, file: &ProjectFile, address: &str) {
-        if reader.project.has_first_links {
-            return;
-        }
-        let known = self.broken.len();
-        self.add_named_in(reader, file, address);
-        for broken in &mut self.broken[known..] {
-            broken.problem = as_note(broken.problem.clone());
-        }
-    }
-
-    fn add_named_in(&mut self, reader: &mut Reader<'_>, file: &ProjectFile, address: &str) {
+    /// Gives those that are new.
+    fn add_named_in(&mut self, reader: &mut Reader<'_>, copied: &Copied) -> Vec<Copied> {
+        let file = &copied.file;
         let named_in = match &file.path {
             path if has_ending(path, &["css"]) => named_in_css,
             path if has_ending(path, &["html", "htm"]) => named_in_html,
             path if has_ending(path, &["js", "mjs"]) => named_in_script,
-            _ => return,
+            _ => return Vec::new(),
         };
         let text = reader.read_text(&file.real).unwrap_or_default();
         let holder = Holder {
             folder: urls::folder_of(&file.path),
-            address,
+            address: &copied.address,
             file: &file.real,
         };
+        let mut added = Vec::new();
         for (url, offset) in named_in(&text) {
-            let is_page = local_path(&url).is_none_or(|path| is_markdown(&path));
-            if !is_page {
-                self.add(reader, &holder, &url, line_of(&text, offset));
+            if local_path(&url).is_some_and(|path| !is_markdown(&path)) {
+                added.extend(self.add_one(reader, &holder, &url, line_of(&text, offset)));
             }
         }
+        added
     }
 }
 

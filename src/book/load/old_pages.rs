@@ -56,7 +56,7 @@ impl OldPages {
         let file = project.output_file(address);
         let (own, seen) = read_at(reader, address)?;
         let mut old = Self {
-            is_ignored: reader.disk.ignored.covers(&file),
+            is_ignored: reader.disk.ignored.covers(&file, false),
             has_room_for_markdown: has_room_for(reader, markdown),
             other_source: None,
             beside: None,
@@ -152,7 +152,11 @@ fn has_room_for(reader: &Reader<'_>, markdown: &MarkdownFile) -> bool {
     };
     let address = reader.project.address_of(&markdown.found.path);
     let copy = out.join(&address);
-    let is_the_same = || std::fs::read(&copy).ok() == std::fs::read(&markdown.file).ok();
+    let is_the_same = || {
+        let is_public_text = |text: String| text == files::with_lf(markdown.public_text().into());
+        files::resolved(&copy) == markdown.found.real
+            || files::read_text(&copy).is_ok_and(is_public_text)
+    };
     reader.disk.list.has(&address) || copy.symlink_metadata().is_err() || is_the_same()
 }
 

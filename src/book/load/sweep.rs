@@ -161,9 +161,6 @@ impl<'a> Sweeper<'a> {
         let project = self.reader.project;
         let ignored = &self.reader.disk.ignored;
         let mut found = Vec::new();
-        if ignored.covers(&folder.join("README.md")) && ignored.names(folder, true) {
-            return Ok(found);
-        }
         let static_folder = project.book.static_folder.as_ref();
         let static_folder = static_folder.map(|path| project.root.join(path));
         let is_wanted = |entry: &DirEntry| {
@@ -175,7 +172,7 @@ impl<'a> Sweeper<'a> {
             entry.depth() == 0
                 || ((is_folder || is_markdown(&name))
                     && !is_set_aside
-                    && !ignored.names(entry.path(), is_folder))
+                    && !ignored.covers(entry.path(), is_folder))
         };
         let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(is_wanted) {

@@ -81,7 +81,11 @@ impl<'a> Folder<'a> {
                 state => state,
             };
             if file.is_in_the_way() {
-                self.obstacles.push(foreign(&file.file));
+                let mut obstacle = foreign(&file.file);
+                if self.inputs.list.has_page(&file.output.address) {
+                    obstacle = obstacle.detail("this old page holds text that its new page lacks");
+                }
+                self.obstacles.push(obstacle);
             }
         }
     }

@@ -6,6 +6,8 @@ mod folder;
 mod markdown;
 mod stale;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 pub use dropped::Dropped;
 pub use markdown::{Edit, refreshed_blocks, write_edits};

@@ -68,8 +68,9 @@ impl<'a> Surveyed<'a> {
             checksum_at(&self.file)?
         };
         let mut former = inputs.former_pages.iter();
-        let is_spare_page = former
-            .any(|page| page.address == *address && !page.holds_work && page.seen == self.seen);
+        let is_spare_page = list.has_page(address)
+            && former
+                .any(|page| page.address == *address && !page.holds_work && page.seen == self.seen);
         // A crash of the machine can leave a new file empty.
         let is_empty = list.has(address) && self.seen == Snapshot::of(b"");
         let is_ours = list.vouches_for(address, &old_sum) || is_spare_page || is_empty;

@@ -42,7 +42,10 @@ impl<'a> Layout<'a> {
         layout.add_static_files()?;
         for needs in all_needs(inputs) {
             for (address, file) in &needs.files {
-                if layout.page_at(address).is_none() {
+                // A page's Markdown is copied anyway, and without what the page hides.
+                let page = layout.page_of(file).map(|number| &inputs.pages[number]);
+                let copy = page.and_then(|page| page.markdown_address.as_ref());
+                if layout.page_at(address).is_none() && copy != Some(address) {
                     layout.files.entry(address.clone()).or_insert(file);
                 }
             }

@@ -69,7 +69,7 @@ pub fn pages(inputs: &Inputs, cache: &mut Cache, workers: &Workers) -> Result<Pl
             original: None,
         });
     }
-    let plain_files = outputs::plain_files(&layout, &plan.order.index);
+    let plain_files = outputs::plain_files(&layout, &plan.order);
     plan.outputs.extend(plain_files);
     plan.outputs.extend(theme_files(&layout, &plan.order)?);
     for finding in findings::of_file_blocks(inputs) {
@@ -111,7 +111,7 @@ pub fn compare(inputs: &Inputs, cache: &mut Cache, workers: &Workers) -> Result<
     findings.extend(findings::of_file_blocks(inputs));
     Ok(Comparison {
         findings: tidied(findings),
-        files: outputs::plain_files(&layout, &site.order.index),
+        files: outputs::plain_files(&layout, &site.order),
     })
 }
 

@@ -1,10 +1,10 @@
 //! What a plan puts at each address, and the small files of a site.
 
 use super::layout::{Layout, SITEMAP};
+use super::order::Order;
 use super::page::PlannedPage;
 use crate::book::dom::escape_into;
 use crate::book::render::{self, NOT_FOUND, SiteFile};
-use crate::book::site_index::SiteIndex;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ impl Output {
 }
 
 /// Those that take no rendering: copies, forwards, the sitemap and `.nojekyll`.
-pub fn plain_files(layout: &Layout<'_>, index: &SiteIndex) -> Vec<Output> {
+pub fn plain_files(layout: &Layout<'_>, order: &Order) -> Vec<Output> {
     let inputs = layout.inputs;
     let mut outputs = Vec::new();
     for (address, file) in &layout.files {
@@ -65,8 +65,10 @@ pub fn plain_files(layout: &Layout<'_>, index: &SiteIndex) -> Vec<Output> {
     }
     for (from, &number) in &layout.forwards {
         let to = &inputs.pages[number].address;
-        let page = index.pages.iter().find(|page| page.address == *to);
-        let title = page.map_or(to, |page| &page.title);
+        let title = match order.positions[number] {
+            Some(position) => &order.index.pages[position].title,
+            None => to,
+        };
         let canonical = inputs.project.public_url(to);
         let forward = render::redirect_page(from, to, title, canonical.as_deref());
         outputs.push(Output::text(forward.path, forward.text, Role::Needed));

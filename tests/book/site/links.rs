@@ -6,12 +6,8 @@ const REPOSITORY: &str = "https://github.com/o/r";
 
 impl Project {
     fn cloned_from(&self, origin: &str) -> &Self {
-        for arguments in [vec!["init", "-q"], vec!["remote", "add", "origin", origin]] {
-            let mut git = std::process::Command::new("git");
-            git.args(arguments).current_dir(self.path(""));
-            assert!(git.env_remove("GIT_DIR").status().unwrap().success());
-        }
-        self
+        self.git("init -q")
+            .git(&format!("remote add origin {origin}"))
     }
 }
 

@@ -20,6 +20,15 @@ impl Project {
         self
     }
 
+    #[track_caller]
+    fn git(&self, arguments: &str) -> &Self {
+        let mut git = std::process::Command::new("git");
+        git.args(arguments.split(' ')).current_dir(self.path(""));
+        git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        assert!(git.status().unwrap().success());
+        self
+    }
+
     /// Types a block at the end of a page's article.
     fn keep_in(&self, page: &str, block: &str) -> &Self {
         self.edit(page, "</main>", &format!("{block}</main>"))

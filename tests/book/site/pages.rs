@@ -85,6 +85,18 @@ fn ignored_excluded_and_draft_pages_are_not_swept_in_but_may_be_linked() {
 }
 
 #[test]
+fn a_page_that_was_committed_in_spite_of_the_rules_is_not_ignored() {
+    let project = Project::with_readme("# Home\n");
+    project
+        .add_pages("docs/build/kept.md docs/build/local.md")
+        .write(".gitignore", "build/\n")
+        .git("init -q")
+        .git("add -f docs/build/kept.md")
+        .build_site("--pages docs");
+    assert_eq!(project.reading_order(), "Home docs/build/kept.md");
+}
+
+#[test]
 fn one_note_counts_what_is_left_out_and_names_the_flag() {
     let project = Project::with_readme("# Home\n");
     project.add_pages("docs/a.md docs/b.md");
