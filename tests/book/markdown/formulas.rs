@@ -38,6 +38,13 @@ fn a_formula_that_does_not_parse_stays_as_its_source_with_a_warning() {
 }
 
 #[test]
+fn commands_that_github_knows_and_the_converter_lacks_work() {
+    let formulas = r"$\boxed{a}$ $\substack{a\\b}$ $\textcolor{red}{a}$ $\mbox{a}$ $\Large a$
+        $$\begin{split} a &= b \end{split}$$";
+    gives(formulas, &[]).assert_count("<math", 6);
+}
+
+#[test]
 fn text_in_a_formula_stays_text() {
     gives("# T\n\n$`\\text{\"><script>}`$\n", &["<math"]).assert_count("<script", 0);
 }

@@ -3,18 +3,40 @@
 use super::Outcome;
 use crate::book::dom::generated::{DRAWN, FRAME};
 use crate::book::dom::{Element, Node, escape_into};
+use crate::diagnostic::line_of;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use std::sync::LazyLock;
 
 const MAX_BYTES: usize = 10_000;
 const MAX_DEPTH: usize = 50;
 
+/// Commands that GitHub knows and the converter does not, in terms of those that it does.
+const MACROS: [(&str, &str); 9] = [
+    ("boxed", r"\left|\overline{\underline{\,#1\,}}\right|"),
+    ("substack", r"\begin{subarray}{c}#1\end{subarray}"),
+    ("textcolor", r"{\color{#1}#2}"),
+    ("small", "{}"),
+    ("large", "{}"),
+    ("Large", "{}"),
+    ("LARGE", "{}"),
+    ("huge", "{}"),
+    ("Huge", "{}"),
+];
+
+/// What no macro can stand for, each with the spelling that looks most like it.
+const SPELLINGS: [(&str, &str); 3] = [
+    (r"\mbox", r"\text"),
+    ("{split}", "{aligned}"),
+    ("{smallmatrix}", "{matrix}"),
+];
+
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
     let config = MathCoreConfig {
+        macros: Vec::from(MACROS.map(|(name, tex)| (name.into(), tex.into()))),
         allow_unreliable_rendering: true,
         ..MathCoreConfig::default()
     };
-    LatexToMathML::new(config).unwrap_or_default()
+    LatexToMathML::new(config).expect("the macros are valid")
 });
 
 /// `typed` is `$x$`, ``$`x`$`` or `$$x$$`.
@@ -49,14 +71,21 @@ pub fn figure(mathml: String, code_block: Element) -> Element {
 /// `stands_for` is the text that the formula replaces in the tree.
 fn convert(tex: &str, display: MathDisplay, stands_for: &str) -> Outcome {
     if tex.len() > MAX_BYTES {
-        return Outcome::failed(format!("it is longer than {MAX_BYTES} bytes"), 0);
+        return Outcome::failed(format!("it is longer than {MAX_BYTES} bytes"));
     }
     if depth(tex) > MAX_DEPTH {
-        return Outcome::failed(format!("it is nested more than {MAX_DEPTH} deep"), 0);
+        return Outcome::failed(format!("it is nested more than {MAX_DEPTH} deep"));
     }
-    let mathml = match CONVERTER.convert_with_local_state(&with_rows(tex, display), display) {
+    let mut known = with_rows(tex, display);
+    for (name, substitute) in SPELLINGS {
+        known = known.replace(name, substitute);
+    }
+    let mathml = match CONVERTER.convert_with_local_state(&known, display) {
         Ok(converted) => converted.mathml,
-        Err(error) => return Outcome::failed(error.error_message(), error.0.start),
+        Err(error) => {
+            let line = line_of(&known, error.0.start);
+            return Outcome::failed_at(line, error.error_message());
+        }
     };
     let mut html = format!("<math {DRAWN}=\"");
     escape_into(&mut html, stands_for, true);

@@ -41,8 +41,8 @@ enum Outcome {
 /// Why a diagram or a formula cannot be drawn.
 struct Failure {
     reason: String,
-    /// Of the fault in the source.
-    offset: usize,
+    /// Of the fault in the source, from 1.
+    line: usize,
 }
 
 impl Job {
@@ -80,9 +80,8 @@ impl Job {
             Diagnostic::warning(Rule::Formula, "this formula is shown as its source")
                 .help("correct it; if it is no formula, write `\\$` for its dollar signs")
         };
-        let line_in_source = crate::diagnostic::line_of(&self.source, failure.offset);
         warning
-            .at(file, line + line_in_source - 1)
+            .at(file, line + failure.line - 1)
             .detail(&failure.reason)
     }
 }
@@ -110,10 +109,14 @@ impl Kind {
 }
 
 impl Outcome {
-    fn failed(reason: impl Into<String>, offset: usize) -> Self {
+    fn failed(reason: impl Into<String>) -> Self {
+        Self::failed_at(1, reason)
+    }
+
+    fn failed_at(line: usize, reason: impl Into<String>) -> Self {
         Self::Failed(Failure {
             reason: reason.into(),
-            offset,
+            line,
         })
     }
 }
@@ -129,8 +132,8 @@ fn isolated(draw: impl FnOnce() -> Outcome + Send) -> Outcome {
             .map(|thread| thread.join())
         {
             Ok(Ok(outcome)) => outcome,
-            Ok(Err(_)) => Outcome::failed("the library that draws it failed", 0),
-            Err(error) => Outcome::failed(format!("drawing could not start: {error}"), 0),
+            Ok(Err(_)) => Outcome::failed("the library that draws it failed"),
+            Err(error) => Outcome::failed(format!("drawing could not start: {error}")),
         }
     })
 }

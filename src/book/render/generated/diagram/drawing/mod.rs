@@ -8,6 +8,7 @@ mod svg;
 mod widths;
 
 use super::super::Outcome;
+use crate::diagnostic::line_of;
 use merman::svg::SvgRenderOptions;
 use merman::{OperationControl, RenderError, RenderOutput, RenderRequest, SvgRequest};
 
@@ -19,7 +20,7 @@ const UNKNOWN_KIND: &str = "the kinds that can be drawn are flowchart, sequenceD
 
 pub fn draw(source: &str) -> Outcome {
     if source.len() > MAX_BYTES {
-        return Outcome::failed(format!("it is longer than {MAX_BYTES} bytes"), 0);
+        return Outcome::failed(format!("it is longer than {MAX_BYTES} bytes"));
     }
     let id = super::id(source);
     let request = SvgRequest {
@@ -34,20 +35,21 @@ pub fn draw(source: &str) -> Outcome {
     match settings::RENDERER.render(request) {
         Ok(RenderOutput::Svg(Some(output))) => match svg::for_page(output.svg(), &id) {
             Some(svg) => Outcome::Html(svg),
-            None => Outcome::failed("it has nothing to draw, or is nested too deeply", 0),
+            None => Outcome::failed("it has nothing to draw, or is nested too deeply"),
         },
-        Ok(_) | Err(RenderError::NoDiagram) => Outcome::failed(UNKNOWN_KIND, 0),
+        Ok(_) | Err(RenderError::NoDiagram) => Outcome::failed(UNKNOWN_KIND),
         Err(RenderError::Parse(error)) => {
             let details = error.terminal_diagnostic_details();
             if details.code.ends_with("unsupported_diagram") {
-                return Outcome::failed(UNKNOWN_KIND, 0);
+                return Outcome::failed(UNKNOWN_KIND);
             }
-            Outcome::failed(shortened(&error), details.span.map_or(0, |span| span.start))
+            let offset = details.span.map_or(0, |span| span.start);
+            Outcome::failed_at(line_of(source, offset), shortened(&error))
         }
         Err(RenderError::ResourceLimitExceeded(_)) => {
-            Outcome::failed("it is too large or too tangled to lay out, so split it", 0)
+            Outcome::failed("it is too large or too tangled to lay out, so split it")
         }
-        Err(error) => Outcome::failed(shortened(&error), 0),
+        Err(error) => Outcome::failed(shortened(&error)),
     }
 }
 
