@@ -20,7 +20,7 @@ TOOLS='awk bash cat cksum comm cp cut date dirname env find git grep head id jq 
   rm sed setsid sh sleep sort tail touch tr uname wc which xargs'
 
 isolate() {
-  local ralph=$1 agents=("${@:2}") agent tool packages
+  local ralph=$1 agents=("${@:2}") missing=() agent tool packages
   [ $# -gt 1 ] || agents=("${!PACKAGES[@]}")
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
@@ -34,11 +34,12 @@ isolate() {
     ln -s "$(realpath "$(type -P "$tool")")" "$scratch/bin/$tool"
   done
   for agent in "${agents[@]}"; do
-    if [ ! -e "$packages/node_modules/.bin/$agent" ]; then
-      npm install --prefix "$packages" --no-audit --no-fund --loglevel error "${PACKAGES[$agent]}"
-    fi
+    [ -e "$packages/node_modules/.bin/$agent" ] || missing+=("${PACKAGES[$agent]}")
     ln -s "$packages/node_modules/.bin/$agent" "$scratch/bin"
   done
+  if ((${#missing[@]} > 0)); then
+    npm install --prefix "$packages" --no-audit --no-fund --loglevel error "${missing[@]}"
+  fi
   chown -R --no-dereference 65534:65534 "$scratch"
 
   for agent in "${agents[@]}"; do
@@ -126,7 +127,7 @@ expect() {
 # new_project NAME AGENT: one story, and a check that names a file when it fails.
 new_project() {
   git init -q --bare -b main ~/"$1".git
-  git init -q -b ralph/greeting ~/"$1"
+  git init -q -b main ~/"$1"
   cd ~/"$1"
   git remote add origin ~/"$1".git
   echo '{"scripts": {"test": "sh check.sh"}}' >package.json
@@ -142,6 +143,7 @@ JSON
   ralph init --agent "$2" --goal 'Write a greeting' --with llm-review --yes >/dev/null
   git add -A
   git commit -qm Start
+  git push -q origin main
 }
 
 expect_finished() {
@@ -161,10 +163,18 @@ inside() {
   git config --global user.email test@example.com
 
   new_project run "$agent"
-  ralph run 3
+  ralph run 3 --review
   status=$(ralph status --format json)
   expect status 'done true 2' "$(jq -r '"\(.state) \(.verified) \(.iteration)"' <<<"$status")"
-  [ "$agent" = copilot ] || expect tokens 4000 "$(jq .tokens <<<"$status")"
+  # Five requests of 1000 tokens. Copilot reports none, and Qwen adds requests of its own.
+  case $agent in
+    copilot) ;;
+    qwen) expect 'at least 5000 tokens' true "$(jq '.tokens >= 5000' <<<"$status")" ;;
+    *) expect tokens 5000 "$(jq .tokens <<<"$status")" ;;
+  esac
+  ralph report >~/report.md
+  expect 'the story' '  - S1 Greet (reviewed too)' \
+    "$(grep -A1 'Proven by a command' ~/report.md | tail -n 1)"
   expect_finished
 
   new_project script "$agent"

@@ -57,6 +57,7 @@ fn an_item_gives_its_first_command() {
         "- Tests: `make a` and `make b`",
         "- **Unit tests:** `$ make a` (do not skip)",
         "- **Tests** `make a`",
+        "- Unit tests only: `make a`",
         "- Types and lint — `make a`",
         "- Tests (if any): `make a`",
         "1. Run the tests with `make a`. Never skip them.",

@@ -45,6 +45,19 @@ fn the_remote_is_asked_for_its_default_branch() {
 }
 
 #[test]
+fn an_empty_remote_gets_a_work_branch_but_not_the_only_branch() {
+    let project = Sandbox::ready(LOOP_SH);
+    project.sh("rm -rf ../remote.git && git init -q --bare ../remote.git");
+    project.sh("git branch -m main trunk && git switch -q trunk");
+    project.agent("finish").run(&[]).exits(0);
+    assert_eq!(project.pushed("trunk"), "");
+
+    project.sh("git branch -m trunk main && git switch -qc fix");
+    project.run(&[]).exits(0);
+    assert_eq!(project.pushed("fix"), project.head());
+}
+
+#[test]
 fn a_fork_is_pushed_where_git_push_would_go() {
     let project = Sandbox::ready(LOOP_SH);
     project.sh("git clone -q --bare ../remote.git ../upstream.git

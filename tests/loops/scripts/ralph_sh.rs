@@ -62,8 +62,9 @@ fn each_tool_gets_its_command_line() {
 #[ignore = "needs jq"]
 fn a_new_branch_archives_the_previous_prd_and_keeps_the_patterns() {
     let project = Sandbox::ready(RALPH_SH);
+    let patterns = "## Codebase Patterns\n```sh\n# Seed first\n---\n```\n- Dates are UTC.\n";
     project
-        .write(PROGRESS, "## Codebase Patterns\n- Dates are UTC.\n")
+        .write(PROGRESS, patterns)
         .agent(WORKER)
         .run(&[])
         .exits(0);
@@ -82,7 +83,7 @@ fn a_new_branch_archives_the_previous_prd_and_keeps_the_patterns() {
     );
     assert_eq!(
         project.read(PROGRESS),
-        "## Codebase Patterns\n- Dates are UTC.\n## Today US-009\n"
+        format!("{patterns}## Today US-009\n")
     );
     assert_eq!(project.sh("git branch --show-current"), "ralph/next");
 }
