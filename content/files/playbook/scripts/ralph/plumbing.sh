@@ -363,6 +363,7 @@ listed_checks() {
 
     # A check follows nothing, a label or "Run", in a sentence with no "never", "if" or the like.
     function is_offered(before, after,    lead, cautions) {
+      sub(/ only:[ \t*_]*$/, ":", before) # "Unit tests only:" is a label
       lead = words(before)
       cautions = " (never|not|dont|avoid|if|when|unless|only|note|warning|example) "
       gsub(apostrophes, "", after)
@@ -474,11 +475,15 @@ push_remote() {
     git remote | head -n 1
 }
 
-# Sets `default_branch`, which a clone may not know. It is empty for a remote that has none yet.
+# Sets `default_branch`, which a clone may not know. It fails when in doubt.
 ask_default_branch() {
   remote_git ls-remote --symref -- "$1" HEAD >"$lock/output" || return 1
   default_branch=$(sed -n 's|^ref: refs/heads/\(.*\)[[:space:]]HEAD$|\1|p' "$lock/output")
-  [ "$default_branch" ] || [ ! -s "$lock/output" ]
+  if [ ! -s "$lock/output" ]; then
+    # A new remote has no default branch yet. It will be main or master, if you have one of those.
+    default_branch=$(git branch --list --format='%(refname:short)' main master | head -n 1)
+  fi
+  [ "$default_branch" ]
 }
 
 on_default_branch() {
