@@ -163,3 +163,25 @@ fn a_title_stays_text_in_the_navigation() {
     let page = project.read("site/index.html");
     assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<img"));
 }
+
+#[test]
+fn the_head_file_the_logo_and_the_icon_reach_a_nested_page() {
+    let settings = "[book]\nhead = \"head.html\"\nlogo = \"a.svg\"\nicon = \"a.svg\"\n";
+    let own_tag = "<meta property=\"og:type\" content=\"book\">";
+    let project = Project::with_readme("# T\n\n[a](docs/a.md)\n");
+    project
+        .write("ralph.toml", settings)
+        .write("head.html", own_tag)
+        .write("a.svg", "<svg/>")
+        .write("docs/a.md", "# A\n")
+        .run("build --out site")
+        .exits(0);
+    let page = project.read("site/docs/a.html");
+    let marks = [
+        "\"icon\" href=\"../a.svg\"",
+        own_tag,
+        "\"logo\" src=\"../a.svg\"",
+    ];
+    assert_order(&page, &marks);
+    assert_eq!(page.matches("og:type").count(), 1);
+}

@@ -78,9 +78,14 @@ impl Navigation {
         }
     }
 
+    /// Only the page for a wrong address, and the list of all pages, are not.
+    pub(in crate::book::render) fn is_in_tree(&self) -> bool {
+        self.position.is_some()
+    }
+
     /// A site of one page needs none.
     fn has_tree(&self) -> bool {
-        self.position.is_none() || self.previous.is_some() || self.next.is_some()
+        !self.is_in_tree() || self.previous.is_some() || self.next.is_some()
     }
 
     pub(in crate::book::render) fn tree_html(&self, root: &str) -> String {

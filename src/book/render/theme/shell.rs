@@ -42,7 +42,7 @@ struct Page<'a> {
     features: Features,
     kept: Kept,
     has_footer: bool,
-    links_assets: bool,
+    is_served_anywhere: bool,
     newline: &'static str,
 }
 
@@ -84,13 +84,16 @@ impl Shell {
         newline: &'static str,
     ) -> Result<Self> {
         let kept = Kept::new(outside, newline);
+        // A project's own 404.md.
+        let navigation = details.navigation.as_ref();
+        let is_served_anywhere = navigation.is_some_and(|site| !site.is_in_tree());
         let page = Page {
             title: &article.title,
             language: article.language.as_deref(),
             features: features::used_by(&article.main, outside.iter().map(|(_, block)| *block)),
             has_footer: !article.replaced.footer || !kept.footer.is_empty(),
             kept,
-            links_assets: details.navigation.is_some(),
+            is_served_anywhere,
             newline,
         };
         let mut shell = Self::without_fingerprints(theme, page, details)?;
@@ -123,10 +126,7 @@ impl Shell {
         details: &PageDetails,
     ) -> Result<Self> {
         let newline = page.newline;
-        let lines = |text: String| match newline {
-            "\n" => text,
-            _ => text.replace('\n', newline),
-        };
+        let lines = |text| with_newline(text, newline);
         let mut context =
             Context::from_serialize(details).map_err(|why| theme.templates.error(&why))?;
         let language = page.language.unwrap_or(&theme.language);
@@ -151,20 +151,13 @@ impl Shell {
             page.features.extend([Feature::Clipboard, Feature::Site]);
             tree = lines(navigation.tree_html(&details.root));
         }
+        if page.is_served_anywhere {
+            page.features.insert(Feature::NotFound);
+        }
         let site = details.navigation.as_ref();
         context.insert("site", &site.map(|site| site.links(&details.root)));
 
-        let (assets, features) = (&theme.assets, &page.features);
-        context.insert("style", &lines(assets.inline_style(features, &details.css)));
-        context.insert("script", &lines(assets.inline_script(features)));
-        context.insert("css", &lines(without_end_tag(&details.css, "style")));
-        let (mut style_sheets, mut scripts) = (Vec::new(), Vec::new());
-        if page.links_assets {
-            style_sheets = assets.style_addresses(features, &details.root);
-            scripts = assets.script_addresses(features, &details.root);
-        }
-        context.insert("style_sheets", &style_sheets);
-        context.insert("scripts", &scripts);
+        context.extend(style_and_script(theme, &page, details));
         Ok(Self {
             theme: theme.clone(),
             context,
@@ -205,24 +198,46 @@ impl Shell {
     }
 }
 
+/// The template's variables for the page's style and script: whole, and as addresses.
+fn style_and_script(theme: &Theme, page: &Page<'_>, details: &PageDetails) -> Context {
+    let lines = |text| with_newline(text, page.newline);
+    let mut context = Context::new();
+    let (assets, features) = (&theme.assets, &page.features);
+    context.insert("style", &lines(assets.inline_style(features, &details.css)));
+    context.insert("script", &lines(assets.inline_script(features)));
+    context.insert("css", &lines(without_end_tag(&details.css, "style")));
+    let (mut style_sheets, mut scripts) = (Vec::new(), Vec::new());
+    if details.navigation.is_some() && !page.is_served_anywhere {
+        style_sheets = assets.style_addresses(features, &details.root);
+        scripts = assets.script_addresses(features, &details.root);
+    }
+    context.insert("style_sheets", &style_sheets);
+    context.insert("scripts", &scripts);
+    context
+}
+
+fn with_newline(text: String, newline: &str) -> String {
+    match newline {
+        "\n" => text,
+        _ => text.replace('\n', newline),
+    }
+}
+
 impl Theme {
     pub(in crate::book::render) fn plain_page(
         &self,
         plain: &PlainPage<'_>,
         details: &PageDetails,
     ) -> Result<String> {
-        let mut page = Page {
+        let page = Page {
             title: plain.title,
             language: None,
             features: Features::new(),
             kept: Kept::default(),
             has_footer: false,
-            links_assets: !plain.is_served_anywhere,
+            is_served_anywhere: plain.is_served_anywhere,
             newline: "\n",
         };
-        if plain.is_served_anywhere {
-            page.features.insert(Feature::NotFound);
-        }
         let PlainPage { title, body, .. } = plain;
         let main = format!(
             "<main id=\"{MAIN_ID}\" class=\"main-content\">\n\
