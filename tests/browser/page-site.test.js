@@ -14,9 +14,17 @@ afterEach(() => Promise.all(browser.contexts().map((context) => context.close())
 
 const PHONE = { width: 375, height: 700 };
 const README = "# Tool\n\nIt mentions limits, and limits again.\n";
+const limits = `---
+redirect_from: old/caps.html
+---
+# Limits
+
+${filler}## Turns
+
+${filler}${fence("sh", "run --max-turns 3")}`;
 const documents = {
   "docs/index.md": "# Guide\n\nStart here.\n\n## Some limits\n\nFew.\n",
-  "docs/limits.md": `---\nredirect_from: old/caps.html\n---\n# Limits\n\n${filler}## Turns\n\n${filler}${fence("sh", "run --max-turns 3")}`,
+  "docs/limits.md": limits,
   "docs/more/ja.md": "# 案内\n\nこれは設定ファイルの説明です。\n",
 };
 const site = buildSite(folderWith(README, documents));
@@ -65,7 +73,8 @@ test("on a phone with no script, the tree and Next lead to every page", async ()
 test("search ranks a title, then a heading, then text", async () => {
   const page = await open(site, "docs/more/ja.html");
   assert.equal(await page.evaluate("rbSite.index.length"), 0);
-  assert.deepEqual(await search(page, "limit"), ["Limits", "Guide › Some limits", "Tool", "Tool"]);
+  const places = await search(page, "limit");
+  assert.deepEqual(places, ["Limits", "Guide › Some limits", "Tool", "Tool"]);
   assert.deepEqual(await axeFindings(page), []);
 });
 

@@ -195,7 +195,7 @@ test("paper has the light variant of a picture, whatever the switch says", async
   assert.doesNotMatch(text, /Midnight/);
 });
 
-test("a collapsed heading that holds a link is accessible, and the link is still there", async () => {
+test("a collapsed heading that holds a link is accessible, and keeps the link", async () => {
   const page = await open(build(folderWith(everything, pictures)), {}, "#deep");
   assert.deepEqual(await axeFindings(page), []);
   assert.ok(await page.getByRole("link", { name: "a link", exact: true }).isVisible());
@@ -223,7 +223,8 @@ for (const source of [
   join(repository, "tests/released/04ec911/format-1"),
   ...real,
 ]) {
-  test(`${source.split("/").at(-1)} is accessible and fits, at both widths and in both colours`, async () => {
+  const name = source.split("/").at(-1);
+  test(`${name} is accessible and fits, wide, narrow, light and dark`, async () => {
     const folder = folderWith("");
     cpSync(source, folder, { recursive: true });
     execFileSync("chmod", ["-R", "u+w", folder]);
