@@ -39,7 +39,6 @@ pub enum Rule {
     MissingPage,
     NoJekyll,
     NoReadme,
-    NotAdopted,
     NotExact,
     OnlyCopy,
     OtherSource,

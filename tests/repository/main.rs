@@ -1,8 +1,9 @@
-//! The repository itself: how its code is laid out, and the GitHub Action that it offers.
+//! The repository itself: its layout, its reference, and the GitHub Action that it offers.
 
 #[cfg(target_os = "linux")]
 mod action;
 mod imports;
+mod reference;
 
 use std::path::Path;
 
