@@ -55,6 +55,7 @@
  * @property {string | null} command
  * @property {string | null} aside
  * @property {string[]} items
+ * @property {string | null} more
  * @property {string[]} output
  * @property {number | null} iteration
  */

@@ -67,11 +67,12 @@ function answer({ title, points, run }) {
  * @param {Point} point
  * @param {number} run
  */
-function pointRow({ tone, text, command, aside, items, output, iteration }, run) {
+function pointRow({ tone, text, command, aside, items, more, output, iteration }, run) {
   const content = prose(text);
   if (command !== null) content.push(": ", element("code", "", command));
   if (aside !== null) content.push(element("small", "", ` (${aside})`));
   const entries = items.map((item) => element("li", "", item));
+  if (more !== null) entries.push(element("li", "", more));
   return marked(
     { tone, ...SIGNS[tone] },
     ...content,

@@ -14,7 +14,7 @@ pub fn answers(report: &Report) -> String {
         lines.push(styled(BOLD, &format!("\n{}", section.title)));
         for point in &section.points {
             lines.push(styled(style_of(point.tone), &statement(point)));
-            for item in &point.items {
+            for item in point.items.iter().chain(&point.more) {
                 lines.push(styled(Style::new(), &format!("      {item}")));
             }
             for line in &point.output {

@@ -21,11 +21,11 @@ pub fn changes(run: &Run) -> Vec<Point> {
     let files: BTreeSet<&String> = run.iterations.iter().flat_map(|one| &one.files).collect();
     let text = format!("{} changed", count(files.len(), "file"));
     let files = files.into_iter().cloned().collect();
-    points.extend(Point::list(Tone::Plain, text, files));
+    points.extend(Point::files(Tone::Plain, text, files));
 
     if let Some(last) = run.finished().last() {
         let text = format!("{} left uncommitted", count(last.uncommitted.len(), "file"));
-        points.extend(Point::list(Tone::Warn, text, last.uncommitted.clone()));
+        points.extend(Point::files(Tone::Warn, text, last.uncommitted.clone()));
     }
     if run.busy_since.is_some() && !run.status.state.is_live() {
         let text = format!(

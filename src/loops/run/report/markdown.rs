@@ -58,6 +58,7 @@ fn document(report: &Report) -> String {
 fn list_item(point: &Point) -> String {
     let mut item = match point.tone {
         Tone::Plain => text(&point.text),
+        Tone::Warn => format!("⚠️ {}", text(&point.text)),
         tone => format!("{} {}", tone.mark(), text(&point.text)),
     };
     if let Some(command) = &point.command {
@@ -70,7 +71,11 @@ fn list_item(point: &Point) -> String {
         item.push(':');
     }
     for entry in &point.items {
-        item += &format!("\n- {}", text(entry));
+        let layout = if point.lists_files { code } else { text };
+        item += &format!("\n- {}", layout(entry));
+    }
+    if let Some(more) = &point.more {
+        item += &format!("\n- {more}");
     }
     if !point.output.is_empty() {
         item += &format!("\n{}", fence("text", &point.output.join("\n")));

@@ -33,6 +33,10 @@ pub struct Point {
     pub aside: Option<String>,
     /// The stories, commits or files that the text speaks of.
     pub items: Vec<String>,
+    /// "and 3 more", if the list has been cut.
+    pub more: Option<String>,
+    /// Whether the items are the names of files.
+    pub lists_files: bool,
     /// What a command printed.
     pub output: Vec<String>,
     /// The iteration whose checks' log has all of that output.
@@ -74,6 +78,8 @@ impl Point {
             command: None,
             aside: None,
             items: Vec::new(),
+            more: None,
+            lists_files: false,
             output: Vec::new(),
             iteration: None,
         }
@@ -90,10 +96,14 @@ impl Point {
         })
     }
 
+    pub fn files(tone: Tone, text: String, files: Vec<String>) -> Option<Self> {
+        let mut point = Self::list(tone, text, files)?;
+        point.lists_files = true;
+        Some(point)
+    }
+
     fn shorten(&mut self, limit: usize) {
-        if let Some(rest) = cut(&mut self.items, limit) {
-            self.items.push(rest);
-        }
+        self.more = cut(&mut self.items, limit);
         // The first lines name the failure, and the last sum the run up.
         if self.output.len() > 2 * limit + 1 {
             let middle = limit..self.output.len() - limit;

@@ -122,7 +122,7 @@ build with claude on ralph/work · 1 iteration · 1 commit · 0s · 2 of 5 stori
   ```text
   not ok 2
   ```
-- ! Waiting for another story:
+- ⚠️ Waiting for another story:
   - S4, which depends on S3
 
 ## What is proven
@@ -131,13 +131,13 @@ build with claude on ralph/work · 1 iteration · 1 commit · 0s · 2 of 5 stori
   - S1
 - ✓ Reviewed by a second agent:
   - S2
-- ! On the agent's word:
+- ⚠️ On the agent's word:
   - S5
-- ! No check has run
+- ⚠️ No check has run
 
 ## What changed
 
-- ! Not pushed: it was rejected
+- ⚠️ Not pushed: it was rejected
 - 1 commit:
   - abc1234 Try
 

@@ -58,7 +58,7 @@ fn files_that_were_never_committed_are_named() {
     project
         .ralph(&["report"])
         .says("Nothing was committed")
-        .says("2 files left uncommitted:\n  - draft1.txt\n  - draft2.txt");
+        .says("2 files left uncommitted:\n  - `draft1.txt`\n  - `draft2.txt`");
 }
 
 #[test]
