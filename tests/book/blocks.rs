@@ -349,3 +349,58 @@ fn generated_html_can_be_taken_over_by_wrapping_it() {
         .assert_count("id=\"t\"", 1)
         .assert_page_order(&["Get it.", "Walk.", "Stop it."]);
 }
+
+#[test]
+fn an_item_or_a_row_stays_in_its_list_or_table() {
+    let list = "Intro.\n\n- apple\n- pear\n\nEnd.\n";
+    let table = "Intro.\n\n| head |\n|-|\n| apple |\n| pear |\n\nEnd.\n";
+    let cases = [
+        (list, "- apple\n- pear", "1. apple\n2. pear", "<ol", "</ol>"),
+        (list, "- apple\n", "", "<ul", "pear"),
+        (table, "| apple |\n", "", "<tbody", "pear"),
+        (table, "| apple |\n| pear |\n", "", "</thead>", "</table>"),
+    ];
+    for (readme, old, new, before, after) in cases {
+        let (mark, kept) = if readme == list {
+            ("apple</li>", block("item", "<li>Mine</li>"))
+        } else {
+            ("apple</td>\n</tr>", block("row", "<tr><td>Mine</td></tr>"))
+        };
+        Project::with_readme(readme)
+            .build()
+            .insert_in_page_after(mark, &kept)
+            .edit_readme(old, new)
+            .build()
+            .assert_page_order(&[before, &kept, after]);
+    }
+}
+
+#[test]
+fn a_block_follows_its_words_when_their_paragraph_is_split_or_joined() {
+    let readme = "# T\n\nA long sentence comes first of all. See this demo:\n\n\
+                  Then a much longer paragraph goes on and on about other things.\n\nThe end.\n";
+    for (old, new) in [
+        ("all. See", "all.\n\nSee"),
+        ("this demo", "this\n\ndemo"),
+        ("demo:\n\nThen", "demo: Then"),
+    ] {
+        with_note_after(readme, "demo:</p>")
+            .edit_readme(old, new)
+            .build()
+            .assert_page_order(&["demo:", NOTE, "The end."]);
+    }
+}
+
+#[test]
+fn thousands_of_blocks_in_one_paragraph_keep_their_places() {
+    let words: Vec<String> = (0..3000).map(|number| format!("w{number} ")).collect();
+    let marked = words.join(&block("m", "!"));
+    let project = Project::with_readme(&format!("Start {}end\n", words.concat()));
+    project
+        .build()
+        .edit("index.html", &words.concat(), &marked)
+        .edit_readme("Start", "Now begin")
+        .edit_readme("end", "finish")
+        .build()
+        .assert_count(&marked, 1);
+}

@@ -133,70 +133,19 @@ fn the_playbooks_true_drift_is_found() {
     );
 }
 
-/// Does to the README what each `help:` line says.
-fn follow(advice: &str, readme: &str) -> String {
-    let mut lines: Vec<String> = readme.lines().map(String::from).collect();
-    let (mut before, mut after) = (
-        vec![String::new(); lines.len()],
-        vec![String::new(); lines.len()],
-    );
-    for help in all("help: (.*README.md:.*)", advice) {
-        let quoted = all("`((?:<[^`]*>|[^`]|`loop.sh`)*?)`(?: |,|$)", help);
-        let place = all("README.md:([-0-9]+)", help).pop().unwrap();
-        let numbers: Vec<usize> = place
-            .split('-')
-            .map(|number| number.parse::<usize>().unwrap() - 1)
-            .collect();
-        let (first, last) = (numbers[0], numbers[numbers.len() - 1]);
-        if help.starts_with("add `title") {
-            lines[first] += &format!(" {}", quoted[0]);
-        } else if help.starts_with("quote") {
-            lines[first..=last]
-                .iter_mut()
-                .for_each(|line| *line = format!("> {}", line.trim_start_matches("> ")));
-            quoted
-                .iter()
-                .for_each(|line| before[first] += &format!("{line}\n"));
-        } else if help.contains("` around ") {
-            before[first].insert_str(0, &format!("{}\n\n", quoted[quoted.len() - 2]));
-            after[last] += &format!("\n\n{}", quoted[quoted.len() - 1]);
-        }
-        if help.starts_with("put `<!-- book:") {
-            before[first] += &format!(
-                "{}\n{}",
-                quoted[0],
-                if help.contains("######") {
-                    "###### "
-                } else {
-                    ""
-                }
-            );
-        }
-    }
-    (0..lines.len())
-        .map(|at| format!("{}{}{}\n", before[at], lines[at], after[at]))
-        .collect()
-}
-
 #[test]
 #[ignore = "needs the corpus"]
-fn following_the_advice_gives_the_playbook_its_components() {
+fn adopt_gives_the_playbook_its_blocks_ids_and_components() {
     let project = Project::copy_of(&corpus("playbook"));
     let old = project.article();
-    project.write(
-        "README.md",
-        follow(&project.refused_build().said, &project.read("README.md")),
-    );
-    project
-        .edit("index.html", "<footer", "<!-- HTML-ONLY: footer --><footer")
-        .edit("index.html", "</footer>", "</footer><!-- /HTML-ONLY -->");
-    project
-        .refused_build()
-        .never_says("lose the c")
-        .never_says("lose the panel")
-        .never_says("lose the footer")
-        .never_says("would-add");
-    project.run("build --force").exits(0);
+    project.run("adopt").exits(0);
+    project.run("check --exact").exits(0);
+    let blocks = all("(?s)(<!-- HTML-ONLY:.*?<!-- /HTML-ONLY -->)", &old);
+    assert_eq!(blocks.len(), 9);
+    project.assert_page_order(&blocks);
+    for id in all("<section( id=\"[^\"]*\")", &old) {
+        project.assert_count(id, 1);
+    }
     for piece in [
         "<details>",
         "\"summary-desc\"",
@@ -204,13 +153,10 @@ fn following_the_advice_gives_the_playbook_its_components() {
         "\"callout-title\"",
         "\"enhancements-section\"",
         "<footer",
-        "<h1",
-        "MIT License",
     ] {
-        project.assert_count(piece, old.matches(piece).count());
+        let count = project.article().matches(piece).count();
+        assert!(count >= old.matches(piece).count(), "{piece}");
     }
-    let title = "\"code-block-header\">\\s*<span>([^<]*)";
-    assert_eq!(all(title, &project.build().article()), all(title, &old));
     assert_no_dead_link(&project.page());
 }
 

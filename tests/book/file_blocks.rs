@@ -70,3 +70,26 @@ fn sync_changes_nothing_if_a_file_cannot_be_had() {
         .exits(1)
         .says("no closing fence");
 }
+
+#[test]
+fn a_second_sync_changes_nothing_in_a_quote_without_a_space() {
+    let project = Project::with_readme(">```py file=a.py\n>old\n>```\n");
+    project
+        .write("a.py", "if a:\n    b()\n")
+        .run("sync")
+        .exits(0);
+    project.run("sync").exits(0).never_says("Refreshed");
+    project.run("check").exits(0);
+}
+
+#[test]
+fn a_fence_that_is_left_open_does_not_swallow_the_next_section() {
+    let readme = "```sh file=a.sh\nold\n\n## Next\n\nText.\n\n```sh\nother\n```\n";
+    let project = Project::with_readme(readme);
+    project
+        .write("a.sh", "new\n")
+        .run("sync")
+        .exits(1)
+        .says("no closing fence");
+    assert_eq!(project.read("README.md"), readme);
+}

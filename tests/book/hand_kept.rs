@@ -127,3 +127,49 @@ fn the_refusal_lists_what_is_outside_the_article() {
         .says("this <form>")
         .says("this <aside>");
 }
+
+#[test]
+fn another_number_is_drift() {
+    let project = Project::with_readme("| h |\n|-|\n| 9. |\n\n## 2. Use it\n");
+    let page = "<table><tr><th>h<tr><td>9.</table><h2>2. Use it</h2>";
+    project.write("index.html", page).run("check").exits(0);
+    for (old, new) in [("9.", "3."), ("2. Use", "4. Use")] {
+        let edited = page.replace(old, new);
+        assert_eq!(
+            project.write("index.html", edited).drift().len(),
+            1,
+            "{new}"
+        );
+    }
+}
+
+#[test]
+fn a_repository_makes_no_drift_of_a_link_that_both_have() {
+    Project::with_readme("See [care](care.md).\n")
+        .write("care.md", "# Care\n")
+        .write("index.html", "<p>See <a href=care.md>care</a>.")
+        .write(
+            "ralph.toml",
+            "[book]\nrepository = 'https://git.example/o/r'\n",
+        )
+        .run("check")
+        .exits(0);
+}
+
+#[test]
+fn settings_that_the_page_has_already_are_no_loss() {
+    let head = "<title>Tab</title><meta name=description content=About>\
+                <link rel=stylesheet href='https://fonts.googleapis.com/css2?family=Space+Grotesk'>";
+    let settings = "[book]\ntitle = 'Tab'\ndescription = 'About'\nweb_fonts = true\n";
+    let project = Project::with_readme("# T\n");
+    project.write("index.html", format!("{head}<main><h1>T</h1></main>"));
+    project
+        .refused_build()
+        .says("set `title`")
+        .says("set `description`")
+        .says("set `web_fonts");
+    project
+        .write("ralph.toml", settings)
+        .refused_build()
+        .never_says("would-lose");
+}

@@ -1,15 +1,18 @@
 //! The book half, driven as a user would drive it.
 
+mod adopt;
 mod bad_input;
 mod blocks;
 mod check;
 mod corpus;
 mod file_blocks;
+mod from_page;
 mod hand_kept;
 mod manual;
 mod markdown;
 mod merging;
 mod ordinary_files;
+mod page_format;
 mod project;
 mod properties;
 mod refusals;

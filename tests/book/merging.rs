@@ -3,7 +3,9 @@
 use crate::project::{NOTE, Project};
 use std::process::Command;
 
-const README: &str = "# T\n\nAn introduction that is long enough.\n\n## One\n\nFirst text.\n\nMore first.\n\n## Two\n\nSecond text.\n\n## Three\n\nThird text.\n";
+const README: &str = "# T\n\nAn introduction that is long enough.\n\n\
+    ## One\n\nFirst text.\n\nMore first.\n\n## Two\n\nSecond text.\n\n## Three\n\nThird text.\n\n\
+    ```sh\necho 1\necho 2\necho 3\necho 4\n```\n\n- apple\n- pear\n- plum\n\n1. cat\n\n2. dog\n";
 
 fn git(project: &Project, args: &str) -> bool {
     let mut git = Command::new("git");
@@ -96,4 +98,16 @@ fn a_conflict_in_a_block_is_left_to_its_owner() {
     project
         .refused_build()
         .says("this merge conflict touches an HTML-ONLY block");
+}
+
+#[test]
+fn edits_to_one_code_block_or_one_list_merge_cleanly() {
+    for (ours, theirs) in [("echo 1", "echo 4"), ("apple", "plum"), ("cat", "dog")] {
+        let (project, is_clean) = merged(
+            |project| project.edit_readme(ours, "ours"),
+            |project| project.edit_readme(theirs, "theirs"),
+        );
+        assert!(is_clean, "{ours} with {theirs}");
+        project.run("check --exact").exits(0);
+    }
 }

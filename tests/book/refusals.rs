@@ -159,8 +159,8 @@ fn a_page_from_a_later_release_is_left_alone() {
     built()
         .edit(
             "index.html",
-            "data-ralph-book=\"1\"",
             "data-ralph-book=\"2\"",
+            "data-ralph-book=\"3\"",
         )
         .run("build --force")
         .exits(2)

@@ -1,6 +1,7 @@
 //! Holds `file=` code blocks equal to their files.
 
 use super::word_diff;
+use crate::book::dom::Span;
 use crate::book::markdown::FileBlock;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::Saved;
@@ -19,6 +20,11 @@ impl Stale {
             contents.push('\n');
         }
         (block.code != contents).then_some(Self { block, contents })
+    }
+
+    /// Whether this is the block at `span`, and its file holds `code`.
+    pub fn is_to_hold(&self, span: Span, code: &str) -> bool {
+        self.block.span == span && self.contents.strip_suffix('\n').unwrap_or("") == code
     }
 
     pub fn finding(&self, readme: &Path, sync: &str) -> Diagnostic {

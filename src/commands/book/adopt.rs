@@ -36,7 +36,9 @@ pub fn run(project: &Project, dry_run: bool) -> Result<Exit> {
         print_diffs(&adoption);
     } else {
         // The page goes last: until then, it still has all that these edits stand for.
-        adoption.write_edits()?;
+        for copy in adoption.write_edits()? {
+            output::out(build::saved_line(&copy));
+        }
     }
     let options = BuildOptions {
         force: true,

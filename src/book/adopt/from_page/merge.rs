@@ -214,9 +214,11 @@ impl Merged {
         };
         let (old_words, new_words) = (words(pair.wanted, old), words(pair.found, new));
         let fit = |a: usize, b: usize| can_become(&pair.wanted[old[a]], &pair.found[new[b]]);
-        let likeness = |a: usize, b: usize| match fit(a, b) {
-            true => old_words[a].likeness(&new_words[b]),
-            false => 0.0,
+        let likeness = |a: usize, b: usize| {
+            if !fit(a, b) {
+                return 0.0;
+            }
+            old_words[a].likeness(&new_words[b])
         };
         let mut pairs = align::pair_up(old.len(), new.len(), likeness);
         pairs.retain(|same| fit(same.old, same.new));

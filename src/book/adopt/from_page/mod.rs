@@ -17,7 +17,9 @@ use super::editing::{MarkdownText, Speller, Splice, Unspellable, spliced};
 use super::trial::{Compared, Trial};
 use crate::book::drift::Pair;
 use crate::book::format::fingerprints;
+use crate::book::format::passages::outline;
 use crate::book::load::{self, Project};
+use crate::book::markdown::{self, Document};
 use crate::book::output::Edit;
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
@@ -47,6 +49,7 @@ struct Editor<'a> {
     pair: &'a Pair<'a>,
     file: MarkdownText<'a>,
     compared: &'a Compared<'a>,
+    document: &'a Document,
     merged: &'a Merged,
     address: &'a dyn Fn(&str) -> String,
     emphasis: &'static str,
@@ -149,10 +152,12 @@ fn carry_text(
     let file = MarkdownText {
         text: compared.markdown_text(),
     };
+    let document = markdown::parse(file.text, pair.readme)?;
     let mut needs_care = HashSet::new();
     loop {
         let editor = Editor {
             pair: &pair,
+            document: &document,
             merged: &merged,
             emphasis: file.emphasis_in(pair.article),
             needs_care: &needs_care,
@@ -193,7 +198,7 @@ fn carry_text(
 fn with_record(html: &str, pair: &Pair<'_>, merged: &Merged, after: &Pair<'_>) -> String {
     let page = pair.page;
     let mut carried: Vec<_> = merged.touched.iter().map(|&at| &pair.found[at]).collect();
-    let frame = crate::book::format::passages::outline(&page.shell).passages;
+    let frame = outline(&page.shell).passages;
     let headings = after.wanted.iter().filter(|own| own.is_heading());
     let headings: HashSet<&str> = headings.map(|own| own.text.as_str()).collect();
     // The same edit may have been made in the contents.

@@ -35,12 +35,27 @@ pub fn edit(editor: &Editor<'_>, in_readme: usize, in_page: usize) -> Result<Vec
     let mut splices = Vec::new();
     for hunk in &hunks {
         let bytes = versions.bytes_of(&hunk.old, holder.clone().unwrap_or_default());
-        splices.push(Splice::new(bytes, versions.spelled(hunk)?));
+        let splice = Splice::new(bytes, versions.spelled(hunk)?);
+        splices.extend(sparing(splice, &editor.document.hidden));
     }
     for same in &same {
         splices.extend(versions.attribute_edits(*same, &hunks));
     }
     Ok(splices)
+}
+
+/// Cuts a splice around the comments and README-ONLY text, which nobody saw in the page.
+fn sparing(mut splice: Splice, hidden: &[Range<usize>]) -> Vec<Splice> {
+    let mut pieces = Vec::new();
+    for spared in hidden {
+        if splice.bytes.start <= spared.start && spared.end <= splice.bytes.end {
+            let rest = Splice::new(spared.end..splice.bytes.end, "");
+            splice.bytes.end = spared.start;
+            pieces.push(std::mem::replace(&mut splice, rest));
+        }
+    }
+    pieces.push(splice);
+    pieces
 }
 
 fn is_markup(token: &Token<'_>) -> bool {
@@ -152,11 +167,11 @@ impl Versions<'_> {
                 splices = self.address_edits(old, new, "href");
                 let inside = same.old + 1..=self.old[same.old].partner;
                 let is_edited = hunks.iter().any(|hunk| inside.contains(&hunk.old.start));
-                if is_edited
-                    && splices
-                        .iter()
-                        .all(|own| !old.span.range().contains(&(own.bytes.start - 1)))
-                {
+                let is_within_link = |own: &Splice| own.bytes.start <= old.span.end();
+                let is_now_inline = splices
+                    .iter()
+                    .any(|own| own.bytes.start > old.span.start() && is_within_link(own));
+                if is_edited && !is_now_inline {
                     splices.extend(editing::keep_label(file, old));
                 }
             }

@@ -46,10 +46,8 @@ pub fn faults(before: &Pair<'_>, merged: &Merged, after: &Pair<'_>) -> Vec<Fault
         let line = nearest.map_or(before.page.main.line, |at| before.found[at].line);
         let (would_say, should_say) = (joined(&got[hunk.new]), joined(&meant[hunk.old]));
         let difference = if would_say == should_say {
-            format!(
-                "this would not stay in its list or box: {}",
-                word_diff::of_texts(&would_say, &would_say)
-            )
+            let words = word_diff::of_texts(&would_say, &would_say);
+            format!("this would take another form, or leave its list or box: {words}")
         } else {
             let words = word_diff::of_texts(&would_say, &should_say);
             format!("[-the Markdown would give-] {{+the page has+}}: {words}")

@@ -11,6 +11,9 @@ use crate::book::drift::survey::{BoxKind, PageBox, is_stock_title};
 use crate::book::format::passages::{Kind, Passage};
 use std::ops::{Range, RangeInclusive};
 
+/// What browsers show for a `<details>` with no summary.
+pub const UNTITLED_FOLD: &str = "Details";
+
 /// Blocks of the README that follow one another.
 struct Blocks<'a> {
     pair: &'a Pair<'a>,
@@ -212,7 +215,7 @@ fn details(blocks: &Blocks<'_>, page_box: &PageBox, is_open: bool) -> Option<Vec
     } else {
         "<details>"
     };
-    let mut title = escaped_html(page_box.title.as_deref().unwrap_or("Details"));
+    let mut title = escaped_html(page_box.title.as_deref().unwrap_or(UNTITLED_FOLD));
     let description = page_box.description.as_deref().map(escaped_html);
     if let Some(description) = &description {
         title = format!("{title} — {description}");

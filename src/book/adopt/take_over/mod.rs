@@ -20,7 +20,7 @@ use crate::book::align::Bag;
 use crate::book::drift::Pair;
 use crate::book::drift::survey::{self, Loss, What};
 use crate::book::load::{self, Inputs, Project};
-use crate::book::output::{self, Edit};
+use crate::book::output::{self, Dropped, Edit};
 use crate::book::plan::Plan;
 use crate::book::site_index::HOME;
 use crate::book::workers::Workers;
@@ -103,7 +103,7 @@ impl Adoption {
     }
 
     /// Writes neither the README nor the settings if one has changed since it was read.
-    pub fn write_edits(&self) -> Result<()> {
+    pub fn write_edits(&self) -> Result<Vec<Dropped>> {
         let SettingsFile {
             path, saved, text, ..
         } = &self.settings;
@@ -119,13 +119,14 @@ impl Adoption {
         if has_new_settings {
             writer.check(&change)?;
         }
+        let mut copies = Vec::new();
         if self.readme.text != self.readme.markdown.saved.text {
-            output::write_edits(&self.project, std::slice::from_ref(&self.readme))?;
+            copies = output::write_edits(&self.project, std::slice::from_ref(&self.readme))?;
         }
         if has_new_settings {
             writer.apply(&change)?;
         }
-        Ok(())
+        Ok(copies)
     }
 }
 

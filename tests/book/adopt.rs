@@ -1,0 +1,286 @@
+//! `adopt`, on pages of several makes.
+
+use crate::bad_input::seeds;
+use crate::project::{NOTE, Project, assert_order};
+
+const README: &str = "\
+# Kettle
+
+Boils water in under a minute.
+
+## Contents
+
+* [What you need](#what-you-need)
+* [Descaling](#descaling)
+
+## What you need
+
+A socket and cold water. See [descaling](#descaling).
+
+![kettle](kettle.png)
+
+Never run it dry.
+
+```toml
+watts = 2000
+```
+
+## Descaling
+
+Use vinegar
+once a month.
+
+Rinse it twice.
+";
+
+const SEMANTIC: &str = "\
+<!doctype html><html lang=\"en-GB\"><head><title>The Kettle Book</title>
+<meta name=\"description\" content=\"All about the kettle\">
+<link rel=\"icon\" href=\"kettle.png\"><style>p { color: red }</style></head>
+<body><header><h1>Kettle</h1><p>Hot water, fast</p></header>
+<nav><a href=\"#kit\">Kit</a></nav>
+<main><p>Boils water in under a minute. It whistles when done.</p>
+<section><h2 id=\"kit\">🔌 What you need</h2>
+<p>A socket and <strong>cold</strong> water. See <a href=\"#descaling\">descaling</a>.</p>
+<p><img src=\"kettle.png\" alt=\"A steel kettle on a hob\"></p>
+<aside role=\"note\"><h4>Warning</h4><p>Never run it dry.</p></aside>
+<figure><figcaption>kettle.toml</figcaption><pre><code>watts = 2000</code></pre></figure>
+<p>Ours is green.</p></section>
+<details id=\"descaling\"><summary>Descaling</summary><p>Use vinegar once a week.</p></details>
+<p>Rinse it twice.</p></main>
+<footer><p>Made at home</p></footer><script>alert(1)</script></body></html>
+";
+
+fn kettle(page: &str) -> Project {
+    let project = Project::with_readme(README);
+    project.write("index.html", page).write("kettle.png", "");
+    project
+}
+
+#[track_caller]
+fn adopted(project: &Project) -> &Project {
+    project.run("adopt").exits(0);
+    project.run("check --exact").exits(0);
+    project
+}
+
+#[test]
+fn a_semantic_page_keeps_all_that_it_had() {
+    let project = kettle(SEMANTIC);
+    project.refused_build().says("run `ralph-book adopt`");
+    project
+        .run("adopt")
+        .exits(0)
+        .says("Saved the old page as index.html.bak")
+        .says("1 alt text, 1 anchor, 1 callout, 1 code title, 1 fold")
+        .says("line 3: a style sheet")
+        .says("line 15: a script")
+        .says("[-month.-] {+week.+}");
+    project.run("check --exact --strict").exits(0);
+    assert_eq!(project.read("index.html.bak"), SEMANTIC);
+    assert_order(
+        &project.page(),
+        &[
+            "lang=\"en-GB\"",
+            "<title>The Kettle Book</title>",
+            "All about the kettle",
+            "Hot water, fast",
+            "It whistles when done.",
+            "🔌",
+            "id=\"kit\"",
+            "<strong>cold</strong>",
+            "A steel kettle on a hob",
+            "callout-warning",
+            "kettle.toml",
+            "<p>Ours is green.</p>",
+            "<details",
+            "once a month.",
+            "</details>",
+            "Rinse it twice.",
+            "<footer><p>Made at home</p></footer>",
+        ],
+    );
+    let readme = project.read("README.md");
+    assert!(readme.contains("id=\"what-you-need\"") && readme.contains("Use vinegar\nonce"));
+    assert!(!readme.contains("green") && !project.article().contains(">Contents<"));
+}
+
+#[test]
+fn a_page_of_framework_classes_is_read_by_their_words() {
+    let project = kettle(
+        "<body><div class=container><h1>Kettle</h1>\
+         <p class=lead>Boils water in under a minute.<h2>What you need</h2>\
+         <div class=card><div class=card-header>Checklist</div><div class=card-body>\
+         <p>A socket and <b>cold</b> water. See <a href=#descaling>descaling</a>.</div></div>\
+         <img src=kettle.png alt=kettle>\
+         <div class='admonition danger'><p class=admonition-title>Fire *risk*</p>\
+         <p>Never run it dry.</div>\
+         <div class=highlight><span class=filename>a.toml</span><pre>watts = 2000</pre></div>\
+         <h2 id=descaling>Descaling</h2>\
+         <details open><summary>How</summary><p>Use vinegar once a month.<p>Rinse it twice.</details>\
+         </div>",
+    );
+    adopted(&project).assert_page_order(&[
+        "class=\"lead\"",
+        "expanded-panel",
+        "Checklist",
+        "<strong>cold",
+        "callout-danger",
+        "Fire *risk*",
+        "a.toml",
+        "<details open",
+        "How",
+        "Rinse it twice.",
+        "</details>",
+    ]);
+}
+
+#[test]
+fn a_page_from_a_converter_needs_next_to_no_edit() {
+    let readme = "# Kettle\n\nIt's \"hot\".\n\n## 1. Fill\n\n```sh\nfill --cold\n```\n";
+    let project = Project::with_readme(readme);
+    project.write(
+        "index.html",
+        "<html lang=\"\"><head><title>README</title></head><body>\
+         <nav id=TOC><ul><li><a href=#fill id=toc-fill>1. Fill</a></ul></nav>\
+         <h1 id=kettle>Kettle</h1><p>It’s “hot”.</p><h2 id=fill>1. Fill</h2>\
+         <div class=sourceCode id=cb1><pre class=sourceCode><code><span id=cb1-1>\
+         <a href=#cb1-1></a><span class=ex>fill</span> --cold</span></code></pre></div>",
+    );
+    let expected = readme.replace("Fill", "Fill<a id=\"fill\"></a>");
+    assert_eq!(adopted(&project).read("README.md"), expected);
+    assert!(!project.has("ralph.toml"));
+}
+
+#[test]
+fn a_dry_run_prints_a_diff_and_a_second_adoption_changes_nothing() {
+    let project = kettle(SEMANTIC);
+    let files = project.files_in("");
+    project
+        .run("adopt --dry-run")
+        .exits(0)
+        .says("+> [!WARNING]")
+        .says("+title = \"The Kettle Book\"");
+    assert_eq!(project.files_in(""), files);
+    assert_eq!(project.read("README.md"), README);
+
+    let state = |project: &Project| {
+        (
+            project.files_in(""),
+            project.read("README.md"),
+            project.page(),
+        )
+    };
+    let first = state(adopted(&project));
+    project.run("adopt").exits(0).says("nothing to adopt");
+    assert_eq!(state(&project), first);
+}
+
+#[test]
+fn an_adoption_that_was_killed_before_the_page_is_finished_by_the_next() {
+    let project = kettle(SEMANTIC);
+    let (readme, page) = (adopted(&project).read("README.md"), project.page());
+    project.write("index.html", SEMANTIC).remove("ralph.toml");
+    assert_eq!(adopted(&project).read("README.md"), readme);
+    assert_eq!(project.page(), page);
+}
+
+#[test]
+fn line_ends_and_the_users_settings_stay() {
+    let project = kettle(SEMANTIC);
+    let settings = "# Mine\r\n[book]\r\ntitle = 'Ours'\r\n";
+    project
+        .write("README.md", README.replace('\n', "\r\n"))
+        .write("ralph.toml", settings);
+    let readme = adopted(&project).read("README.md");
+    assert_eq!(readme.matches('\n').count(), readme.matches("\r\n").count());
+    assert!(project.read("ralph.toml").starts_with(settings));
+}
+
+#[test]
+fn another_source_gets_front_matter() {
+    let project = Project::with_readme("# Top\n");
+    project
+        .write("guide/README.md", README)
+        .write("guide/index.html", SEMANTIC)
+        .write("ralph.toml", "");
+    project.run("adopt guide").exits(0);
+    project.run("check guide").exits(0);
+    assert_eq!(project.read("ralph.toml"), "");
+    assert_order(
+        &project.read("guide/README.md"),
+        &["---", "title: The Kettle Book", "---", "# Kettle"],
+    );
+}
+
+#[test]
+fn a_block_that_freezes_the_contents_is_named() {
+    let contents = "<!-- HTML-ONLY: toc --><nav class=inline-toc></nav><!-- /HTML-ONLY -->";
+    let project = kettle(&SEMANTIC.replace("<section>", &format!("{contents}{NOTE}<section>")));
+    project
+        .run("adopt")
+        .exits(0)
+        .says("\"toc\" freezes the contents")
+        .says("deleting the block is enough");
+    project.assert_page_order(&[contents, NOTE, "What you need"]);
+}
+
+#[test]
+fn without_a_page_there_is_nothing_to_adopt() {
+    Project::with_readme(README)
+        .run("adopt")
+        .exits(2)
+        .says("run `ralph-book build`");
+}
+
+/// Each with the same box in the new page.
+const BOXES: [(&str, &str, &str); 5] = [
+    ("<details><summary>More</summary>", "</details>", "<details"),
+    ("<aside>", "</aside>", "callout-note"),
+    ("<div class=tip>", "</div>", "callout-tip"),
+    (
+        "<fieldset><legend>Box</legend>",
+        "</fieldset>",
+        "expanded-panel-header",
+    ),
+    ("<section>", "</section>", "<main"),
+];
+
+#[test]
+fn random_boxes_and_additions_are_kept_and_no_line_of_the_readme_goes() {
+    for (seed, mut random) in seeds(6) {
+        println!("seed {seed}");
+        let mut readme = String::from("# T\n");
+        let mut page = String::from("<main><h1>T</h1>");
+        let mut expected = Vec::new();
+        for number in 0..6 {
+            let text = format!("alpha{number} beta{number}");
+            let (markdown, html) = match random.usize(..4) {
+                0 => (format!("+ {text}"), format!("<ul><li>{text}</ul>")),
+                1 => (format!("~~~\n{text}\n~~~"), format!("<pre>{text}</pre>")),
+                2 => (format!("## {text}"), format!("<h2>{text}</h2>")),
+                _ => (text.replace(' ', "\n"), format!("<p>{text}</p>")),
+            };
+            let (open, close, kept) = BOXES[random.usize(..BOXES.len())];
+            readme += &format!("\n{markdown}\n");
+            if html.starts_with("<h2") || kept == "<main" {
+                page += &html;
+            } else {
+                page += &format!("{open}{html}{close}");
+                expected.push(kept.to_owned());
+            }
+            expected.push(format!("beta{number}"));
+            if random.bool() {
+                let own = format!("<p>Only *here* {number}</p>");
+                page += &own;
+                expected.push(own);
+            }
+        }
+        let project = Project::with_readme(&readme);
+        project.write("index.html", page + "</main>");
+        let expected: Vec<&str> = expected.iter().map(String::as_str).collect();
+        adopted(&project).assert_page_order(&expected);
+        let old_lines: Vec<&str> = readme.lines().collect();
+        assert_order(&project.read("README.md"), &old_lines);
+    }
+}
