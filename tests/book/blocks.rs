@@ -2,7 +2,8 @@
 
 use crate::project::{NOTE, Project, assert_order, block};
 
-const README: &str = "# T\n\nIntro.\n\n## Setup\n\nGet it.\n\nRun it.\n\nStop it.\n\n## Usage\n\n- one\n- two\n\nThe end.\n";
+const README: &str = "# T\n\nIntro.\n\n## Setup\n\nGet it.\n\nRun it.\n\nStop it.\n\n\
+    ## Usage\n\n- one\n- two\n\nThe end.\n";
 
 fn with_note_after(readme: &str, mark: &str) -> Project {
     let project = Project::with_readme(readme);
@@ -57,7 +58,11 @@ fn a_block_stays_when_the_text_around_it_changes() {
 #[test]
 fn a_block_moves_with_its_section() {
     with_note_after(README, "Stop it.</p>")
-        .write("README.md", "# T\n\nIntro.\n\n## Usage\n\n- one\n- two\n\nThe end.\n\n## Begin\n\nGet it.\n\nRun it.\n\nStop it.\n")
+        .write(
+            "README.md",
+            "# T\n\nIntro.\n\n## Usage\n\n- one\n- two\n\nThe end.\n\n\
+            ## Begin\n\nGet it.\n\nRun it.\n\nStop it.\n",
+        )
         .build()
         .assert_page_order(&["The end.", "Stop it.", NOTE]);
 }
@@ -239,7 +244,8 @@ fn a_block_replaces_a_caption_and_the_footer() {
 #[test]
 fn blocks_from_the_readme_follow_it_and_are_never_doubled() {
     let project = Project::with_readme(&format!(
-        "# T\n\n{NOTE}\n\n<!-- HTML-ONLY: hidden\n<p onclick=\"x()\">\n\n    *Secret*</p>\n-->\nText {} here.\n",
+        "# T\n\n{NOTE}\n\n<!-- HTML-ONLY: hidden\n<p onclick=\"x()\">\n\n    *Secret*</p>\n\
+            -->\nText {} here.\n",
         block("in", "<b>I</b>")
     ));
     let hidden =
@@ -273,7 +279,8 @@ fn a_block_that_is_copied_into_the_readme_is_not_doubled() {
 #[test]
 fn readme_only_text_is_left_out() {
     let project = Project::with_readme(
-        "# T\n\nA <!-- README-ONLY -->b <!-- /README-ONLY -->[c].\n\n<!-- readme-only -->\n## Use\n- gone\n\n[c]: //c.example\n<!-- /readme-only -->\n## Use\n",
+        "# T\n\nA <!-- README-ONLY -->b <!-- /README-ONLY -->[c].\n\n<!-- readme-only -->\n\
+            ## Use\n- gone\n\n[c]: //c.example\n<!-- /readme-only -->\n## Use\n",
     );
     project
         .build()

@@ -2,8 +2,10 @@
 
 use crate::project::{NOTE, Project};
 
-pub const README: &str = "# T\n\nSome *plain* text\nwith a [link](https://a.example/x) in it.\n\n## Setup\n\n- one\n- [ ] two\n\n\
-    > [!NOTE]\n> Mind this.\n\n```sh title=\"run.sh\"\necho a\n  echo b\n```\n\n![pic](https://a.example/p.png)\n\n| h |\n|---|\n| c |\n";
+pub const README: &str = "# T\n\nSome *plain* text\n\
+    with a [link](https://a.example/x) in it.\n\n## Setup\n\n- one\n- [ ] two\n\n\
+    > [!NOTE]\n> Mind this.\n\n```sh title=\"run.sh\"\necho a\n  echo b\n```\n\n\
+    ![pic](https://a.example/p.png)\n\n| h |\n|---|\n| c |\n";
 
 #[test]
 fn every_kind_of_edit_is_drift_at_its_line() {
@@ -126,7 +128,10 @@ fn annotations_are_escaped() {
         .run("check a,b --format github");
     outcome
         .exits(1)
-        .says("::error file=a%2Cb/README.md,line=1,title=drift::the README and the page differ here%0A")
+        .says(
+            "::error file=a%2Cb/README.md,line=1,title=drift::the README and the page \
+            differ here%0A",
+        )
         .says("[-50%25 ::error-] {+100%25+}");
     assert_eq!(outcome.said.lines().count(), 1);
 }

@@ -94,9 +94,9 @@ fn the_playbook_is_adopted_with_its_blocks_in_place() {
     let slugs = std::fs::read_to_string(corpus("playbook-slugs.json")).unwrap();
     let slugs = serde_json::from_str::<Vec<String>>(&slugs).unwrap();
     assert_eq!(slugs.len(), 65);
-    slugs
-        .iter()
-        .for_each(|slug| assert!(page.contains(&format!(" id=\"{slug}\"")), "{slug}"));
+    for slug in &slugs {
+        assert!(page.contains(&format!(" id=\"{slug}\"")), "{slug}");
+    }
     assert_no_dead_link(&page);
     assert_eq!(
         project
@@ -129,7 +129,9 @@ fn the_playbooks_true_drift_is_found() {
         .filter(|finding| finding.rule == "dead-anchor")
         .collect();
     assert!(
-        matches!(&dead[..], [only] if only.file == "index.html" && only.message.contains("#non-deterministic-backpressure"))
+        dead.len() == 1
+            && dead[0].file == "index.html"
+            && dead[0].message.contains("#non-deterministic-backpressure")
     );
 }
 

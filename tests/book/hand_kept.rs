@@ -2,17 +2,25 @@
 
 use crate::project::{NOTE, Project, block};
 
-const README: &str = "# Tool\n\n## Contents\n\n- [Setup](#setup)\n\n## Setup\n\n_Before you start:_\n\n\
-    It's \"quick\" - about 2.5 minutes with `--fast`.\n\n**1. Fetch** the [source](https://a.example/src)\n\n---\n\n\
-    - outer\n  - inner\n\n> [!TIP]\n> Take notes.\n\n![shot](img/shot.png)\n\n```python\nif a:\n    b()\nc()\n```\n\n### Extra\n\nMore words here.\n";
+const README: &str = "# Tool\n\n## Contents\n\n- [Setup](#setup)\n\n## Setup\n\n\
+    _Before you start:_\n\n\
+    It's \"quick\" - about 2.5 minutes with `--fast`.\n\n\
+    **1. Fetch** the [source](https://a.example/src)\n\n---\n\n\
+    - outer\n  - inner\n\n> [!TIP]\n> Take notes.\n\n![shot](img/shot.png)\n\n```python\n\
+    if a:\n    b()\nc()\n```\n\n### Extra\n\nMore words here.\n";
 
-const PAGE: &str = "<html><head><title>x</title></head><body><nav><a href=\"#setup\">Setup</a></nav><main>\n<h1>Tool</h1>\n\
+const PAGE: &str = "<html><head><title>x</title></head><body><nav>\
+    <a href=\"#setup\">Setup</a></nav><main>\n<h1>Tool</h1>\n\
     <h3 id=\"setup\"><span class=\"section-icon\">🔧</span> Setup</h3>\n<h5>Before you start</h5>\n\
     <p>it&rsquo;s “quick”&mdash;about 2.5\n minutes with <code>--fast</code>.\n\
-    <ol><li>Fetch the <a href=\"https://a.example/src\">source</a></ol>\n<ul><li>Outer<li>Inner</ul>\n\
-    <div class=\"callout callout-tip\"><div class=\"callout-title\">Tip</div><p>Take notes.</p></div>\n\
+    <ol><li>Fetch the <a href=\"https://a.example/src\">source</a></ol>\n\
+    <ul><li>Outer<li>Inner</ul>\n\
+    <div class=\"callout callout-tip\"><div class=\"callout-title\">Tip</div>\
+    <p>Take notes.</p></div>\n\
     <img src=\"https://raw.githubusercontent.com/o/r/main/img/shot.png\" alt=\"Longer\">\n\
-    <div class=\"code-block\"><div class=\"code-block-header\"><span>demo.py</span><button>Copy</button></div><pre><code><span class=\"k\">if</span> a:\n    b()\nc()</code></pre></div>\n\
+    <div class=\"code-block\"><div class=\"code-block-header\"><span>demo.py</span>\
+    <button>Copy</button></div><pre><code><span class=\"k\">if</span> a:\n    b()\n\
+    c()</code></pre></div>\n\
     <details><summary>Extra</summary><p>More words here.</p></details>\n</main></body></html>\n";
 
 fn pair() -> Project {
@@ -99,7 +107,8 @@ fn a_pages_frame_is_not_drift_but_ticks_and_strikes_are() {
     for page in [
         format!("<body><header><h1>Tool</h1></header><main>{article}</main>"),
         format!(
-            "<body><div><a href=#use>Use</a> | <a href=#top>Top</a></div><h1>Tool <a href=#top>#</a></h1>{article}<footer>Bye</footer>"
+            "<body><div><a href=#use>Use</a> | <a href=#top>Top</a></div>\
+                <h1>Tool <a href=#top>#</a></h1>{article}<footer>Bye</footer>"
         ),
     ] {
         project.write("index.html", &page).run("check").exits(0);
@@ -119,7 +128,11 @@ fn a_pages_frame_is_not_drift_but_ticks_and_strikes_are() {
 #[test]
 fn the_refusal_lists_what_is_outside_the_article() {
     let project = Project::with_readme("# T\n");
-    project.write("index.html", "<head><link rel=icon href=//x/i.png></head><body><div>Buy</div><main><h1>T</h1><form><button>Go</button></form></main><aside>Ad</aside>");
+    project.write(
+        "index.html",
+        "<head><link rel=icon href=//x/i.png></head><body>\
+        <div>Buy</div><main><h1>T</h1><form><button>Go</button></form></main><aside>Ad</aside>",
+    );
     project
         .refused_build()
         .says("this <link>")

@@ -98,7 +98,9 @@ fn no_random_edits_lose_or_double_a_block_and_a_second_build_changes_nothing() {
                 blocks.push(block("same", &format!("number {round}")));
                 page.insert_str(at, &blocks[blocks.len() - 1]);
             }
-            (0..random.usize(..3)).for_each(|_| readme.edit(&mut random));
+            for _ in 0..random.usize(..3) {
+                readme.edit(&mut random);
+            }
             let outcome = project
                 .write("index.html", &page)
                 .write("README.md", readme.text())
@@ -112,9 +114,9 @@ fn no_random_edits_lose_or_double_a_block_and_a_second_build_changes_nothing() {
                 project.run("build --force").exits(0);
             }
             project.run("check --exact").exits(0);
-            blocks
-                .iter()
-                .for_each(|block| _ = project.assert_count(block, 1));
+            for block in &blocks {
+                project.assert_count(block, 1);
+            }
         }
     }
 }

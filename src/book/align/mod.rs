@@ -2,7 +2,6 @@
 
 mod vocabulary;
 
-pub use crate::book::format::{Hash, fnv};
 pub use vocabulary::Vocabulary;
 
 use similar::{Algorithm, DiffTag};
@@ -90,7 +89,7 @@ pub fn between(matches: &[Match], old_len: usize, new_len: usize) -> Vec<Hunk> {
     hunks
 }
 
-/// Pairs the items of two rows in order: first those that are alike, then equal numbers by position.
+/// Pairs the items of two rows in order: those that are alike, then equal numbers by position.
 pub fn pair_up(
     old_len: usize,
     new_len: usize,

@@ -141,10 +141,6 @@ impl Block {
         }
         Err(unclosed(HTML_ONLY, file, first_line))
     }
-
-    pub fn origin_note(&self) -> String {
-        self.origin_note.clone()
-    }
 }
 
 fn label_in(marker: &str) -> String {

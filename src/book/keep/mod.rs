@@ -2,6 +2,7 @@
 
 mod conflicts;
 mod matching;
+pub mod meaning;
 mod parse;
 mod placement;
 mod slots;

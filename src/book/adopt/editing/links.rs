@@ -1,7 +1,7 @@
 //! Changes a link's or picture's address or alt text, in the style in which it was typed.
 
 use super::{MarkdownText, Splice, escaped_html, escaped_text};
-use crate::book::dom::Element;
+use crate::book::dom::{Element, collapsed, tokens};
 use std::ops::Range;
 
 /// An address as Markdown takes it between parentheses.
@@ -139,7 +139,7 @@ pub fn keep_label(file: MarkdownText<'_>, element: &Element) -> Option<Splice> {
 }
 
 pub fn set_alt(file: MarkdownText<'_>, picture: &Element, alt: &str) -> Vec<Splice> {
-    let alt = crate::book::dom::collapsed(alt);
+    let alt = collapsed(alt);
     let Some(typed) = Typed::read(file, picture) else {
         return vec![set_attribute(file, picture, "alt", &alt)];
     };
@@ -152,9 +152,7 @@ pub fn set_alt(file: MarkdownText<'_>, picture: &Element, alt: &str) -> Vec<Spli
 fn set_attribute(file: MarkdownText<'_>, element: &Element, name: &str, value: &str) -> Splice {
     let start = element.span.start();
     let typed = file.get(&element.span.range());
-    let length = crate::book::dom::tokens(typed, false)
-        .next()
-        .map_or(0, |(_, tag)| tag.end);
+    let length = tokens(typed, false).next().map_or(0, |(_, tag)| tag.end);
     let quoted = format!("\"{}\"", escaped_html(value));
     let pattern = format!(r#"(?i)\s{name}\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)"#);
     let own = regex_lite::Regex::new(&pattern).ok();

@@ -1,6 +1,7 @@
 //! Adds and removes whole blocks of a Markdown file, within its lists, quotes and line ends.
 
 use super::Splice;
+use crate::book::align::common_prefix;
 use crate::book::dom::{Element, Node, Span};
 use crate::book::drift::file_blocks::{continuation, line_start};
 use crate::book::format::passages::Passage;
@@ -133,7 +134,7 @@ impl<'a> MarkdownText<'a> {
         let mut next = self.line_after(block.start);
         while let Some(line) = next.filter(|line| line.start < block.end) {
             let typed = self.text[line.clone()].trim_end_matches(['\r', '\n']);
-            let own = crate::book::align::common_prefix(typed, &indent);
+            let own = common_prefix(typed, &indent);
             let mark = if own == typed.len() { ">" } else { "> " };
             let text = format!("{}{mark}", &indent[own..]);
             splices.push(Splice::insert(line.start + own, text));

@@ -107,18 +107,32 @@ impl Versions<'_> {
             && self.editor.file.get(&token.bytes).contains(['\r', '\n'])
     }
 
-    /// Of two spaces around deleted words, the one that is a line break stays.
+    /// Words that are deleted across a line break leave that break, in place of a space.
     fn hunks(&self, same: &[Match]) -> Vec<Hunk> {
-        let is_space = |at: usize| self.old.get(at).is_some_and(|own| own.key() == " ");
-        let mut hunks = align::between(same, self.old.len(), self.new.len());
-        for Hunk { old, new } in &mut hunks {
-            if !Range::is_empty(new) || Range::is_empty(old) {
-                continue;
-            }
-            if self.breaks_line(old.start) && is_space(old.end) {
-                *old = old.start + 1..old.end + 1;
-            } else if self.breaks_line(old.end - 1) && old.start > 0 && is_space(old.start - 1) {
-                *old = old.start - 1..old.end - 1;
+        let is_plain_space = |at: usize| {
+            self.old.get(at).is_some_and(|own| own.key() == " ") && !self.breaks_line(at)
+        };
+        let mut hunks: Vec<Hunk> = Vec::new();
+        for hunk in align::between(same, self.old.len(), self.new.len()) {
+            let Range { mut start, mut end } = hunk.old;
+            let line_break = (start..end).find(|&at| self.breaks_line(at));
+            let is_free = hunks.last().is_none_or(|last| last.old.end + 1 < start);
+            match line_break {
+                Some(at) if hunk.new.is_empty() => {
+                    if start > 0 && is_free && is_plain_space(start - 1) {
+                        start -= 1;
+                    } else if is_plain_space(end) {
+                        end += 1;
+                    } else {
+                        hunks.push(hunk);
+                        continue;
+                    }
+                    for old in [start..at, at + 1..end] {
+                        let new = hunk.new.clone();
+                        hunks.push(Hunk { old, new });
+                    }
+                }
+                _ => hunks.push(hunk),
             }
         }
         hunks

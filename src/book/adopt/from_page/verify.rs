@@ -3,7 +3,7 @@
 use super::merge::{Merged, Origin};
 use super::unexpressible;
 use crate::book::align::{self, Match};
-use crate::book::dom::{Element, Node};
+use crate::book::dom::{Element, Node, urls};
 use crate::book::drift::generated::{content, joined, key};
 use crate::book::drift::{Pair, word_diff};
 use crate::book::format::passages::{Kind, Passage};
@@ -123,8 +123,7 @@ fn has_permalink(heading: &Element, id: &str) -> bool {
         .elements()
         .filter(|own| own.has_class("heading-link"));
     let mut addresses = links.filter_map(|link| link.get("href"));
-    heading.get("class").is_some()
-        || addresses.any(|own| crate::book::dom::urls::decode(own) == format!("#{id}"))
+    heading.get("class").is_some() || addresses.any(|own| urls::decode(own) == format!("#{id}"))
 }
 
 /// A passage's holder, and the elements in its text.

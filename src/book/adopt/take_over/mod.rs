@@ -4,6 +4,7 @@
 //! It works in rounds. Each surveys the page, makes the edits that do not touch one another, and
 //! surveys again. An edit that did not have its effect is taken back, and reported as not carried.
 
+mod blocks;
 mod boxes;
 mod inline;
 mod own_blocks;

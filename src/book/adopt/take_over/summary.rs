@@ -2,6 +2,7 @@
 
 use crate::book::adopt::trial::Compared;
 use crate::book::dom::blocks::Block;
+use crate::book::dom::collapsed;
 use crate::book::drift::Pair;
 use crate::book::drift::survey::{self, Loss, What};
 use crate::diagnostic::{count, shown};
@@ -67,7 +68,13 @@ impl Summary {
                     differences,
                 } => {
                     for difference in differences {
-                        let entry = format!("{readme}:{readme_line}: {difference}");
+                        // Each change in a code block comes with its own line.
+                        let entry = match difference.strip_prefix("line ") {
+                            Some(numbered) if starts_with_line_number(numbered) => {
+                                format!("{readme}:{numbered}")
+                            }
+                            _ => format!("{readme}:{readme_line}: {difference}"),
+                        };
                         self.other_wording.push(entry);
                     }
                 }
@@ -98,9 +105,14 @@ impl Summary {
     }
 }
 
+fn starts_with_line_number(text: &str) -> bool {
+    text.split_once(": ")
+        .is_some_and(|(number, _)| number.parse::<usize>().is_ok())
+}
+
 fn frozen_part(block: &Block) -> Option<&'static str> {
     let holds = &block.holds;
-    let words = crate::book::dom::collapsed(&holds.text);
+    let words = collapsed(&holds.text);
     let is_within_page = |(url, _): &(String, usize)| url.starts_with('#');
     let is_contents = holds.urls.len() > 1 && holds.urls.iter().all(is_within_page);
     if holds.contents || (is_contents && block.html.contains("<nav")) {

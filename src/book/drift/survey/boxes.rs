@@ -1,10 +1,10 @@
 //! Finds the folds, callouts, panels and code titles of a page that its README does not ask for.
 
-use super::meaning::{self, BoxKind};
 use super::pairing::Pairing;
 use super::{Loss, What};
 use crate::book::dom::{Element, collapsed};
 use crate::book::format::passages::{Kind, Passage};
+use crate::book::keep::meaning::{self, BoxKind};
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 use std::ops::{Range, RangeInclusive};

@@ -8,16 +8,15 @@ mod anchors;
 mod boxes;
 mod head;
 mod inline;
-mod meaning;
 mod own_parts;
 mod pairing;
 mod wording;
 
 pub use super::hand_kept::words::is_stock_title;
+pub use crate::book::keep::meaning::BoxKind;
 pub use boxes::PageBox;
 pub use head::Head;
 pub use inline::markup_tag;
-pub use meaning::BoxKind;
 
 use super::Pair;
 use super::hand_kept::Alignment;

@@ -3,9 +3,11 @@
 use super::Place;
 use crate::book::dom::{Element, Node, Position};
 use crate::book::format::passages::{Passage, Spot};
+use crate::book::keep::meaning::{BoxKind, box_kind};
 
 const LIST: &str = "list";
 const ROWS: &str = "rows";
+const TINTED: &str = "enhancements-section";
 const SECTION_BODY: &str = "details-content";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +42,11 @@ impl<'a> Origin<'a> {
         }
     }
 
+    /// A table with no rows left has no body either.
+    fn fits_in(&self, role: &str) -> bool {
+        (role == self.parent && role != "pre") || (role == "table" && self.parent == ROWS)
+    }
+
     /// Climbs from `passage` out of as many lists and boxes as the block stood outside of before.
     pub fn beside(mut self, passage: &Passage, edge: Edge, article: &Element) -> Option<Place> {
         let between_blocks = |path: &[usize], index| Place {
@@ -51,14 +58,20 @@ impl<'a> Origin<'a> {
             Edge::After => passage.children.end,
         };
         let around = article.along(&passage.holder);
-        for (depth, element) in around.into_iter().enumerate().rev() {
+        for (depth, &element) in around.iter().enumerate().rev() {
             let path = &passage.holder[..depth];
             let own = role(element);
+            // A page that was kept by hand may have a fold with no element for its body.
+            let is_body_to_leave = own == SECTION_BODY
+                && depth > 0
+                && self.outside_of.contains(&role(around[depth - 1]));
             if depth > 0
                 && let Some(at) = self.outside_of.iter().position(|&outer| outer == own)
             {
                 self.outside_of.swap_remove(at);
-            } else if own == self.parent && own != "pre" || own == "table" && self.parent == ROWS {
+            } else if is_body_to_leave {
+                // The section around it comes next.
+            } else if self.fits_in(own) {
                 return Some(Place {
                     position: Position::new(path, index),
                     in_text: depth == passage.holder.len() && !self.on_own_line,
@@ -68,7 +81,7 @@ impl<'a> Origin<'a> {
                 && index <= body
             {
                 return Some(between_blocks(&[path, &[body]].concat(), 0));
-            } else if depth == 0 || own == SECTION_BODY || own == "enhancements-section" {
+            } else if depth == 0 || own == SECTION_BODY || own == TINTED {
                 if holds_only_items(self.parent) {
                     return None;
                 }
@@ -102,6 +115,13 @@ fn section_body(element: &Element) -> Option<usize> {
 
 /// What makes two containers the same to a block that stands in one.
 fn role(element: &Element) -> &str {
+    // A page that was kept by hand has its own names for the theme's boxes.
+    match box_kind(element) {
+        Some(BoxKind::Callout(_)) => return "callout",
+        Some(BoxKind::Panel) => return "expanded-panel",
+        Some(BoxKind::Tinted) => return TINTED,
+        _ => {}
+    }
     match &*element.tag {
         "div" | "section" => element.classes().next().unwrap_or(&element.tag),
         "ul" | "ol" => LIST,

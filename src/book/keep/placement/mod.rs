@@ -244,7 +244,13 @@ impl<'a> Placer<'a> {
 
     /// For an item or a row whose neighbour is gone: beside another one of its list or table.
     fn among_siblings(&self, spot: &Spot<'_>, gone: usize) -> Option<Place> {
-        let group = containers::list_or_table_around(&spot.parent, &self.page.main)?;
+        let whole = containers::list_or_table_around(&spot.parent, &self.page.main)?;
+        self.among(&spot.parent, spot, gone)
+            .or_else(|| self.among(whole, spot, gone))
+    }
+
+    /// Beside the nearest passage that the element at `group` still has.
+    fn among(&self, group: &[usize], spot: &Spot<'_>, gone: usize) -> Option<Place> {
         let passages = &self.matches.old.passages;
         let is_sibling = |at: &&usize| passages[**at].holder.starts_with(group);
         let beside = |old: usize, edge| self.beside(spot, old, self.matches.passages[old]?, edge);
