@@ -172,7 +172,8 @@ fn a_repository_makes_no_drift_of_a_link_that_both_have() {
 #[test]
 fn settings_that_the_page_has_already_are_no_loss() {
     let head = "<title>Tab</title><meta name=description content=About>\
-                <link rel=stylesheet href='https://fonts.googleapis.com/css2?family=Space+Grotesk'>";
+                <link rel=stylesheet \
+                href='https://fonts.googleapis.com/css2?family=Space+Grotesk'>";
     let settings = "[book]\ntitle = 'Tab'\ndescription = 'About'\nweb_fonts = true\n";
     let project = Project::with_readme("# T\n");
     project.write("index.html", format!("{head}<main><h1>T</h1></main>"));

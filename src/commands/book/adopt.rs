@@ -79,8 +79,10 @@ fn summary_lines(adoption: &Adoption, dry_run: bool) -> Vec<String> {
     if !summary.carried().is_empty() {
         carried.push(format!("{readme}: {}", summary.carried().join(", ")));
     }
-    if summary.hides_contents() {
-        carried.push(format!("{readme}: its own contents are marked README-ONLY"));
+    if summary.hides_text() {
+        carried.push(format!(
+            "{readme}: what the page would show twice, such as contents, is README-ONLY"
+        ));
     }
     if !summary.settings.is_empty() {
         let settings = &adoption.settings;

@@ -111,7 +111,12 @@ impl<'a> Reader<'a, '_> {
             return self.nodes(&element.children);
         }
         let here = self.unread.start..self.unread.start;
-        let bytes = if span.is_empty() { here } else { span.range() };
+        let mut bytes = if span.is_empty() { here } else { span.range() };
+        // An anchor is closed at once, in case its end tag is missing.
+        let rest = self.file.get(bytes.end..).unwrap_or("");
+        if element.tag == "a" && element.children.is_empty() && rest.starts_with("</a>") {
+            bytes.end += "</a>".len();
+        }
         if is_whole(element) {
             let length = collapsed(&element.text()).len();
             return self.push(Part::Whole(element), bytes, length);

@@ -170,8 +170,8 @@ fn bold_first_line(blocks: &Blocks<'_>, page_box: &PageBox) -> Vec<Splice> {
     splices
 }
 
-/// The theme makes contents of its own, so the README's are kept for GitHub alone.
-pub fn hide_contents<'a>(
+/// Keeps for GitHub alone what the page has in another form, as it has its own contents.
+pub fn hide<'a>(
     passages: &RangeInclusive<usize>,
     pair: &'a Pair<'a>,
     file: MarkdownText<'a>,

@@ -158,7 +158,7 @@ impl LossId {
     fn of(loss: &Loss<'_>, pair: &Pair<'_>) -> Self {
         match loss.what {
             // Its line is the README's, which edits move.
-            What::Contents(_) => Self {
+            What::Repeated(_) => Self {
                 line: 0,
                 name: loss.details(pair).concat(),
             },
@@ -245,7 +245,7 @@ impl State {
                 self.settings.remedy(&loss.what, project, file)
             }
             What::Box(page_box) => boxes::remedy(page_box, pair, file),
-            What::Contents(passages) => boxes::hide_contents(passages, pair, file),
+            What::Repeated(passages) => boxes::hide(passages, pair, file),
             what => inline::remedy(what, pair, file),
         }
     }

@@ -15,7 +15,7 @@ pub struct Summary {
     pub settings: Vec<&'static str>,
     /// The labels of the blocks that were made.
     pub new_blocks: Vec<String>,
-    /// That of the contents which the page leaves out.
+    /// What was marked README-ONLY.
     pub(super) hidden_text: Vec<String>,
     /// One line for each, as are the following.
     pub not_carried: Vec<String>,
@@ -30,7 +30,7 @@ impl Summary {
             What::Setting(setting, _) => return self.settings.push(setting.key()),
             What::Subtitle(_) => return self.settings.push("subtitle"),
             What::WebFonts => return self.settings.push("web_fonts"),
-            What::Contents(passages) => {
+            What::Repeated(passages) => {
                 let hidden = pair.wanted[passages.clone()].iter();
                 return self.hidden_text.extend(hidden.map(|own| own.text.clone()));
             }
@@ -53,7 +53,7 @@ impl Summary {
         groups.map(|same| count(same.len(), same[0])).collect()
     }
 
-    pub fn hides_contents(&self) -> bool {
+    pub fn hides_text(&self) -> bool {
         !self.hidden_text.is_empty()
     }
 
@@ -78,7 +78,7 @@ impl Summary {
                         self.other_wording.push(entry);
                     }
                 }
-                What::Contents(_) | What::Addition(_) => {
+                What::Repeated(_) | What::Addition(_) => {
                     let start = loss.details(&pair).concat();
                     self.additions.push(format!("{readme}:{line}: {start}"));
                 }

@@ -43,13 +43,13 @@ impl Loss<'_> {
             What::Wording { .. } => "the page's wording".into(),
             What::Style => "this style sheet".into(),
             What::Script => "this script".into(),
-            What::Contents(_) | What::Addition(_) => "the absence of this text".into(),
+            What::Repeated(_) | What::Addition(_) => "the absence of this text".into(),
         }
     }
 
     pub fn warning(&self, pair: &Pair<'_>) -> Diagnostic {
         let mut warning = match &self.what {
-            What::Contents(_) => {
+            What::Repeated(_) => {
                 let message = "a build would show this twice: the page has it in another form";
                 Diagnostic::warning(Rule::WouldAdd, message).at(pair.readme, self.line)
             }
@@ -77,7 +77,7 @@ impl Loss<'_> {
                 vec![word_diff::of_texts("", text)]
             }
             What::Wording { differences, .. } => differences.clone(),
-            What::Contents(passages) | What::Addition(passages) => {
+            What::Repeated(passages) | What::Addition(passages) => {
                 vec![format!("\"{}\"", pair.wanted[*passages.start()].excerpt())]
             }
             _ => Vec::new(),
@@ -116,7 +116,7 @@ impl Loss<'_> {
             What::Script => {
                 format!("the theme has copy buttons and contents; if it does more, {WRAP}")
             }
-            What::Contents(passages) | What::Addition(passages) => format!(
+            What::Repeated(passages) | What::Addition(passages) => format!(
                 "to leave it out, put `<!-- README-ONLY -->` and `<!-- /README-ONLY -->` around {}",
                 pair.in_readme(&lines_of(pair, passages))
             ),

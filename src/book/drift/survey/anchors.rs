@@ -29,7 +29,12 @@ pub fn losses<'a>(pairing: &Pairing<'_, 'a>) -> Vec<Loss<'a>> {
         for element in elements {
             let is_section = ["section", "article", "details"].contains(&&*element.tag);
             for id in element.anchors() {
-                let is_wanted = is_section || in_page.is_heading() || linked.contains(id);
+                // A box around the title is the page's frame, and no section.
+                let is_of_heading = match in_page.kind {
+                    Kind::Heading(1) => element.tag == "h1" || element.tag == "a",
+                    _ => in_page.is_heading(),
+                };
+                let is_wanted = is_section || is_of_heading || linked.contains(id);
                 let is_footnote =
                     (id.starts_with("fn") || id.starts_with("footnote")) && !in_page.is_heading();
                 if is_wanted && !is_footnote && !id.is_empty() && taken.insert(id) {

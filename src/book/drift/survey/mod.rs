@@ -26,7 +26,7 @@ use pairing::Pairing;
 use std::ops::{Range, RangeInclusive};
 
 pub struct Loss<'a> {
-    /// In the page, but for `Contents` and `Addition`, which only the README has.
+    /// In the page, but for `Repeated` and `Addition`, which only the README has.
     pub line: usize,
     pub what: What<'a>,
 }
@@ -79,8 +79,8 @@ pub enum What<'a> {
     Script,
     /// Something else that neither Markdown nor a block can keep, by name.
     Other(String),
-    /// The README's table of contents, which the page leaves out.
-    Contents(RangeInclusive<usize>),
+    /// Passages of the README that the page has in another form: as contents, or in a block.
+    Repeated(RangeInclusive<usize>),
     /// Other passages of the README that the page leaves out.
     Addition(RangeInclusive<usize>),
 }

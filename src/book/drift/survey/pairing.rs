@@ -5,7 +5,7 @@ use crate::book::align::{self, Vocabulary};
 use crate::book::drift::Pair;
 use crate::book::drift::hand_kept::words::{Word, is_cell, key_of};
 use crate::book::drift::hand_kept::{Alignment, by_passage};
-use crate::book::format::passages::{Kind, Passage};
+use crate::book::format::passages::{Kind, Passage, outline};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -132,7 +132,7 @@ impl<'s, 'a> Pairing<'s, 'a> {
         for run in self.alignment.contents.chunk_by(is_next) {
             // One link on its own is a pointer, such as "Back to top", and no table of contents.
             if run.len() > 1 && !is_in_page(&wanted[run[run.len() - 1]]) {
-                let what = What::Contents(run[0]..=run[run.len() - 1]);
+                let what = What::Repeated(run[0]..=run[run.len() - 1]);
                 let line = wanted[run[0]].line;
                 losses.push(Loss { line, what });
             }
@@ -143,6 +143,17 @@ impl<'s, 'a> Pairing<'s, 'a> {
             .filter(|passage| !self.shown.contains(passage))
             .collect();
         absent.dedup();
+        let frame = outline(&self.pair.page.shell).passages;
+        let is_in_frame =
+            |own: &Passage| frame.iter().any(|it| it.is_seen() && it.text == own.text);
+        absent.retain(|&at| wanted[at].text.is_empty() || !is_in_frame(&wanted[at]));
+        let blocks = self.pair.page.kept_blocks().into_iter();
+        let blocks: Vec<Vocabulary> = blocks.map(|own| Vocabulary::of(&own.holds.text)).collect();
+        for passage in absent.extract_if(.., |at| is_repeated_in(&blocks, &wanted[*at])) {
+            let what = What::Repeated(passage..=passage);
+            let line = wanted[passage].line;
+            losses.push(Loss { line, what });
+        }
         for run in absent.chunk_by(is_next) {
             let what = What::Addition(run[0]..=run[run.len() - 1]);
             let line = wanted[run[0]].line;
@@ -150,6 +161,14 @@ impl<'s, 'a> Pairing<'s, 'a> {
         }
         losses
     }
+}
+
+/// Whether a kept block says the same sentence, and next to nothing else.
+fn is_repeated_in(blocks: &[Vocabulary], passage: &Passage) -> bool {
+    const SHORTEST: usize = 40;
+    let words = Vocabulary::of(&passage.text);
+    let repeats = |block: &Vocabulary| words.share_in(block) >= 1.0 && words.likeness(block) > 0.8;
+    passage.kind == Kind::Prose && passage.text.len() >= SHORTEST && blocks.iter().any(repeats)
 }
 
 fn likeness(in_readme: &Passage, in_page: &Passage) -> f32 {
