@@ -1,7 +1,7 @@
 //! `adopt`, on pages of several makes.
 
 use crate::bad_input::seeds;
-use crate::project::{NOTE, Project, assert_order};
+use crate::project::{NOTE, Project, assert_order, block};
 
 const README: &str = "\
 # Kettle
@@ -75,7 +75,8 @@ fn a_semantic_page_keeps_all_that_it_had() {
         .says("1 alt text, 1 anchor, 1 callout, 1 code title, 1 fold")
         .says("line 3: a style sheet")
         .says("line 15: a script")
-        .says("[-month.-] {+week.+}");
+        .says("[-month.-] {+week.+}")
+        .never_says("New on the page");
     project.run("check --exact --strict").exits(0);
     assert_eq!(project.read("index.html.bak"), SEMANTIC);
     assert_order(
@@ -101,7 +102,8 @@ fn a_semantic_page_keeps_all_that_it_had() {
         ],
     );
     let readme = project.read("README.md");
-    assert!(readme.contains("id=\"what-you-need\"") && readme.contains("Use vinegar\nonce"));
+    assert!(readme.contains("need<a id=\"kit\"></a><a id=\"what-you-need\"></a>\n"));
+    assert!(readme.contains("Use vinegar\nonce"));
     assert!(!readme.contains("green") && !project.article().contains(">Contents<"));
 }
 
@@ -117,7 +119,8 @@ fn a_page_of_framework_classes_is_read_by_their_words() {
          <p>Never run it dry.</div>\
          <div class=highlight><span class=filename>a.toml</span><pre>watts = 2000</pre></div>\
          <h2 id=descaling>Descaling</h2>\
-         <details open><summary>How</summary><p>Use vinegar once a month.<p>Rinse it twice.</details>\
+         <details open><summary>How</summary><p>Use vinegar once a month.\
+         <p>Rinse it twice.</details>\
          </div>",
     );
     adopted(&project).assert_page_order(&[
@@ -226,6 +229,16 @@ fn a_block_that_freezes_the_contents_is_named() {
 }
 
 #[test]
+fn a_paragraph_that_a_block_repeats_is_not_shown_twice() {
+    let sentence = "These ideas are untested, but they sound promising.";
+    let project = Project::with_readme(&format!("# T\n\n{sentence}\n"));
+    let lead = block("lead", &format!("<p>Note: {sentence}</p>"));
+    project.write("index.html", format!("<main><h1>T</h1>{lead}</main>"));
+    adopted(&project).assert_count(sentence, 1);
+    assert!(project.read("README.md").contains(sentence));
+}
+
+#[test]
 fn without_a_page_there_is_nothing_to_adopt() {
     Project::with_readme(README)
         .run("adopt")
@@ -256,7 +269,10 @@ fn random_boxes_and_additions_are_kept_and_no_line_of_the_readme_goes() {
         for number in 0..6 {
             let text = format!("alpha{number} beta{number}");
             let (markdown, html) = match random.usize(..4) {
-                0 => (format!("+ {text}"), format!("<ul><li>{text}</ul>")),
+                0 => (
+                    format!("{} {text}", ["+", "*"][number % 2]),
+                    format!("<ul><li>{text}</ul>"),
+                ),
                 1 => (format!("~~~\n{text}\n~~~"), format!("<pre>{text}</pre>")),
                 2 => (format!("## {text}"), format!("<h2>{text}</h2>")),
                 _ => (text.replace(' ', "\n"), format!("<p>{text}</p>")),
@@ -273,6 +289,14 @@ fn random_boxes_and_additions_are_kept_and_no_line_of_the_readme_goes() {
             if random.bool() {
                 let own = format!("<p>Only *here* {number}</p>");
                 page += &own;
+                if expected
+                    .iter()
+                    .rev()
+                    .nth(1)
+                    .is_some_and(|last| last == "<details")
+                {
+                    expected.push("</details>".into());
+                }
                 expected.push(own);
             }
         }

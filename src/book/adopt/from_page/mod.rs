@@ -11,6 +11,7 @@ mod merge;
 mod new_blocks;
 mod passage;
 mod text;
+mod units;
 mod verify;
 
 use super::editing::{MarkdownText, Speller, Splice, Unspellable, spliced};

@@ -1,7 +1,7 @@
 //! Writes the paragraphs, lists, tables and code that were added to a page as Markdown.
 
 use super::Editor;
-use super::blocks::Unit;
+use super::units::Unit;
 use crate::book::adopt::editing::{Unspellable, tokens_of};
 use crate::book::dom::{Element, Node};
 use crate::book::drift::file_blocks::fence_length_for;
