@@ -163,27 +163,18 @@ fn a_reason_for_being_blocked_is_heard_in_any_encoding() {
 fn a_flood_with_no_line_end_is_logged_without_being_held() {
     let project = Sandbox::ready(RUN);
     project.agent(
-        "printf '{'; head -c 100000000 /dev/zero; echo
-        grep VmHWM /proc/$PPID/status >$FAKE/peak; finish",
+        "peak() { awk '/VmHWM/ { print $2 }' /proc/$PPID/status; }
+        before=$(peak)
+        printf '{'; head -c 100000000 /dev/zero; echo
+        echo $(($(peak) - before)) >$FAKE/growth; finish",
     );
     project.run(&[]).exits(0);
-    let kilobytes: u32 = project
-        .recorded("peak")
-        .split_whitespace()
-        .nth(1)
-        .unwrap()
-        .parse()
-        .unwrap();
-    assert!(kilobytes < 50_000, "{kilobytes} kB");
-    assert!(
-        project
-            .root
-            .join(".ralph/runs/0001/001.stdout.log")
-            .metadata()
-            .unwrap()
-            .len()
-            > 100_000_000
-    );
+
+    // The growth, since the peak itself includes the program's own code.
+    let kilobytes: u32 = project.recorded("growth").parse().unwrap();
+    assert!((1..40_000).contains(&kilobytes), "{kilobytes} kB");
+    let log = project.root.join(".ralph/runs/0001/001.stdout.log");
+    assert!(log.metadata().unwrap().len() > 100_000_000);
 }
 
 #[test]
