@@ -341,7 +341,8 @@ listed_checks() {
     }
 
     function is_placeholder(command) {
-      return command ~ /^([[<][A-Za-z].*[]>]|\.\.\.|TODO|TBD|#.*)$|(^| )<[A-Za-z_-]+>( |$)/
+      return command ~ /^([[<][A-Za-z].*[]>]|\.\.\.|TODO|TBD|N\/A|n\/a|none|#.*)$/ ||
+        command ~ /(^| )<[A-Za-z_-]+>( |$)/
     }
 
     function offer(command) { if (section && !forbidden && !is_placeholder(command)) print command }
@@ -354,7 +355,11 @@ listed_checks() {
       return word[1] == "validation"
     }
 
-    function forbids(text) { return words(text) ~ /(never|not|dont) run/ }
+    function forbids(text) {
+      text = words(text)
+      return text ~ /(never|not|dont) run/ ||
+        text ~ /^(never|do not|dont|avoid|forbidden|prohibited|banned|dangerous)( commands)?$/
+    }
 
     function heading(level, title) {
       if (!section || level <= section) section = is_about_checks(title) ? level : 0
@@ -365,8 +370,11 @@ listed_checks() {
     function is_offered(before, after,    lead, cautions) {
       sub(/ only:[ \t*_]*$/, ":", before) # "Unit tests only:" is a label
       lead = words(before)
-      cautions = " (never|not|dont|avoid|if|when|unless|only|note|warning|example) "
+      cautions = " (never|not|dont|avoid|if|when|unless|only|note|warning|example"
+      cautions = cautions "|forbidden|prohibited|banned|dangerous) "
       gsub(apostrophes, "", after)
+      if (before ~ /❌|🚫|⛔/) return 0
+      if (tolower(after) ~ /^[^a-z]*(never|do not|dont) run( this| it)?[^a-z]*$/) return 0
       sub(/[^A-Za-z0-9 ].*/, "", after)
       if (" " lead " " tolower(after) " " ~ cautions) return 0
       gsub(/\([^)]*\)/, "", before)
