@@ -9,7 +9,7 @@ pub use read::{
     Encoding, Saved, ensure_within_limit, lenient_text, read_saved, read_saved_up_to, read_text,
     read_text_up_to, with_lf,
 };
-pub use write::{Change, Content, Snapshot, Writer, back_up, remove_temporary_files, write_atomic};
+pub use write::{Change, Content, Snapshot, Writer, remove_temporary_files, write_atomic};
 
 use crate::diagnostic::{Diagnostic, Rule};
 use std::path::{Component, Path, PathBuf};
@@ -51,13 +51,16 @@ pub fn resolved(path: &Path) -> PathBuf {
 }
 
 fn resolve(path: &Path, links_left: usize) -> PathBuf {
-    if let Ok(real) = or_here(path).canonicalize() {
-        return real;
-    }
-    if links_left > 0
-        && let Ok(target) = fs::read_link(path)
-    {
-        return resolve(&parent(path).join(target), links_left - 1);
+    // Asking first spares a walk along the whole path for each file that is yet to be written.
+    if or_here(path).symlink_metadata().is_ok() {
+        if let Ok(real) = or_here(path).canonicalize() {
+            return real;
+        }
+        if links_left > 0
+            && let Ok(target) = fs::read_link(path)
+        {
+            return resolve(&parent(path).join(target), links_left - 1);
+        }
     }
     match path.components().next_back() {
         Some(Component::Normal(name)) => resolve(parent(path), links_left).join(name),

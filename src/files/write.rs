@@ -214,7 +214,7 @@ pub fn remove_temporary_files(folder: &Path) {
 }
 
 /// Copies a file to `NAME.bak`, or to `NAME.bak.1` and so on: never over an earlier backup.
-pub fn back_up(path: &Path) -> Result<PathBuf> {
+fn back_up(path: &Path) -> Result<PathBuf> {
     copy_to_free_name(path).map_err(|error| io_error("back up", path, &error))
 }
 

@@ -2,13 +2,14 @@
 //! alone, and notes every path that it looks at.
 
 use super::cache::{Cache, locked};
+use super::found::{Found, ProjectFile, is_markdown};
 use super::ignored::Ignored;
 use super::list::{SiteList, checksum_at};
-use super::pictures::{self, Size};
+use super::pictures;
 use super::project::{FOLDER_PAGES, Project, path_below};
 use crate::book::dom::urls;
 use crate::config;
-use crate::diagnostic::{Diagnostic, Result, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Saved};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -16,30 +17,6 @@ use std::sync::{Arc, Mutex};
 
 /// For a page, a style sheet, or the file of a `file=` block.
 pub const MAX_TEXT_MIB: u64 = 128;
-
-/// A file that may be published.
-#[derive(Debug, PartialEq)]
-pub struct ProjectFile {
-    /// As it was reached, which may be through a link.
-    pub path: String,
-    pub real: PathBuf,
-    pub is_ignored: bool,
-    /// That of a picture.
-    pub size: Option<Size>,
-}
-
-/// What an address in a document names.
-#[derive(Clone)]
-pub enum Found {
-    File(Arc<ProjectFile>),
-    /// With its path, as has `Missing`.
-    Folder(String),
-    Missing(String),
-    /// Something that an earlier build generated, with its address.
-    Built(String),
-    Outside,
-    Private,
-}
 
 pub struct Disk<'a> {
     pub project: &'a Project,
@@ -252,64 +229,4 @@ impl Drop for Reader<'_> {
         loose.files.append(&mut self.trail.files);
         loose.folders.append(&mut self.trail.folders);
     }
-}
-
-impl Found {
-    /// Why `typed` did not give what was wanted.
-    pub fn problem(&self, typed: &str) -> Diagnostic {
-        let (rule, fault, help) = match self {
-            Self::Outside => (
-                Rule::OutsideRoot,
-                "lies outside the project",
-                "move the file into the project, or link to its full address; \
-                 for `../../issues` and its like, set `repository` under [book]",
-            ),
-            Self::Private => (
-                Rule::PrivateFile,
-                "may hold secrets, and is never published",
-                "remove the reference, or point it at a sample such as `.env.example`",
-            ),
-            Self::Folder(_) => (
-                Rule::MissingFile,
-                "is a folder",
-                "name a file in it; for a link, give the folder a README \
-                 or set `repository` under [book]",
-            ),
-            Self::Built(_) => (
-                Rule::MissingFile,
-                "was written by a build",
-                "name the file that it is made from",
-            ),
-            Self::File(_) => (
-                Rule::MissingFile,
-                "is not the kind of file that is needed here",
-                "correct the path",
-            ),
-            Self::Missing(_) => (
-                Rule::MissingFile,
-                "does not exist",
-                "correct the path, or add the file",
-            ),
-        };
-        Diagnostic::warning(rule, format!("`{typed}` {fault}")).help(help)
-    }
-}
-
-/// For a problem that the first release passed over, and so must not fail `--strict` now.
-pub fn as_note(problem: Diagnostic) -> Diagnostic {
-    Diagnostic {
-        severity: Severity::Note,
-        ..problem
-    }
-}
-
-pub fn is_markdown(path: &str) -> bool {
-    has_ending(path, &["md", "markdown"])
-}
-
-pub fn has_ending(path: &str, endings: &[&str]) -> bool {
-    let Some((_, own)) = path.rsplit_once('.') else {
-        return false;
-    };
-    endings.iter().any(|end| own.eq_ignore_ascii_case(end))
 }

@@ -1,6 +1,7 @@
 //! Finds where each link and picture of a document leads: where it would on GitHub.
 
-use super::disk::{Found, ProjectFile, Reader, has_ending, is_markdown};
+use super::disk::Reader;
+use super::found::{Found, ProjectFile, has_ending, is_markdown};
 use super::project::path_below;
 use crate::book::dom::urls::{self, Local};
 use crate::book::site_index::HOME;

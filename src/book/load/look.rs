@@ -1,7 +1,8 @@
 //! Reads what `[book]` says of every page's look: the theme, the style sheet, the head and the
 //! pictures.
 
-use super::disk::{Found, ProjectFile, Reader, as_note, has_ending};
+use super::disk::Reader;
+use super::found::{Found, ProjectFile, as_note, has_ending};
 use super::needs::{Holder, Needs, offset_in, pattern};
 use super::project::path_below;
 use crate::book::dom::urls::{self, Local};

@@ -7,6 +7,8 @@ mod addresses;
 mod advice;
 mod cache;
 mod disk;
+mod former_pages;
+mod found;
 mod ignored;
 mod links;
 mod list;
@@ -14,6 +16,7 @@ mod look;
 mod markdown_file;
 mod needs;
 mod old_pages;
+mod page;
 mod pictures;
 mod project;
 mod redirects;
@@ -23,26 +26,28 @@ mod sweep;
 
 pub use advice::{advice, left_out};
 pub use cache::Cache;
-pub use disk::{MAX_TEXT_MIB, ProjectFile};
+pub use disk::MAX_TEXT_MIB;
+pub use former_pages::FormerPage;
+pub use found::ProjectFile;
 pub use links::{Broken, Link, Target};
 pub use list::{LIST_NAME, LIST_VERSION, PAGE, SiteList, checksum, checksum_at};
 pub use look::{Look, Piece};
 pub use markdown_file::{MarkdownFile, anchors_of};
 pub use needs::{Needs, offset_in};
-pub use old_pages::{FormerPage, OldPages, source_record, urls_outside_blocks};
+pub use old_pages::{OldPages, source_record, urls_outside_blocks};
+pub use page::PageInputs;
 pub use pictures::Size;
 pub use project::{Project, Request};
 pub use redirects::fault as redirect_fault;
 pub use summary::Chapter;
 
-use super::dom::urls;
 use super::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::front_matter::FrontMatter;
 use crate::{config, files};
-use disk::{Disk, Reader};
+use disk::Disk;
 use markdown_file::MAX_MARKDOWN_MIB;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use sweep::{Sweeper, Wanted};
@@ -62,16 +67,6 @@ pub struct Inputs {
     pub other_readme: Option<PathBuf>,
     pub former_pages: Vec<FormerPage>,
     pub findings: Vec<Diagnostic>,
-}
-
-pub struct PageInputs {
-    pub markdown: Arc<MarkdownFile>,
-    pub address: String,
-    /// Those that forward to it.
-    pub earlier_addresses: Vec<String>,
-    /// Where the site is to have its Markdown.
-    pub markdown_address: Option<String>,
-    pub old: Arc<OldPages>,
 }
 
 impl Inputs {
@@ -116,9 +111,9 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
     let pages = workers.try_map(
         "Reading pages",
         markdown.into_iter().zip(addresses),
-        |(markdown, address)| read_page(&disk, markdown, address),
+        |(markdown, address)| page::read_page(&disk, markdown, address),
     )?;
-    let former_pages = former_pages(&mut reader, &pages);
+    let former_pages = former_pages::read_all(&mut reader, &pages);
     reader.trail.files.extend(disk.ignored.rule_files());
     Ok(Inputs {
         project: project.clone(),
@@ -197,44 +192,6 @@ fn read_one(disk: &Disk<'_>, wanted: Wanted) -> Result<Option<Arc<MarkdownFile>>
 
 fn is_draft(text: &str) -> bool {
     FrontMatter::read(text).draft
-}
-
-fn read_page(disk: &Disk<'_>, markdown: Arc<MarkdownFile>, address: String) -> Result<PageInputs> {
-    let earlier_addresses = redirects::earlier_addresses(disk, &markdown, &address)?;
-    let key = format!("{address}\n{}", markdown.found.path);
-    let old = disk.cache.old_pages.get_or_read(&key, disk, |reader| {
-        OldPages::read(reader, &markdown, &address, &earlier_addresses)
-    })?;
-    let is_offered = disk.project.book.markdown != Some(false) && old.has_room_for_markdown;
-    Ok(PageInputs {
-        markdown_address: is_offered.then(|| disk.project.address_of(&markdown.found.path)),
-        markdown,
-        address,
-        earlier_addresses,
-        old,
-    })
-}
-
-fn former_pages(reader: &mut Reader<'_>, pages: &[PageInputs]) -> Vec<FormerPage> {
-    let list = reader.disk.list;
-    let current: HashSet<&String> = pages.iter().map(|page| &page.address).collect();
-    let mut successors = HashMap::new();
-    for page in pages {
-        successors.extend(page.earlier_addresses.iter().map(|old| (old, page)));
-    }
-    let mut former = Vec::new();
-    for address in list.addresses() {
-        let is_within_site = urls::join("", address).as_ref() == Some(address);
-        if list.has_page(address) && !current.contains(address) && is_within_site {
-            let mut moved_blocks = Vec::new();
-            if let Some(page) = successors.get(address) {
-                moved_blocks = page.old.kept_blocks();
-                moved_blocks.extend(&page.markdown.blocks);
-            }
-            former.push(FormerPage::read(reader, address, &moved_blocks));
-        }
-    }
-    former
 }
 
 fn other_readme(project: &Project, list: &SiteList) -> Option<PathBuf> {

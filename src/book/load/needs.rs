@@ -1,7 +1,8 @@
 //! Follows the addresses that a build cannot rewrite: those in an HTML-ONLY block, and those in a
 //! file that is copied as it is. Each file has to be put where its address points.
 
-use super::disk::{Found, ProjectFile, Reader, as_note, has_ending, is_markdown};
+use super::disk::Reader;
+use super::found::{Found, ProjectFile, as_note, has_ending, is_markdown};
 use super::links::{Broken, broken};
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Token, tokens};

@@ -1,5 +1,4 @@
-//! Reads the pages that an earlier build, or a person, left: those that a new page takes its blocks
-//! from, and those that the site no longer has a place for.
+//! Reads the pages that a new page replaces or takes its blocks from.
 
 use super::disk::{MAX_TEXT_MIB, Reader};
 use super::list::checksum_at;
@@ -9,7 +8,6 @@ use super::project::{Project, outside};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls;
 use crate::book::format::header::RecordedSource;
-use crate::book::format::passages::outline;
 use crate::book::keep::Page;
 use crate::book::site_index::HOME;
 use crate::diagnostic::Result;
@@ -167,58 +165,6 @@ pub fn urls_outside_blocks(page: &Page) -> Vec<(&str, usize)> {
         root.visit(&mut |element| all.extend(urls::of(element).map(|url| (url, element.line))));
     }
     all
-}
-
-/// A page that an earlier build wrote, and that this one has no place for.
-pub struct FormerPage {
-    pub address: String,
-    pub seen: Snapshot,
-    /// Whether it holds anything that someone typed and that no new page has.
-    pub holds_work: bool,
-    /// The addresses that such work names.
-    pub needs: Vec<String>,
-}
-
-impl FormerPage {
-    /// `moved_blocks` are those of the page that took its place, if one did.
-    pub fn read(reader: &mut Reader<'_>, address: &str, moved_blocks: &[&Block]) -> Self {
-        let mut former = Self {
-            address: address.into(),
-            seen: Snapshot::Absent,
-            holds_work: true,
-            needs: Vec::new(),
-        };
-        // What cannot be read may be anyone's work.
-        let Ok((old, seen)) = read_at(reader, address) else {
-            return former;
-        };
-        former.seen = seen;
-        let Some(OldPage { page, .. }) = old else {
-            former.holds_work = false;
-            return former;
-        };
-        let mut blocks = page.kept_blocks();
-        blocks.retain(|block| !moved_blocks.iter().any(|moved| moved.html == block.html));
-        let mut named: Vec<&str> = Vec::new();
-        for block in &blocks {
-            named.extend(block.holds.urls.iter().map(|(url, _)| url.as_str()));
-        }
-        let is_edited = has_typed_text(&page);
-        if is_edited {
-            named.extend(urls_outside_blocks(&page).iter().map(|(url, _)| url));
-        }
-        former.holds_work = is_edited || !blocks.is_empty();
-        for local in named.into_iter().filter_map(urls::Local::parse) {
-            let folder = urls::folder_of(address);
-            former.needs.extend(urls::join(folder, &local.path));
-        }
-        former
-    }
-}
-
-fn has_typed_text(page: &Page) -> bool {
-    let passages = [outline(&page.shell).passages, outline(&page.main).passages].concat();
-    !page.is_generated || !page.typed(passages.iter(), Vec::new).is_empty()
 }
 
 /// The page at `address`. A file of our own that is no page, such as a forward, counts as none.

@@ -2,7 +2,8 @@
 //! a dot-folder that an earlier build wrote.
 
 use super::addresses::page_address;
-use super::disk::{Disk, has_ending, is_markdown};
+use super::disk::Disk;
+use super::found::{has_ending, is_markdown};
 use super::markdown_file::MarkdownFile;
 use crate::book::dom::urls::{self, Local};
 use crate::book::site_index::HOME;

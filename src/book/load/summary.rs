@@ -1,6 +1,7 @@
 //! Reads a `SUMMARY.md`, as mdBook and GitBook write it: a site's pages, in order and nested.
 
-use super::disk::{Found, ProjectFile, Reader, is_markdown};
+use super::disk::Reader;
+use super::found::{Found, ProjectFile, is_markdown};
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Element, Node, collapsed};
 use crate::book::markdown;

@@ -1,7 +1,8 @@
 //! Finds the Markdown files that `--pages` and `[book] pages` add to a site, the plain files that
 //! `[book] static` adds, and the Markdown files that are left out.
 
-use super::disk::{Disk, Found, ProjectFile, Reader, is_markdown, is_written};
+use super::disk::{Disk, Reader, is_written};
+use super::found::{Found, ProjectFile, is_markdown};
 use super::list::{LIST_NAME, SiteList};
 use super::project::path_below;
 use super::summary::{self, Chapter};

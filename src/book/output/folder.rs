@@ -4,7 +4,7 @@
 //! the next build still knows which files are its own.
 
 use super::dropped::{self, Dropped};
-use super::stale::{Fate, Judge, Stale};
+use super::stale::{Cleanup, Fate, Stale};
 use super::survey::{State, Surveyed, stale_file};
 use crate::book::dom::urls;
 use crate::book::load::{Inputs, LIST_NAME, LIST_VERSION, PAGE, SiteList};
@@ -41,9 +41,9 @@ impl<'a> Folder<'a> {
             |output| Surveyed::new(inputs, output),
         )?;
         let sums = files.iter().map(|file| &file.new_sum).collect();
-        let judge = Judge::new(inputs, writer, sums);
+        let cleanup = Cleanup::new(inputs, writer, sums);
         let unused = inputs.list.addresses().filter(|old| !current.contains(old));
-        let stale = workers.try_map("Comparing files", unused, |old| judge.decide(old))?;
+        let stale = workers.try_map("Comparing files", unused, |old| cleanup.decide(old))?;
         let mut folder = Self {
             inputs,
             out,

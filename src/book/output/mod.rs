@@ -64,6 +64,10 @@ impl<'a> Changes<'a> {
             plan,
         };
         let checks = workers.map("Checking pages", changes.page_changes(), |page| {
+            // The folder checks the place of a page that is new to a site.
+            if inputs.project.is_site() && page.change.path.symlink_metadata().is_err() {
+                return Ok(());
+            }
             changes.writer.check(&page.change)
         });
         let refusals = checks.into_iter().filter_map(Result::err);

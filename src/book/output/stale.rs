@@ -31,7 +31,7 @@ pub struct Stale<'a> {
 }
 
 /// What the fates depend on.
-pub struct Judge<'a> {
+pub struct Cleanup<'a> {
     inputs: &'a Inputs,
     writer: &'a Writer,
     former_pages: HashMap<&'a str, &'a FormerPage>,
@@ -40,7 +40,7 @@ pub struct Judge<'a> {
     current_sums: HashSet<&'a String>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Cleanup<'a> {
     pub fn new(inputs: &'a Inputs, writer: &'a Writer, current_sums: HashSet<&'a String>) -> Self {
         let mut named_by_blocks = HashSet::new();
         for page in &inputs.pages {

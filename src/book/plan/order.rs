@@ -168,7 +168,7 @@ impl TreeBuilder<'_> {
             ranked.push(((rank, natural_key(stem)), self.page(number)));
         }
         for (name, inner) in &folder.folders {
-            let entry = match inner.own_page {
+            let mut entry = match inner.own_page {
                 Some(number) => Entry {
                     children: self.entries_of(inner, &self.link_order(number)),
                     ..self.page(number)
@@ -178,6 +178,10 @@ impl TreeBuilder<'_> {
                     ..group(label_for(name), EntryKind::Group)
                 },
             };
+            // `docs/index.md` is often titled after the project, as the README is.
+            if entry.label == self.summaries[0].title {
+                entry.label = label_for(name);
+            }
             ranked.push(((inner.first_link(links), natural_key(name)), entry));
         }
         ranked.sort_by(|(a, _), (b, _)| a.cmp(b));
