@@ -82,7 +82,7 @@ pub fn is_private(path: &Path) -> bool {
 }
 
 /// Whether `bytes` hold a private key in PEM form, also within JSON. To mention one is not enough.
-pub fn holds_private_key(bytes: &[u8]) -> bool {
+fn holds_private_key(bytes: &[u8]) -> bool {
     // An encrypted key has a few lines of headers before its first line of Base64.
     const HEADERS: usize = 300;
     const LINE_OF_KEY: usize = 64;

@@ -44,6 +44,16 @@ fn every_key_of_the_page_works() {
 }
 
 #[test]
+fn front_matter_gives_a_subtitle_unless_the_settings_do() {
+    Project::with_readme("---\nsubtitle: Own\n---\n# T\n")
+        .build()
+        .assert_page_order(&["article-subtitle\">Own"])
+        .write("ralph.toml", "[book]\nsubtitle = \"Set\"\n")
+        .build()
+        .assert_page_order(&["article-subtitle\">Set"]);
+}
+
+#[test]
 fn by_default_the_page_names_no_other_host() {
     assert!(!Project::with_readme("# T\n").build().page().contains("://"));
 }

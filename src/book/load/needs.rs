@@ -67,7 +67,7 @@ impl Needs {
 
     /// We cannot be sure of what such files mean, so a problem in one is only a note.
     fn follow(&mut self, reader: &mut Reader<'_>, mut waiting: Vec<Copied>) {
-        if reader.project.has_first_links {
+        if reader.project.is_as_first_release {
             return;
         }
         let known = self.broken.len();

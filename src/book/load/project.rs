@@ -36,8 +36,8 @@ pub struct Project {
     pub page_beside_readme: PathBuf,
     pub repository: Option<Repository>,
     pub request: Request,
-    /// Sends links where the first release sent them, to check what that release built.
-    pub has_first_links: bool,
+    /// Reads links and front matter as the first release did, to check what that release built.
+    pub is_as_first_release: bool,
 }
 
 impl Project {
@@ -80,7 +80,7 @@ impl Project {
             page_beside_readme: files::find(&top, HOME).unwrap_or_else(|| top.join(HOME)),
             top: path_below(&root, &top),
             request: request.clone(),
-            has_first_links: false,
+            is_as_first_release: false,
             real_readme: canonical(&readme)?,
             readme,
             root,
@@ -89,9 +89,9 @@ impl Project {
     }
 
     /// The project as the first release saw it.
-    pub fn with_first_links(&self) -> Self {
+    pub fn as_first_release(&self) -> Self {
         let mut project = self.clone();
-        project.has_first_links = true;
+        project.is_as_first_release = true;
         if project.book.repository.is_none() {
             project.repository = None;
         }
@@ -137,7 +137,7 @@ impl Project {
     /// The address of the file at `path`. GitHub's upload drops dot-folders, so those are renamed.
     pub fn address_of(&self, path: &str) -> String {
         let address = self.address_with_dots(path);
-        if !self.is_site() || self.has_first_links {
+        if !self.is_site() || self.is_as_first_release {
             return address;
         }
         let Some((folders, name)) = address.rsplit_once('/') else {

@@ -38,10 +38,13 @@ pub fn article(inputs: &Inputs, number: usize, rewrites: &Rewrites) -> Result<(A
         description: front_matter.description.as_deref(),
         language: front_matter.lang.as_deref().or(book.language.as_deref()),
     };
+    if !project.is_as_first_release {
+        settings.subtitle = front_matter.subtitle.as_deref();
+    }
     let name = project.name();
     if is_front_page {
         settings.title = book.title.as_deref();
-        settings.subtitle = book.subtitle.as_deref();
+        settings.subtitle = book.subtitle.as_deref().or(settings.subtitle);
         settings.name = &name;
         given.title = settings.title.or(given.title);
         given.description = book.description.as_deref().or(given.description);

@@ -47,7 +47,7 @@ fn differences_after_any_release(inputs: &Inputs, workers: &Workers) -> Result<V
     if !inputs.is_from_first_release() || !findings.iter().any(Diagnostic::is_error) {
         return Ok(findings);
     }
-    let project = inputs.project.with_first_links();
+    let project = inputs.project.as_first_release();
     let as_then = load::load(&project, &mut Default::default(), workers)?;
     let mut findings = differences(&as_then, workers)?;
     if !findings.iter().any(Diagnostic::is_error) {
