@@ -78,8 +78,16 @@
 
   function followLinks() {
     const target = targetOf(location.hash);
-    if (rbPlace.isFirstVisit()) showTarget();
-    else if (target) rbPlace.openSectionsAround(target);
+    if (rbPlace.isFirstVisit()) {
+      showTarget();
+      // In WebKit, pictures that load above the target push it away.
+      const landedAt = scrollY;
+      addEventListener("load", () => {
+        if (scrollY === landedAt) showTarget();
+      });
+    } else if (target) {
+      rbPlace.openSectionsAround(target);
+    }
     addEventListener("hashchange", () => {
       // An entry that has a place is one that the reader came back to.
       if (!history.state?.place) showTarget();

@@ -185,3 +185,9 @@ fn the_head_file_the_logo_and_the_icon_reach_a_nested_page() {
     assert_order(&page, &marks);
     assert_eq!(page.matches("og:type").count(), 1);
 }
+
+#[test]
+fn front_matter_gives_a_subtitle() {
+    let page = page_of("---\nsubtitle: It sorts files\n---\n# T\n");
+    assert!(page.contains("article-subtitle\">It sorts files<"));
+}

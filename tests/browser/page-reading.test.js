@@ -47,7 +47,10 @@ function readingJobs(getTab, url) {
   };
   const topOf = (id) => run((id) => document.getElementById(id).getBoundingClientRect().top, id);
   const isAtTop = (id) => {
-    return eventually(async () => assert.ok(Math.abs((await topOf(id)) - 50) < 50, id));
+    return eventually(async () => {
+      const top = await topOf(id);
+      assert.ok(top > 0 && top < 100, `#${id} is ${top} pixels from the top`);
+    });
   };
 
   async function open(width, hash = "") {

@@ -92,7 +92,8 @@ impl Article {
         };
         let entries = contents::entries(&main, &title.path, settings.toc_depth);
 
-        let mut subtitle = match settings.subtitle {
+        let given_subtitle = settings.subtitle.or(front_matter.subtitle.as_deref());
+        let mut subtitle = match given_subtitle {
             Some(text) if !replaced.subtitle => {
                 Some(Element::new("p", 1).class("article-subtitle").saying(text))
             }
