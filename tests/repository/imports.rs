@@ -60,6 +60,8 @@ struct Module {
 
 fn modules() -> Vec<Module> {
     let source = repository().join("src");
+    let test_module = Regex::new(r"#\[cfg\(test\)\]\n(?:pub )?mod (\w+);").unwrap();
+    let mut only_for_tests = Vec::new();
     let mut modules = Vec::new();
     for entry in walkdir::WalkDir::new(&source) {
         let file = entry.unwrap().into_path();
@@ -68,17 +70,24 @@ fn modules() -> Vec<Module> {
         let Some(path) = name.strip_suffix(".rs") else {
             continue;
         };
-        if path == "lib" || path.starts_with("bin::") || path.contains("::tests") {
+        if path == "lib" || path.starts_with("bin::") {
             continue;
         }
+        let path = path.trim_end_matches("::mod");
         let text = fs::read_to_string(&file).unwrap();
+        for declared in test_module.captures_iter(&text) {
+            only_for_tests.push(format!("{path}::{}", &declared[1]));
+        }
         let before_tests = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let mut lines: Vec<&str> = before_tests.lines().collect();
         lines.retain(|line| !line.trim_start().starts_with("//"));
         modules.push(Module {
-            path: path.trim_end_matches("::mod").into(),
+            path: path.into(),
             code: lines.join("\n"),
         });
+    }
+    for test in only_for_tests {
+        modules.retain(|module| !is_within(&module.path, &test));
     }
     assert!(modules.len() > LAYERS.len());
     modules
