@@ -10,7 +10,20 @@ const HEADING_WORDS: &str = "and command commands check checks checklist step st
                              test tests testing verification quality backpressure loop before \
                              commit committing";
 /// In the sentence around a command, these show that it is not to be run every time.
-const CAUTIONS: &str = "never not don't don’t avoid if when unless only note warning example";
+const CAUTIONS: &str = "never not don't don’t avoid if when unless only note warning example \
+                        forbidden prohibited banned dangerous";
+/// A heading or a label of just these words opens a list of what must not be run.
+const PROHIBITIONS: [&str; 8] = [
+    "never",
+    "do not",
+    "don't",
+    "avoid",
+    "forbidden",
+    "prohibited",
+    "banned",
+    "dangerous",
+];
+const STOP_SIGNS: [char; 3] = ['❌', '🚫', '⛔'];
 const SHELLS: [&str; 6] = ["", "sh", "bash", "shell", "zsh", "console"];
 /// In a fence, these hold for the lines that follow.
 const SETUP_COMMANDS: [&str; 5] = ["cd", "export", "source", ".", "set"];
@@ -115,7 +128,10 @@ pub fn is_placeholder(command: &str) -> bool {
     command.split(' ').any(is_blank)
         || between(command, '[', ']').is_some()
         || between(command, '<', '>').is_some()
-        || matches!(command, "" | "..." | "TODO" | "TBD")
+        || matches!(
+            command,
+            "" | "..." | "TODO" | "TBD" | "N/A" | "n/a" | "none"
+        )
 }
 
 /// The words between two brackets that enclose all of `text`.
@@ -172,7 +188,21 @@ fn offers_a_check(before: &str, after: &str) -> bool {
     let rest = &after[..sentence_end.unwrap_or(after.len())];
     // In "Types only:", the word limits the check, and not when it is run.
     let mut sentence = words(lead.trim_end_matches(" only:")).chain(words(rest));
-    introduces && !sentence.any(|word| is_among(CAUTIONS, word))
+    let is_forbidden = before.contains(STOP_SIGNS) || remark_forbids(&after);
+    introduces && !is_forbidden && !sentence.any(|word| is_among(CAUTIONS, word))
+}
+
+/// "(never run this)" forbids the command before it. "(do not run it in watch mode)" does not.
+fn remark_forbids(after: &str) -> bool {
+    let remark: Vec<&str> = words(after).collect();
+    let ban = match remark.as_slice() {
+        [ban @ .., "this" | "it"] => ban,
+        ban => ban,
+    };
+    matches!(
+        ban,
+        ["never" | "don't" | "don’t", "run"] | ["do", "not", "run"]
+    )
 }
 
 fn forbids_what_follows(block: &Block) -> bool {
@@ -180,7 +210,9 @@ fn forbids_what_follows(block: &Block) -> bool {
     let last_line = text.lines().last().unwrap_or_default();
     let announces = block.level().is_some() || last_line.ends_with(':');
     let phrases = ["never run", "not run", "don't run", "don’t run"];
-    announces && phrases.iter().any(|phrase| last_line.contains(phrase))
+    let label = words(last_line).collect::<Vec<_>>().join(" ");
+    let is_prohibition = PROHIBITIONS.contains(&label.trim_end_matches(" commands"));
+    announces && (is_prohibition || phrases.iter().any(|phrase| last_line.contains(phrase)))
 }
 
 fn in_fence(fence: &Block) -> Vec<Listed> {
