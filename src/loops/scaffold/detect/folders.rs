@@ -1,5 +1,6 @@
 //! Which folders of a project hold its code, and which may hold a project of their own.
 
+use crate::files;
 use ignore::WalkBuilder;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ const NOT_SOURCE: &str = "node_modules target vendor dist build _build deps obj 
                           env docs doc examples example samples benches scripts specs spec test \
                           tests __tests__ e2e public static fixtures testdata third_party \
                           third-party external fuzz templates";
+const PLATFORMS: &str = "android ios linux macos windows";
 /// Deep enough for `apps/web` and `services/billing/api`.
 const PACKAGE_DEPTH: usize = 3;
 const CODE_DEPTH: usize = 8;
@@ -27,10 +29,22 @@ pub fn for_packages(root: &Path) -> Vec<PathBuf> {
     folders
 }
 
+/// The root's `test` and `tests`, and the folders directly inside them.
+pub fn for_test_projects(root: &Path) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for name in ["test", "tests"] {
+        if let Some(folder) = files::find(root, name) {
+            folders.extend(walk(&folder, 1).filter(|path| path.is_dir()));
+            folders.push(folder);
+        }
+    }
+    folders
+}
+
 /// Another repository, or the native shell that a React Native or Flutter app generates.
 fn is_foreign(folder: &Path) -> bool {
     let beside = |name| folder.with_file_name(name).exists();
-    let is_native = folder.ends_with("android") || folder.ends_with("ios");
+    let is_native = is_among(PLATFORMS, folder.file_name().unwrap_or_default());
     folder.join(".git").exists() || is_native && (beside("app.json") || beside("pubspec.yaml"))
 }
 

@@ -3,6 +3,7 @@
 //! Each row of `stacks.toml` is tried on each folder. Of the commands that this gives, those are
 //! left out whose job another one does already.
 
+mod declared;
 mod folders;
 mod package;
 mod table;
@@ -104,6 +105,13 @@ fn packages<'a>(root: &Path, rows: &'a [Row]) -> Result<Vec<Package<'a>>> {
             }
         }
     }
+    for folder in folders::for_test_projects(root) {
+        for row in rows.iter().filter(|row| row.has_test_projects) {
+            if let Ok(package) = Package::read(row, &folder, &packages) {
+                packages.extend(package);
+            }
+        }
+    }
     Ok(packages)
 }
 
@@ -114,7 +122,8 @@ impl Offer<'_> {
             if other.command.job != self.command.job || std::ptr::eq(self, other) {
                 continue;
             }
-            let calls_it = other.is_declared() && other.package.calls(self.package);
+            let calls_it =
+                other.is_declared() && other.package.calls(self.command.job, self.package);
             if calls_it || other.package.takes_in(self.package) {
                 return true;
             }

@@ -1,10 +1,10 @@
 //! One stack in one folder: what its manifests say, and so which choices of its row fit.
 
-use super::table::{Choice, Job, Row, Scripts};
+use super::declared::Declared;
+use super::table::{Choice, Job, Row};
 use crate::diagnostic::Result;
 use crate::files;
-use crate::loops::project::{self, Project, prd::parse_json};
-use std::collections::HashMap;
+use crate::loops::project::Project;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,8 +15,7 @@ pub struct Package<'a> {
     manifests: Vec<PathBuf>,
     /// Of all its manifests, without comments.
     text: String,
-    /// The commands that it declares: names and bodies.
-    scripts: HashMap<String, String>,
+    scripts: Declared,
 }
 
 pub struct Command {
@@ -42,9 +41,8 @@ impl<'a> Package<'a> {
             return Ok(None);
         };
         let scripts = match row.scripts {
-            Some(Scripts::Json) => json_scripts(first)?,
-            Some(kind) => targets(&files::lenient_text(first), kind),
-            None => HashMap::new(),
+            Some(kind) => Declared::read(first, kind)?,
+            None => Declared::default(),
         };
         let mut text = String::new();
         for path in manifests.iter().chain(&matching(folder, &row.also_reads)) {
@@ -81,21 +79,26 @@ impl<'a> Package<'a> {
             && covers.is_some_and(|choice| self.fits(choice))
     }
 
-    /// Whether the commands that this package declares reach into the folder of `inner`.
-    pub fn calls(&self, inner: &Self) -> bool {
+    /// Whether the script that this package declares for `job` reaches into the folder of `inner`.
+    pub fn calls(&self, job: Job, inner: &Self) -> bool {
+        let Some(script) = self.choice(job).and_then(|choice| self.script(choice)) else {
+            return false;
+        };
         let name = inner.folder.file_name().unwrap_or_default();
-        let names_it = |text: &String| has_words(text, &name.to_string_lossy());
-        let in_targets = self.row.is_task_runner() && names_it(&self.text);
-        self.is_above(inner) && (in_targets || self.scripts.values().any(names_it))
+        self.is_above(inner) && self.scripts.reaches(script, &name.to_string_lossy())
     }
 
     fn is_above(&self, inner: &Self) -> bool {
         inner.folder != self.folder && inner.folder.starts_with(&self.folder)
     }
 
-    pub fn command(&self, job: Job) -> Option<Command> {
+    fn choice(&self, job: Job) -> Option<&Choice> {
         let choices = self.row.choices(job);
-        let choice = choices.iter().find(|choice| self.fits(choice))?;
+        choices.iter().find(|choice| self.fits(choice))
+    }
+
+    pub fn command(&self, job: Job) -> Option<Command> {
+        let choice = self.choice(job)?;
         let run = choice
             .run
             .replace("{runner}", &self.runner)
@@ -132,9 +135,9 @@ impl<'a> Package<'a> {
 
     fn script<'c>(&self, choice: &'c Choice) -> Option<&'c str> {
         let wanted = choice.body.as_deref();
-        let is_wanted = |body: &String| wanted.is_none_or(|words| has_words(body, words));
+        let is_wanted = |body: &str| wanted.is_none_or(|words| has_words(body, words));
         let mut names = choice.scripts.iter().map(String::as_str);
-        names.find(|name| self.scripts.get(*name).is_some_and(is_wanted))
+        names.find(|name| self.scripts.body(name).is_some_and(is_wanted))
     }
 }
 
@@ -149,50 +152,11 @@ fn matching(folder: &Path, patterns: &[String]) -> Vec<PathBuf> {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
         paths.retain(|path| path.extension().is_some_and(|found| found == ending));
-        paths.sort();
+        // `App.sln` comes before `App.Samples.sln`.
+        paths.sort_by_key(|path| path.with_extension(""));
         found.extend(paths);
     }
     found
-}
-
-fn json_scripts(manifest: &Path) -> Result<HashMap<String, String>> {
-    let json = parse_json(&project::read(manifest)?, manifest)?;
-    let mut scripts = HashMap::new();
-    for (name, body) in json["scripts"].as_object().into_iter().flatten() {
-        let body = body.to_string();
-        // `npm init` writes a test script that only fails.
-        let only_fails = body.contains("no test specified");
-        let never_ends = body.contains("--watch") && !body.contains("=false");
-        if !only_fails && !never_ends {
-            scripts.insert(name.clone(), body);
-        }
-    }
-    Ok(scripts)
-}
-
-/// The targets of a Makefile or the recipes of a justfile, without their bodies.
-fn targets(text: &str, kind: Scripts) -> HashMap<String, String> {
-    let mut targets = HashMap::new();
-    for line in text.lines() {
-        let Some((head, rest)) = line.split_once(':') else {
-            continue;
-        };
-        let is_assignment = rest.trim_start_matches(':').starts_with('=');
-        if line.starts_with([' ', '\t', '#']) || is_assignment {
-            continue;
-        }
-        let mut names: Vec<&str> = head.split_whitespace().collect();
-        if kind == Scripts::Recipes {
-            // The other words are its parameters.
-            names.truncate(1);
-        } else if head.contains('=') {
-            continue;
-        }
-        for name in names {
-            targets.insert(name.trim_start_matches('@').into(), String::new());
-        }
-    }
-    targets
 }
 
 fn without_comments(text: &str) -> String {
@@ -207,7 +171,7 @@ fn without_comments(text: &str) -> String {
 }
 
 /// In any letter case, and not as part of a longer word.
-fn has_words(text: &str, words: &str) -> bool {
+pub fn has_words(text: &str, words: &str) -> bool {
     let (text, words) = (text.to_lowercase(), words.to_lowercase());
     let is_letter = char::is_alphanumeric;
     text.match_indices(&words).any(|(at, _)| {

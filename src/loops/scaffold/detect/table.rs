@@ -20,6 +20,8 @@ pub struct Row {
     pub scripts: Option<Scripts>,
     /// When the commands take in the projects of this kind in subfolders.
     pub covers_subfolders: Option<Choice>,
+    /// Whether its tests are projects of their own, in `tests/`.
+    pub has_test_projects: bool,
     /// Whether a folder that names no runner uses that of a folder above it.
     pub runner_is_inherited: bool,
     /// What stands for `{runner}`.

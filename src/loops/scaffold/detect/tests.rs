@@ -128,6 +128,14 @@ fn dotnet() {
         "dotnet test 'My App.sln'; dotnet build 'My App.sln'",
     );
     gives(&["A.csproj"], "dotnet build");
+    gives(
+        &["A.sln", "A.Samples.sln", "tests/T/T.csproj=xunit"],
+        "dotnet test A.sln; dotnet build A.sln",
+    );
+    gives(
+        &["tests/T/T.csproj=xunit"],
+        "cd tests/T && dotnet test; cd tests/T && dotnet build",
+    );
 }
 
 #[test]
@@ -170,6 +178,19 @@ fn swift() {
     gives(
         &["Package.swift", ".swiftlint.yml"],
         "swift test; swift build; swiftlint",
+    );
+}
+
+#[test]
+fn dart() {
+    gives(&["pubspec.yaml"], "dart analyze");
+    gives(
+        &[
+            "pubspec.yaml=sdk: flutter",
+            "test/a.dart",
+            "linux/CMakeLists.txt",
+        ],
+        "flutter test; flutter analyze",
     );
 }
 
@@ -241,6 +262,32 @@ fn a_part_that_the_root_checks_already_is_not_checked_twice() {
             "cli/pytest.ini",
         ],
         "make test; cd cli && pytest",
+    );
+}
+
+#[test]
+fn a_part_is_left_out_only_if_the_command_for_the_same_job_reaches_it() {
+    let makefile = "Makefile=API := api\ntest: unit\nunit:\n\tcd $(API) && pytest\n\
+                    dev:\n\tcd cli && ./run\n";
+    gives(
+        &[makefile, "api/pytest.ini", "cli/pytest.ini"],
+        "make test; cd cli && pytest",
+    );
+    let scripts = r#"package.json={"scripts":{"test":"jest","dev":"cd api && flask run"}}"#;
+    gives(&[scripts, "api/pytest.ini"], "npm test; cd api && pytest");
+}
+
+#[test]
+fn a_command_that_cannot_serve_as_a_check_is_passed_over() {
+    let scripts = r#"package.json={"scripts":{"test":"jest --watchAll","lint":"eslint --fix"}}"#;
+    gives(&[scripts], "npx jest");
+    gives(
+        &[r#"package.json={"scripts":{"test":"jest --watchman"}}"#],
+        "npm test",
+    );
+    gives(
+        &["justfile=test name:\n  pytest -k {{name}}", "pytest.ini"],
+        "pytest",
     );
 }
 
