@@ -374,3 +374,26 @@ fn a_slip_in_a_file_is_explained_in_plain_words() {
         .says("whole number")
         .says("without quotes");
 }
+
+#[test]
+fn a_loop_in_a_folder_of_its_own_can_work() {
+    let stories = r#"[{"description": "Lend a book", "steps": ["It is lent"]}]"#;
+    for (path, text, advice) in [
+        ("plans/prd.json", stories, "ralph run --prd plans/prd.json"),
+        (".ralph/PROMPT.md", "Do one task.", "move it to the root"),
+        ("prompts/PROMPT_build.md", "Build.", "move it to the root"),
+    ] {
+        let project = healthy(LOOP_SH);
+        project.sh("rm PROMPT_*.md");
+        project.ralph(&["doctor"]).exits(1);
+        project.write(path, text);
+        project.ralph(&["doctor"]).exits(0).says(advice);
+    }
+}
+
+#[test]
+fn claude_md_may_stand_in_for_agents_md() {
+    let project = healthy(LOOP_SH);
+    project.sh("mv AGENTS.md CLAUDE.md");
+    assert_eq!(findings(&project), ["warning no-checks AGENTS.md:1"]);
+}

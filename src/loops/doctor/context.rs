@@ -82,5 +82,5 @@ fn tokens(file: &Text) -> usize {
 }
 
 fn thousands(tokens: usize) -> String {
-    format!("{:.1}K", tokens as f64 / 1000.0)
+    format!("{:.1}K", tokens.max(100) as f64 / 1000.0)
 }

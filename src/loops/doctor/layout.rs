@@ -1,5 +1,6 @@
 //! Whether the files that a loop works from are there.
 
+use super::elsewhere;
 use super::texts::Texts;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::loops::project::plan::Plan;
@@ -9,6 +10,8 @@ use crate::loops::project::{
 use std::path::Path;
 
 const INIT: &str = "run `ralph init`, which adds what is missing and keeps the rest";
+/// These tell an agent how to build, as AGENTS.md does.
+const OTHER_AGENTS_FILES: [&str; 4] = ["CLAUDE.md", "GEMINI.md", "AGENT.md", ".ralph/AGENT.md"];
 
 pub fn examine(project: &Project, texts: &Texts, has_scripts: bool) -> Vec<Diagnostic> {
     let root = &project.root;
@@ -24,24 +27,36 @@ pub fn examine(project: &Project, texts: &Texts, has_scripts: bool) -> Vec<Diagn
         found.push(no_script(&root.join("loop.sh")));
     }
     if texts.agents_file.is_none() {
-        let effect = "each iteration must work out how to build";
-        found.push(missing(&root.join(AGENTS_FILE), effect).help(INIT));
+        found.push(no_agents_file(project));
     }
     found.extend(conflicts(texts));
     found
 }
 
-fn nothing_to_run(project: &Project) -> Diagnostic {
-    let warning = match project.find(PRD_FOLDER) {
-        Some(folder) if project.find(&format!("{PRD_FOLDER}/ralph.sh")).is_some() => {
-            missing(&folder.join(PRD_FILE), "there are no stories").help("run `ralph prd FILE`")
-        }
-        _ => {
-            let path = project.root.join("PROMPT_build.md");
-            missing(&path, "the agent has no instructions").help(INIT)
-        }
+fn no_agents_file(project: &Project) -> Diagnostic {
+    let path = project.root.join(AGENTS_FILE);
+    let Some(other) = OTHER_AGENTS_FILES
+        .iter()
+        .find(|name| project.find(name).is_some())
+    else {
+        return missing(&path, "each iteration must work out how to build").help(INIT);
     };
-    warning.into_error()
+    let message = format!("there is {other} but no {AGENTS_FILE}, where the loop looks for checks");
+    let note = Diagnostic::note(Rule::MissingFile, message);
+    note.in_file(path).help(INIT)
+}
+
+fn nothing_to_run(project: &Project) -> Diagnostic {
+    if let Some(script) = project.find(&format!("{PRD_FOLDER}/ralph.sh")) {
+        let warning = missing(&script.with_file_name(PRD_FILE), "there are no stories");
+        return warning.help("run `ralph prd FILE`").into_error();
+    }
+    if let Some(prompt) = elsewhere::prompt(project) {
+        return elsewhere::prompt_warning(prompt);
+    }
+    let path = project.root.join("PROMPT_build.md");
+    let warning = missing(&path, "the agent has no instructions");
+    warning.help(INIT).into_error()
 }
 
 fn beside_prd(project: &Project, texts: &Texts, prd: &Path, has_scripts: bool) -> Vec<Diagnostic> {

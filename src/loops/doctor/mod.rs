@@ -5,6 +5,7 @@
 
 mod agent;
 mod context;
+mod elsewhere;
 mod fold;
 mod layout;
 mod prose;
@@ -47,7 +48,13 @@ pub fn examine(folder: &Path) -> Result<Report> {
         Err(error) => return Err(error),
     };
     let is_configured = findings.is_empty();
-    let project = Project::discover(folder, &config.root);
+    let mut project = Project::discover(folder, &config.root);
+    if !project.holds_loop()
+        && let Some(prd) = elsewhere::prd(&project)
+    {
+        project = project.with_prd(&prd);
+        findings.push(elsewhere::prd_warning(prd));
+    }
     let texts = Texts::read(&project, &mut findings);
     let scripts = scripts::read(&project, &mut findings);
     let checks = validation::checks(&config, &texts);
@@ -57,7 +64,10 @@ pub fn examine(folder: &Path) -> Result<Report> {
         findings.extend(agent::examine(&project, &config, &scripts));
     }
     findings.extend(repository::examine(&project, &config));
-    findings.extend(validation::examine(&project, &config, &texts, &checks));
+    // A `ralph.toml` that cannot be read may well list the checks.
+    if is_configured {
+        findings.extend(validation::examine(&project, &config, &texts, &checks));
+    }
     findings.extend(layout::examine(&project, &texts, !scripts.is_empty()));
     findings.extend(scripts::examine(&project, &scripts));
     findings.extend(texts.prd.iter().flat_map(stories::examine));

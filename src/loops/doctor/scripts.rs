@@ -34,6 +34,13 @@ pub fn read(project: &Project, findings: &mut Vec<Diagnostic>) -> Vec<Script> {
             .iter()
             .flat_map(|folder| shell_files(folder)),
     );
+    if let Some(prd) = project.prd_file() {
+        for path in shell_files(files::parent(&prd)) {
+            if name_of(&path).contains("ralph") && !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+    }
     paths.extend(project.find("sandbox/run.sh"));
 
     let mut scripts = Vec::new();
