@@ -452,3 +452,37 @@ fn a_prd_with_no_prompt_is_built_with_the_built_in_one() {
     );
     assert!(prompt.contains("keep to its non-goals"), "{prompt}");
 }
+
+#[test]
+fn a_story_behind_an_unclosed_fence_or_comment_is_named() {
+    for opening in ["```sh", "<!-- later", "<details>"] {
+        let markdown = format!("# Loans\n## US-1: Lend\n- lent\n\n{opening}\n## US-2: Return\n");
+        convert(&Sandbox::empty(), &markdown)
+            .exits(0)
+            .says("\"US-2: Return\" is no story")
+            .says("loans.md:5");
+    }
+}
+
+#[test]
+fn tags_tables_and_a_note_take_nothing_from_a_story() {
+    let project = Sandbox::empty();
+    let markdown = "# Loans\n## US-1: Lend\n<Card due />\n\n| a |\n|---|\n\n<!-- draft -->\n\n\
+                    Note: it is slow\n\n- <nav> is hidden\n- It is lent\n";
+    convert(&project, markdown).exits(0);
+    let story = &json_in(&project, "prd.json")["userStories"][0];
+    assert_eq!(story["description"], "<Card due />\n| a |\n|---|");
+    assert_eq!(story["notes"], "it is slow");
+    assert_eq!(
+        story["acceptanceCriteria"],
+        json!(["<nav> is hidden", "It is lent"])
+    );
+}
+
+#[test]
+fn a_dependency_on_no_story_is_named() {
+    let markdown = "# Loans\n## US-1: Lend\nDepends on: US-7\n\n- lent\n";
+    convert(&Sandbox::empty(), markdown)
+        .exits(0)
+        .says("US-1 depends on \"US-7\", which is no story here");
+}

@@ -50,6 +50,11 @@ pub fn convert(markdown: &str, source: &Path, earlier: Option<Earlier<'_>>) -> R
         result: Converted::default(),
     };
 
+    for hidden in &document.hidden_stories {
+        let warning = losses::hidden_story(&hidden.heading).at(source, hidden.line);
+        conversion.result.warnings.push(warning);
+    }
+
     // Stories with no priority come in their order, after those that have one.
     let priorities = document.stories.iter().filter_map(|story| story.priority);
     let mut next_priority = priorities.fold(0.0, f64::max);
@@ -115,7 +120,8 @@ impl Conversion<'_> {
         ));
         dropped.extend(losses::dropped_dependencies(pair, self.pairs, &depends_on));
         self.result.loses |= !dropped.is_empty();
-        for warning in advice(pair).into_iter().chain(dropped) {
+        let unknown = dependencies::unknown(pair, self.pairs);
+        for warning in advice(pair).into_iter().chain(unknown).chain(dropped) {
             self.result
                 .warnings
                 .push(warning.at(self.source, story.line));

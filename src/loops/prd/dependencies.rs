@@ -2,6 +2,7 @@
 
 use super::pairing::Pair;
 use super::record::StatedStory;
+use crate::diagnostic::{Diagnostic, Rule};
 
 /// The ids that the story's "Depends on" entries mean. One may hold a title, or ids among words.
 pub fn stated(pair: &Pair<'_>, pairs: &[Pair<'_>]) -> Vec<String> {
@@ -19,6 +20,19 @@ pub fn stated(pair: &Pair<'_>, pairs: &[Pair<'_>]) -> Vec<String> {
         }
     }
     ids
+}
+
+/// A warning for each entry that names no story.
+pub fn unknown(pair: &Pair<'_>, pairs: &[Pair<'_>]) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for name in stated(pair, pairs) {
+        if pairs.iter().all(|other| other.id != name) {
+            let message = format!("{} depends on \"{name}\", which is no story here", pair.id);
+            let warning = Diagnostic::warning(Rule::UnknownDependency, message);
+            warnings.push(warning.help("write the id or the title of a story"));
+        }
+    }
+    warnings
 }
 
 /// Those that were added to `prd.json` by hand, under the ids that their stories have now.

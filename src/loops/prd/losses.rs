@@ -39,6 +39,12 @@ pub fn dropped_story(old: &Story) -> Diagnostic {
     Diagnostic::warning(Rule::DroppedStory, message)
 }
 
+pub fn hidden_story(heading: &str) -> Diagnostic {
+    let message = format!("\"{heading}\" is no story, since it stands inside code or HTML");
+    Diagnostic::warning(Rule::DroppedStory, message)
+        .help("close the fence or comment that opens here, or leave a blank line after the tag")
+}
+
 pub fn dropped_criteria(pair: &Pair<'_>) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for criterion in pair.old.iter().flat_map(|old| &old.criteria) {

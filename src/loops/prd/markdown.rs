@@ -36,6 +36,15 @@ pub struct Document {
     /// The text of each section that is no story, such as Non-Goals, by its heading.
     pub context: Map<String, Value>,
     pub stories: Vec<Story>,
+    pub hidden_stories: Vec<HiddenStory>,
+}
+
+/// A story's heading inside code or HTML, as after a fence or a comment that was never closed.
+#[derive(Debug)]
+pub struct HiddenStory {
+    pub heading: String,
+    /// Where the code or HTML opens.
+    pub line: usize,
 }
 
 pub fn parse(text: &str, default_title: &str) -> Document {
@@ -62,7 +71,28 @@ pub fn parse(text: &str, default_title: &str) -> Document {
         context: context(&text, &blocks, &is_in_story, &description),
         description,
         stories,
+        hidden_stories: hidden_stories(&blocks),
     }
+}
+
+fn hidden_stories(blocks: &[Block]) -> Vec<HiddenStory> {
+    let mut hidden = Vec::new();
+    for block in blocks {
+        let is_sample = matches!(block.language.as_str(), "md" | "markdown");
+        if block.kind != Kind::Code || is_sample {
+            continue;
+        }
+        // A line with one `#` is more likely a comment.
+        for line in block.text.lines().filter(|line| line.starts_with("##")) {
+            if let Some(heading) = outline::parse(line).into_iter().find(says_story) {
+                hidden.push(HiddenStory {
+                    heading: heading.text,
+                    line: block.line,
+                });
+            }
+        }
+    }
+    hidden
 }
 
 /// The first paragraph that says more than the branch.

@@ -78,10 +78,13 @@ impl Story {
 
     /// Goes on with the last paragraph or criterion.
     fn add_to_last(&mut self, part: Part, text: &str) {
+        let text = text.trim();
+        let is_table_row = text.starts_with('|');
+        let separator = if is_table_row { '\n' } else { ' ' };
         match (part, self.criteria.last_mut()) {
-            (Part::Criteria, Some(last)) => append(last, ' ', text.trim()),
-            (Part::Description, _) => append(&mut self.description, ' ', text.trim()),
-            (Part::Notes, _) => append(&mut self.notes, ' ', text.trim()),
+            (Part::Criteria, Some(last)) => append(last, separator, text),
+            (Part::Description, _) => append(&mut self.description, separator, text),
+            (Part::Notes, _) => append(&mut self.notes, separator, text),
             _ => self.add(part, text),
         }
     }
@@ -127,7 +130,7 @@ impl Reader {
                 }
             }
             Kind::Item { depth, .. } if lists_criteria => self.read_criterion(block, depth),
-            _ => self.read_lines(&block.text),
+            _ => self.read_paragraph(&block.text),
         }
     }
 
@@ -159,6 +162,18 @@ impl Reader {
             Part::Description => self.part == Part::Description,
             Part::Commands => item.value.is_empty() || item.value.starts_with('`'),
             _ => true,
+        }
+    }
+
+    /// A note above the criteria ends with its paragraph, so that it does not swallow them.
+    fn read_paragraph(&mut self, text: &str) {
+        let part_before = self.part;
+        self.read_lines(text);
+        let is_note = |label: Labelled<'_>| label.part == Part::Notes && !label.value.is_empty();
+        let has_note = text.lines().filter_map(labelled).any(is_note);
+        let awaits_criteria = self.story.criteria.is_empty() && !text.ends_with(':');
+        if self.part == Part::Notes && has_note && awaits_criteria {
+            self.part = part_before;
         }
     }
 

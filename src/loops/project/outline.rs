@@ -15,6 +15,7 @@ pub enum Kind {
         ticked: Option<bool>,
     },
     Paragraph,
+    /// Also a block of HTML.
     Code,
 }
 
@@ -100,6 +101,7 @@ impl Reader<'_> {
                     block.language = info.split([' ', ',']).next().unwrap_or("").to_lowercase();
                 }
             }
+            Event::Start(Tag::HtmlBlock) => self.read_html(range),
             Event::Start(Tag::Paragraph) if self.open.is_empty() => {
                 self.start(Kind::Paragraph, range.start);
             }
@@ -109,6 +111,27 @@ impl Reader<'_> {
                 }
             }
         }
+    }
+
+    /// Markdown takes any line that opens with a tag for HTML, such as `- <nav> is hidden`.
+    fn read_html(&mut self, range: Range<usize>) {
+        let mut html = self.markdown[range.clone()].trim();
+        while html.starts_with("<!--")
+            && let Some((_, rest)) = html.split_once("-->")
+        {
+            html = rest.trim_start();
+        }
+        if html.is_empty() {
+            return;
+        }
+        if let Some(&index) = self.open.last() {
+            self.blocks[index].text.push_str(html);
+            return self.end_line(index);
+        }
+        let block = self.start(Kind::Code, range.start);
+        block.language = "html".into();
+        block.text = html.into();
+        self.open.pop();
     }
 
     fn start(&mut self, kind: Kind, offset: usize) -> &mut Block {
@@ -247,6 +270,7 @@ mod tests {
             "Ignores **/*.rs, src/** and *.o, a/*",
             r"\* matches C:\*.txt and \d+\.\d+",
             "Shows &amp; for <b>, and [a link](https://example.org/a_b_c)",
+            "<nav> is hidden on phones",
             "*Takes* `` a`b `` and _this_",
         ] {
             assert_eq!(parse(&format!("- {text}\n"))[0].text, text);
