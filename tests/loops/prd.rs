@@ -468,11 +468,11 @@ fn a_story_behind_an_unclosed_fence_or_comment_is_named() {
 fn tags_tables_and_a_note_take_nothing_from_a_story() {
     let project = Sandbox::empty();
     let markdown = "# Loans\n## US-1: Lend\n<Card due />\n\n| a |\n|---|\n\n<!-- draft -->\n\n\
-                    Note: it is slow\n\n- <nav> is hidden\n- It is lent\n";
+                    Note: it is slow\n\n- <nav> is hidden\n\nNote: and old\n\n- It is lent\n";
     convert(&project, markdown).exits(0);
     let story = &json_in(&project, "prd.json")["userStories"][0];
     assert_eq!(story["description"], "<Card due />\n| a |\n|---|");
-    assert_eq!(story["notes"], "it is slow");
+    assert_eq!(story["notes"], "it is slow\nand old");
     assert_eq!(
         story["acceptanceCriteria"],
         json!(["<nav> is hidden", "It is lent"])
@@ -485,4 +485,13 @@ fn a_dependency_on_no_story_is_named() {
     convert(&Sandbox::empty(), markdown)
         .exits(0)
         .says("US-1 depends on \"US-7\", which is no story here");
+}
+
+#[test]
+fn a_proof_that_is_added_to_a_passing_story_is_named() {
+    let project = Sandbox::empty();
+    convert(&project, "# Loans\n## US-1: Lend\n- It is lent.\n").exits(0);
+    pass_first(&project, "prd.json");
+    let proven = "# Loans\n## US-1: Lend\n- It is lent. Proof: `make lend`\n";
+    convert(&project, proven).says("US-1 is marked as passing, but has a new proof");
 }

@@ -188,6 +188,10 @@ fn advice(pair: &Pair<'_>) -> Vec<Diagnostic> {
         let message = format!("{id} is marked as passing, but has new criteria");
         let help = "set its `passes` to false to have it worked on again";
         warn(Rule::ChangedStory, message, help);
+    } else if pair.passes() && pair.has_new_proof() {
+        let message = format!("{id} is marked as passing, but has a new proof");
+        let help = "set its `passes` to false to have it proven";
+        warn(Rule::ChangedStory, message, help);
     }
     if !pair.passes() && pair.old.is_some_and(|old| old.done) {
         let message = format!("{id} was passing, but has new criteria, so it is open again");

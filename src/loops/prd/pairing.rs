@@ -5,7 +5,7 @@ use super::markdown::Document;
 use super::story::Story;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::project::prd::{self, Prd};
-use crate::loops::project::proof;
+use crate::loops::project::{checks, proof};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -25,6 +25,16 @@ impl Pair<'_> {
         let old_criteria = self.old.map_or(&[][..], |old| &old.criteria);
         let is_new = |criterion: &String| !is_among(criterion, old_criteria);
         self.new.criteria.iter().any(is_new)
+    }
+
+    pub fn has_new_proof(&self) -> bool {
+        let old_proofs = self.old.map_or(&[][..], |old| &old.proofs);
+        let mut proofs = self.new.commands.clone();
+        for criterion in &self.new.criteria {
+            proofs.extend(proof::in_lines(criterion));
+        }
+        let is_new = |proof: &String| !old_proofs.contains(proof) && !checks::is_placeholder(proof);
+        proofs.iter().any(is_new)
     }
 
     /// A pass was earned by the old criteria, so it outlasts only an edit of the same story.

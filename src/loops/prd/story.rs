@@ -165,14 +165,14 @@ impl Reader {
         }
     }
 
-    /// A note above the criteria ends with its paragraph, so that it does not swallow them.
+    /// A note above or among the criteria ends with its paragraph, and does not swallow them.
     fn read_paragraph(&mut self, text: &str) {
         let part_before = self.part;
         self.read_lines(text);
         let is_note = |label: Labelled<'_>| label.part == Part::Notes && !label.value.is_empty();
         let has_note = text.lines().filter_map(labelled).any(is_note);
-        let awaits_criteria = self.story.criteria.is_empty() && !text.ends_with(':');
-        if self.part == Part::Notes && has_note && awaits_criteria {
+        let in_passing = self.story.criteria.is_empty() || text.starts_with("Note:");
+        if self.part == Part::Notes && has_note && in_passing && !text.ends_with(':') {
             self.part = part_before;
         }
     }
