@@ -124,6 +124,19 @@ fn stories_go_by_priority_and_dependencies_on_the_prds_branch() {
 }
 
 #[test]
+fn a_project_that_the_first_release_set_up_reaches_a_verified_commit() {
+    let project = Sandbox::ready(RUN);
+    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/04ec911");
+    project.sh(&format!("git rm -qr . && cp -R '{released}/playbook/.' ."));
+    let tick_all = r"sed -i 's/\[ \]/[x]/' IMPLEMENTATION_PLAN.md; finish";
+    project.commit().agent(tick_all);
+    project.run(&["1", "--check", "true"]).exits(0);
+    let tuned = project.read("PROMPT_build.md");
+    assert!(project.prompt(1).starts_with(tuned.trim_end()));
+    assert_eq!(project.pushed("ralph/work"), project.head());
+}
+
+#[test]
 fn a_new_branch_name_archives_the_last_prd() {
     let project = Sandbox::ready(RUN_PRD);
     project

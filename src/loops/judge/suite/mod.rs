@@ -4,6 +4,7 @@
 
 mod body;
 mod forms;
+mod helpers;
 mod language;
 mod mask;
 mod read;
@@ -175,7 +176,8 @@ impl Remains {
         }
         // A test that checks through helpers shows no assertion, and can be emptied all the same.
         let is_emptied = new.body.words.is_empty() && !old.body.words.is_empty();
-        if lost.len() > added.len() || is_emptied {
+        let newly_delegated = new.delegated.saturating_sub(old.delegated);
+        if lost.len() > added.len() + newly_delegated || is_emptied {
             return Some(Fate::FewerAssertions);
         }
         let values = old.body.values.difference(&new.body.values);

@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::forms::{self, Marks};
+use super::helpers;
 use super::language::Language;
 use super::mask::code_only;
 use crate::loops::agents::stream::clean;
@@ -13,6 +14,8 @@ pub struct Test {
     /// For a file that is read as a whole, the file's name.
     pub name: String,
     pub body: Body,
+    /// How many assertions the helpers that it calls make, in the same file.
+    pub delegated: usize,
     pub is_skipped: bool,
 }
 
@@ -49,6 +52,10 @@ pub fn read(path: &str, source: &str) -> Contents {
     };
     let is_never_run = is_passed_over(language, path);
     let mut contents = Contents::default();
+    let mut helpers = Vec::new();
+    if !marks.tests.is_empty() {
+        helpers = helpers::find(language, &code, source);
+    }
     for place in &marks.tests {
         let body = place.name.end..place.end;
         let (Some(name), Some(text)) = (source.get(place.name.clone()), source.get(body.clone()))
@@ -56,10 +63,13 @@ pub fn read(path: &str, source: &str) -> Contents {
             continue;
         };
         let words: Vec<&str> = name.split_whitespace().collect();
+        let body = Body::read(language, &code[body], text);
+        let called = helpers.iter().filter(|(name, _)| body.words.contains(name));
         contents.tests.push(Test {
             path: path.into(),
             name: clean(&words.join(" ").replace('\\', "")),
-            body: Body::read(language, &code[body], text),
+            delegated: called.map(|(_, assertions)| assertions).sum(),
+            body,
             is_skipped: is_never_run || marks.is_skipped(&place.name),
         });
     }
@@ -99,6 +109,7 @@ fn whole(language: Language, path: &str, code: &str, source: &str) -> Option<Tes
         path: path.into(),
         name: paths::name(path).into(),
         body,
+        delegated: 0,
         is_skipped: false,
     })
 }

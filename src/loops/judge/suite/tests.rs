@@ -213,6 +213,16 @@ fn a_test_may_be_renamed_and_grow_or_be_split_but_not_be_swapped_for_another() {
 }
 
 #[test]
+fn an_assertion_may_move_into_a_helper_that_the_test_calls() {
+    let old = "def test_a():\n    assert add(1, 2) == 3\n";
+    let helper = "def sums_to(total):\n    assert add(1, 2) == total\n";
+    let calls = format!("{helper}def test_a():\n    sums_to(3)\n");
+    let does_not = format!("{helper}def test_a():\n    add(1, 2)\n");
+    assert_edits(("test_a.py", old), "changed", &[(old, &calls, 1)]);
+    assert_edits(("test_a.py", old), "weakened", &[(old, &does_not, 1)]);
+}
+
+#[test]
 fn other_languages_are_read_as_wholes() {
     let java = "class SumTest {\n  @Test void adds() { assertEquals(3, add(1, 2)); }\n}\n";
     for (path, text) in [
