@@ -19,10 +19,10 @@ mod memory;
 mod objection;
 mod ownership;
 pub mod paths;
-#[cfg(test)]
-mod replay;
 pub mod review;
 mod suite;
+#[cfg(test)]
+mod tests;
 pub mod tree;
 pub mod verdict;
 pub mod view;

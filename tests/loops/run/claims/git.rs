@@ -152,3 +152,23 @@ fn new_source_files_that_git_ignores_are_named() {
         .ralph(&["report"])
         .says("git ignores these new source files");
 }
+
+#[test]
+fn a_push_that_hangs_is_ended_and_a_detached_head_is_not_pushed() {
+    let project = Sandbox::ready(RUN);
+    project.write(".git/hooks/pre-push", "#!/bin/sh\nsleep 300\n");
+    project.sh("chmod +x .git/hooks/pre-push");
+    let hung = project.agent("finish").run(&["--timeout", "8"]).exits(0);
+    hung.says("not pushed").says("timed out");
+    project.sh("git switch -q --detach");
+    project.run(&[]).exits(0).says("HEAD is detached");
+    project.assert_unpushed();
+}
+
+#[test]
+fn a_huge_file_holds_the_push() {
+    let project = Sandbox::ready(RUN);
+    project.agent("head -c 50000001 /dev/zero >data.bin; finish");
+    project.run(&["1"]).exits(3).says("data.bin is over 50 MB");
+    project.assert_unpushed();
+}

@@ -1,6 +1,7 @@
 //! Replays real history as if an agent had made each commit, and lists the objections.
 //!
-//! `RALPH_REPLAY=FOLDER RALPH_REPLAY_RANGE=a..b cargo test --lib replay -- --ignored --nocapture`
+//! Set `RALPH_REPLAY` to a folder and `RALPH_REPLAY_RANGE` to its commits, or leave them for this
+//! repository. Then run `cargo test --lib judge::tests -- --ignored --nocapture`.
 
 use super::audit::{Audit, Rules};
 use super::layout::Layout;
