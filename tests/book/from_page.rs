@@ -155,6 +155,20 @@ fn edits_to_different_passages_merge_and_those_to_one_are_both_shown() {
 }
 
 #[test]
+fn a_row_goes_whole_and_a_footnote_stays_with_its_rewritten_text() {
+    let readme = "| h | i |\n|-|-|\n| x | a |\n| x | b |\n\n- item\n\nOld[^1]\n\n[^1]: A nite.\n";
+    let project = built(readme);
+    edit_text(&project, "<tr>\n<td>x</td>\n<td>a</td>\n</tr>", "");
+    edit_text(&project, "item</li>", "item</li><li>more</li>");
+    edit_text(&project, "Old", "New");
+    edit_text(&project, "nite", "note");
+    assert_eq!(
+        synced(&project),
+        "| h | i |\n|-|-|\n| x | b |\n\n- item\n- more\n\nNew[^1]\n\n[^1]: A note.\n"
+    );
+}
+
+#[test]
 fn a_run_that_was_killed_before_the_page_is_finished_by_the_next() {
     let project = built(README);
     let edited = project.edit("index.html", "Setup<a", "Start<a").page();

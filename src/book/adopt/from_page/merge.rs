@@ -1,7 +1,8 @@
 //! Tells the page's edits from the README's, by comparing each with what the last build recorded.
 
+use super::stretches::{Stretch, stretches};
 use crate::book::align::{self, Bag, Hunk, Match, Vocabulary};
-use crate::book::dom::collapsed;
+use crate::book::dom::{Element, collapsed};
 use crate::book::drift::generated::{joined, key, line_at};
 use crate::book::drift::{Pair, word_diff};
 use crate::book::format::Hash;
@@ -58,6 +59,21 @@ impl<'a> Row<'a> {
         self.passages(range).into_iter().map(key).collect()
     }
 
+    /// Whether `range` starts within a table's row, and would say the same one cell earlier.
+    fn slides_back(&self, range: &Range<usize>, root: &Element) -> bool {
+        let passage = |at: usize| &self.all[self.text[at]];
+        if range.is_empty() || range.start == 0 {
+            return false;
+        }
+        let (before, first) = (passage(range.start - 1), passage(range.start));
+        let Some((_, row)) = first.holder.split_last() else {
+            return false;
+        };
+        root.at(row).is_some_and(|own| own.tag == "tr")
+            && before.holder.starts_with(row)
+            && key(before) == key(passage(range.end - 1))
+    }
+
     fn line_at(&self, index: usize) -> usize {
         line_at(&self.passages(0..self.text.len()), index)
     }
@@ -101,63 +117,6 @@ fn recorded_text(pair: &Pair<'_>) -> Vec<Hash> {
     recorded.filter(|hash| !others.take(hash)).collect()
 }
 
-/// Two insertions at one place touch, since nothing tells their order.
-fn touch(a: &Range<usize>, b: &Range<usize>) -> bool {
-    (a.start < b.end && b.start < a.end) || a == b
-}
-
-/// Where a place in the recorded text is after `changes`, which all come before it.
-fn shifted(place: usize, changes: &[Hunk]) -> usize {
-    match changes.last() {
-        Some(last) => last.new.end + place.saturating_sub(last.old.end),
-        None => place,
-    }
-}
-
-/// A stretch that the page changed, as ranges of the README's text and of the page's.
-struct Stretch {
-    hunk: Hunk,
-    is_changed_in_both: bool,
-}
-
-fn stretches(in_page: &[Hunk], in_readme: &[Hunk]) -> Vec<Stretch> {
-    let mut stretches = Vec::new();
-    let (mut page_done, mut readme_done) = (0, 0);
-    while let Some(first) = in_page.get(page_done) {
-        let mut recorded = first.old.clone();
-        let is_earlier = |own: &Hunk| own.old.end <= recorded.start && own.old != recorded;
-        while in_readme.get(readme_done).is_some_and(is_earlier) {
-            readme_done += 1;
-        }
-        let (page_first, readme_first) = (page_done, readme_done);
-        page_done += 1;
-        loop {
-            let touches = |own: &&Hunk| touch(&own.old, &recorded);
-            let next = if let Some(next) = in_readme.get(readme_done).filter(touches) {
-                readme_done += 1;
-                next
-            } else if let Some(next) = in_page.get(page_done).filter(touches) {
-                page_done += 1;
-                next
-            } else {
-                break;
-            };
-            recorded = recorded.start.min(next.old.start)..recorded.end.max(next.old.end);
-        }
-        let now = |changes: &[Hunk], first: usize, done: usize| {
-            shifted(recorded.start, &changes[..first])..shifted(recorded.end, &changes[..done])
-        };
-        stretches.push(Stretch {
-            hunk: Hunk {
-                old: now(in_readme, readme_first, readme_done),
-                new: now(in_page, page_first, page_done),
-            },
-            is_changed_in_both: readme_done > readme_first,
-        });
-    }
-    stretches
-}
-
 /// Gives an error for each passage that the two files changed in different ways.
 pub fn merge(pair: &Pair<'_>) -> Result<Merged, Vec<Diagnostic>> {
     let (readme, page) = (Row::of(pair.wanted), Row::of(pair.found));
@@ -167,10 +126,19 @@ pub fn merge(pair: &Pair<'_>) -> Result<Merged, Vec<Diagnostic>> {
     let mut conflicts = Vec::new();
     let mut done = 0;
     for Stretch {
-        hunk,
+        mut hunk,
         is_changed_in_both,
     } in stretches(&in_page, &readme.changes(&recorded, pair))
     {
+        // A row that comes or goes may start with the same cells as its neighbour.
+        while hunk.old.start > done
+            && hunk.new.start > 0
+            && (hunk.new.is_empty() && readme.slides_back(&hunk.old, pair.article)
+                || hunk.old.is_empty() && page.slides_back(&hunk.new, &pair.page.main))
+        {
+            hunk.old = hunk.old.start - 1..hunk.old.end - 1;
+            hunk.new = hunk.new.start - 1..hunk.new.end - 1;
+        }
         merged.keep(&readme.text[done..hunk.old.start]);
         done = hunk.old.end;
         merged.touched.extend(&page.text[hunk.new.clone()]);
@@ -207,6 +175,7 @@ impl Merged {
     }
 
     fn replace(&mut self, pair: &Pair<'_>, old: &[usize], new: &[usize]) {
+        const FEW_PAIRS: usize = 400;
         let words = |all: &[Passage], row: &[usize]| -> Vec<Vocabulary> {
             row.iter()
                 .map(|&at| Vocabulary::of(&all[at].text))
@@ -217,6 +186,12 @@ impl Merged {
         let likeness = |a: usize, b: usize| {
             if !fit(a, b) {
                 return 0.0;
+            }
+            let is_only_fit = old.len() * new.len() <= FEW_PAIRS
+                && (0..old.len()).all(|other| other == a || !fit(other, b))
+                && (0..new.len()).all(|other| other == b || !fit(a, other));
+            if is_only_fit {
+                return 1.0;
             }
             old_words[a].likeness(&new_words[b])
         };

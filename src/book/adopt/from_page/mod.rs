@@ -10,6 +10,7 @@ mod kept_blocks;
 mod merge;
 mod new_blocks;
 mod passage;
+mod stretches;
 mod text;
 mod units;
 mod verify;
