@@ -108,6 +108,7 @@ fn describe(found: &Found<'_>, pairing: &mut Pairing<'_, '_>) -> Option<PageBox>
     let title = texts.next().filter(|&at| {
         let is_only_in_page = pairing.counterparts[at].is_none();
         within(at).into_iter().any(meaning::is_title)
+            || sole_element(&pair.page.main, &pair.found[at]).is_some_and(meaning::is_title)
             || (is_only_in_page && is_all_bold(&pair.found[at]))
     });
     if found.kind == BoxKind::Callout(None) {
@@ -148,6 +149,16 @@ fn set_apart_after<'a>(summary: &'a Passage, title: &str) -> Option<&'a str> {
     let rest = summary.text.strip_prefix(title)?;
     let rest = rest.trim_start_matches([' ', '-', '–', '—', ':']);
     (!rest.is_empty() && !summary.marks.is_empty()).then_some(rest)
+}
+
+/// The element that is all of a passage, as a `<legend>` is.
+fn sole_element<'a>(main: &'a Element, passage: &Passage) -> Option<&'a Element> {
+    let nodes = &main.at(&passage.holder)?.children[passage.children.clone()];
+    let mut seen = nodes.iter().filter(|node| !node.is_blank());
+    match (seen.next(), seen.next()) {
+        (Some(only), None) => only.element(),
+        _ => None,
+    }
 }
 
 fn is_all_bold(passage: &Passage) -> bool {
