@@ -38,7 +38,7 @@ impl<'a> Unit<'a> {
 }
 
 /// The paths of the elements that hold any text but the `chosen` passages.
-pub fn staying<'a>(all: &'a [Passage], is_chosen: impl Fn(usize) -> bool) -> HashSet<&'a [usize]> {
+pub fn staying(all: &[Passage], is_chosen: impl Fn(usize) -> bool) -> HashSet<&[usize]> {
     let mut paths = HashSet::new();
     for (index, passage) in all.iter().enumerate() {
         if passage.is_content() && !is_chosen(index) {
