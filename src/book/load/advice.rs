@@ -1,6 +1,5 @@
 //! Notes that take a look around the project, and that no page depends on.
 
-use super::disk::Disk;
 use super::sweep::{Sweeper, is_summary};
 use super::{Cache, Inputs, Link, Target, is_draft};
 use crate::diagnostic::{Diagnostic, Rule, count, line_of, shown};
@@ -50,7 +49,7 @@ pub fn left_out(inputs: &Inputs) -> Option<Diagnostic> {
         top.join("docs")
     };
     let cache = Cache::default();
-    let disk = Disk::new(project, &inputs.list, &cache);
+    let disk = cache.disk(project, &inputs.list);
     let mut files = Sweeper::new(&disk).ok()?.markdown_in(&folder).ok()?;
     let used: HashSet<&Path> = inputs.files_read().collect();
     files.retain(|file| !used.contains(&*file.real) && !is_draft(&files::lenient_text(&file.real)));

@@ -1,13 +1,14 @@
 //! Remembers what was loaded and which paths it came from, so that a later load reads only what
 //! has changed.
 
-use super::disk::{Disk, Reader, Trail};
+use super::disk::{Disk, Reader};
+use super::trail::{Trail, locked};
 use super::{Look, MarkdownFile, OldPages, Project, SiteList};
 use crate::diagnostic::Result;
 use crate::files;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 #[derive(Default)]
 pub struct Cache {
@@ -19,7 +20,7 @@ pub struct Cache {
     /// What the last load looked at for results that it did not keep.
     pub(super) loose: Mutex<Trail>,
     /// By real path.
-    pub(super) pretended: HashMap<PathBuf, String>,
+    pretended: HashMap<PathBuf, String>,
 }
 
 impl Cache {
@@ -57,6 +58,10 @@ impl Cache {
         self.old_pages.visit(&mut visitor);
         self.look.visit(&mut visitor);
         visitor(&locked(&self.loose));
+    }
+
+    pub(super) fn disk<'a>(&'a self, project: &'a Project, list: &'a SiteList) -> Disk<'a> {
+        Disk::new(project, list, &self.pretended, &self.loose)
     }
 
     pub(super) fn start_load(&mut self, project: &Project, list: &Arc<SiteList>) {
@@ -125,8 +130,4 @@ impl<T> Memo<T> {
             visitor(&entry.trail);
         }
     }
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

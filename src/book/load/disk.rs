@@ -1,12 +1,12 @@
 //! The only way that a load reaches the project's files. It keeps within the root, leaves secrets
 //! alone, and notes every path that it looks at.
 
-use super::cache::{Cache, locked};
 use super::found::{Found, ProjectFile, is_markdown};
 use super::ignored::Ignored;
 use super::list::{SiteList, checksum_at};
 use super::pictures;
 use super::project::{FOLDER_PAGES, Project, path_below};
+use super::trail::{Trail, locked};
 use crate::book::dom::urls;
 use crate::config;
 use crate::diagnostic::{Diagnostic, Result};
@@ -21,17 +21,12 @@ pub const MAX_TEXT_MIB: u64 = 128;
 pub struct Disk<'a> {
     pub project: &'a Project,
     pub list: &'a SiteList,
-    pub cache: &'a Cache,
+    /// Texts that stand in for files, by real path.
+    pretended: &'a HashMap<PathBuf, String>,
+    /// Gets the trail of each reader whose result is not kept.
+    loose: &'a Mutex<Trail>,
     pub ignored: Ignored,
     found: Mutex<HashMap<String, Found>>,
-}
-
-/// What one result depends on.
-#[derive(Default)]
-pub struct Trail {
-    pub files: Vec<PathBuf>,
-    /// Those whose entries were listed.
-    pub folders: Vec<PathBuf>,
 }
 
 /// Reads for one result.
@@ -41,24 +36,18 @@ pub struct Reader<'a> {
     pub trail: Trail,
 }
 
-impl Trail {
-    pub fn is_touched_by(&self, changed: &Path) -> bool {
-        // Comparing bytes first spares taking thousands of paths apart on each save.
-        let start = changed.as_os_str().as_encoded_bytes();
-        let is_within = |path: &PathBuf| {
-            path.as_os_str().as_encoded_bytes().starts_with(start) && path.starts_with(changed)
-        };
-        let holds_it = |folder: &PathBuf| changed.parent() == Some(folder);
-        self.files.iter().chain(&self.folders).any(is_within) || self.folders.iter().any(holds_it)
-    }
-}
-
 impl<'a> Disk<'a> {
-    pub fn new(project: &'a Project, list: &'a SiteList, cache: &'a Cache) -> Self {
+    pub fn new(
+        project: &'a Project,
+        list: &'a SiteList,
+        pretended: &'a HashMap<PathBuf, String>,
+        loose: &'a Mutex<Trail>,
+    ) -> Self {
         Self {
             project,
             list,
-            cache,
+            pretended,
+            loose,
             ignored: Ignored::new(&project.root),
             found: Mutex::default(),
         }
@@ -171,7 +160,7 @@ impl Reader<'_> {
     pub fn read(&mut self, file: &Path, limit_mib: u64) -> Result<Saved> {
         self.trail.files.push(file.into());
         let mut saved = files::read_saved_up_to(file, limit_mib)?;
-        let pretended = &self.disk.cache.pretended;
+        let pretended = self.disk.pretended;
         if !pretended.is_empty()
             && let Some(text) = pretended.get(&files::resolved(file))
         {
@@ -225,7 +214,7 @@ impl Reader<'_> {
 /// What was not kept with a result is still worth watching, after an error above all.
 impl Drop for Reader<'_> {
     fn drop(&mut self) {
-        let mut loose = locked(&self.disk.cache.loose);
+        let mut loose = locked(self.disk.loose);
         loose.files.append(&mut self.trail.files);
         loose.folders.append(&mut self.trail.folders);
     }

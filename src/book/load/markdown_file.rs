@@ -1,11 +1,11 @@
 //! Reads one Markdown file, and all that it refers to.
 
-use super::cache::locked;
 use super::disk::Reader;
 use super::found::{Found, ProjectFile, as_note};
 use super::links::{self, Broken, Link, Start, Target};
 use super::look::Piece;
 use super::needs::{Holder, Needs};
+use super::trail::locked;
 use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};

@@ -23,6 +23,7 @@ mod redirects;
 mod repository;
 mod summary;
 mod sweep;
+mod trail;
 
 pub use advice::{advice, left_out};
 pub use cache::Cache;
@@ -97,21 +98,21 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
     cache.start_load(project, &Arc::new(list.clone().unwrap_or_default()));
     let mut settings = vec![project.root.join(config::FILE_NAME), project.readme.clone()];
     settings.extend(project.out.as_ref().map(|out| out.join(LIST_NAME)));
-    cache::locked(&cache.loose).files.extend(settings);
+    trail::locked(&cache.loose).files.extend(settings);
     let list = Arc::new(list?);
-    let disk = Disk::new(project, &list, cache);
+    let disk = cache.disk(project, &list);
     let mut reader = disk.reader();
 
     let look = cache.look.get_or_read("", &disk, Look::read)?;
     let swept = Sweeper::new(&disk)?.sweep()?;
     let mut findings = swept.findings;
     let static_files = sweep::static_files(&mut reader, &mut findings)?;
-    let markdown = read_markdown(&disk, swept.pages, workers)?;
+    let markdown = read_markdown(&disk, cache, swept.pages, workers)?;
     let addresses = addresses::assign(&mut reader, &markdown)?;
     let pages = workers.try_map(
         "Reading pages",
         markdown.into_iter().zip(addresses),
-        |(markdown, address)| page::read_page(&disk, markdown, address),
+        |(markdown, address)| page::read_page(&disk, cache, markdown, address),
     )?;
     let former_pages = former_pages::read_all(&mut reader, &pages);
     reader.trail.files.extend(disk.ignored.rule_files());
@@ -131,6 +132,7 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
 
 fn read_markdown(
     disk: &Disk<'_>,
+    cache: &Cache,
     swept: Vec<Wanted>,
     workers: &Workers,
 ) -> Result<Vec<Arc<MarkdownFile>>> {
@@ -148,7 +150,9 @@ fn read_markdown(
     let mut known = HashSet::new();
     let mut wave: Vec<Wanted> = [readme].into_iter().chain(swept).collect();
     while !wave.is_empty() {
-        let read = workers.try_map("Reading Markdown", wave, |wanted| read_one(disk, wanted))?;
+        let read = workers.try_map("Reading Markdown", wave, |wanted| {
+            read_one(disk, cache, wanted)
+        })?;
         let first_new = all.len();
         for markdown in read.into_iter().flatten() {
             if known.insert(markdown.found.real.clone()) {
@@ -172,8 +176,8 @@ fn read_markdown(
     Ok(all)
 }
 
-fn read_one(disk: &Disk<'_>, wanted: Wanted) -> Result<Option<Arc<MarkdownFile>>> {
-    let memo = &disk.cache.markdown;
+fn read_one(disk: &Disk<'_>, cache: &Cache, wanted: Wanted) -> Result<Option<Arc<MarkdownFile>>> {
+    let memo = &cache.markdown;
     let path = wanted.file.path.clone();
     let is_left_out = |text: &str| !wanted.even_if_draft && is_draft(text);
     if let Some(markdown) = memo.get(&path) {

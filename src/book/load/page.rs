@@ -1,5 +1,6 @@
 //! Gathers all that one page is made from, once its address is known.
 
+use super::cache::Cache;
 use super::disk::Disk;
 use super::markdown_file::MarkdownFile;
 use super::old_pages::OldPages;
@@ -19,12 +20,13 @@ pub struct PageInputs {
 
 pub fn read_page(
     disk: &Disk<'_>,
+    cache: &Cache,
     markdown: Arc<MarkdownFile>,
     address: String,
 ) -> Result<PageInputs> {
     let earlier_addresses = redirects::earlier_addresses(disk, &markdown, &address)?;
     let key = format!("{address}\n{}", markdown.found.path);
-    let old = disk.cache.old_pages.get_or_read(&key, disk, |reader| {
+    let old = cache.old_pages.get_or_read(&key, disk, |reader| {
         OldPages::read(reader, &markdown, &address, &earlier_addresses)
     })?;
     let is_offered = disk.project.book.markdown != Some(false) && old.has_room_for_markdown;

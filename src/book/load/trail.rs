@@ -1,0 +1,28 @@
+//! The paths that a result came from, which tell when it has to be read again.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What one result depends on.
+#[derive(Default)]
+pub struct Trail {
+    pub files: Vec<PathBuf>,
+    /// Those whose entries were listed.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Trail {
+    pub fn is_touched_by(&self, changed: &Path) -> bool {
+        // Comparing bytes first spares taking thousands of paths apart on each save.
+        let start = changed.as_os_str().as_encoded_bytes();
+        let is_within = |path: &PathBuf| {
+            path.as_os_str().as_encoded_bytes().starts_with(start) && path.starts_with(changed)
+        };
+        let holds_it = |folder: &PathBuf| changed.parent() == Some(folder);
+        self.files.iter().chain(&self.folders).any(is_within) || self.folders.iter().any(holds_it)
+    }
+}
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
