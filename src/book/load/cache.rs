@@ -42,7 +42,11 @@ impl Cache {
     /// Every path that was read or looked for, also by a load that failed, and each of `folders`.
     pub fn paths(&self) -> BTreeSet<PathBuf> {
         let mut paths = Vec::new();
-        self.visit_trails(|trail| paths.extend(trail.files.iter().chain(&trail.folders).cloned()));
+        self.visit_trails(|trail| {
+            for list in [&trail.files, &trail.linked, &trail.folders] {
+                paths.extend_from_slice(list);
+            }
+        });
         paths.into_iter().collect()
     }
 

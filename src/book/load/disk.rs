@@ -133,12 +133,13 @@ impl Reader<'_> {
         };
         let found = self.disk.find(&path);
         let file = self.project.root.join(&path);
-        if let Found::File(found) = &found
-            && found.real != file
-        {
-            self.trail.files.push(found.real.clone());
+        match &found {
+            Found::File(found) if found.real != file => {
+                self.trail.files.extend([found.real.clone(), file]);
+            }
+            Found::File(_) if is_markdown(&path) => self.trail.linked.push(file),
+            _ => self.trail.files.push(file),
         }
-        self.trail.files.push(file);
         found
     }
 
@@ -216,6 +217,7 @@ impl Drop for Reader<'_> {
     fn drop(&mut self) {
         let mut loose = locked(self.disk.loose);
         loose.files.append(&mut self.trail.files);
+        loose.linked.append(&mut self.trail.linked);
         loose.folders.append(&mut self.trail.folders);
     }
 }

@@ -7,6 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 #[derive(Default)]
 pub struct Trail {
     pub files: Vec<PathBuf>,
+    /// Markdown files that were only linked to, so that what they say does not matter.
+    pub linked: Vec<PathBuf>,
     /// Those whose entries were listed.
     pub folders: Vec<PathBuf>,
 }
@@ -18,6 +20,12 @@ impl Trail {
         let is_within = |path: &PathBuf| {
             path.as_os_str().as_encoded_bytes().starts_with(start) && path.starts_with(changed)
         };
+        if self.linked.iter().any(is_within) {
+            let is_still_there = changed.symlink_metadata().is_ok_and(|now| now.is_file());
+            if !is_still_there {
+                return true;
+            }
+        }
         let holds_it = |folder: &PathBuf| changed.parent() == Some(folder);
         self.files.iter().chain(&self.folders).any(is_within) || self.folders.iter().any(holds_it)
     }
