@@ -27,6 +27,7 @@ case $action in
   list) if [ -f "$name.body" ]; then echo "$name"; fi ;;
   create) [ ! -f "$name.body" ] && cp "$body" "$name.body" && echo $state >"$name.state" ;;
   edit) cp "$body" "$name.body" ;;
+  close) echo closed >"$name.state" ;;
   ready) echo $state >"$name.state" ;;
 esac
 "#;

@@ -44,7 +44,7 @@ fn a_second_job_finishes_what_the_first_began_and_the_agent_never_has_the_token(
     dispatch(&project, &[("iterations", "1")]).exits(3);
     assert_eq!(project.remote_work("ralph/work"), "Call 1");
     assert_eq!(project.pull_request("state"), "draft");
-    assert!(project.pull_request("body").contains("gh workflow run"));
+    assert!(project.pull_request("body").contains("-f iterations=1"));
 
     dispatch(&project, &[]).exits(0);
     assert_eq!(project.remote_work("ralph/work"), "Call 1, Call 2");
@@ -107,6 +107,34 @@ fn a_private_file_never_leaves_the_runner_however_the_run_ends() {
         let leaks = format!("grep -rl {KEY} ../{ARTIFACT} ../fake/pr || true");
         assert_eq!(project.sh(&leaks), "");
     }
+}
+
+#[test]
+#[ignore = "needs jq"]
+fn the_agents_key_in_an_ordinary_file_never_leaves_the_runner() {
+    let project = project();
+    project.agent("if ((n == 2)); then echo $ANTHROPIC_API_KEY >notes.txt; fi; pass_story; work");
+
+    dispatch(&project, &[]);
+    assert_eq!(project.remote_work("ralph/work-held"), "Call 1");
+    assert_eq!(
+        project.sh("git -C ../remote.git log --all -- notes.txt"),
+        ""
+    );
+    assert!(project.recorded("summary").contains("never left"));
+    assert!(!project.recorded("summary").contains("gh pr merge"));
+}
+
+#[test]
+#[ignore = "needs jq"]
+fn a_prd_that_has_changed_on_the_default_branch_is_not_passed_over() {
+    let project = project();
+    project.agent("pass_story; work");
+    dispatch(&project, &[]).exits(0);
+
+    project.stories(Some("ralph/work"), &["X"]).publish();
+    let second = dispatch(&project, &[]);
+    second.exits(1).says("has changed on main");
 }
 
 #[test]
