@@ -112,7 +112,7 @@ export function keepingPlace(change) {
 
 /** The card or section that has the focus, else the one in the middle of the window. */
 function beingRead() {
-  const blocks = "article, #run > section";
+  const blocks = "article, #run section";
   const focused = document.activeElement?.closest(blocks);
   const box = focused?.getBoundingClientRect();
   if (focused && box && box.bottom > 0 && box.top < innerHeight) return focused;

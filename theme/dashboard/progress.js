@@ -43,7 +43,7 @@ export function jumpToStory() {
 /** @param {{item: Item, isInHand: boolean}} row */
 function itemRow({ item, isInHand }) {
   const { sign, detail } = standing(item, isInHand);
-  const row = marked(sign, item.title, detail && element("small", "", ` ${detail}`));
+  const row = marked(sign, `${item.title} `, detail && element("small", "", detail));
   row.tabIndex = -1;
   return row;
 }

@@ -39,6 +39,7 @@ function facts(run) {
   const { usage, max, budget } = run;
   const iteration = run.iterations.at(-1)?.iteration ?? 0;
   return [
+    ...progressFact(run),
     { name: "Iteration", value: String(iteration), limit: max > 0 ? String(max) : "" },
     { name: "Commits", value: String(run.commits) },
     { name: "Time", value: duration(Math.floor(run.seconds)) },
@@ -49,6 +50,14 @@ function facts(run) {
       limit: budget === null ? "" : dollars(budget),
     },
   ];
+}
+
+/** @param {Run} run */
+function progressFact({ progress }) {
+  if (progress === null) return [];
+  const name = progress.of === "stories" ? "Stories done" : "Tasks done";
+  const done = progress.items.filter((item) => item.done);
+  return [{ name, value: String(done.length), limit: String(progress.items.length) }];
 }
 
 /** @param {{name: string, value: string, limit?: string}} fact */
