@@ -22,6 +22,8 @@ pub struct Run {
     pub wait: Option<Wait>,
     /// The reason for each wait so far.
     pub waits: Vec<String>,
+    /// How many seconds those have taken.
+    pub waited: f64,
     /// Those that are open.
     pub objections: Vec<Objection>,
     /// The last decision about pushing, unless the agent has committed since.
@@ -54,6 +56,7 @@ impl Run {
             busy_since: None,
             wait: None,
             waits: Vec::new(),
+            waited: 0.0,
             objections: Vec::new(),
             push: None,
             passed: None,
@@ -132,7 +135,11 @@ impl Run {
 
     pub(super) fn advance_to(&mut self, time: Timestamp) {
         let seconds = time.duration_since(self.started).as_secs_f64();
-        self.seconds = self.seconds.max(seconds);
+        let seconds = seconds.max(self.seconds);
+        if self.wait.is_some() {
+            self.waited += seconds - self.seconds;
+        }
+        self.seconds = seconds;
     }
 
     /// An iteration that was waited out begins again under the same number.

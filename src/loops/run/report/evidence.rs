@@ -1,8 +1,9 @@
-//! Says what a run has shown to work, what failed, and what else a reader should know.
+//! Says what a run has shown to work, what failed, what is left, and what else to know.
 
 use super::point::{Point, Tone};
 use crate::diagnostic::count;
 use crate::loops::run::record::{Basis, Check, Item, Iteration, Objection, Run};
+use crate::loops::run::units;
 use std::collections::{BTreeSet, HashSet};
 
 pub fn successes(run: &Run) -> Vec<Point> {
@@ -72,7 +73,6 @@ pub fn failures(run: &Run) -> Vec<Point> {
     {
         points.extend(faults(run, last));
     }
-    points.extend(open_items(run));
     points
 }
 
@@ -86,16 +86,12 @@ pub fn notes(run: &Run) -> Vec<Point> {
     }
     let of_iterations = run.iterations.iter().flat_map(|one| &one.remarks);
     let mut seen = HashSet::new();
-    let set_aside: Vec<String> = items(run)
-        .iter()
-        .filter_map(|item| {
-            Some(format!(
-                "{} is set aside: {}",
-                item.title,
-                item.set_aside.as_ref()?
-            ))
-        })
-        .collect();
+    let mut set_aside = Vec::new();
+    for item in items(run) {
+        if let Some(why) = &item.set_aside {
+            set_aside.push(format!("{} is set aside: {why}", item.title));
+        }
+    }
     // Those are among the failures.
     seen.extend(&set_aside);
     for text in run.remarks.iter().chain(of_iterations).chain(&run.notes) {
@@ -109,7 +105,8 @@ pub fn notes(run: &Run) -> Vec<Point> {
             causes.push(cause.clone());
         }
     }
-    let text = format!("Waited {}", count(run.waits.len(), "time"));
+    let times = count(run.waits.len(), "time");
+    let text = format!("Waited {times}, {} in all", units::duration(run.waited));
     points.extend(Point::list(Tone::Plain, text, causes));
     points
 }
@@ -170,8 +167,8 @@ fn faults(run: &Run, iteration: &Iteration) -> Vec<Point> {
     points
 }
 
-fn open_items(run: &Run) -> Vec<Point> {
-    // Until the run ends, an open story has not failed.
+/// Without those that were set aside, which are among the failures.
+pub fn open_items(run: &Run) -> Vec<Point> {
     if run.status.state.is_live() || !run.start.builds() {
         return Vec::new();
     }

@@ -44,6 +44,7 @@ impl Report {
     pub fn of(run: &Run) -> Self {
         let mut sections = vec![
             Section::new("What failed", evidence::failures(run)),
+            Section::new("What is left", evidence::open_items(run)),
             Section::new("What is proven", evidence::successes(run)),
             Section::new("What changed", changes::changes(run)),
             Section::new("Notes", evidence::notes(run)),

@@ -30,8 +30,9 @@ impl Next {
     fn implied(run: &Run) -> Self {
         let logs = format!("`ralph logs {}`", run.start.run);
         let again = again(run);
-        let mut items = run.progress.iter().flat_map(|progress| &progress.items);
-        let has_set_aside = items.any(|item| !item.done && item.set_aside.is_some());
+        let set_aside = set_aside(run);
+        let mut tried = run.iterations.iter().filter_map(|one| one.story.as_ref());
+        let has_tried_one = tried.any(|story| set_aside.contains(&story));
         let needs_person = run.objections.iter().any(|one| one.needs_person);
         match run.status.state {
             State::Running | State::Waiting => Self::new("Watch it", "ralph logs --follow"),
@@ -49,11 +50,16 @@ impl Next {
             State::Finished if !run.start.builds() => {
                 Self::new("Read what it wrote, then build", "ralph run")
             }
-            State::Stalled | State::Blocked if has_set_aside => {
+            State::Stalled | State::Blocked if has_tried_one => {
                 let advice = format!(
                     "Mend, split or unblock what was set aside ({logs} shows each try), \
                      then go on"
                 );
+                Self::new(advice, again)
+            }
+            State::Blocked if !set_aside.is_empty() => {
+                let advice = "Give each blocked story what it needs, and take its mark out of \
+                              the PRD. Then go on";
                 Self::new(advice, again)
             }
             State::Stalled => {
@@ -68,6 +74,13 @@ impl Next {
             | State::Terminated => Self::new("Go on from where it stopped", again),
         }
     }
+}
+
+/// The titles of the stories that are set aside.
+fn set_aside(run: &Run) -> Vec<&String> {
+    let items = run.progress.iter().flat_map(|progress| &progress.items);
+    let set_aside = items.filter(|item| !item.done && item.set_aside.is_some());
+    set_aside.map(|item| &item.title).collect()
 }
 
 fn after_verified(run: &Run) -> Next {
@@ -92,7 +105,27 @@ fn after_verified(run: &Run) -> Next {
     {
         range = format!("{head:.12}..{range}");
     }
-    Next::new("Read the work", command_line(&["git", "log", "-p", &range]))
+    let read = command_line(&["git", "log", "-p", &range]);
+    let mut items = run.progress.iter().flat_map(|progress| &progress.items);
+    if let Some(command) = without_story(&start.arguments)
+        && items.any(|item| !item.done)
+    {
+        let advice = format!("Read the work with `{read}`, then go on with the other stories");
+        return Next::new(advice, command);
+    }
+    Next::new("Read the work", read)
+}
+
+/// The command for the whole PRD, if these arguments chose one story of it.
+fn without_story(arguments: &[String]) -> Option<String> {
+    let mut words = vec!["ralph"];
+    words.extend(arguments.iter().map(String::as_str));
+    let flag = words.iter().position(|word| word.starts_with("--story"))?;
+    let has_separate_value = words.remove(flag) == "--story";
+    if has_separate_value && flag < words.len() {
+        words.remove(flag);
+    }
+    Some(command_line(&words))
 }
 
 /// The command that started the run.
@@ -102,7 +135,9 @@ fn again(run: &Run) -> String {
     // The first release did not record the arguments, and a damaged journal has lost them.
     if run.start.arguments.is_empty() {
         words.push("run");
-        if !run.start.builds() && !run.is_damaged() {
+        if run.start.mode == "prompt" {
+            words.extend(["--prompt", "FILE"]);
+        } else if !run.start.builds() && !run.is_damaged() {
             words.push(&run.start.mode);
         }
     }

@@ -122,6 +122,9 @@ build with claude on ralph/work · 1 iteration · 1 commit · 0s · 2 of 5 stori
   ```text
   not ok 2
   ```
+
+## What is left
+
 - ⚠️ Waiting for another story:
   - S4, which depends on S3
 
@@ -181,6 +184,46 @@ fn every_end_has_a_command_to_type() {
     ] {
         assert_eq!(Report::of(&run_with(events)).next.command, command);
     }
+}
+
+#[test]
+fn after_one_chosen_story_nothing_has_failed_and_the_others_come_next() {
+    for chosen in [&["--story", "S1"][..], &["--story=S1"]] {
+        let items = vec![story("S1", Some(Basis::Proven)), story("S2", None)];
+        let mut run = run_with(vec![stories(items), push(true), end(State::Done)]);
+        let chosen = chosen.iter().map(ToString::to_string);
+        run.start.arguments.splice(1..1, chosen);
+
+        let report = Report::of(&run);
+        assert_eq!(report.next.command, "ralph run --check 'make test'");
+        assert_eq!(report.sections[0].title, "What is left");
+    }
+}
+
+#[test]
+fn a_story_that_was_blocked_from_the_start_has_no_tries_to_read() {
+    let blocked = Item {
+        set_aside: Some("it is marked as blocked".into()),
+        ..story("S1", None)
+    };
+    let markdown = markdown_of(vec![stories(vec![blocked]), end(State::Blocked)]);
+    assert!(markdown.contains("take its mark out of the PRD"));
+    assert!(!markdown.contains("ralph logs"));
+}
+
+#[test]
+fn a_wait_that_is_cut_short_counts_for_as_long_as_it_lasted() {
+    let at = |second| Timestamp::from_second(second).unwrap();
+    let wait = Event::Wait {
+        until: at(7200),
+        why: "a limit".into(),
+    };
+    let mut run = run_with(Vec::new());
+    run.apply(at(10), &wait);
+    run.apply(at(40), &end(State::Stopped));
+
+    let markdown = Report::of(&run).to_markdown();
+    assert!(markdown.contains("Waited 1 time, 30s in all"), "{markdown}");
 }
 
 #[test]
