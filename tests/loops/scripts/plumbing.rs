@@ -120,6 +120,70 @@ fn what_an_earlier_check_left_does_not_hold_up_a_push() {
 }
 
 #[test]
+fn a_commit_that_a_check_has_to_repair_is_neither_pushed_nor_done() {
+    let project = with_check("echo tidy >work.txt");
+    project.agent("((n > 1)) || work; claim");
+    project.run(&["2"]).exits(3);
+    assert!(project.prompt(2).contains("not committed:\nwork.txt"));
+    project.run(&["1"]).exits(3);
+    assert_eq!(project.pushed("ralph/work"), "");
+
+    project.agent("commit; claim").run(&["1"]).exits(0);
+    assert_eq!(project.pushed("ralph/work"), project.head());
+}
+
+#[test]
+fn a_file_that_the_agent_forgot_is_still_its_own_in_the_next_run() {
+    let project = with_check("test -f helper");
+    project.agent("work; touch helper; claim");
+    project.run(&["1"]).exits(3);
+    project.agent("claim").run(&["1"]).exits(3).says("helper");
+    assert_eq!(project.pushed("ralph/work"), "");
+}
+
+#[test]
+fn your_uncommitted_edit_holds_nothing_up_until_the_agent_adds_to_it() {
+    let project = Sandbox::ready(LOOP_SH);
+    project.write("é b.txt", "old").commit();
+    project.write("é b.txt", "mine");
+    project.agent("claim").run(&["1"]).exits(0);
+    assert_eq!(project.pushed("ralph/work"), project.head());
+
+    project.agent("echo fix >>'é b.txt'; claim");
+    project.run(&["1"]).exits(3).says("not committed:\né b.txt");
+}
+
+#[test]
+fn the_prompt_and_the_script_can_be_edited_during_a_run() {
+    let project = Sandbox::ready(LOOP_SH);
+    project.agent("work; echo Sign >>PROMPT_build.md; echo '# Shorter' >loop.sh");
+    project.run(&["1"]).exits(3).says("with work left");
+    assert_eq!(project.pushed("ralph/work"), project.head());
+}
+
+#[test]
+fn a_secret_in_the_history_is_not_pushed() {
+    let project = Sandbox::ready(LOOP_SH);
+    project.write(".env.example", "KEY=");
+    project.agent("finish").run(&[]).exits(0).says("Pushed to");
+    let before = project.pushed("ralph/work");
+
+    project.write("café/.env", "KEY=1");
+    project.agent("work; rm café/.env; finish");
+    project.run(&[]).exits(0).says("secret:\ncafé/.env");
+    assert_eq!(project.pushed("ralph/work"), before);
+}
+
+#[test]
+fn a_run_that_does_not_push_says_why() {
+    let project = Sandbox::ready(LOOP_SH);
+    project.agent("finish").sh("git switch -q main");
+    project.run(&[]).exits(0).says("only with RALPH_PUSH=1");
+    project.sh("git switch -q --detach");
+    project.run(&[]).exits(0).says("began on a detached HEAD");
+}
+
+#[test]
 fn a_commit_in_a_nested_repository_is_progress() {
     for register in [
         "",

@@ -152,6 +152,21 @@ fn a_dependency_may_be_a_single_id_or_a_number() {
 
 #[test]
 #[ignore = "needs jq"]
+fn when_only_blocked_stories_are_left_the_rest_is_pushed_and_no_agent_starts() {
+    let project = Sandbox::ready(RALPH_SH);
+    let stories = r#"{"stories": [
+        {"id": "A", "passes": false}, {"id": "B", "blocked": true}, {"id": "C", "dependsOn": "B"}
+    ]}"#;
+    project.write(PRD, stories).agent("pass_story; work");
+    for _ in 0..2 {
+        project.run(&[]).exits(1).says("waits for another: B, C");
+        assert_eq!(project.calls(), 1);
+        assert_eq!(project.pushed("ralph/work"), project.head());
+    }
+}
+
+#[test]
+#[ignore = "needs jq"]
 fn a_prd_may_call_its_list_stories() {
     let project = Sandbox::ready(RALPH_SH);
     project.write(PRD, r#"{"stories": [{"id": "A", "passes": false}]}"#);

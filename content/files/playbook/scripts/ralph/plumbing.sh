@@ -53,7 +53,7 @@ find_prompt() {
 begin_run() {
   read_settings
   run_branch=$(branch)
-  not_the_agents=$(uncommitted_files)
+  find_your_files
   read_checks
   say "Ralph: $1 on ${run_branch:-a detached HEAD}, iteration limit ${2/#0/none}"
   say "Warning: permission prompts are skipped. The agent can do all that you can: use a sandbox."
@@ -119,19 +119,56 @@ run_agent() {
 claims_done() { [ -f .ralph/done ]; }
 branch() { git symbolic-ref -q --short HEAD; }
 head_commit() { git rev-parse -q --verify HEAD; }
-uncommitted_files() { git status --porcelain -uall -- . ':!.ralph' | cut -c4- | sort; }
 
 # Differs after any commit or edit. A growing log, such as nohup.out, is no edit.
 snapshot() {
   local nested
   head_commit
-  uncommitted_files
+  git status --porcelain -uall -- . ':!.ralph' | cut -c4- | sort
   git ls-files -zmo --exclude-standard -- . ':!.ralph' ':!*.log' ':!*.out' | xargs -0 cksum --
   # A commit in a submodule or a nested repository is work too.
   find . -name node_modules -prune -o -name .git -prune -print | while IFS= read -r nested; do
     git --git-dir="$nested" rev-parse -q --verify HEAD
   done
 } 2>/dev/null
+
+# --- Uncommitted files: yours, or the agent's ---
+
+# You steer a running loop through these, so a change to one is never unfinished work.
+steering_files=(':!.ralph' ':!ralph.toml' ':!loop.sh' ':(exclude,icase)PROMPT_*.md' ':!specs/*.md'
+  ':!scripts/ralph/*.sh' ':!scripts/ralph/*.md')
+leftovers_file=.ralph/runs/uncommitted-v1.txt
+
+# One line for each. A tracked file's line has a tab and a checksum, so it differs after an edit.
+uncommitted_files() {
+  local root entry name
+  root=$(git rev-parse --show-toplevel)
+  git status --porcelain -z -uall --no-renames --ignore-submodules=untracked \
+    -- :/ "${steering_files[@]}" |
+    while IFS= read -r -d '' entry; do
+      name=${entry:3}
+      if [[ $entry = '??'* ]]; then
+        say "$name"
+      else
+        say "$name"$'\t'"$(cksum <"$root/$name")"
+      fi
+    done
+} 2>/dev/null
+
+# without LINES: copies standard input, less those lines.
+without() { LC_ALL=C comm -23 <(LC_ALL=C sort -u) <(say "" "$1" | LC_ALL=C sort -u); }
+
+# What is uncommitted at the start is yours, unless the agent left it in the run before.
+find_your_files() {
+  not_the_agents=$(uncommitted_files | without "$(cat "$leftovers_file" 2>/dev/null)")
+  run_has_begun=1
+}
+
+remember_leftovers() {
+  [ "${run_has_begun-}" ] || return 0
+  mkdir -p .ralph/runs
+  uncommitted_files | without "$not_the_agents" >"$leftovers_file"
+}
 
 # --- The lock: one loop to a working tree. `ralph run` takes the same one. ---
 
@@ -153,6 +190,7 @@ clean_up() {
   trap '' INT TERM
   end_watchdog
   end_job
+  remember_leftovers
   rm -rf "$lock"
 }
 
@@ -239,6 +277,7 @@ watch_job() {
   done
   touch "$lock/timed-out"
   end_job
+  kill -0 $$ || remember_leftovers
 } 2>/dev/null
 
 end_watchdog() {
@@ -289,19 +328,18 @@ job_processes() {
 
 checks='' # one command to a line
 
-# Succeeds if every check passes. `checked_commit` is then the commit that they passed on.
+# Succeeds if every check passes on a commit. That commit is then `checked_commit`.
 run_checks() {
-  local check status=0 checked_branch before left_by_checks
+  local check status=0 checked_branch before
   read_checks
   checked_commit=$(head_commit)
   checked_branch=$(branch)
-  before=$(uncommitted_files)
-  left_uncommitted=$(comm -13 <(say "$not_the_agents") <(say "$before"))
   if [ -z "$checks" ]; then
     say "AGENTS.md lists no checks, so this work is unverified."
     return 0
   fi
 
+  before=$(uncommitted_files)
   while IFS= read -r check; do
     if supervise "$timeout" bash -c "$check" </dev/null >"$lock/output" 2>&1; then
       say "Check passed: $check"
@@ -311,15 +349,28 @@ run_checks() {
     fi
   done <<<"$checks"
 
-  # Files that the checks leave, such as a coverage report, never hold up a push.
-  left_by_checks=$(comm -13 <(say "$before") <(uncommitted_files))
-  not_the_agents=$(say "$not_the_agents" "$left_by_checks" | sort -u)
   [ "$(branch)" = "$checked_branch" ] || stop 1 "Stopped: the branch changed while the checks ran."
   if [ "$(head_commit)" != "$checked_commit" ]; then
     tell "The checks do not count, because a commit was made while they ran."
     status=1
   fi
+  checks_saw_the_commit "$before" || status=1
   return "$status"
+}
+
+# checks_saw_the_commit FILES-UNCOMMITTED-BEFORE
+# A fix that is not committed, or that a check such as `ruff --fix` makes, passes only here.
+checks_saw_the_commit() {
+  local after new_untracked unfinished
+  after=$(uncommitted_files)
+  # A new file that a check leaves, such as a coverage report, is nobody's work.
+  new_untracked=$(say "$after" | without "$1" | grep -av $'\t')
+  not_the_agents+=$'\n'$new_untracked
+  unfinished=$(say "$1" "$after" | without "$not_the_agents" | cut -f1 | sort -u)
+  [ "$unfinished" ] || return 0
+  tell "Commit the work and whatever a check has corrected, and have git ignore generated files." \
+    "The checks do not count while these are not committed:" "$(head -n 10 <<<"$unfinished")"
+  return 1
 }
 
 # Checks only ever add up during a run, so the agent cannot pass by deleting one.
@@ -446,25 +497,35 @@ listed_checks() {
 
 # Pushes the commit that the checks passed on, and only to the branch that the run began on.
 push_work() {
-  local remote
+  local remote secrets
   remote=$(push_remote)
   [[ $push = 0 || $push = false ]] && return
-  [[ $remote && $checks && $run_branch && $checked_commit ]] || return
+  [[ $remote && $checks && $checked_commit ]] || return
+  if [ -z "$run_branch" ]; then
+    say "Not pushed, because this run began on a detached HEAD."
+    return
+  fi
 
   # Unless you ask for it, the default branch is not pushed.
   if [ -z "$push" ]; then
-    [[ $run_branch = main || $run_branch = master ]] && return
-    if ! ask_default_branch "$remote"; then
+    if [[ $run_branch = main || $run_branch = master ]]; then
+      default_branch=$run_branch
+    elif ! ask_default_branch "$remote"; then
       say "The push failed: $remote did not name its default branch. Your commits are safe here."
       return
     fi
-    [ "$run_branch" = "$default_branch" ] && return
+    if [ "$run_branch" = "$default_branch" ]; then
+      say "Not pushed: $run_branch is pushed only with RALPH_PUSH=1."
+      return
+    fi
   fi
 
+  secrets=$(unpushed_secrets)
   if [ "$(branch)" != "$run_branch" ]; then
     tell "Not pushed, because the work is not on $run_branch, where this run began."
-  elif [ "$left_uncommitted" ]; then
-    tell "Not pushed, because these are not committed:" "$(head -n 10 <<<"$left_uncommitted")"
+  elif [ "$secrets" ]; then
+    say "Not pushed, because a commit adds what may be a secret:" "$secrets" \
+      "Take it out of the history or, if it is harmless, push once yourself."
   elif remote_git push -q -- "$remote" "$checked_commit:refs/heads/$run_branch"; then
     say "Pushed to $remote/$run_branch."
     git config "branch.$run_branch.merge" >/dev/null ||
@@ -472,6 +533,15 @@ push_work() {
   else
     say "The push failed. Your commits are safe here."
   fi
+}
+
+# Files named like keys, in commits that no remote has. One that was removed again is still there.
+unpushed_secrets() {
+  git log -z --format= --name-only --no-renames --diff-filter=A "$checked_commit" --not --remotes |
+    tr '\0' '\n' |
+    grep -aE '(^|/)(\.env(\.[^/]*)?|\.netrc|id_(rsa|ecdsa|ed25519))$|\.(key|p12|pem)$' |
+    grep -avE '[./_-](example|sample|template|dist)(\.[^/]*)?$' |
+    sort -u
 }
 
 # Where `git push` would go.
@@ -591,6 +661,10 @@ next_story() {
     | min_by(.priority | tostring | ascii_downcase | rank) // empty
     | "\(.id // "") \(.title // .description // "")"'
 }
+
+# Fails if the PRD does not parse, or has lost a story since the start.
+# shellcheck disable=SC2016
+prd_is_whole() { [ "$(query_stories '$known - map(name) | length')" = 0 ]; }
 
 read_stories() {
   known_stories=$(query_stories 'map(name) | select(length > 0) | tojson')

@@ -33,12 +33,18 @@ require jq "your package manager, or use ralph run, which needs no jq"
 take_lock
 open_prd scripts/ralph/prd.json
 begin_run "$prompt_file with $tool" "$max"
-if [ -z "$(open_stories)" ] && run_checks; then
+blocked="Stopped: each open story is blocked, or waits for another:"
+if [ -z "$(next_story)" ] && prd_is_whole && run_checks; then
   push_work
+  [ -z "$(open_stories)" ] || stop 1 "$blocked $(open_stories)"
   stop 0 "Done: every story passes already."
 fi
 
-for ((i = 1; i <= max || max == 0; i++)); do
+for ((i = 1; ; i++)); do
+  if ((max > 0 && i > max)); then
+    ((failures < max)) || stop 1 "Stopped: no iteration succeeded."
+    stop 3 "Reached the iteration limit of $max with work left."
+  fi
   say "" "=== Iteration $i ==="
   story=$(next_story)
   [ -z "$story" ] || tell "Your story: $story"
@@ -57,18 +63,16 @@ for ((i = 1; i <= max || max == 0; i++)); do
     if [ -z "$open" ]; then
       push_work
       stop 0 "Done: every story passes."
-    elif claims_done || [ -z "$(next_story)" ]; then
+    elif claims_done || ! prd_is_whole; then
       tell "Not done. Open, or missing from the PRD: $open"
     else
       push_work
+      [ "$(next_story)" ] || stop 1 "$blocked $open"
     fi
     ((once)) && stop 0 "One iteration is finished. Still open: $open"
   else
-    tell "Not done: a story counts only when every check passes. Open: ${open:-none}"
+    tell "Not done: a story counts only when every check passes on a commit. Open: ${open:-none}"
     ((once)) && exit 1
   fi
   ((idle < 3)) || stop 1 "Stopped as stalled: nothing changed in 3 iterations."
 done
-
-((failures < max)) || stop 1 "Stopped: no iteration succeeded."
-stop 3 "Reached the iteration limit of $max with work left."
