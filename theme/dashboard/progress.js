@@ -43,7 +43,9 @@ export function jumpToStory() {
 /** @param {{item: Item, isInHand: boolean}} row */
 function itemRow({ item, isInHand }) {
   const { sign, detail } = standing(item, isInHand);
-  const row = marked(sign, `${item.title} `, detail && element("small", "", detail));
+  const isOnTrust = item.done && (item.basis ?? "word") === "word";
+  const note = detail && element("small", isOnTrust ? "warn" : "", detail);
+  const row = marked(sign, `${item.title} `, note);
   row.tabIndex = -1;
   return row;
 }
