@@ -32,8 +32,8 @@ pub struct Article {
     /// The `<nav>` of the sidebar.
     pub contents: Option<Element>,
     pub(super) replaced: Replaced,
-    /// The anchors that inline contents should list.
-    sections: Vec<String>,
+    /// What a block that replaces the inline contents should list.
+    sections: Vec<contents::Anchors>,
     /// The README's title, if a block stands in its place.
     replaced_heading: Option<Element>,
     /// A subtitle that waits for that block to be placed.
@@ -91,9 +91,12 @@ impl Article {
             None => description::of(&main, &title.path),
         };
         let entries = contents::entries(&main, &title.path, settings.toc_depth);
+        let mut sections = Vec::new();
+        if replaced.contents {
+            sections.extend(entries.iter().map(|entry| entry.anchors(&main)));
+        }
 
-        let given_subtitle = settings.subtitle.or(front_matter.subtitle.as_deref());
-        let mut subtitle = match given_subtitle {
+        let mut subtitle = match settings.subtitle {
             Some(text) if !replaced.subtitle => {
                 Some(Element::new("p", 1).class("article-subtitle").saying(text))
             }
@@ -121,7 +124,7 @@ impl Article {
             language: front_matter.lang.clone(),
             contents: contents::sidebar(&entries),
             replaced,
-            sections: entries.into_iter().map(|entry| entry.anchor).collect(),
+            sections,
             replaced_heading,
             subtitle,
         }

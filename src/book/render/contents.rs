@@ -7,10 +7,43 @@ use crate::diagnostic::{Diagnostic, Rule};
 use std::collections::HashSet;
 
 pub struct Entry {
-    pub anchor: String,
+    anchor: String,
     text: String,
     level: u8,
     below: Vec<Entry>,
+}
+
+/// The names by which a link can reach one heading.
+#[derive(Clone)]
+pub struct Anchors {
+    own: String,
+    /// Those that the writer put in the heading, or just before it.
+    typed: Vec<String>,
+}
+
+impl Entry {
+    pub fn anchors(&self, main: &Element) -> Anchors {
+        let mut typed = Vec::new();
+        let mut collect = |element: &Element| {
+            let names = [element.get("id"), element.get("name")];
+            typed.extend(names.into_iter().flatten().map(String::from));
+        };
+        if let Some(path) = main.find(&|element| element.get("id") == Some(&self.anchor)) {
+            let places = [main.at(&path), textless_element_before(main, &path)];
+            for place in places.into_iter().flatten() {
+                place.visit(&mut collect);
+            }
+        }
+        let own = self.anchor.clone();
+        Anchors { own, typed }
+    }
+}
+
+fn textless_element_before<'a>(main: &'a Element, path: &[usize]) -> Option<&'a Element> {
+    let (&position, parent_path) = path.split_last()?;
+    let earlier = &main.at(parent_path)?.children[..position];
+    let previous = earlier.iter().rev().find_map(Node::element)?;
+    previous.text().trim().is_empty().then_some(previous)
 }
 
 /// The headings down to level `depth`. Without one: the two highest levels in use, and always
@@ -118,7 +151,7 @@ pub fn insert_inline(main: &mut Element, entries: &[Entry]) {
 }
 
 /// A warning if `block` holds contents that lack one of the `sections`.
-pub fn staleness(sections: &[String], block: &Block) -> Option<Diagnostic> {
+pub fn staleness(sections: &[Anchors], block: &Block) -> Option<Diagnostic> {
     if !block.holds.contents {
         return None;
     }
@@ -126,11 +159,12 @@ pub fn staleness(sections: &[String], block: &Block) -> Option<Diagnostic> {
     let listed: HashSet<String> = addresses
         .filter_map(|(url, _)| Local::parse(url)?.fragment)
         .collect();
-    let missing: Vec<String> = sections
-        .iter()
-        .filter(|id| !listed.contains(*id))
-        .map(|id| format!("#{id}"))
-        .collect();
+    let mut missing = Vec::new();
+    for Anchors { own, typed } in sections {
+        if !listed.contains(own) && !typed.iter().any(|name| listed.contains(name)) {
+            missing.push(format!("#{own}"));
+        }
+    }
     if missing.is_empty() {
         return None;
     }
