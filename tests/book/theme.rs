@@ -191,3 +191,31 @@ fn front_matter_gives_a_subtitle() {
     let page = page_of("---\nsubtitle: It sorts files\n---\n# T\n");
     assert!(page.contains("article-subtitle\">It sorts files<"));
 }
+
+#[test]
+fn own_contents_may_link_to_an_anchor_in_or_before_a_heading() {
+    let links = "<nav class=\"inline-toc\"><a href=\"#in\">A</a><a href=\"#pre\">B</a></nav>";
+    let contents = block("contents", links);
+    let sections = "## A<a id=\"in\"></a>\n\nOne.\n\n<a name=\"pre\"></a>\n\n## B\n\nTwo.\n";
+    Project::with_readme(&format!("# T\n\nIntro.\n\n{sections}"))
+        .build()
+        .insert_in_page_after("Intro.</p>", &contents)
+        .run("build --strict")
+        .exits(0);
+}
+
+#[test]
+fn a_404_page_offers_no_picture_to_share_and_no_markdown() {
+    let picture = "<img alt=\"Map\" src=\"map.png\" width=\"600\">";
+    let project = Project::with_readme(&format!("# T\n\n[lost](404.md) {picture}\n"));
+    project
+        .write("404.md", format!("# Lost\n\n{picture}\n"))
+        .write("map.png", "a picture")
+        .write("ralph.toml", "[book]\nurl = \"https://x.example/r/\"\n")
+        .run("build --out site")
+        .exits(0);
+    for mark in ["og:image", "class=\"markdown-link\""] {
+        assert!(project.read("site/index.html").contains(mark), "{mark}");
+        assert!(!project.read("site/404.html").contains(mark), "{mark}");
+    }
+}

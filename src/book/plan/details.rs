@@ -19,15 +19,16 @@ pub fn of_page(
     // GitHub shows a link's target only as a path.
     let real_path = project.path_of(&page.markdown.found.real);
     let in_repository = |view| project.repository.as_ref()?.link(view, "", &real_path);
+    // The 404 page has no position. It stands at no one address, so it is not shared or copied.
     let position = order.positions[number];
-    let markdown_address = page.markdown_address.as_ref();
+    let markdown_address = position.and(page.markdown_address.as_ref());
     PageDetails {
         description: summary.description.clone(),
         source: path.rsplit('/').next().unwrap_or(path).into(),
         source_url: in_repository("blob"),
         edit_url: in_repository("edit"),
         url: position.and_then(|_| project.public_url(&page.address)),
-        image: shared_picture(layout, number, summary),
+        image: position.and_then(|_| shared_picture(layout, number, summary)),
         markdown_url: markdown_address.map(|address| layout.link(&page.address, address)),
         ..at_address(layout, &order.index, &page.address, position)
     }
