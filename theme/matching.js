@@ -54,7 +54,7 @@ const rbMatching = (() => {
       if (!block || node.parentElement?.closest(UNSEARCHED)) continue;
       if (block !== lastBlock && block.matches(HEADINGS)) {
         sections.push({ heading: block.textContent ?? "", anchor: block.id, text: "", pieces: [] });
-      } else if (block !== lastBlock) {
+      } else if (block !== lastBlock || node.previousSibling?.nodeName === "BR") {
         sections[sections.length - 1].text += "\n";
       }
       lastBlock = block;

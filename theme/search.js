@@ -106,6 +106,8 @@ addEventListener("DOMContentLoaded", () => {
     }
     // The last choice stands, so that the next match is one key away.
     search(chosen);
+    const shown = site?.indexOfShown(matches, input.value) ?? -1;
+    if (shown >= 0) choose(shown);
   }
 
   input.addEventListener("input", () => search(0));

@@ -1,11 +1,31 @@
 // Only with a terminal session: finds its commands, whole, among the prompts and the output.
 // oxlint-disable-next-line no-unused-vars -- code.js uses it.
 const rbSession = (() => {
-  const USER_PROMPT = /^(?:\(\S+\) )?(?:\$|[%❯]|\S+@\S+[$#%]|\[\S+@.+?\][$#]|PS .*?>)(?: |$)/;
+  const PROMPTS = [
+    /[$%❯]/,
+    /\S+@\S+[$#%]/, // ann@box:~$
+    /\[\S+@.+?\][$#]/, // [ann@box ~]$
+    /[~/]\S* ?\$|(?:ba)?sh-[\d.]+[$#]/, // ~/tool $, bash-5.2#
+    /PS .*?>/,
+  ].map((prompt) => prompt.source);
+  /** It may follow the name of an environment, such as "(venv) ". */
+  const USER_PROMPT = new RegExp(`^(?:\\(\\S+\\) )?(?:${PROMPTS.join("|")})(?: |$)`);
   const CONTINUATION = /^>(?: |$)/;
   const HERE_DOCUMENT = /(?<!<)<<(?!<)-?\s*\\?(['"]?)([A-Za-z_][\w.-]*)\1/g;
-  // "# apt install x" is root's command, and "# install the tool" a remark.
-  const ROOT_PROMPT = /^# (?=[a-z./]|\w+=)(?!.* (?:an?|the|to|your?|this|is|or|and|with) )/;
+  const ROOT_PROMPT = /^# (?=[a-z./]|\w+=)/;
+  const PROSE = / (?:an?|the|to|your?|this|is|or|and|with) /;
+  /** An option after the first word, a pipe or a redirection. */
+  const SHELL_SYNTAX = /^# \S+ --?\w| (?:\||>>?|&&) /;
+
+  /**
+   * "# apt install x" is root's command, and "# install the tool" a remark.
+   * @param {string} line @returns {RegExpExecArray | null}
+   */
+  function rootPrompt(line) {
+    const unquoted = line.replace(/"[^"]*"|(?<= )'[^']*'/g, "");
+    const isRemark = PROSE.test(unquoted) && !SHELL_SYNTAX.test(unquoted);
+    return isRemark ? null : ROOT_PROMPT.exec(line);
+  }
 
   /** @param {string} command @returns {boolean} Whether a shell would wait for another line. */
   function isUnfinished(command) {
@@ -59,7 +79,7 @@ const rbSession = (() => {
     const commands = [];
     while (lines.length) {
       const line = lines.shift() ?? "";
-      const prompt = USER_PROMPT.exec(line) ?? (isSession ? ROOT_PROMPT.exec(line) : null);
+      const prompt = USER_PROMPT.exec(line) ?? (isSession ? rootPrompt(line) : null);
       if (prompt) commands.push(readCommand(line.slice(prompt[0].length), lines));
       else if (!hasOutput) commands.push(line);
     }

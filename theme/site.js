@@ -55,11 +55,23 @@ const rbSite = (() => {
     return loading;
   }
 
-  /** @param {Match} match @param {string} query The address tells the page what to show. */
-  function goTo({ section, number }, query) {
+  /** @param {Match} match @param {string} query @returns {URL} It tells the page what to show. */
+  function addressOf({ section, number }, query) {
     const url = new URL(section.page?.url ?? "", document.baseURI);
     url.search = String(new URLSearchParams({ search: query, match: String(number + 1) }));
     url.hash = section.anchor;
+    return url;
+  }
+
+  /** @param {Match[]} matches @param {string} query @returns {number} -1 if none led here. */
+  function indexOfShown(matches, query) {
+    if (!location.search) return -1;
+    return matches.findIndex((match) => addressOf(match, query).href === location.href);
+  }
+
+  /** @param {Match} match @param {string} query */
+  function goTo(match, query) {
+    const url = addressOf(match, query);
     if (url.pathname !== location.pathname) return location.assign(url);
     rbPlace.remember();
     history.pushState(null, "", url);
@@ -136,6 +148,7 @@ const rbSite = (() => {
     arrivalQuery: arrival.get("search"),
     canSearch: () => Boolean(tree()),
     sections,
+    indexOfShown,
     goTo,
   };
 })();

@@ -13,6 +13,8 @@ export const sessions = [
   ["console", "$ npm test\n> tool@1 test", "npm test"],
   ["console", "# apt install x\nDone\n$ x", "apt install x\nx"],
   ["console", "# install the tool\n$ make", "make"],
+  ["console", "# ln -s a b\n# echo 'it is on'\n$ x", "ln -s a b\necho 'it is on'\nx"],
+  ["console", "$ cd tool\n~/tool $ make\nok\nbash-5.2# id", "cd tool\nmake\nid"],
   ["console", "ann@box:~$ ls\nf", "ls"],
   ["bash", "$ cd tool\nmake\nmake install", "cd tool\nmake\nmake install"],
   ["bash", "# Set up\ncd tool", "# Set up\ncd tool"],

@@ -91,6 +91,17 @@ for (const words of ["--max-turns", "設定"]) {
   });
 }
 
+test("search goes on from the match that led to this page", async () => {
+  const page = await open(site, "docs/more/ja.html");
+  await search(page, "limit");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await showsTitle(page, "Guide");
+  await page.getByRole("button", { name: "Search" }).click();
+  const chosen = page.getByRole("option", { selected: true });
+  assert.match(await chosen.innerText(), /Some limits/);
+});
+
 test("Copy as Markdown gives the source, from a disk and from a host", async () => {
   for (const page of [await open(site, "docs/index.html"), await openHosted("docs/index.html")]) {
     await page.getByRole("button", { name: "Copy as Markdown" }).click();
