@@ -113,6 +113,9 @@ impl Pair<'_> {
         let remedy = if passage.kind == Kind::Block {
             message = "this HTML-ONLY block comes from the README, but was edited in the page";
             format!("make the same edit in {readme}")
+        } else if passage.kind == Kind::EditedDrawing {
+            message = "this diagram or formula was edited in the page, and a build would lose that";
+            format!("make the edit in its source in {readme}, and undo it in the page")
         } else if self.is_article_text(passage) {
             let sync = self.sync_command();
             format!("run `{sync}` to move it to {readme}, or {WRAP}")

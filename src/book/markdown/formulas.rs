@@ -46,7 +46,9 @@ fn inline_end(text: &str, rest: Range<usize>) -> Option<usize> {
     }
     let closing = next_unescaped(text, "$", rest.start + 1..rest.end)?;
     let inside = &text[rest.start + 1..closing];
-    let is_formula = is_tight(inside) && can_close_before(&text[closing + 1..]);
+    // As in `($/kg) or ($/lb)`, where the second sign starts something too.
+    let ends_in_bracket = inside.ends_with(" (");
+    let is_formula = is_tight(inside) && !ends_in_bracket && can_close_before(&text[closing + 1..]);
     is_formula.then_some(closing + 1)
 }
 

@@ -109,13 +109,57 @@ fn a_label_on_a_dark_box_turns_white() {
 }
 
 #[test]
+fn a_white_label_on_the_usual_box_turns_black() {
+    let readme = readme_with(&["flowchart LR\na\nstyle a color:#fff"]);
+    gives(&readme, &["<p style=\"color:light-dark(#000000,"]);
+}
+
+#[test]
+fn a_label_that_can_be_read_keeps_its_colour() {
+    let red = "flowchart LR\na\nstyle a color:red";
+    let entity = "erDiagram\nA {\nint id\n}\nstyle A fill:#111,color:#fff";
+    let svg = drawings(&gives(&readme_with(&[red, entity]), &[]));
+    assert!(!svg.contains("<p style=\"color:light-dark(#000000,"));
+}
+
+#[test]
+fn a_gantt_chart_grows_to_hold_a_long_section_name() {
+    let chart = "gantt\nsection Everything before the first release\nA :2024-01-01, 3d";
+    gives(&readme_with(&[chart]), &["viewBox=\"-1", "translate(-1"]);
+}
+
+#[test]
+fn the_labels_of_thin_slices_stand_apart() {
+    let pie = "pie\n\"A\" : 96\n\"B\" : 2\n\"C\" : 2";
+    let svg = drawings(&gives(&readme_with(&[pie]), &[]));
+    let labels = Regex::new(r#",([-.\d]+)\)" class="slice"[^>]*>2%"#).unwrap();
+    let found = labels.captures_iter(&svg);
+    let heights: Vec<f64> = found.map(|label| label[1].parse().unwrap()).collect();
+    assert!((heights[0] - heights[1]).abs() > 20.0, "{heights:?}");
+}
+
+#[test]
+fn a_gantt_chart_that_excludes_days_has_a_limit_of_length() {
+    let chart = |length| format!("gantt\nexcludes weekends\nA :2024-01-01, {length}");
+    let readme = readme_with(&[&chart("30d"), &chart("7000y"), &chart("9000-01-01")]);
+    gives(&readme, &[])
+        .assert_count("<svg", 2)
+        .run("check")
+        .says("more than 100000 days in all");
+}
+
+#[test]
+fn a_formula_in_a_label_is_named_as_the_cause() {
+    gives(&readme_with(&["flowchart LR\na[\"$$x$$\"]"]), &[])
+        .run("check")
+        .says("cannot be drawn within a diagram");
+}
+
+#[test]
 fn a_diagram_is_compared_by_its_source_and_blocks_stay_beside_it() {
     let project = gives(&readme_with(&[FLOW]), &[]);
-    project.edit(
-        "index.html",
-        "</svg>",
-        "<text>another renderer</text></svg>",
-    );
+    let other_shape = "<g class=\"another renderer\"></g></svg>";
+    project.edit("index.html", "</svg>", other_shape);
     project.run("check --strict").exits(0);
     project.insert_in_page_after("</figure>", NOTE).build();
 

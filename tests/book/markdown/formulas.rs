@@ -83,3 +83,23 @@ fn only_a_page_with_a_formula_has_their_style() {
     assert!(gives("$x$", &[]).page().contains("Cambria Math"));
     assert!(!gives("$5 or $10", &[]).page().contains("Cambria Math"));
 }
+
+#[test]
+fn tags_limits_and_entities_work_as_on_github() {
+    let formulas = r"$$x \tag{1}$$ $\mathop{max}\limits_x$ $\color{#ff0000}x$ $a &lt; b$
+        $\pmb{x} \hfill \tiny \hbox{y}$";
+    gives(formulas, &["(1)"]).assert_count("<math", 5);
+}
+
+#[test]
+fn each_bad_formula_of_a_line_is_named() {
+    gives("# T\n\n$\\foo$ and $\\baz$\n", &[])
+        .run("check")
+        .says("its source: $\\foo$")
+        .says("its source: $\\baz$");
+}
+
+#[test]
+fn units_of_price_stay_text() {
+    gives("# T\n\nCost ($/kg) or ($/lb)\n", &["($/kg) or ($/lb)"]).assert_count("<math", 0);
+}

@@ -3,6 +3,7 @@
 mod code;
 #[cfg(feature = "diagrams")]
 mod diagrams;
+mod edited_drawings;
 mod extensions;
 mod formulas;
 

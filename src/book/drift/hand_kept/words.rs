@@ -37,7 +37,12 @@ pub fn of_all<'a>(root: &Element, passages: &'a [Passage], files: &Files) -> Vec
             words: Vec::new(),
         };
         match passage.kind {
-            Kind::Label | Kind::Navigation | Kind::Program | Kind::Unseen | Kind::Block => {}
+            Kind::Label
+            | Kind::Navigation
+            | Kind::Program
+            | Kind::Unseen
+            | Kind::Block
+            | Kind::EditedDrawing => {}
             Kind::Title if is_stock_title(&passage.text) => {}
             Kind::Code => {
                 let key = format!("\n{}", code_line(&passage.text));

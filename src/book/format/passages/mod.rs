@@ -26,6 +26,8 @@ pub enum Kind {
     Navigation,
     /// An HTML-ONLY block that came from the README.
     Block,
+    /// The words of a diagram or a formula that was edited in the page. No build writes one.
+    EditedDrawing,
     /// A script or a style sheet.
     Program,
     /// What else no reader sees: a comment, the head, a wrapper.
@@ -69,7 +71,7 @@ pub struct Passage {
 
 impl Passage {
     pub fn is_content(&self) -> bool {
-        self.is_seen() && self.kind != Kind::Navigation
+        self.is_seen() && !matches!(self.kind, Kind::Navigation | Kind::EditedDrawing)
     }
 
     pub fn is_seen(&self) -> bool {

@@ -4,7 +4,7 @@ use super::kinds::{breaks_text, is_generated, kind_of, shape_of};
 use super::run::Run;
 use super::{Kind, Outline, Passage, Spot};
 use crate::book::dom::blocks::{Block, Origin};
-use crate::book::dom::{Element, Node, collapsed};
+use crate::book::dom::{Element, Node, collapsed, generated};
 use crate::book::format::{origins, unformatted};
 
 /// These show in the shape of what they hold, and need no passage of their own.
@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
         for (index, child) in element.children.iter().enumerate() {
             match child {
                 // Reading a page leaves these out too.
-                Node::Element(child) if is_generated(child) => {}
+                Node::Element(child) if is_generated(child) => self.generated(child, index),
                 Node::Element(child) if blank.kind != Kind::Code && breaks_text(child) => {
                     has_own_text |= run.has_started;
                     self.finish(run);
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
                 self.aside(Kind::Block, &block.html, block.line, index, digest);
             }
             Node::Block(block) => self.spot(block, run),
-            Node::Element(element) if is_generated(element) => {}
+            Node::Element(element) if is_generated(element) => self.generated(element, index),
             Node::Element(element) => {
                 let is_heading_link = element.has_class("heading-link");
                 let is_colouring = run.passage.kind == Kind::Code && element.is_colouring();
@@ -92,6 +92,12 @@ impl<'a> Reader<'a> {
                 }
             }
             Node::Markup(_) => {}
+        }
+    }
+
+    fn generated(&mut self, element: &Element, index: usize) {
+        if let Some(words) = generated::edited_words(element) {
+            self.aside(Kind::EditedDrawing, words, element.line, index, 0);
         }
     }
 

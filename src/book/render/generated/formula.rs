@@ -11,10 +11,15 @@ const MAX_BYTES: usize = 10_000;
 const MAX_DEPTH: usize = 50;
 
 /// Commands that GitHub knows and the converter does not, in terms of those that it does.
-const MACROS: [(&str, &str); 9] = [
+const MACROS: [(&str, &str); 14] = [
     ("boxed", r"\left|\overline{\underline{\,#1\,}}\right|"),
     ("substack", r"\begin{subarray}{c}#1\end{subarray}"),
     ("textcolor", r"{\color{#1}#2}"),
+    ("pmb", r"\boldsymbol{#1}"),
+    ("hfill", r"\quad"),
+    ("tiny", "{}"),
+    ("footnotesize", "{}"),
+    ("normalsize", "{}"),
     ("small", "{}"),
     ("large", "{}"),
     ("Large", "{}"),
@@ -24,8 +29,13 @@ const MACROS: [(&str, &str); 9] = [
 ];
 
 /// What no macro can stand for, each with the spelling that looks most like it.
-const SPELLINGS: [(&str, &str); 3] = [
+const SPELLINGS: [(&str, &str); 8] = [
     (r"\mbox", r"\text"),
+    (r"\hbox", r"\text"),
+    (r"}\limits", "}"),
+    (r"\color{#", r"\color[HTML]{"),
+    ("&lt;", "<"),
+    ("&gt;", ">"),
     ("{split}", "{aligned}"),
     ("{smallmatrix}", "{matrix}"),
 ];
@@ -98,16 +108,17 @@ fn convert(tex: &str, display: MathDisplay, stands_for: &str) -> Outcome {
     Outcome::Html(html)
 }
 
-/// GitHub starts a new line at `\\` in any displayed formula; TeX does so only in an environment.
+/// GitHub takes `\\` and `\tag` in any displayed formula; TeX does so only in an environment.
 fn with_rows(tex: &str, display: MathDisplay) -> String {
     let mut environments = 0_usize;
     for (at, _) in tex.match_indices('\\') {
         let command = &tex[at + 1..];
+        let needs_row = command.starts_with('\\') || command.starts_with("tag");
         if command.starts_with("begin") {
             environments += 1;
         } else if command.starts_with("end") {
             environments = environments.saturating_sub(1);
-        } else if command.starts_with('\\') && environments == 0 && display == MathDisplay::Block {
+        } else if needs_row && environments == 0 && display == MathDisplay::Block {
             return format!("\\begin{{gather*}}{tex}\\end{{gather*}}");
         }
     }

@@ -10,7 +10,7 @@ mod formula;
 
 pub use cache::Cache;
 
-use crate::book::dom::{Element, Node, generated};
+use crate::book::dom::{Element, Node, collapsed, generated};
 use crate::diagnostic::{Diagnostic, Rule};
 use std::path::Path;
 
@@ -65,9 +65,9 @@ impl Job {
                 Some(html) => Outcome::Html(html),
                 None => Outcome::Plain,
             },
-            Kind::Diagram => isolated(|| diagram::draw(&self.source)),
-            Kind::Formula => isolated(|| formula::within_text(&self.source)),
-            Kind::FormulaBlock => isolated(|| formula::block(&self.source)),
+            Kind::Diagram => isolated(|| diagram::draw(&self.source)).with_words_hash(),
+            Kind::Formula => isolated(|| formula::within_text(&self.source)).with_words_hash(),
+            Kind::FormulaBlock => isolated(|| formula::block(&self.source)).with_words_hash(),
         }
     }
 
@@ -77,7 +77,10 @@ impl Job {
             Diagnostic::warning(Rule::Diagram, "this diagram is shown as code")
                 .help("correct it, or write `text` after its fence to show it as code on purpose")
         } else {
-            Diagnostic::warning(Rule::Formula, "this formula is shown as its source")
+            // A line may hold several formulas.
+            let formula = shortened(&collapsed(&self.source), 40);
+            let message = format!("this formula is shown as its source: {formula}");
+            Diagnostic::warning(Rule::Formula, message)
                 .help("correct it; if it is no formula, write `\\$` for its dollar signs")
         };
         warning
@@ -109,6 +112,13 @@ impl Kind {
 }
 
 impl Outcome {
+    fn with_words_hash(self) -> Self {
+        match self {
+            Self::Html(drawing) => Self::Html(generated::with_words_hash(drawing)),
+            other => other,
+        }
+    }
+
     fn failed(reason: impl Into<String>) -> Self {
         Self::failed_at(1, reason)
     }
@@ -118,6 +128,13 @@ impl Outcome {
             reason: reason.into(),
             line,
         })
+    }
+}
+
+fn shortened(text: &str, max_length: usize) -> String {
+    match text.char_indices().nth(max_length) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
     }
 }
 

@@ -6,13 +6,13 @@ mod drawing;
 #[cfg(feature = "diagrams")]
 pub use drawing::draw;
 
-use crate::book::dom::generated::{DRAWN, FRAME};
+use crate::book::dom::generated::{DRAWN, FRAME, with_words_hash};
 use crate::book::dom::{Element, Node};
 use crate::book::format::fnv;
 use std::collections::HashMap;
 
 /// Raise this with any change to how diagrams are drawn, or rebuilt pages keep the old drawings.
-const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 
 /// The attribute whose value shows that the SVG after it is as this release drew it.
 const CHECKSUM: &str = "data-checksum";
@@ -52,9 +52,9 @@ pub fn figure(svg: String, code_block: Element) -> Element {
         .with("tabindex", "0")
         .with(CHECKSUM, checksum(&svg))
         .child(Node::Markup(svg));
-    let summary = Element::new("summary", line).with(DRAWN, "");
+    let summary = with_words_hash(format!("<summary {DRAWN}=\"\">Diagram source</summary>"));
     let source = frame("details", "diagram-source")
-        .child(summary.saying("Diagram source"))
+        .child(Node::Markup(summary))
         .child(code_block);
     frame("figure", "diagram").child(drawing).child(source)
 }

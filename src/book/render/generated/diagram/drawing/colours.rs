@@ -47,6 +47,14 @@ pub fn readable_on(fill: &str, text: Option<&str>) -> Option<&'static str> {
     }
 }
 
+/// Black, if `text` is faint on a box that has no colour of its own. Plain red is not.
+pub fn readable_on_usual_fill(text: &str) -> Option<&'static str> {
+    const FAINT: f64 = 3.0;
+    let fill = Colour::parse(FILL)?.luminance();
+    let text = Colour::parse(text)?.luminance();
+    (contrast(fill, text) < FAINT).then_some("#000")
+}
+
 /// As WCAG defines it, between two luminances.
 fn contrast(a: f64, b: f64) -> f64 {
     (a.max(b) + 0.05) / (a.min(b) + 0.05)

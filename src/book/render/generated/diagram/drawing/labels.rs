@@ -19,7 +19,14 @@ pub fn make_readable(node: &mut Element) {
             _ => text = text.or(style::value_in(style, "color")),
         }
     });
-    let Some(colour) = fill.and_then(|fill| colours::readable_on(fill, text)) else {
+    // A fill that is misspelt has no effect.
+    let colour = match fill.filter(|fill| colours::for_both_schemes(fill).is_some()) {
+        Some(fill) => colours::readable_on(fill, text),
+        // Its labels may each lie on another colour, as in an entity's rows.
+        None if node.find(&|part| part.get("fill").is_some()).is_some() => None,
+        None => text.and_then(colours::readable_on_usual_fill),
+    };
+    let Some(colour) = colour else {
         return;
     };
     node.visit_mut(&mut |element| {
@@ -31,6 +38,28 @@ pub fn make_readable(node: &mut Element) {
         let style = element.get("style").unwrap_or("");
         element.set("style", format!("{style};{property}:{colour}!important"));
     });
+}
+
+/// The labels of a pie's thin slices would cover each other, so they take turns at three radii.
+pub fn spread_thin_slices(pie: &mut Element) {
+    const THIN_PERCENT: f64 = 5.0;
+    let mut radii = [1.2, 0.95, 0.7].into_iter().cycle();
+    for label in pie.elements_mut().filter(|label| label.has_class("slice")) {
+        let percent = label.text().trim_end_matches('%').parse::<f64>();
+        if percent.is_ok_and(|percent| percent < THIN_PERCENT)
+            && let Some((x, y)) = translation(label)
+            && let Some(radius) = radii.next()
+        {
+            let moved = format!("translate({:.2},{:.2})", x * radius, y * radius);
+            label.set("transform", moved);
+        }
+    }
+}
+
+fn translation(element: &Element) -> Option<(f64, f64)> {
+    let numbers = element.get("transform")?.strip_prefix("translate(")?;
+    let (x, y) = numbers.strip_suffix(')')?.split_once(',')?;
+    Some((x.trim().parse().ok()?, y.trim().parse().ok()?))
 }
 
 /// The diagram's own `accTitle` and `accDescr`, or else its kind and its first labels.

@@ -1,13 +1,14 @@
 //! Draws one diagram: merman lays it out, and its SVG is then rewritten to be a part of our page.
 
 mod colours;
+mod gantt;
 mod labels;
 mod settings;
 mod style;
 mod svg;
 mod widths;
 
-use super::super::Outcome;
+use super::super::{Outcome, shortened};
 use crate::diagnostic::line_of;
 use merman::svg::SvgRenderOptions;
 use merman::{OperationControl, RenderError, RenderOutput, RenderRequest, SvgRequest};
@@ -22,6 +23,16 @@ pub fn draw(source: &str) -> Outcome {
     if source.len() > MAX_BYTES {
         return Outcome::failed(format!("it is longer than {MAX_BYTES} bytes"));
     }
+    render(source).unwrap_or_else(|error| failure(source, error))
+}
+
+fn render(source: &str) -> Result<Outcome, RenderError> {
+    if gantt::days_to_step_through(source)? > gantt::MAX_DAYS {
+        return Ok(Outcome::failed(format!(
+            "it has `excludes`, and its tasks last more than {} days in all",
+            gantt::MAX_DAYS
+        )));
+    }
     let id = super::id(source);
     let request = SvgRequest {
         environment: settings::ENVIRONMENT.clone(),
@@ -32,34 +43,37 @@ pub fn draw(source: &str) -> Outcome {
         ..SvgRequest::default()
     };
     let request = RenderRequest::svg(source, OperationControl::new(), request);
-    match settings::RENDERER.render(request) {
-        Ok(RenderOutput::Svg(Some(output))) => match svg::for_page(output.svg(), &id) {
-            Some(svg) => Outcome::Html(svg),
-            None => Outcome::failed("it has nothing to draw, or is nested too deeply"),
-        },
-        Ok(_) | Err(RenderError::NoDiagram) => Outcome::failed(UNKNOWN_KIND),
-        Err(RenderError::Parse(error)) => {
+    let RenderOutput::Svg(Some(output)) = settings::RENDERER.render(request)? else {
+        return Ok(Outcome::failed(UNKNOWN_KIND));
+    };
+    Ok(match svg::for_page(output.svg(), &id) {
+        Some(svg) => Outcome::Html(svg),
+        None => Outcome::failed("it has nothing to draw, or is nested too deeply"),
+    })
+}
+
+fn failure(source: &str, error: RenderError) -> Outcome {
+    match error {
+        RenderError::NoDiagram => Outcome::failed(UNKNOWN_KIND),
+        RenderError::Parse(error) => {
             let details = error.terminal_diagnostic_details();
             if details.code.ends_with("unsupported_diagram") {
                 return Outcome::failed(UNKNOWN_KIND);
             }
             let offset = details.span.map_or(0, |span| span.start);
-            Outcome::failed_at(line_of(source, offset), shortened(&error))
+            Outcome::failed_at(line_of(source, offset), message_of(&error))
         }
-        Err(RenderError::ResourceLimitExceeded(_)) => {
+        RenderError::ResourceLimitExceeded(_) => {
             Outcome::failed("it is too large or too tangled to lay out, so split it")
         }
-        Err(error) => Outcome::failed(shortened(&error)),
+        _ if error.to_string().contains("capability `math`") => {
+            Outcome::failed("a formula between `$$` cannot be drawn within a diagram")
+        }
+        _ => Outcome::failed(message_of(&error)),
     }
 }
 
 /// Some messages quote the whole source.
-fn shortened(error: &impl ToString) -> String {
-    const MAX_LENGTH: usize = 200;
-    let mut message = error.to_string();
-    if message.len() > MAX_LENGTH {
-        message.truncate(message.floor_char_boundary(MAX_LENGTH));
-        message.push('…');
-    }
-    message
+fn message_of(error: &impl ToString) -> String {
+    shortened(&error.to_string(), 200)
 }

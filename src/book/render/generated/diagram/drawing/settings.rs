@@ -15,6 +15,11 @@ const LINE: &str = "#5a635c";
 const GROUP: &str = "#f5f5f5";
 const GROUP_BORDER: &str = "#b4bbb2";
 
+pub const GANTT_FONT_SIZE: u8 = 13;
+
+/// The room to the left of a Gantt chart's bars, where its sections are named.
+pub const GANTT_MARGIN: u8 = 110;
+
 /// For slices, branches and sections. Each is light enough for dark text.
 const SERIES: [&str; 12] = [
     "#7fc493", "#86b2ec", "#e0b055", "#bba1ec", "#ee958d", "#68c4c0", "#b0bd5c", "#ea9acb",
@@ -54,7 +59,12 @@ pub static RENDERER: LazyLock<Renderer> = LazyLock::new(|| {
         },
         "state": { "wrappingWidth": 220, "minNodeWidth": 32 },
         "sequence": { "width": 120, "actorMargin": 30 },
-        "gantt": { "fontSize": 13, "sectionFontSize": 13, "barHeight": 24, "leftPadding": 110 },
+        "gantt": {
+            "fontSize": GANTT_FONT_SIZE,
+            "sectionFontSize": GANTT_FONT_SIZE,
+            "barHeight": 24,
+            "leftPadding": GANTT_MARGIN,
+        },
     }));
     Renderer::new()
         .with_engine(Engine::new().with_site_config(config))

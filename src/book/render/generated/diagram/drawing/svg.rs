@@ -2,7 +2,7 @@
 //!
 //! So nothing in it can run, load or link to anything. What the drawing does not use is left out.
 
-use super::{labels, style};
+use super::{gantt, labels, style};
 use crate::book::dom::generated::DRAWN;
 use crate::book::dom::{Builder, Element, Node, Token, collapsed, escape_into, tokens};
 use std::collections::HashSet;
@@ -43,6 +43,8 @@ const MARKERS: [&str; 3] = ["marker-start", "marker-mid", "marker-end"];
 pub fn for_page(svg: &str, id: &str) -> Option<String> {
     let mut root = parse(svg)?;
     root.visit_mut(&mut labels::make_readable);
+    root.visit_mut(&mut labels::spread_thin_slices);
+    let added_at_left = gantt::move_section_names_aside(&mut root);
     let mut writer = Writer {
         out: String::new(),
         id,
@@ -61,11 +63,13 @@ pub fn for_page(svg: &str, id: &str) -> Option<String> {
     });
     writer.children(&root, false);
 
-    let view_box = rounded(root.get("viewbox")?);
-    let numbers: Vec<f64> = view_box.split(' ').flat_map(str::parse).collect();
-    let [_, _, width, height] = numbers[..] else {
+    let drawn_box = rounded(root.get("viewbox")?);
+    let numbers: Vec<f64> = drawn_box.split(' ').flat_map(str::parse).collect();
+    let [left, top, width, height] = numbers[..] else {
         return None;
     };
+    let width = width + added_at_left;
+    let view_box = format!("{} {top} {width} {height}", left - added_at_left);
     let mut name = String::new();
     escape_into(&mut name, &labels::accessible_name(&root), true);
     let sheet = style::sheet(&sheet, id, &writer.classes);

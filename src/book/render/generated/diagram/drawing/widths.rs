@@ -21,12 +21,16 @@ const MARGIN: f64 = 1.02;
 
 /// In pixels.
 pub fn of(text: &str, style: &TextStyle) -> f64 {
-    let hundredths: f64 = text.chars().map(|c| f64::from(of_char(c))).sum();
-    let width = hundredths / 100.0 * style.font_size * MARGIN;
+    let width = at_size(text, style.font_size);
     match style.font_weight.as_deref() {
         Some("bold" | "bolder" | "600" | "700" | "800" | "900") => width * BOLD,
         _ => width,
     }
+}
+
+pub fn at_size(text: &str, font_size: f64) -> f64 {
+    let hundredths: f64 = text.chars().map(|c| f64::from(of_char(c))).sum();
+    hundredths / 100.0 * font_size * MARGIN
 }
 
 /// Beyond ASCII these are generous guesses, since the typeface is the system's choice.
