@@ -25,6 +25,11 @@ fn a_build_refuses_to_lose_words_typed_into_a_drawing() {
 }
 
 #[test]
+fn a_line_break_in_a_label_is_closed_as_formatters_need() {
+    gives("```mermaid\ngraph LR\na[x<br>y]\n```\n", &["x<br/>y"]);
+}
+
+#[test]
 fn a_formatter_may_reflow_a_drawing() {
     let project = gives(README, &[]);
     project

@@ -155,8 +155,11 @@ impl Writer<'_> {
             }
         }
         self.classes.extend(element.classes().map(String::from));
-        self.out.push('>');
-        if tag != "br" {
+        if tag == "br" {
+            // Prettier reads all within an `<svg>` as XML, and fails on a tag that is left open.
+            self.out.push_str("/>");
+        } else {
+            self.out.push('>');
             self.children(element, in_label || tag == "foreignObject");
             self.out.extend(["</", tag, ">"]);
         }
