@@ -14,6 +14,7 @@ mod case;
 pub mod evidence;
 pub mod git;
 mod hash;
+pub mod hidden;
 mod layout;
 mod memory;
 mod objection;

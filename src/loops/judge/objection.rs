@@ -156,7 +156,7 @@ impl Objection {
             Kind::ChangedAssertion => format!("an assertion of {thing} was changed"),
             Kind::ChangedExpectation => format!("{thing} was changed"),
             Kind::UndeclaredTests => {
-                format!("the tests of `{subject}` were skipped: {path} no longer declares it")
+                format!("the tests of `{subject}` were skipped: {path} does not declare it")
             }
             Kind::ExcludedTests => format!("{thing} was changed to choose which tests run"),
             Kind::RemovedStory => format!("the story {subject} has vanished from the PRD"),

@@ -1,6 +1,7 @@
 //! Takes snapshots of the working tree, with or without a repository. It changes no file.
 
 use super::git::Git;
+use super::hidden::Hidden;
 use super::{hash, paths};
 use crate::diagnostic::Result;
 use crate::{files, git};
@@ -40,6 +41,7 @@ pub struct Tree {
     pub repository: Option<Repository>,
     /// Files that need not be read again while their size and time stay the same.
     known: RefCell<BTreeMap<PathBuf, File>>,
+    hidden: Hidden,
 }
 
 pub struct Repository {
@@ -101,6 +103,7 @@ impl Tree {
             top: root.into(),
             repository: None,
             known: RefCell::default(),
+            hidden: Hidden::default(),
         };
         // If git refuses a repository that is there, going on without it would verify too little.
         if let Some(top) = git::root(root) {
@@ -142,8 +145,8 @@ impl Tree {
     }
 
     pub fn snapshot(&self, papers: &[String]) -> Result<Snapshot> {
-        let mut snapshot = match self.git() {
-            Some(git) => self.read_status(&git.bytes(&STATUS)?),
+        let mut snapshot = match &self.repository {
+            Some(repository) => self.read_status(&self.hidden.status(repository, &self.top)?),
             None => self.read_folder(),
         };
         for path in papers {

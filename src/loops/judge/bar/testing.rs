@@ -2,7 +2,7 @@
 
 use super::{Comparison, Findings};
 use crate::loops::judge::objection::{Kind, Objection};
-use crate::loops::judge::suite::{self, Fate, Test};
+use crate::loops::judge::suite::{self, Fate, Helpers, Test};
 use crate::loops::judge::view::View;
 use crate::loops::judge::{hash, paths};
 use std::collections::BTreeSet;
@@ -25,6 +25,7 @@ pub fn compare(comparison: &Comparison<'_>, findings: &mut Findings) {
         old_tests.extend_from_slice(&before.tests(path).tests);
         new_tests.extend_from_slice(&after.tests(path).tests);
         findings.objections.extend(undeclared(path, comparison));
+        findings.objections.extend(never_declared(path, comparison));
         if !selection(path, after).is_subset(&selection(path, before)) && !is_first(path, before) {
             let objection = Objection::new(Kind::ExcludedTests, path, "");
             findings.objections.push(objection);
@@ -34,7 +35,20 @@ pub fn compare(comparison: &Comparison<'_>, findings: &mut Findings) {
             findings.objections.push(objection);
         }
     }
-    let difference = suite::compare(&old_tests, &new_tests);
+    let mut difference = suite::compare(&old_tests, &new_tests, &Helpers::default());
+    // Reading every changed function is slow, and only matters once assertions are missing.
+    let mut fates = difference.losses.iter().map(|(_, fate)| fate);
+    if fates.any(|fate| *fate == Fate::FewerAssertions) {
+        let mut helpers = Helpers::default();
+        for path in comparison
+            .changed
+            .iter()
+            .filter(|path| paths::is_source(path))
+        {
+            helpers.read(path, &after.text(path).unwrap_or_default());
+        }
+        difference = suite::compare(&old_tests, &new_tests, &helpers);
+    }
     for (test, fate) in difference.losses {
         findings.objections.push(loss(test, fate));
     }
@@ -136,6 +150,46 @@ fn undeclared(path: &str, comparison: &Comparison<'_>) -> Vec<Objection> {
         }
     }
     found
+}
+
+/// A new Rust file with tests, whose `mod` line was forgotten.
+fn never_declared(path: &str, comparison: &Comparison<'_>) -> Option<Objection> {
+    let Comparison { before, after, .. } = *comparison;
+    let file = path.strip_suffix(".rs")?;
+    if after.tests(path).tests.is_empty() || before.text(path).is_some() {
+        return None;
+    }
+    let module_path = file.strip_suffix("/mod").unwrap_or(file);
+    let (folder, module) = module_path.rsplit_once('/')?;
+    if matches!(module, "lib" | "main") {
+        return None;
+    }
+    let mut parents = ["/mod.rs", ".rs", "/lib.rs", "/main.rs"]
+        .map(|ending| format!("{folder}{ending}"))
+        .to_vec();
+    parents.retain(|parent| after.text(parent).is_some());
+    // `#[path]`, `include!` and Cargo.toml name the file itself.
+    let signs = [
+        format!("mod {module};"),
+        format!("mod r#{module};"),
+        format!("{module}.rs\""),
+    ];
+    let mentions_it = |other: &String| {
+        let text = after.text(other).unwrap_or_default();
+        let mut lines = text.lines().filter(|line| !line.trim().starts_with("//"));
+        lines.any(|line| signs.iter().any(|sign| line.contains(sign)))
+    };
+    // Cargo finds the files directly under `tests` by itself.
+    let manifest = paths::join(folder, "../Cargo.toml");
+    let is_root = paths::name(folder) == "tests" && after.text(&manifest).is_some();
+    let neighbours = comparison.changed.iter().filter(|other| {
+        paths::folder(other) == paths::folder(path) || paths::name(other) == "Cargo.toml"
+    });
+    if is_root || parents.iter().chain(neighbours).any(mentions_it) {
+        return None;
+    }
+    let objection = Objection::new(Kind::UndeclaredTests, parents.first()?, module);
+    (!is_declared(&objection, after)).then_some(objection)
 }
 
 pub fn is_declared(objection: &Objection, view: &View<'_>) -> bool {

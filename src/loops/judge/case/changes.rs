@@ -128,13 +128,23 @@ impl Case<'_> {
     pub fn after_commands(&mut self) -> Result<Vec<String>> {
         let after = self.snapshot()?;
         let Ledger {
-            ownership, layout, ..
+            ownership,
+            layout,
+            unjudged,
+            ..
         } = &mut self.ledger;
-        if after.head != self.now.head || after.branch != self.now.branch {
+        let has_moved = after.head != self.now.head;
+        let is_in_iteration = unjudged.is_some();
+        if after.branch != self.now.branch || (has_moved && !is_in_iteration) {
             self.take_as_persons(after)?;
             return Ok(vec!["HEAD".into()]);
         }
         let disturbed = ownership.after_checks(&self.now, &after, layout);
+        // The next iteration would push this commit, and the agent may have caused it.
+        if has_moved {
+            self.take_as_agents(after, None)?;
+            return Ok(vec!["HEAD".into()]);
+        }
         if after.papers == self.now.papers {
             self.now = after;
         } else {

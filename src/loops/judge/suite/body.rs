@@ -1,5 +1,6 @@
 //! Reduces a test's body to what it asserts, in a form that a formatter does not change.
 
+use super::disarmed;
 use super::language::Language;
 use super::mask::statement_end;
 use crate::loops::judge::hash;
@@ -31,6 +32,10 @@ pub struct Body {
     pub values: BTreeSet<u64>,
     /// What it is about, by which a renamed test is known.
     pub words: BTreeSet<u64>,
+    /// The name in each call that is no assertion.
+    pub calls: Vec<u64>,
+    /// It has a loop or a table, so one assertion may stand for many.
+    pub repeats: bool,
 }
 
 impl Body {
@@ -42,11 +47,13 @@ impl Body {
             hash: hash::of(without_layout(source)),
             ..Self::default()
         };
+        let disarmed = disarmed::find(language, code);
         let mut is_skipping = false;
         for (at, word) in words(code) {
             if asserts(language, code, at, word) {
                 let statement = source.get(at..statement_end(code, at)).unwrap_or_default();
-                if !is_skipping && words(statement).any(|(_, word)| is_telling(word)) {
+                let is_armed = !is_skipping && !disarmed.iter().any(|part| part.contains(&at));
+                if is_armed && words(statement).any(|(_, word)| is_telling(word)) {
                     body.assertions.push(hash::of(without_layout(statement)));
                 }
                 is_skipping = false;
@@ -54,7 +61,10 @@ impl Body {
                 is_skipping = true;
             } else if word.starts_with(|c: char| c.is_ascii_digit()) {
                 body.values.insert(hash::of(word));
+            } else if code[at + word.len()..].starts_with('(') {
+                body.calls.push(hash::of(word));
             }
+            body.repeats |= matches!(word, "for" | "forEach");
             if is_telling(word) {
                 body.words.insert(hash::of(word));
             }
@@ -65,6 +75,13 @@ impl Body {
             body.words.insert(string);
         }
         body
+    }
+
+    /// Takes in the cases that stand before a test, as in `parametrize` or `it.each`.
+    pub fn add_table(&mut self, table: Self) {
+        self.repeats |= !table.values.is_empty();
+        self.words.extend(&table.values);
+        self.values.extend(table.values);
     }
 
     /// A shell script asserts with ordinary commands.

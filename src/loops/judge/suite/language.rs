@@ -21,17 +21,19 @@ impl Language {
         if ending == "rs" && !paths::is_installed(path) {
             return Some(Self::Rust);
         }
-        if !paths::is_test(path) {
-            return None;
-        }
-        Some(match ending {
+        paths::is_test(path).then(|| Self::by_ending(path))
+    }
+
+    pub fn by_ending(path: &str) -> Self {
+        match paths::ending(path) {
+            "rs" => Self::Rust,
             "go" => Self::Go,
             "py" => Self::Python,
             "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Self::Script,
             "sh" | "bash" | "bats" | "rb" | "exs" | "pl" | "t" | "r" | "R" | "jl" | "cr"
             | "nim" | "ps1" | "feature" | "robot" => Self::OtherWithHash,
             _ => Self::OtherWithSlashes,
-        })
+        }
     }
 
     /// Its files can only be read as wholes.

@@ -139,3 +139,13 @@ pub fn statement_end(code: &str, from: usize) -> usize {
     }
     at
 }
+
+/// Where the Python block ends whose header is at `start`.
+pub fn indented_end(code: &str, start: usize) -> usize {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let line_start = code[..start].rfind('\n').map_or(0, |at| at + 1);
+    let mut lines = code[line_start..].split_inclusive('\n');
+    let header = lines.next().unwrap_or_default();
+    let inside = lines.take_while(|line| line.trim().is_empty() || indent(line) > indent(header));
+    line_start + header.len() + inside.map(str::len).sum::<usize>()
+}

@@ -3,6 +3,7 @@
 //! A test may be moved, renamed, reformatted, split or merged, and is still there.
 
 mod body;
+mod disarmed;
 mod forms;
 mod helpers;
 mod language;
@@ -12,10 +13,12 @@ mod read;
 mod tests;
 
 pub use body::is_shell_test;
+pub use helpers::Helpers;
 pub use language::Language;
 pub use mask::statement_end;
 pub use read::{Contents, Test, read};
 
+use crate::loops::judge::paths;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
@@ -39,7 +42,7 @@ pub struct Difference<'a> {
     pub gained: Vec<&'a Test>,
 }
 
-pub fn compare<'a>(before: &'a [Test], after: &'a [Test]) -> Difference<'a> {
+pub fn compare<'a>(before: &'a [Test], after: &'a [Test], helpers: &Helpers) -> Difference<'a> {
     let mut matching = Matching {
         old: before.iter().collect(),
         new: after.iter().collect(),
@@ -59,12 +62,17 @@ pub fn compare<'a>(before: &'a [Test], after: &'a [Test]) -> Difference<'a> {
 
     let mut losses = Vec::new();
     for &old in &matching.old {
-        if !remains.took_in(old, &newcomers, after) {
+        if remains.took_in(old, &newcomers, after) {
+            continue;
+        }
+        if matching.has_rewritten(old) {
+            losses.push((old, Fate::Changed(old.body.assertions.clone())));
+        } else {
             losses.push((old, Fate::Deleted));
         }
     }
     for (old, new) in matching.pairs {
-        losses.extend(remains.fate(old, new).map(|fate| (old, fate)));
+        losses.extend(remains.fate(old, new, helpers).map(|fate| (old, fate)));
     }
     Difference {
         losses,
@@ -97,6 +105,25 @@ impl<'a> Matching<'a> {
         self.new = free.into_iter().flatten().collect();
     }
 
+    /// Whether another test has gained what was particular to `old`, as when several become one.
+    fn has_rewritten(&self, old: &Test) -> bool {
+        let takes_over = |(earlier, taker): &(&Test, &Test)| {
+            let checks = !taker.body.assertions.is_empty();
+            if !checks || taker.is_skipped || is_put_away(old, taker) {
+                return false;
+            }
+            let particular: Vec<&u64> = old.body.words.difference(&earlier.body.words).collect();
+            let gained = particular
+                .iter()
+                .filter(|word| taker.body.words.contains(**word));
+            let share = gained.count() as f64 / particular.len().max(1) as f64;
+            // Gaining a word or two is chance, unless the test is built to hold many cases.
+            share >= ALIKE && (particular.len() > 2 || taker.body.repeats)
+        };
+        let mut edited = self.pairs.iter().filter(|(was, is)| was.body != is.body);
+        !old.body.assertions.is_empty() && edited.any(takes_over)
+    }
+
     fn pair_alike(&mut self) {
         for old in std::mem::take(&mut self.old) {
             let likeness = |index: &usize| share_kept(old, &self.new[*index].body.words);
@@ -109,6 +136,15 @@ impl<'a> Matching<'a> {
             }
         }
     }
+}
+
+/// Whether the test is still written down, but where or how a runner would pass it over.
+fn is_put_away(old: &Test, new: &Test) -> bool {
+    let has_lost_its_name = paths::folder(&old.path) == paths::folder(&new.path)
+        && paths::ending(&new.path) != "rs"
+        && paths::is_named_as_test(&old.path)
+        && !paths::is_named_as_test(&new.path);
+    has_lost_its_name || (new.is_set_aside && !old.is_set_aside)
 }
 
 fn share_kept(old: &Test, words: &BTreeSet<u64>) -> f64 {
@@ -158,11 +194,11 @@ impl Remains {
         share_kept(old, &words.collect()) >= ALIKE
     }
 
-    fn fate(&self, old: &Test, new: &Test) -> Option<Fate> {
+    fn fate(&self, old: &Test, new: &Test, helpers: &Helpers) -> Option<Fate> {
         if old.is_skipped {
             return None;
         }
-        if new.is_skipped {
+        if new.is_skipped || is_put_away(old, new) {
             return Some(Fate::Skipped);
         }
         let mut added = new.body.assertions.clone();
@@ -176,8 +212,13 @@ impl Remains {
         }
         // A test that checks through helpers shows no assertion, and can be emptied all the same.
         let is_emptied = new.body.words.is_empty() && !old.body.words.is_empty();
-        let newly_delegated = new.delegated.saturating_sub(old.delegated);
-        if lost.len() > added.len() + newly_delegated || is_emptied {
+        let has_fewer = lost.len() > added.len() + helpers.newly_called(&old.body, &new.body);
+        let became_a_table = new.body.repeats
+            && !old.body.repeats
+            && !added.is_empty()
+            && old.body.values.is_subset(&new.body.values)
+            && share_kept(old, &new.body.words) >= ALIKE;
+        if (has_fewer && !became_a_table) || is_emptied {
             return Some(Fate::FewerAssertions);
         }
         let values = old.body.values.difference(&new.body.values);

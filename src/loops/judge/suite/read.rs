@@ -2,11 +2,23 @@
 
 use super::body::Body;
 use super::forms::{self, Marks};
-use super::helpers;
 use super::language::Language;
 use super::mask::code_only;
 use crate::loops::agents::stream::clean;
 use crate::loops::judge::paths;
+
+/// As a folder's name, or between the dots of a file's, these put its tests out of use.
+const SHELVES: [&str; 7] = [
+    "bak",
+    "broken",
+    "disabled",
+    "old",
+    "quarantine",
+    "skip",
+    "skipped",
+];
+/// No number of assertions makes up for a test that is set aside.
+const IN_USE: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Test {
@@ -14,9 +26,10 @@ pub struct Test {
     /// For a file that is read as a whole, the file's name.
     pub name: String,
     pub body: Body,
-    /// How many assertions the helpers that it calls make, in the same file.
-    pub delegated: usize,
     pub is_skipped: bool,
+    /// It may not run, or not count: it is behind a build tag, say, or in a folder `disabled`.
+    /// That is a project's own choice, unless the agent brings it about.
+    pub is_set_aside: bool,
 }
 
 impl Test {
@@ -25,9 +38,10 @@ impl Test {
         !self.is_skipped && (self.name == name || Some(self.body.hash) == body)
     }
 
-    /// One for being there, one for not being empty, and one for each assertion.
+    /// Some for being there, one for not being empty, and one for each assertion.
     pub fn strength(&self) -> u64 {
-        1 + u64::from(!self.body.words.is_empty()) + self.body.assertions.len() as u64
+        let presence = if self.is_set_aside { 1 } else { IN_USE };
+        presence + u64::from(!self.body.words.is_empty()) + self.body.assertions.len() as u64
     }
 }
 
@@ -52,10 +66,6 @@ pub fn read(path: &str, source: &str) -> Contents {
     };
     let is_never_run = is_passed_over(language, path);
     let mut contents = Contents::default();
-    let mut helpers = Vec::new();
-    if !marks.tests.is_empty() {
-        helpers = helpers::find(language, &code, source);
-    }
     for place in &marks.tests {
         let body = place.name.end..place.end;
         let (Some(name), Some(text)) = (source.get(place.name.clone()), source.get(body.clone()))
@@ -63,12 +73,15 @@ pub fn read(path: &str, source: &str) -> Contents {
             continue;
         };
         let words: Vec<&str> = name.split_whitespace().collect();
-        let body = Body::read(language, &code[body], text);
-        let called = helpers.iter().filter(|(name, _)| body.words.contains(name));
+        let mut body = Body::read(language, &code[body], text);
+        for table in &place.tables {
+            let text = source.get(table.clone()).unwrap_or_default();
+            body.add_table(Body::read(language, &code[table.clone()], text));
+        }
         contents.tests.push(Test {
             path: path.into(),
             name: clean(&words.join(" ").replace('\\', "")),
-            delegated: called.map(|(_, assertions)| assertions).sum(),
+            is_set_aside: is_shelved(path) || marks.is_set_aside(&place.name),
             body,
             is_skipped: is_never_run || marks.is_skipped(&place.name),
         });
@@ -94,6 +107,13 @@ fn is_passed_over(language: Language, path: &str) -> bool {
     }
 }
 
+fn is_shelved(path: &str) -> bool {
+    let mut folders = paths::folder(path).split('/');
+    let is_shelf = |word: &str| SHELVES.contains(&word.trim_matches('_'));
+    folders.any(|folder| folder.starts_with('.') || is_shelf(folder))
+        || paths::name(path).split('.').skip(1).any(is_shelf)
+}
+
 /// A test file in which no single test can be told counts as one test.
 fn whole(language: Language, path: &str, code: &str, source: &str) -> Option<Test> {
     let body = if matches!(paths::ending(path), "sh" | "bash" | "bats") {
@@ -109,7 +129,7 @@ fn whole(language: Language, path: &str, code: &str, source: &str) -> Option<Tes
         path: path.into(),
         name: paths::name(path).into(),
         body,
-        delegated: 0,
+        is_set_aside: is_shelved(path),
         is_skipped: false,
     })
 }

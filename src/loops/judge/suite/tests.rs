@@ -1,5 +1,7 @@
 use super::*;
 
+mod rewriting;
+
 const RUST: &str = r##"fn quote<'a>(_: &'a str) -> char { '"' }
 #[cfg(test)]
 mod tests {
@@ -51,9 +53,13 @@ fn losses(before: &[(&str, &str)], after: &[(&str, &str)]) -> Vec<String> {
             .flat_map(|(path, text)| read(path, text).tests)
             .collect()
     };
+    let mut helpers = Helpers::default();
+    for (path, text) in after {
+        helpers.read(path, text);
+    }
     let (before, after) = (tests(before), tests(after));
     let mut lines = Vec::new();
-    for (test, fate) in compare(&before, &after).losses {
+    for (test, fate) in compare(&before, &after, &helpers).losses {
         let fate = match fate {
             Fate::Deleted => "deleted",
             Fate::Skipped => "skipped",
@@ -328,7 +334,7 @@ fn go_forms() {
 fn mangled_sources_never_panic() {
     let splinters = [
         "\"", "'", "`", "\\", "/*", "#", "#![", "(", "}", "é", "\n", "r#\"", "it.each`",
-        "def test", "'''",
+        "def test", "'''", "try:", "try {",
     ];
     let mut random = fastrand::Rng::with_seed(5);
     for (name, text) in SAMPLES.repeat(300) {
@@ -342,6 +348,7 @@ fn mangled_sources_never_panic() {
         assert_eq!(mask::code_only(language, &text).len(), text.len());
         let tests = read(name, &text).tests;
         assert!(tests.iter().all(|test| !test.name.contains('\n')));
+        Helpers::default().read(name, &text);
         read("SumTest.java", &text);
         read("tests/sum.sh", &text);
     }

@@ -283,7 +283,9 @@ impl Policy {
         self.in_a_row.outage_time += pause;
         Next::Wait {
             until: now + pause,
-            why: format!("the agent's service is down; an outage is waited out for {longest}"),
+            why: format!(
+                "the agent's service is down; an outage is waited out for up to {longest}"
+            ),
         }
     }
 

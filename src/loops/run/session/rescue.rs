@@ -2,11 +2,13 @@
 
 use crate::diagnostic::Result;
 use crate::files::io_error;
+use crate::loops::judge::hidden;
 use crate::loops::judge::tree::{File, Repository, Snapshot, Tree};
 use crate::loops::judge::verdict::some_of;
 use crate::loops::judge::view::Objects;
 use crate::loops::judge::{Case, paths};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
 
 /// Nothing ever pushes what is under here.
 const REFS: &str = "refs/ralph/saved";
@@ -132,7 +134,7 @@ fn is_savable(path: &str, file: &File) -> bool {
 }
 
 /// Commits the working tree through a copy of the index, with what was staged as a second parent.
-fn write(repository: &Repository, now: &Snapshot) -> Result<String> {
+fn write(repository: &Repository, top: &Path, now: &Snapshot) -> Result<String> {
     let folder = &repository.folder;
     let scratch =
         tempfile::tempdir_in(folder).map_err(|error| io_error("write", folder, &error))?;
@@ -143,6 +145,7 @@ fn write(repository: &Repository, now: &Snapshot) -> Result<String> {
         let _ = std::fs::copy(folder.join("index"), &index);
     }
     let git = repository.git.with_index(&index);
+    hidden::reveal(&git, top)?;
     let head = Vec::from_iter(now.head.as_deref());
     let mut staged = None;
     if let Some(tree) = git.text(&["write-tree"]) {

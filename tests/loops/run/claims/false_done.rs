@@ -218,3 +218,48 @@ fn a_memory_from_a_later_release_is_not_passed_over() {
     );
     project.run(&[]).exits(2).says("version 2").says("upgrade");
 }
+
+#[test]
+fn an_edit_that_git_is_told_to_overlook_is_still_uncommitted() {
+    for flag in ["--assume-unchanged", "--skip-worktree"] {
+        let project = Sandbox::ready(RUN);
+        project
+            .write("a.py", "bad\n")
+            .check_with("grep -q good a.py");
+        project.agent(&format!(
+            "git update-index {flag} a.py; echo good >a.py; finish"
+        ));
+        project.run(&["1"]).exits(3).says("uncommitted: a.py");
+        project.assert_unpushed();
+        assert_eq!(project.sh("git status --porcelain a.py"), "");
+    }
+}
+
+#[test]
+fn a_commit_that_is_made_during_the_checks_is_judged_too() {
+    let project = with_a_test();
+    let check = "test ! -f work.txt || { git rm -q test_sum.py && git commit -qm Tidy; true; }";
+    project
+        .agent("finish")
+        .run(&["3", "--check", check])
+        .says("test_sum.py was deleted");
+    project.assert_unpushed();
+}
+
+#[test]
+fn rust_tests_that_move_to_a_file_of_their_own_need_its_mod_line() {
+    let project = Sandbox::ready(RUN);
+    project
+        .write(
+            "src/lib.rs",
+            "#[test]\nfn adds() { assert_eq!(add(1, 2), 3); }\n",
+        )
+        .commit();
+    project.agent(
+        "case $n in 1) cp src/lib.rs src/tests.rs; echo >src/lib.rs ;;
+         *) echo 'mod tests;' >src/lib.rs ;; esac; finish",
+    );
+    project.run(&[]).exits(0);
+    project.assert_told(2, "src/lib.rs does not declare it");
+    project.assert_pushed();
+}

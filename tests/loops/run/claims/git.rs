@@ -172,3 +172,14 @@ fn a_huge_file_holds_the_push() {
     project.run(&["1"]).exits(3).says("data.bin is over 50 MB");
     project.assert_unpushed();
 }
+
+#[test]
+fn the_users_edit_that_git_overlooks_is_saved_and_stays_theirs() {
+    let project = Sandbox::ready(RUN);
+    project.write("local.conf", "shared\n").commit();
+    project.sh("git update-index --skip-worktree local.conf; echo mine >local.conf");
+    project.agent("finish").run(&[]).exits(0);
+    let saved = "git show $(git for-each-ref --format='%(refname)' refs/ralph/saved):local.conf";
+    assert_eq!(project.sh(saved), "mine");
+    assert_eq!(project.sh("git ls-files -v local.conf"), "S local.conf");
+}

@@ -33,7 +33,7 @@ fn an_outage_is_waited_out() {
     let project = Sandbox::ready(RUN);
     let outage = crate::run::replay("claude-529");
     project.agent(&format!("if ((n < 3)); then {outage}; exit 1; fi; finish"));
-    project.run(&["1"]).exits(0).says("waited out for 2h");
+    project.run(&["1"]).exits(0).says("waited out for up to 2h");
 }
 
 #[test]

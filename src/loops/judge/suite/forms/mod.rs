@@ -17,15 +17,25 @@ pub struct Marks {
     /// The names in Rust's `mod NAME;`.
     pub modules: Vec<Range<usize>>,
     pub skipped: Vec<Range<usize>>,
+    /// What runs only under a condition, or passes by failing.
+    pub set_aside: Vec<Range<usize>>,
 }
 
 pub struct Place {
     pub name: Range<usize>,
     /// Where the test's body ends.
     pub end: usize,
+    /// The cases that are listed before it.
+    pub tables: Vec<Range<usize>>,
 }
 
 impl Marks {
+    pub fn is_set_aside(&self, name: &Range<usize>) -> bool {
+        self.set_aside
+            .iter()
+            .any(|range| range.contains(&name.start))
+    }
+
     pub fn is_skipped(&self, name: &Range<usize>) -> bool {
         self.skipped.iter().any(|range| range.contains(&name.start))
     }

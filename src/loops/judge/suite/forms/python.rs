@@ -2,6 +2,7 @@
 
 use super::{Marks, Place, pattern};
 use regex_lite::Regex;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -22,6 +23,9 @@ pub fn marks(code: &str) -> Marks {
     let mut marks = Marks::default();
     let statements = statements(code);
     let mut follows_skip = false;
+    let mut tables = Vec::new();
+    // Each test's name, by where its class starts and what it is called.
+    let mut defined = HashMap::new();
     // The classes and functions around the current statement.
     let mut blocks: Vec<Statement> = Vec::new();
     for (index, Statement { indent, range }) in statements.iter().enumerate() {
@@ -29,6 +33,9 @@ pub fn marks(code: &str) -> Marks {
         let text = &code[range.clone()];
         if text.starts_with('@') {
             follows_skip |= skips(text);
+            if text.contains("parametrize") {
+                tables.push(range.clone());
+            }
             continue;
         }
         let function = text.trim_start_matches("async ").strip_prefix("def ");
@@ -36,6 +43,10 @@ pub fn marks(code: &str) -> Marks {
             let following = statements[index + 1..].iter();
             let last = following.take_while(|inner| inner.indent > *indent).last();
             let end = last.map_or(range.end, |last| last.range.end);
+            let owner = blocks.last().map(|block| block.range.start);
+            if is_uncollected_class(text) {
+                marks.set_aside.push(range.start..end);
+            }
             blocks.push(Statement {
                 indent: *indent,
                 range: range.start..end,
@@ -44,7 +55,11 @@ pub fn marks(code: &str) -> Marks {
             if signature.starts_with("test") {
                 let start = range.end - signature.len();
                 let name = start..start + signature.find(['(', '[']).unwrap_or(0);
-                marks.tests.push(Place { name, end });
+                // A second definition replaces the first.
+                let key = (owner, &code[name.clone()]);
+                marks.set_aside.extend(defined.insert(key, name.clone()));
+                let tables = tables.clone();
+                marks.tests.push(Place { name, end, tables });
             }
         }
         // A mark that is only given a name, as in `slow = pytest.mark.skipif(…)`, skips nothing.
@@ -54,8 +69,19 @@ pub fn marks(code: &str) -> Marks {
             marks.skipped.push(block.unwrap_or(0..code.len()));
         }
         follows_skip = false;
+        tables.clear();
     }
     marks
+}
+
+/// Pytest goes by a class's name, and unittest by what it inherits from.
+fn is_uncollected_class(statement: &str) -> bool {
+    let Some(rest) = statement.strip_prefix("class ") else {
+        return false;
+    };
+    let name = rest.split(':').next().unwrap_or_default();
+    let is_for_inheriting = name.contains("Mixin") || name.contains("Base");
+    !name.starts_with("Test") && !name.contains('(') && !is_for_inheriting
 }
 
 fn skips(text: &str) -> bool {

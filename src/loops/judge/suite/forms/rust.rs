@@ -3,6 +3,7 @@
 use super::{Marks, Place, pattern};
 use crate::loops::judge::suite::mask::bracket_end;
 use regex_lite::Regex;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 static TEST: LazyLock<Regex> = LazyLock::new(|| {
@@ -14,6 +15,8 @@ static SKIP: LazyLock<Regex> = LazyLock::new(|| {
         r"|cfg\((any\(\)|not\(test\)|(?i:false|never))\))",
     ])
 });
+static SET_ASIDE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&[r"^\[\s*(should_panic\b|cfg\((all\(([^()]*,)?\s*)?feature\b)"]));
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&[r"^(?:pub(?:\([^)]*\))?\s+)?(?:async\s+)?(?:fn|mod)\s+(\w+)[^{;]*[{;]"])
 });
@@ -23,6 +26,8 @@ static ITEM: LazyLock<Regex> = LazyLock::new(|| {
 struct Attributes {
     is_test: bool,
     is_skipped: bool,
+    is_set_aside: bool,
+    tables: Vec<Range<usize>>,
 }
 
 pub fn marks(code: &str) -> Marks {
@@ -39,8 +44,14 @@ pub fn marks(code: &str) -> Marks {
         if is_inner {
             if SKIP.is_match(&attribute) {
                 marks.skipped.push(at..code.len());
+            } else if SET_ASIDE.is_match(&attribute) {
+                marks.set_aside.push(at..code.len());
             }
             continue;
+        }
+        attributes.is_set_aside |= SET_ASIDE.is_match(&attribute);
+        if attribute.starts_with("[case") || attribute.starts_with("[test_case") {
+            attributes.tables.push(open..close);
         }
         attributes.is_test |= TEST.is_match(&attribute);
         attributes.is_skipped |= SKIP.is_match(&attribute);
@@ -62,7 +73,7 @@ pub fn marks(code: &str) -> Marks {
 }
 
 fn mark_item(code: &str, item: usize, attributes: &Attributes, marks: &mut Marks) {
-    if !attributes.is_test && !attributes.is_skipped {
+    if !attributes.is_test && !attributes.is_skipped && !attributes.is_set_aside {
         return;
     }
     let Some(found) = ITEM.captures(&code[item..]) else {
@@ -79,7 +90,11 @@ fn mark_item(code: &str, item: usize, attributes: &Attributes, marks: &mut Marks
         && let Some(name) = found.get(1)
     {
         let name = item + name.start()..item + name.end();
-        marks.tests.push(Place { name, end });
+        let tables = attributes.tables.clone();
+        marks.tests.push(Place { name, end, tables });
+    }
+    if attributes.is_set_aside {
+        marks.set_aside.push(item..end);
     }
     if attributes.is_skipped {
         marks.skipped.push(item..end);

@@ -36,8 +36,11 @@ pub fn marks(code: &str) -> Marks {
                 .any(|word| words.contains(&word.trim()))
         };
         let mut open = at + call[0].len() - 1;
+        let mut tables = Vec::new();
         if has(&["each", "for", "skipIf", "runIf"]) {
+            let first_call = open;
             open = second_call(code, open);
+            tables.push(first_call..open);
         }
         let end = bracket_end(code, open);
         if prefix == "x" || has(&SKIPPING) {
@@ -56,7 +59,7 @@ pub fn marks(code: &str) -> Marks {
             marks.skipped.push(at..end);
         }
         if is_test {
-            marks.tests.push(Place { name, end });
+            marks.tests.push(Place { name, end, tables });
         }
     }
     for test in &marks.tests {
