@@ -43,7 +43,7 @@ impl Rescue {
         if unsaved.is_empty() {
             return None;
         }
-        let reference = match write(repository, now) {
+        let reference = match write(repository, &tree.top, now) {
             Ok(reference) => reference,
             Err(error) => {
                 let why = error.full_message();
