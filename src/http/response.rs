@@ -7,6 +7,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 pub struct Response {
     status: u16,
     content_type: String,
+    location: Option<String>,
     body: Body,
 }
 
@@ -35,6 +36,13 @@ impl Response {
         Self::file("error.txt", format!("{message}\n")).with_status(status)
     }
 
+    /// `location` is percent-encoded.
+    pub fn redirect(location: String) -> Self {
+        let mut response = Self::error(302, "This page has another address.");
+        response.location = Some(location);
+        response
+    }
+
     pub fn with_status(mut self, status: u16) -> Self {
         self.status = status;
         self
@@ -49,6 +57,7 @@ impl Response {
         Self {
             status: 200,
             content_type,
+            location: None,
             body,
         }
     }
@@ -63,6 +72,9 @@ impl Response {
             "X-Content-Type-Options: nosniff".into(),
             "Connection: close".into(),
         ];
+        if let Some(location) = self.location {
+            headers.push(format!("Location: {location}"));
+        }
         let mut body: Box<dyn Read> = match self.body {
             Body::Bytes(bytes) => {
                 headers.push(format!("Content-Length: {}", bytes.len()));

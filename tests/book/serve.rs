@@ -288,6 +288,17 @@ fn a_block_typed_into_any_page_of_a_site_is_served() {
 }
 
 #[test]
+fn a_short_address_leads_to_its_page_as_on_github_pages() {
+    let project = Project::with_readme("[Docs](docs/) [A](docs/a.md)\n");
+    project.write("docs/index.md", "# Docs\n");
+    project.write("docs/a.md", "# A\n");
+    let preview = Preview::start_with(&project, &["--out", "site"]);
+    assert!(preview.get("/docs").contains("Location: /docs/index.html"));
+    assert!(preview.get("/docs/a").contains("Location: /docs/a.html"));
+    assert!(preview.get("/docs/b").starts_with("HTTP/1.1 404"));
+}
+
+#[test]
 fn a_file_can_be_sought() {
     let project = Project::with_readme("[Film](film.mp4)\n");
     project.write("film.mp4", "0123456789");

@@ -38,7 +38,11 @@ fn first_cells(heading: &str) -> String {
 
 fn output_of(arguments: &[&str], folder: &Path) -> String {
     let mut program = Command::new(env!("CARGO_BIN_EXE_ralph-book"));
-    let output = program.args(arguments).current_dir(folder).output().unwrap();
+    let output = program
+        .args(arguments)
+        .current_dir(folder)
+        .output()
+        .unwrap();
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
 }
 
@@ -75,7 +79,11 @@ fn keys_of_ralph_toml() {
     let folder = tempfile::tempdir().unwrap();
     for table in ["[book]", "[loop]"] {
         // A key that is like none of them earns the whole list.
-        fs::write(folder.path().join("ralph.toml"), format!("{table}\n0 = 0\n")).unwrap();
+        fs::write(
+            folder.path().join("ralph.toml"),
+            format!("{table}\n0 = 0\n"),
+        )
+        .unwrap();
         let error = output_of(&["build"], folder.path());
         let (_, list) = error.split_once("the keys here are").unwrap();
         let documented = captures(r"`(\w+)`", &first_cells(&format!("### `{table}`")));

@@ -6,7 +6,7 @@ use crate::book::plan::Body;
 use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::http::{LONG_POLL, Request, Response};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 use std::collections::HashMap;
 use std::fs::File;
@@ -16,6 +16,7 @@ use std::time::{Duration, SystemTime};
 
 const CHANGES: &str = "/__ralph-book/changes";
 const SCRIPT: &str = include_str!("../../../theme/reload.js");
+const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
 const FIRST_BUILD_PATIENCE: Duration = Duration::from_secs(60);
 
 const NO_PAGE: &str = r#"<!doctype html>
@@ -88,6 +89,11 @@ impl Preview {
         let mut address = request.path.trim_start_matches('/').to_owned();
         if address.is_empty() || address.ends_with('/') {
             address.push_str(HOME);
+        }
+        if let Some(site) = &site
+            && let Some(page) = site.page_for_short(&address)
+        {
+            return Response::redirect(format!("/{}", utf8_percent_encode(&page, NOT_IN_PATH)));
         }
         match site.as_deref().and_then(|site| site.file(&address)) {
             Some(Body::Page(page)) => with_script(&page.html, &address, turn),

@@ -2,6 +2,7 @@
 
 use crate::book::load::{self, Inputs};
 use crate::book::plan::{self, Body, Output, Plan};
+use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, shown};
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -48,6 +49,17 @@ impl Site {
             .get_or_init(|| plan::extras(&self.inputs, &self.plan));
         let extra = extras.iter().find(|extra| extra.address == address)?;
         Some(&extra.body)
+    }
+
+    /// The page that GitHub Pages gives for `docs/a` or `docs`, where there is no such file.
+    pub fn page_for_short(&self, address: &str) -> Option<String> {
+        if self.positions.contains_key(address) {
+            return None;
+        }
+        let pages = [format!("{address}.html"), format!("{address}/{HOME}")];
+        pages
+            .into_iter()
+            .find(|page| self.positions.contains_key(page))
     }
 
     fn planned_file(&self, address: &str) -> Option<&Body> {
