@@ -15,11 +15,6 @@ mod loops;
 
 use std::process::ExitCode;
 
-/// musl's own allocator is slow, above all on several threads.
-#[cfg(target_env = "musl")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Runs the program under the name `ralph-book`, with the process's arguments.
 pub fn ralph_book() -> ExitCode {
     commands::finish(commands::ralph_book())
