@@ -4,6 +4,7 @@ use super::agenda::Agenda;
 use super::branch;
 use super::briefing::Briefing;
 use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::loops::agents::Launch;
 use crate::loops::judge::tree::Tree;
 use crate::loops::judge::{Case, Layout, Rules};
 use crate::loops::project::{REVIEW_PROMPT, commits};
@@ -46,10 +47,11 @@ pub fn preview(settings: &Settings) -> Result<Preview> {
     let set_aside = BTreeMap::new();
     let agenda = Agenda::new(&case, settings.story.as_deref(), &set_aside);
     let story = agenda.ready().first().copied();
+    let command_of = |launch: &Launch| launch.invocation("PROMPT", settings.limits.budget).command;
     let mut preview = Preview {
         notes,
-        command: settings.launch.command(),
-        reviewer: settings.reviewer.as_ref().map(|launch| launch.command()),
+        command: command_of(&settings.launch),
+        reviewer: settings.reviewer.as_ref().map(command_of),
         checks: Vec::new(),
         proofs: Vec::new(),
         prompt: Briefing::new(settings)?.message(&case, story).text,

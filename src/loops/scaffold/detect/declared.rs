@@ -1,6 +1,5 @@
 //! The commands that a project declares for itself: scripts, targets and recipes.
 
-use super::package::has_words;
 use super::table::Scripts;
 use crate::diagnostic::Result;
 use crate::files;
@@ -48,6 +47,18 @@ impl Declared {
         }
         false
     }
+}
+
+/// In any letter case, and not as part of a longer word.
+pub fn has_words(text: &str, words: &str) -> bool {
+    let (text, words) = (text.to_lowercase(), words.to_lowercase());
+    let is_letter = char::is_alphanumeric;
+    text.match_indices(&words).any(|(at, _)| {
+        let joins_before = words.starts_with(is_letter) && text[..at].ends_with(is_letter);
+        let joins_after =
+            words.ends_with(is_letter) && text[at + words.len()..].starts_with(is_letter);
+        !joins_before && !joins_after
+    })
 }
 
 fn calls(body: &str, name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! One stack in one folder: what its manifests say, and so which choices of its row fit.
 
-use super::declared::Declared;
+use super::declared::{Declared, has_words};
 use super::table::{Choice, Job, Row};
 use crate::diagnostic::Result;
 use crate::files;
@@ -168,18 +168,6 @@ fn without_comments(text: &str) -> String {
         }
     }
     kept
-}
-
-/// In any letter case, and not as part of a longer word.
-pub fn has_words(text: &str, words: &str) -> bool {
-    let (text, words) = (text.to_lowercase(), words.to_lowercase());
-    let is_letter = char::is_alphanumeric;
-    text.match_indices(&words).any(|(at, _)| {
-        let joins_before = words.starts_with(is_letter) && text[..at].ends_with(is_letter);
-        let joins_after =
-            words.ends_with(is_letter) && text[at + words.len()..].starts_with(is_letter);
-        !joins_before && !joins_after
-    })
 }
 
 /// Whether an INI or TOML text sets `section.key`, under `[section]` or `[tool.section]`.

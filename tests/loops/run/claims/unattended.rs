@@ -79,9 +79,12 @@ fn a_dry_run_shows_everything_and_touches_nothing() {
     project.sh("rm scripts/ralph/prompt.md");
     let listing = "find . -type f | sort | xargs cksum";
     let before = project.sh(listing);
-    let shown = project.run(&["--dry-run"]).exits(0).says("built-in");
-    shown
+    project
+        .run(&["--dry-run", "--budget", "5"])
+        .exits(0)
+        .says("built-in")
         .says("claude -p")
+        .says("--max-budget-usd 5")
         .says("cat broken")
         .says("touch proven")
         .says("Your story: S1");
