@@ -65,9 +65,11 @@ impl<'a> Follower<'a> {
         let path_end = link.url.find(['?', '#']).unwrap_or(link.url.len());
         let rest = &link.url[path_end..];
         let path = match &link.target {
-            Target::ThisPage => return Some(self.to_page(link, self.number, rest)),
-            Target::FrontPage => return Some(self.to_page(link, 0, rest)),
-            Target::Page(file) => return Some(self.to_page(link, layout.page_of(file)?, rest)),
+            Target::ThisPage => return Some(self.link_to_page(link, self.number, rest)),
+            Target::FrontPage => return Some(self.link_to_page(link, 0, rest)),
+            Target::Page(file) => {
+                return Some(self.link_to_page(link, layout.page_of(file)?, rest));
+            }
             Target::PlainText(file) => {
                 let shown = &layout.inputs.pages[layout.page_of(file)?];
                 let address = shown.markdown_address.as_ref().unwrap_or(&shown.address);
@@ -93,7 +95,7 @@ impl<'a> Follower<'a> {
     }
 
     /// `rest` is the link's query and fragment.
-    fn to_page(&mut self, link: &Link, target: usize, rest: &str) -> String {
+    fn link_to_page(&mut self, link: &Link, target: usize, rest: &str) -> String {
         let (query, hash) = rest.split_at(rest.find('#').unwrap_or(rest.len()));
         let stays = matches!(link.target, Target::ThisPage) || !hash.is_empty();
         let mut url = String::new();
