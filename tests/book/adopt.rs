@@ -308,3 +308,14 @@ fn random_boxes_and_additions_are_kept_and_no_line_of_the_readme_goes() {
         assert_order(&project.read("README.md"), &old_lines);
     }
 }
+
+#[test]
+fn a_callout_around_half_a_paragraph_does_not_take_the_other_half() {
+    let readme = "# Bread\n\nHeat the oven well.\nCareful, it gets hot.\n";
+    let page = "<h1>Bread</h1><p>Heat the oven well.</p>\
+        <div class=\"warning\">Careful, it gets hot.</div>";
+    let project = Project::with_readme(readme);
+    project.write("index.html", page);
+    project.run("adopt").exits(0).says("Not carried over");
+    assert_eq!(project.read("README.md"), readme);
+}

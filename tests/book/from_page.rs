@@ -168,6 +168,81 @@ fn a_row_goes_whole_and_a_footnote_stays_with_its_rewritten_text() {
     );
 }
 
+/// The README that one edit to its page gives.
+#[track_caller]
+fn after_edit(readme: &str, old: &str, new: &str) -> String {
+    let project = built(readme);
+    edit_text(&project, old, new);
+    synced(&project)
+}
+
+#[test]
+fn a_deletion_spares_what_the_page_never_showed() {
+    let readme = "One.\n\nTwo. <!-- why -->\n\n- a\n- b <!-- because -->\n";
+    assert_eq!(
+        after_edit(readme, "<p>Two. </p>", ""),
+        readme.replace("Two. ", "")
+    );
+
+    let project = built(readme);
+    edit_text(&project, "<li>b </li>", "");
+    refused(&project).says("README.md:6").says("a comment");
+    assert_eq!(
+        synced(project.edit_readme("- b <!-- because -->\n", "")),
+        "One.\n\nTwo. <!-- why -->\n\n- a\n"
+    );
+}
+
+#[test]
+fn an_address_is_carried_back_as_it_was_typed() {
+    let link = "See [it](https://a.example/x).\n";
+    assert_eq!(
+        after_edit(link, "/x", "/Küche"),
+        link.replace("/x", "/Küche")
+    );
+    assert_eq!(
+        after_edit(link, "/x", "/a b"),
+        "See [it](<https://a.example/a b>).\n"
+    );
+
+    let bare = "See <https://a.example/x>.\n";
+    assert_eq!(
+        after_edit(bare, "x\">https://a.example/x", "y\">https://a.example/y"),
+        "See <https://a.example/y>.\n"
+    );
+    assert_eq!(
+        after_edit(bare, "x\">", "y\">"),
+        "See [https://a.example/x](https://a.example/y).\n"
+    );
+}
+
+#[test]
+fn a_table_takes_a_plain_row_and_code_with_a_bar() {
+    let table = "| h | i |\n|:-|-:|\n| a |  |\n";
+    let row = "<tr><td>b</td><td><code>c|d</code></td></tr></tbody>";
+    assert_eq!(
+        after_edit(table, "</tbody>", row),
+        format!("{table}| b | `c\\|d` |\n")
+    );
+    assert_eq!(
+        after_edit(table, "></td>", ">b</td>"),
+        table.replace("|  |", "| b |")
+    );
+}
+
+#[test]
+fn plain_edits_to_prose_stay_plain() {
+    assert_eq!(
+        after_edit("So x holds.\n", " x ", " 2 * 3 &lt; 7 | 8 "),
+        "So 2 * 3 < 7 | 8 holds.\n"
+    );
+    assert_eq!(after_edit("> One\\\n> two\n", "<br>", ""), "> One\n> two\n");
+    assert_eq!(
+        after_edit("One.\n\nThree.\n", "<p>Three", "Two.<p>Three"),
+        "One.\n\nTwo.\n\nThree.\n"
+    );
+}
+
 #[test]
 fn a_run_that_was_killed_before_the_page_is_finished_by_the_next() {
     let project = built(README);

@@ -23,6 +23,13 @@ pub fn run(project: &Project) -> Result<Exit> {
     }
 
     let mut lines: Vec<String> = carried.files.iter().flat_map(report).collect();
+    for page in &carried.pages_with_blocks {
+        lines.push(format!(
+            "Not every block could leave {}: Markdown has no place for one in the head, or between \
+             items or rows. Move it next to a paragraph, or into `[book] head`",
+            shown(page)
+        ));
+    }
     let mut edits: Vec<Edit> = carried.files.into_iter().map(|file| file.edit).collect();
     for refreshed in refreshed_blocks(&inputs)? {
         let file = &refreshed.markdown.file;

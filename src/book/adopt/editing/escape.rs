@@ -16,6 +16,7 @@ pub fn escaped_text(text: &str) -> String {
             before: &text[..at],
             after: &text[at + character.len_utf8()..],
             starts_line: false,
+            is_in_link: false,
         };
         match escape(character, &place) {
             Some(escaped) => out.push_str(&escaped),
@@ -31,6 +32,8 @@ pub struct Place<'a> {
     pub after: &'a str,
     /// Whether it is the first on its line, or follows a number that is.
     pub starts_line: bool,
+    /// An address in a link's text does not become another link.
+    pub is_in_link: bool,
 }
 
 /// How to write a character that would be markup in this place. None if it is safe as it is.
@@ -39,7 +42,9 @@ pub fn escape(character: char, place: &Place<'_>) -> Option<String> {
     let follows_word = before.ends_with(char::is_alphanumeric);
     let precedes_word = after.starts_with(char::is_alphanumeric);
     let follows_number = before.ends_with(|c: char| c.is_ascii_digit());
+    let stands_alone = before.ends_with(' ') && after.starts_with(' ') && !place.starts_line;
     let is_markup = match character {
+        '*' | '_' | '~' | '<' if stands_alone => false,
         '\\' | '*' | '`' | '[' | ']' | '<' | '~' | '|' => true,
         '_' => !follows_word || !precedes_word,
         '&' => next_word(after).contains(';'),
@@ -58,7 +63,9 @@ pub fn escape(character: char, place: &Place<'_>) -> Option<String> {
         name.and_then(emojis::get_by_shortcode).is_some()
     };
     let would_be_replaced = match character {
-        ':' => after.starts_with("//") || (!follows_word && names_emoji()),
+        ':' if !follows_word && names_emoji() => true,
+        _ if place.is_in_link => false,
+        ':' => after.starts_with("//"),
         '.' => before.ends_with("www") && precedes_word,
         '@' => follows_word && next_word(after).trim_end_matches('.').contains('.'),
         _ => false,

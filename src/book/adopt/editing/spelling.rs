@@ -31,6 +31,8 @@ pub struct Speller<'a> {
     pub uses_tags: bool,
     /// Whether the text stands in raw HTML, where Markdown is not read.
     pub is_in_html: bool,
+    /// Whether it stands in a table, where a `|` would end the cell, even in code.
+    pub is_in_cell: bool,
     /// Gives the address by which the Markdown reaches what the page links to.
     pub address: &'a dyn Fn(&str) -> String,
 }
@@ -81,7 +83,14 @@ impl Speller<'_> {
         if word == "!" && matches!(next, Some(Part::Open(link)) if link.tag == "a") {
             return Some("\\!".into());
         }
+        if word == "|" && !self.is_in_cell && !self.uses_tags {
+            return None;
+        }
+        let encloses_it = |token: &Token<'_>| {
+            matches!(token.part, Part::Open(link) if link.tag == "a") && token.partner > index
+        };
         let place = Place {
+            is_in_link: tokens[..index].iter().any(encloses_it),
             before: text.get(..tokens[index].text.start)?,
             after: text.get(tokens[index].text.end..)?,
             starts_line,
@@ -142,6 +151,7 @@ impl Speller<'_> {
         match &*element.tag {
             "br" => Ok("<br>".into()),
             "code" if self.is_in_html => Ok(format!("<code>{}</code>", escaped_html(&text))),
+            "code" if self.is_in_cell => Ok(code_span(&text).replace('|', "\\|")),
             "code" => Ok(code_span(&text)),
             "img" if self.is_in_html => {
                 let source = escaped_html(&(self.address)(attribute("src")));

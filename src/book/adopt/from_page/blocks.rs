@@ -4,13 +4,14 @@ use super::merge::Insertion;
 use super::units::{Unit, staying, unit_of};
 use super::{Editor, new_blocks, unexpressible};
 use crate::book::adopt::editing::Splice;
+use crate::book::dom::blocks::HTML_ONLY;
 use crate::book::dom::{Element, Node};
 use crate::book::format::passages::Passage;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use std::collections::HashSet;
 use std::ops::Range;
 
-pub fn deletions(editor: &Editor<'_>) -> Vec<Splice> {
+pub fn deletions(editor: &Editor<'_>) -> Result<Vec<Splice>> {
     let (pair, file, deleted) = (editor.pair, editor.file, &editor.merged.deleted);
     let staying = staying(pair.wanted, |index| deleted.contains(&index));
     let mut splices = Vec::new();
@@ -22,6 +23,14 @@ pub fn deletions(editor: &Editor<'_>) -> Vec<Splice> {
         let Some(bytes) = file.extent(unit.nodes()) else {
             continue;
         };
+        let unseen = unseen_text(editor, &bytes);
+        if !unseen.is_empty() {
+            if !unit.is("p") {
+                return Err(would_lose_unseen_text(editor, &pair.wanted[passage]));
+            }
+            splices.push(Splice::new(bytes, unseen.join(" ")));
+            continue;
+        }
         match ranges.last_mut() {
             Some(last) if last.contains(&bytes.start) => continue,
             Some(last) if file.is_blank_between(last.end, bytes.start) => last.end = bytes.end,
@@ -34,7 +43,33 @@ pub fn deletions(editor: &Editor<'_>) -> Vec<Splice> {
             .iter()
             .map(|own| Splice::new(file.with_its_lines(own), "")),
     );
-    splices
+    Ok(splices)
+}
+
+/// The comments and README-ONLY text within a block. Whoever deleted it in the page never saw them.
+fn unseen_text<'a>(editor: &Editor<'a>, block: &Range<usize>) -> Vec<&'a str> {
+    let mut texts = Vec::new();
+    for hidden in &editor.document.hidden {
+        let text = editor.file.get(hidden).trim();
+        let words = text.trim_start_matches("<!--").trim_start();
+        let shapes_page = words.starts_with("book:") || words.starts_with(HTML_ONLY);
+        if block.contains(&hidden.start) && !shapes_page {
+            texts.push(text);
+        }
+    }
+    texts
+}
+
+fn would_lose_unseen_text(editor: &Editor<'_>, deleted: &Passage) -> Diagnostic {
+    let readme = editor.pair.readme;
+    let message = "this was deleted in the page, but holds a comment or README-ONLY text too";
+    Diagnostic::error(Rule::Unexpressible, message)
+        .at(readme, deleted.line)
+        .detail(deleted.excerpt())
+        .help(format!(
+            "delete it in {} yourself, then run this again",
+            shown(readme)
+        ))
 }
 
 /// A list starts at its first item's number, so the next item takes that over.

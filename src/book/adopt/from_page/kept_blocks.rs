@@ -10,6 +10,12 @@ use crate::book::format::passages::{Kind, Spot, outline};
 use crate::book::workers::Workers;
 use crate::diagnostic::Result;
 
+/// Whether a page holds the only copy of some blocks.
+pub fn has_only_copies(page: &Compared<'_>) -> bool {
+    let old = &page.page.old;
+    old.is_ignored && old.beside.is_none() && !old.kept_blocks().is_empty()
+}
+
 /// Gives how many it moved. A block stays in the page if Markdown has no place for it, such as the
 /// head or a table's body. A build then names it as the only copy.
 pub fn move_into_markdown(
@@ -18,7 +24,7 @@ pub fn move_into_markdown(
     workers: &Workers,
 ) -> Result<usize> {
     let old = &first.page.old;
-    if !old.is_ignored || old.beside.is_some() || old.kept_blocks().is_empty() {
+    if !has_only_copies(first) {
         return Ok(0);
     }
     let outcome = trial.run(workers)?;

@@ -35,6 +35,8 @@ pub struct Carried {
     /// Loading through it gives the project as it is after the edits.
     pub cache: load::Cache,
     pub files: Vec<CarriedFile>,
+    /// The git-ignored pages that keep a block for which Markdown has no place.
+    pub pages_with_blocks: Vec<PathBuf>,
     /// If there are any, nothing may be written.
     pub refusals: Vec<Diagnostic>,
 }
@@ -61,7 +63,9 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn speller(&self, in_page: usize) -> Speller<'_> {
+        let holder = self.pair.page.main.at(&self.pair.found[in_page].holder);
         Speller {
+            is_in_cell: holder.is_some_and(units::is_cell),
             emphasis: self.emphasis,
             uses_tags: self.needs_care.contains(&in_page),
             is_in_html: false,
@@ -70,10 +74,11 @@ impl Editor<'_> {
     }
 
     fn splices(&self) -> std::result::Result<Vec<Splice>, Vec<Diagnostic>> {
-        let mut splices = blocks::deletions(self);
+        let mut splices = Vec::new();
         let mut refusals = Vec::new();
         let changed = self.merged.changed.iter();
         let results = changed.map(|same| passage::edit(self, same.old, same.new));
+        let results = std::iter::once(blocks::deletions(self)).chain(results);
         for result in results.chain(blocks::insertions(self)) {
             match result {
                 Ok(more) => splices.extend(more),
@@ -122,6 +127,10 @@ pub fn from_page(project: &Project, workers: &Workers) -> Result<Carried> {
             }
         };
         let moved_blocks = kept_blocks::move_into_markdown(&mut trial, &compared, workers)?;
+        let old = &compared.page.old;
+        if kept_blocks::has_only_copies(&compared) && moved_blocks < old.kept_blocks().len() {
+            carried.pages_with_blocks.push(old.file.to_path_buf());
+        }
         let markdown = Arc::clone(&compared.page.markdown);
         if let Some(text) = trial.texts.get(&markdown.file).cloned()
             && text != markdown.saved.text

@@ -171,12 +171,25 @@ impl BlockWriter<'_> {
             for (path, row) in rows {
                 lines.push(self.row(row, &path)?);
                 if lines.len() == 1 {
-                    lines.push(format!("|{}", " --- |".repeat(row.elements().count())));
+                    lines.push(rule_under(row));
                 }
             }
         }
         Ok(lines.join("\n"))
     }
+}
+
+fn rule_under(header: &Element) -> String {
+    let mut line = String::from("|");
+    for cell in header.elements() {
+        line += match cell.get("align") {
+            Some("left") => " :-- |",
+            Some("center") => " :-: |",
+            Some("right") => " --: |",
+            _ => " --- |",
+        };
+    }
+    line
 }
 
 /// Code in the theme's own wrapper, as someone copied it from elsewhere in the page.

@@ -62,6 +62,10 @@ fn is_markup(token: &Token<'_>) -> bool {
     matches!(token.part, Part::Open(_) | Part::Close(_))
 }
 
+fn is_bare_address(token: &Token<'_>) -> bool {
+    matches!(token.part, Part::Whole(own) if own.get("href").is_some())
+}
+
 impl Versions<'_> {
     /// The tokens whose bytes can stay.
     fn same_tokens(&self) -> Vec<Match> {
@@ -140,12 +144,19 @@ impl Versions<'_> {
 
     fn bytes_of(&self, tokens: &Range<usize>, holder: Range<usize>) -> Range<usize> {
         if !tokens.is_empty() {
-            return self.old[tokens.start].bytes.start..self.old[tokens.end - 1].bytes.end;
+            let last = &self.old[tokens.end - 1].bytes;
+            let mut typed = self.editor.file.get(last);
+            // A hard break's line end is also the space after it, which stays.
+            if self.old.get(tokens.end).is_some_and(|own| own.key() == " ") {
+                typed = typed.trim_end_matches(['\r', '\n']);
+            }
+            return self.old[tokens.start].bytes.start..last.start + typed.len();
         }
         let at = match (tokens.start.checked_sub(1), self.old.first()) {
             (Some(previous), _) => self.old[previous].bytes.end,
             (None, Some(first)) => first.bytes.start,
-            // An empty cell or item.
+            // An empty cell keeps a space on either side.
+            (None, None) if self.editor.file.get(&holder).starts_with("  ") => holder.start + 1,
             (None, None) => {
                 let typed = self.editor.file.get(&holder);
                 holder.start + typed.trim_end_matches(['\r', '\n']).len()
@@ -161,11 +172,15 @@ impl Versions<'_> {
             start -= 1;
         }
         let mut starts_line = start == 0 || self.breaks_line(start - 1);
+        let has_brackets = |token: &Token<'_>| {
+            is_bare_address(token) && self.editor.file.get(&token.bytes).starts_with('<')
+        };
+        let had_brackets = self.old[hunk.old.clone()].iter().any(has_brackets);
         let mut out = String::new();
         for index in hunk.new.clone() {
-            let spelled = self
-                .speller
-                .one(&self.new, index, self.new_text, starts_line);
+            let mut speller = self.speller;
+            speller.uses_tags |= had_brackets && is_bare_address(&self.new[index]);
+            let spelled = speller.one(&self.new, index, self.new_text, starts_line);
             out.push_str(&spelled.map_err(|own| self.editor.unexpressible(own))?);
             starts_line &= is_number(&self.new[index]);
         }

@@ -37,6 +37,10 @@ impl<'a> Unit<'a> {
     }
 }
 
+pub fn is_cell(element: &Element) -> bool {
+    element.tag == "td" || element.tag == "th"
+}
+
 /// The paths of the elements that hold any text but the `chosen` passages.
 pub fn staying(all: &[Passage], is_chosen: impl Fn(usize) -> bool) -> HashSet<&[usize]> {
     let mut paths = HashSet::new();

@@ -2,6 +2,7 @@
 
 use super::merge::{Merged, Origin};
 use super::unexpressible;
+use super::units::is_cell;
 use crate::book::align::{self, Match};
 use crate::book::dom::{Element, Node, urls};
 use crate::book::drift::generated::{content, joined, key};
@@ -24,8 +25,13 @@ pub fn faults(before: &Pair<'_>, merged: &Merged, after: &Pair<'_>) -> Vec<Fault
     };
     let meant: Vec<&Passage> = merged.text.iter().map(passage_of).collect();
     let got = content(after.wanted);
-    let keys = |row: &[&Passage]| -> Vec<u64> { row.iter().map(|own| key(own)).collect() };
-    let same = align::common(&keys(&meant), &keys(&got));
+    let key_of = |origin: &Origin| match origin {
+        Origin::Readme(_) => meaning(before.article, passage_of(origin)),
+        Origin::Page(_) => meaning(&before.page.main, passage_of(origin)),
+    };
+    let meant_keys: Vec<u64> = merged.text.iter().map(key_of).collect();
+    let got_keys: Vec<u64> = got.iter().map(|own| meaning(after.article, own)).collect();
+    let same = align::common(&meant_keys, &got_keys);
 
     let mut faults = Vec::new();
     for hunk in align::between(&same, meant.len(), got.len()) {
@@ -69,6 +75,24 @@ pub fn faults(before: &Pair<'_>, merged: &Merged, after: &Pair<'_>) -> Vec<Fault
     faults
 }
 
+/// A passage's key, less what a build adds to what was typed: escapes in an address, and the
+/// alignment that a cell has from its column.
+fn meaning(root: &Element, passage: &Passage) -> u64 {
+    let mut plain = passage.clone();
+    for mark in &mut plain.marks {
+        if let Some(address) = &mark.target {
+            mark.text = mark.text.replace(address, &urls::encode(address)).into();
+        }
+    }
+    if let [.., row, cell] = root.along(&passage.holder)[..]
+        && is_cell(cell)
+    {
+        let earlier = row.elements().take_while(|own| !std::ptr::eq(*own, cell));
+        plain.shape = 1 + earlier.count() as u64;
+    }
+    key(&plain)
+}
+
 fn in_page(origin: &Origin) -> Option<usize> {
     match origin {
         Origin::Page(at) => Some(*at),
@@ -109,7 +133,12 @@ fn is_derived(element: &Element, name: &str, value: &str) -> bool {
     let is_of_picture = element.tag == "img" && ["width", "height", "loading"].contains(&name);
     let is_theme_span =
         name == "class" && ["section-icon", "mark-pass", "mark-fail"].contains(&value);
+    let is_in_marks = (name == "href" && element.tag == "a") || name == "src";
+    // Text that was typed between paragraphs stands directly in one of these.
+    let is_theme_wrapper = element.tag == "main" || element.has_class("details-content");
     is_slug
+        || is_in_marks
+        || is_theme_wrapper
         || is_of_picture
         || is_theme_span
         || element.has_class("heading-link")

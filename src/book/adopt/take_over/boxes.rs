@@ -22,6 +22,7 @@ pub fn remedy<'a>(
             section(&blocks, page_box, "collapse", level, "")?
         }
         (BoxKind::Fold { is_open }, _) => details(&blocks, page_box, is_open)?,
+        (BoxKind::Callout(_), _) if page_box.cuts_passage => return None,
         (BoxKind::Callout(alert), _) => callout(&blocks, page_box, alert.unwrap_or("NOTE")),
         (BoxKind::Panel, Some(level)) => section(&blocks, page_box, "panel", level, "")?,
         (BoxKind::Panel, None) => panel_with_new_heading(&blocks, page_box)?,

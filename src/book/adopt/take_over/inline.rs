@@ -110,6 +110,7 @@ fn with_markup(
         emphasis: file.emphasis_in(pair.article),
         uses_tags: touches_word,
         is_in_html,
+        is_in_cell: false,
         address: &str::to_owned,
     };
     let marks = speller.marks_for(element, tag, touches_word).ok()?;

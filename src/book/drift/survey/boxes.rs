@@ -21,6 +21,8 @@ pub struct PageBox {
     /// What a fold's summary says after its title, or a tinted section's badge.
     pub description: Option<String>,
     pub is_in_list: bool,
+    /// Whether the page shows part of those passages outside the box.
+    pub cuts_passage: bool,
 }
 
 /// A box in the page, with the page's passages in it.
@@ -87,7 +89,12 @@ fn describe(found: &Found<'_>, pairing: &mut Pairing<'_, '_>) -> Option<PageBox>
     let last = *counterparts.iter().flatten().max()?;
     let around = pair.page.main.along(found.path);
     let later = pairing.counterparts[found.passages.end..].iter().flatten();
+    let earlier = pairing.counterparts[..found.passages.start]
+        .iter()
+        .flatten();
+    let cuts_passage = earlier.last() == Some(&first) || later.clone().next() == Some(&last);
     let mut page_box = PageBox {
+        cuts_passage,
         kind: found.kind,
         passages: first..=last,
         after: later
