@@ -4,7 +4,7 @@ mod private;
 mod read;
 mod write;
 
-pub use private::{is_private, is_private_key_file};
+pub use private::{holds_private_key, is_private, is_private_key_file, may_hold_private_key};
 pub use read::{
     Encoding, Saved, ensure_within_limit, lenient_text, read_saved, read_saved_up_to, read_text,
     read_text_up_to, with_lf,

@@ -81,8 +81,16 @@ pub fn is_private(path: &Path) -> bool {
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
+/// Whether a file is worth searching for a key. A document may well show what one looks like.
+pub fn may_hold_private_key(path: &str, size: u64) -> bool {
+    // A larger file is neither a key nor the settings around one.
+    const LARGEST: u64 = 32 << 10;
+    let path = path.to_lowercase();
+    size <= LARGEST && !path.ends_with(".md") && !path.ends_with(".markdown")
+}
+
 /// Whether `bytes` hold a private key in PEM form, also within JSON. To mention one is not enough.
-fn holds_private_key(bytes: &[u8]) -> bool {
+pub fn holds_private_key(bytes: &[u8]) -> bool {
     // An encrypted key has a few lines of headers before its first line of Base64.
     const HEADERS: usize = 300;
     const LINE_OF_KEY: usize = 64;
@@ -96,9 +104,9 @@ fn holds_private_key(bytes: &[u8]) -> bool {
     })
 }
 
-/// The same for a file, if it is small enough to be a key or the settings around one.
+/// The same for a file.
 pub fn is_private_key_file(file: &Path) -> bool {
-    const LARGEST: u64 = 32 << 10;
-    fs::metadata(file).is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
+    let path = file.to_string_lossy();
+    fs::metadata(file).is_ok_and(|file| file.is_file() && may_hold_private_key(&path, file.len()))
         && fs::read(file).is_ok_and(|bytes| holds_private_key(&bytes))
 }

@@ -92,7 +92,6 @@ impl<'a> Disk<'a> {
             return Found::Built(address);
         }
         let mut size = None;
-        // A page may well show what a key looks like.
         if !is_markdown(path) {
             size = pictures::size(&real);
             if size.is_none() && files::is_private_key_file(&real) {

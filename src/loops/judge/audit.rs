@@ -71,14 +71,11 @@ impl<'a> Audit<'a> {
         found.retain(|objection| self.counts(objection, ledger));
         let old_fork = self.fork(&self.base);
         found.extend(self.lost_in_merge(old_fork.as_ref(), &gained, ledger)?);
-        if let (Some(git), Some(head)) = (self.objects.git, &self.now.snapshot.head)
-            && self.base.snapshot.head.as_ref() != Some(head)
+        let old_head = self.base.snapshot.head.as_deref();
+        if let Some(head) = self.now.snapshot.head.as_deref()
+            && old_head != Some(head)
         {
-            found.extend(bar::files_to_hold(
-                git,
-                self.base.snapshot.head.as_deref(),
-                head,
-            )?);
+            found.extend(bar::files_to_hold(self.objects, old_head, head)?);
         }
 
         let recent = std::mem::take(&mut ledger.recent);

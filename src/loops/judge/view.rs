@@ -50,12 +50,16 @@ impl<'a> Objects<'a> {
         }
     }
 
-    fn blob(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+    pub fn blob(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
         // A request is one line.
         if path.contains('\n') || path.starts_with('/') {
             return None;
         }
-        match self.ask(self.git?, &format!("{commit}:{path}\n")) {
+        self.blob_named(&format!("{commit}:{path}"))
+    }
+
+    pub fn blob_named(&self, name: &str) -> Option<Vec<u8>> {
+        match self.ask(self.git?, &format!("{name}\n")) {
             Ok(blob) => blob,
             Err(error) => {
                 self.failure.replace(Some(error));

@@ -75,6 +75,22 @@ fn a_key_anywhere_in_the_unpushed_history_holds_the_push() {
 }
 
 #[test]
+fn a_private_key_is_known_by_its_content_unless_the_file_had_one_before() {
+    let key = format!("-----BEGIN {} KEY-----\n{}\n", "PRIVATE", "Ab1+".repeat(16));
+    let project = Sandbox::ready(RUN);
+    project
+        .write("fixture.txt", &key)
+        .sh("git add -A && git commit -qm 'A key for the tests'");
+    project.agent("echo more >>fixture.txt; { echo live; cat fixture.txt; } >account.json; finish");
+    project.run(&[]).exits(1);
+    project
+        .ralph(&["accept"])
+        .says("1 open objection")
+        .says("account.json may hold credentials");
+    project.assert_unpushed();
+}
+
+#[test]
 fn commits_that_fail_are_noticed() {
     let project = Sandbox::ready(RUN);
     project
