@@ -50,7 +50,11 @@ fn each_kind_is_drawn_and_has_a_name() {
 #[test]
 fn a_diagram_that_cannot_be_drawn_is_code_with_a_warning() {
     let long = format!("flowchart LR\n{}", "a-->b\n".repeat(9000));
-    let diagrams = ["flowchart LR\na --> b\nb --> [[", "sankey\na,b,1", &long];
+    let diagrams = [
+        "flowchart LR\na --> b\nb --> [[",
+        "flowchat\na --> b",
+        &long,
+    ];
     let project = gives(&readme_with(&diagrams), &["b --&gt; [[</code>"]);
     project.assert_count("<svg", 0);
     for command in ["build --strict", "check --strict"] {
@@ -61,6 +65,19 @@ fn a_diagram_that_cannot_be_drawn_is_code_with_a_warning() {
             .says("README.md:8")
             .says("the kinds that can be drawn")
             .says("longer than 50000 bytes");
+    }
+}
+
+#[test]
+fn a_valid_diagram_that_we_do_not_draw_is_only_a_note() {
+    let diagrams = ["sankey-beta\na,b,1", "quadrantChart\ntitle Reach"];
+    let project = gives(&readme_with(&diagrams), &["title Reach</code>"]);
+    for command in ["build --strict", "check --strict"] {
+        project
+            .run(command)
+            .exits(0)
+            .says("note[diagram]")
+            .says("the kinds that can be drawn");
     }
 }
 

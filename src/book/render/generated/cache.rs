@@ -76,7 +76,7 @@ impl Cache {
             {
                 self.with_outcome(&job, |outcome| {
                     if let Outcome::Failed(failure) = outcome {
-                        warnings.push(job.warning(failure, file, element.line));
+                        warnings.push(job.finding(failure, file, element.line));
                     }
                 });
             }

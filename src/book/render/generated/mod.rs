@@ -43,6 +43,8 @@ struct Failure {
     reason: String,
     /// Of the fault in the source, from 1.
     line: usize,
+    /// GitHub draws it, so its author has nothing to correct.
+    is_valid: bool,
 }
 
 impl Job {
@@ -72,8 +74,11 @@ impl Job {
     }
 
     /// `line` is where the source starts in `file`.
-    fn warning(&self, failure: &Failure, file: &Path, line: usize) -> Diagnostic {
-        let warning = if self.kind == Kind::Diagram {
+    fn finding(&self, failure: &Failure, file: &Path, line: usize) -> Diagnostic {
+        let finding = if failure.is_valid {
+            Diagnostic::note(Rule::Diagram, "this diagram is shown as code")
+                .help("to show it drawn, save it as a picture and link to that")
+        } else if self.kind == Kind::Diagram {
             Diagnostic::warning(Rule::Diagram, "this diagram is shown as code")
                 .help("correct it, or write `text` after its fence to show it as code on purpose")
         } else {
@@ -83,7 +88,7 @@ impl Job {
             Diagnostic::warning(Rule::Formula, message)
                 .help("correct it; if it is no formula, write `\\$` for its dollar signs")
         };
-        warning
+        finding
             .at(file, line + failure.line - 1)
             .detail(&failure.reason)
     }
@@ -127,6 +132,16 @@ impl Outcome {
         Self::Failed(Failure {
             reason: reason.into(),
             line,
+            is_valid: false,
+        })
+    }
+
+    #[cfg(feature = "diagrams")]
+    fn unsupported(reason: &str) -> Self {
+        Self::Failed(Failure {
+            reason: reason.into(),
+            line: 1,
+            is_valid: true,
         })
     }
 }

@@ -58,6 +58,9 @@ fn failure(source: &str, error: RenderError) -> Outcome {
         RenderError::Parse(error) => {
             let details = error.terminal_diagnostic_details();
             if details.code.ends_with("unsupported_diagram") {
+                return Outcome::unsupported(UNKNOWN_KIND);
+            }
+            if details.code.ends_with("no_diagram_detected") {
                 return Outcome::failed(UNKNOWN_KIND);
             }
             let offset = details.span.map_or(0, |span| span.start);
@@ -67,7 +70,7 @@ fn failure(source: &str, error: RenderError) -> Outcome {
             Outcome::failed("it is too large or too tangled to lay out, so split it")
         }
         _ if error.to_string().contains("capability `math`") => {
-            Outcome::failed("a formula between `$$` cannot be drawn within a diagram")
+            Outcome::unsupported("a formula between `$$` cannot be drawn within a diagram")
         }
         _ => Outcome::failed(message_of(&error)),
     }
