@@ -43,18 +43,26 @@ fn the_guide_shows_what_init_writes() {
 
 #[test]
 fn the_guide_is_built_and_its_site_has_no_warning() {
-    let project = Project::copy_of(&repository().join("content"));
-    project.write(
-        "ralph.toml",
-        fs::read_to_string(repository().join("ralph.toml"))
-            .unwrap()
-            .replace("content/", ""),
-    );
+    let project = copy_of_the_texts();
     project.run("check --exact --strict").exits(0);
     project
         .run("build --out site --strict")
         .exits(0)
         .says("1 block kept");
+}
+
+#[test]
+fn the_manual_builds_as_a_site_with_no_warning() {
+    let project = copy_of_the_texts();
+    project.run("build README.md --out site --strict").exits(0);
+    let front_page = project.read("site/index.html");
+    assert!(front_page.contains("docs/tutorial-loop.html"));
+    assert!(project.read("site/llms.txt").contains("docs/reference.md"));
+}
+
+fn copy_of_the_texts() -> Project {
+    let texts = ["README.md", "LICENSE", "ralph.toml", "content", "docs"];
+    Project::copy_of_parts(repository(), &texts)
 }
 
 #[test]

@@ -74,16 +74,18 @@ impl Project {
     }
 
     pub fn copy_of(folder: &Path) -> Self {
+        Self::copy_of_parts(folder, &[""])
+    }
+
+    pub fn copy_of_parts(folder: &Path, parts: &[&str]) -> Self {
         let project = Self::empty();
-        for entry in walkdir::WalkDir::new(folder)
-            .into_iter()
-            .map(Result::unwrap)
-            .filter(|entry| entry.path().is_file())
-        {
-            project.write(
-                entry.path().strip_prefix(folder).unwrap(),
-                fs::read(entry.path()).unwrap(),
-            );
+        for part in parts {
+            for entry in walkdir::WalkDir::new(folder.join(part)) {
+                let file = entry.unwrap().into_path();
+                if file.is_file() {
+                    project.write(file.strip_prefix(folder).unwrap(), fs::read(&file).unwrap());
+                }
+            }
         }
         project
     }
