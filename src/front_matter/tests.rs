@@ -1,3 +1,5 @@
+//! What counts as front matter, and how its values are read.
+
 use super::*;
 
 fn title(entry: &str) -> Option<String> {

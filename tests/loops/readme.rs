@@ -1,4 +1,6 @@
-//! The README's commands, run as a newcomer would run them. `.ci/run` runs those that start with `cargo`.
+//! The README's commands, run as a newcomer would run them.
+//!
+//! `.ci/run` runs those that start with `cargo`.
 
 use crate::harness::Sandbox;
 use std::io::{BufRead, BufReader};

@@ -1,3 +1,5 @@
+//! Spans, the Markdown copy, and what parsing must leave as it was typed.
+
 use super::*;
 use crate::book::dom::{self, Node};
 

@@ -1,7 +1,7 @@
 //! Serves what a build would write, from memory, and tells open tabs what has changed.
 //!
-//! `watch` says which inputs were saved, `builder` redoes what depends on them, and `server` answers
-//! the browser from the last good `site`.
+//! `watch` says which inputs were saved, `builder` redoes what depends on them, and `server`
+//! answers the browser from the last good `site`.
 
 mod builder;
 mod server;

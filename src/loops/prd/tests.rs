@@ -1,3 +1,5 @@
+//! Converts made-up Markdown, to look for panics and unstable results.
+
 use super::convert::{Earlier, convert};
 use crate::loops::project::{checks, plan::Plan, prd::Prd};
 use std::path::Path;

@@ -1,3 +1,5 @@
+//! Which changes lower the bar, and which do not.
+
 use super::*;
 use crate::loops::judge::tree::File;
 use crate::loops::judge::tree::Snapshot;

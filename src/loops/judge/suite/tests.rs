@@ -1,3 +1,5 @@
+//! Reading tests in each language, and telling a loss from a move.
+
 use super::*;
 
 mod rewriting;

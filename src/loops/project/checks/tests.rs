@@ -1,3 +1,5 @@
+//! Which lines of an `AGENTS.md` are checks.
+
 use super::*;
 
 fn under_validation(body: &str) -> Vec<String> {

@@ -1,3 +1,5 @@
+//! The shapes that a `prd.json` may have, and its errors.
+
 use super::*;
 
 fn parse(text: &str) -> Result<Prd> {

@@ -1,3 +1,5 @@
+//! What a run does next, after each series of outcomes.
+
 use super::*;
 
 const NOW: Timestamp = Timestamp::UNIX_EPOCH;

@@ -1,3 +1,5 @@
+//! Writing a journal, and reading a run back from it.
+
 use super::journal::JOURNAL;
 use super::*;
 use crate::loops::agents::stream::{Kind, Line, Usage};

@@ -1,3 +1,5 @@
+//! What the report says for each way that a run can end.
+
 use super::*;
 use crate::loops::run::record::{
     Basis, Check, Commit, Event, Item, Iteration, Objection, Progress, Push, Start,
