@@ -7,7 +7,7 @@ const README: &str = "# T\n\nAn introduction that is long enough.\n\n\
     ## One\n\nFirst text.\n\nMore first.\n\n## Two\n\nSecond text.\n\n## Three\n\nThird text.\n\n\
     ```sh\necho 1\necho 2\necho 3\necho 4\n```\n\n- apple\n- pear\n- plum\n\n1. cat\n\n2. dog\n";
 
-fn git(project: &Project, args: &str) -> bool {
+pub fn git(project: &Project, args: &str) -> bool {
     let mut git = Command::new("git");
     git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
         .args(args.split(' '));

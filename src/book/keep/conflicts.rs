@@ -55,6 +55,19 @@ pub fn set_aside<'a>(text: &'a str, file: &Path) -> Result<OurSide<'a>> {
     Ok(OurSide { text, conflicts })
 }
 
+/// Any text as our side has it, and as theirs does. Without a conflict, both are the text.
+pub fn sides(text: &str) -> [String; 2] {
+    let (mut ours, mut theirs) = (String::new(), String::new());
+    let mut done = 0;
+    for conflict in find(text) {
+        let before = &text[done..conflict.whole.start];
+        ours.extend([before, &text[conflict.ours]]);
+        theirs.extend([before, &text[conflict.theirs]]);
+        done = conflict.whole.end;
+    }
+    [ours + &text[done..], theirs + &text[done..]]
+}
+
 fn touches_block(file: &Path, line: usize) -> Diagnostic {
     let message = "this merge conflict touches an HTML-ONLY block";
     Diagnostic::error(Rule::Conflict, message)

@@ -1,6 +1,6 @@
 //! Reads an existing page: its text, its kept blocks, and where they belong in a new one.
 
-mod conflicts;
+pub mod conflicts;
 mod matching;
 pub mod meaning;
 mod parse;

@@ -1,10 +1,13 @@
 //! `.ralph-book.json`, by which a build tells its own files from other people's in a site's folder.
 
 use crate::book::format::fnv;
+use crate::book::keep::conflicts;
+use crate::book::render::search_file;
+use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
@@ -13,6 +16,11 @@ pub const LIST_NAME: &str = ".ralph-book.json";
 pub const LIST_VERSION: u32 = 2;
 /// In place of a checksum. A page tells by itself whether someone has typed into it.
 pub const PAGE: &str = "page";
+/// In place of a checksum, for a file that builds leave to whoever edited it.
+pub const EDITED: &str = "edited";
+
+const START_AFRESH: &str = "restore the list; or delete it, `_book/`, the `llms` files and the \
+    copies of your files, but keep each page that holds an HTML-ONLY block";
 
 /// Each map is by address.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +37,9 @@ pub struct SiteList {
     /// The checksums that a build was about to write. They are here only if it did not finish.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub pending: BTreeMap<String, String>,
+    /// The files that both sides of a merge had built anew. Git may have made any mix of the two.
+    #[serde(skip)]
+    pub merged: BTreeSet<String>,
 }
 
 impl SiteList {
@@ -36,22 +47,52 @@ impl SiteList {
     pub fn read(out: &Path, top: &str) -> Result<Self> {
         let file = out.join(LIST_NAME);
         if !file.exists() {
+            // Without its list, a build would take these for the user's and never update them.
+            if out.join(HOME).exists() && out.join(search_file(0)).exists() {
+                let message = "this site has lost the list of its files";
+                let error = Diagnostic::error(Rule::SiteList, message);
+                return Err(error.in_file(&file).help(START_AFRESH));
+            }
             return Ok(Self::default());
         }
+        let [ours, theirs] = conflicts::sides(&files::read_text(&file)?);
+        let mut list = Self::parse(&ours, &file, top)?;
+        if theirs != ours {
+            list.merge(Self::parse(&theirs, &file, top)?);
+        }
+        Ok(list)
+    }
+
+    fn parse(json: &str, file: &Path, top: &str) -> Result<Self> {
         let unreadable = |line, why: String| {
             let message = format!("cannot read the list of this site's files: {why}");
-            Diagnostic::error(Rule::SiteList, message)
-                .at(&file, line)
-                .help("upgrade ralph-book, or delete the list along with the files that it names")
+            Diagnostic::error(Rule::SiteList, message).at(file, line)
         };
-        let mut list: Self = serde_json::from_str(&files::read_text(&file)?)
-            .map_err(|error| unreadable(error.line(), error.to_string()))?;
+        let mut list: Self = serde_json::from_str(json)
+            .map_err(|error| unreadable(error.line(), error.to_string()).help(START_AFRESH))?;
         match list.version {
             1 => list.infer_originals(top),
             LIST_VERSION => {}
-            other => return Err(unreadable(1, format!("it has version {other}"))),
+            other => {
+                let error = unreadable(1, format!("it has version {other}"));
+                return Err(error.help("upgrade ralph-book"));
+            }
         }
         Ok(list)
+    }
+
+    /// Takes in the other side of a merge conflict.
+    fn merge(&mut self, theirs: Self) {
+        self.originals.extend(theirs.originals);
+        for (address, their_sum) in theirs.files {
+            if self.names(&address, &their_sum) {
+                continue;
+            }
+            if self.has_file(&address) && their_sum != PAGE {
+                self.merged.insert(address.clone());
+            }
+            self.pending.insert(address, their_sum);
+        }
     }
 
     /// Version 1 names no originals, but made only two files of its own.
@@ -95,7 +136,7 @@ impl SiteList {
     }
 
     pub fn has_page(&self, address: &str) -> bool {
-        self.vouches_for(address, PAGE)
+        self.names(address, PAGE)
     }
 
     /// Whether it names something other than a page there.
@@ -107,6 +148,10 @@ impl SiteList {
 
     /// Whether a build put a file with this checksum at `address`.
     pub fn vouches_for(&self, address: &str, checksum: &str) -> bool {
+        self.names(address, checksum) || self.merged.contains(address)
+    }
+
+    fn names(&self, address: &str, checksum: &str) -> bool {
         [&self.files, &self.pending]
             .iter()
             .any(|sums| sums.get(address).is_some_and(|sum| sum == checksum))

@@ -31,7 +31,7 @@ pub use disk::MAX_TEXT_MIB;
 pub use former_pages::FormerPage;
 pub use found::ProjectFile;
 pub use links::{Broken, Link, Target};
-pub use list::{LIST_NAME, LIST_VERSION, PAGE, SiteList, checksum, checksum_at};
+pub use list::{EDITED, LIST_NAME, LIST_VERSION, PAGE, SiteList, checksum, checksum_at};
 pub use look::{Look, Piece};
 pub use markdown_file::{MarkdownFile, anchors_of};
 pub use needs::{Needs, offset_in};

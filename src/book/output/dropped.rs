@@ -1,6 +1,6 @@
 //! Saves what a command is about to drop, if it exists nowhere else.
 
-use crate::book::load::Project;
+use crate::book::load::{Inputs, LIST_NAME, Project};
 use crate::diagnostic::Result;
 use crate::files::{self, Change, Content, Snapshot, Writer};
 use std::path::{Path, PathBuf};
@@ -12,6 +12,32 @@ const FOLDER: &str = ".ralph/dropped";
 pub struct Dropped {
     pub file: PathBuf,
     pub saved_as: PathBuf,
+}
+
+/// Whether a file of the site may be someone's work, though the list vouches for it.
+pub fn may_be_work(inputs: &Inputs, address: &str, file: &Path) -> bool {
+    let list = &inputs.list;
+    // An original that is moved onto its own copy has the very bytes that the build wrote.
+    let may_be_original = list.originals.contains_key(address)
+        && was_put_there_after(file, &inputs.project.output_file(LIST_NAME));
+    may_be_original || list.merged.contains(address)
+}
+
+/// A move changes a file's ctime, and not the time of its last edit.
+#[cfg(unix)]
+fn was_put_there_after(file: &Path, list: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let changed = |path: &Path| {
+        path.metadata()
+            .map(|own| (own.ctime(), own.ctime_nsec()))
+            .ok()
+    };
+    changed(file) > changed(list)
+}
+
+#[cfg(not(unix))]
+fn was_put_there_after(_file: &Path, _list: &Path) -> bool {
+    false
 }
 
 /// Copies `file` to `name` in that folder, unless git has it. No earlier copy is replaced.

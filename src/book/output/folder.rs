@@ -3,12 +3,12 @@
 //! The list is written first, naming all that is about to be written. So after a kill at any moment
 //! the next build still knows which files are its own.
 
-use super::dropped::{self, Dropped};
+use super::dropped::may_be_work;
 use super::stale::{Cleanup, Fate, Stale};
 use super::survey::{State, Surveyed, stale_file};
 use crate::book::dom::urls;
-use crate::book::load::{Inputs, LIST_NAME, LIST_VERSION, PAGE, SiteList};
-use crate::book::plan::{Body, Output, Role};
+use crate::book::load::{EDITED, Inputs, LIST_NAME, LIST_VERSION, PAGE, SiteList};
+use crate::book::plan::{Body, Output};
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::{self, Change, Content, Writer};
@@ -22,6 +22,8 @@ pub struct Folder<'a> {
     out: &'a Path,
     files: Vec<Surveyed<'a>>,
     stale: Vec<Stale<'a>>,
+    /// The addresses of the files that we generate, and that someone has edited.
+    given_up: Vec<&'a str>,
     obstacles: Vec<Diagnostic>,
 }
 
@@ -49,6 +51,7 @@ impl<'a> Folder<'a> {
             out,
             files,
             stale,
+            given_up: Vec::new(),
             obstacles: Vec::new(),
         };
         folder.find_obstacles(writer);
@@ -81,11 +84,13 @@ impl<'a> Folder<'a> {
                 state => state,
             };
             if file.is_in_the_way() {
-                let mut obstacle = foreign(&file.file);
-                if self.inputs.list.has_page(&file.output.address) {
-                    obstacle = obstacle.detail("this old page holds text that its new page lacks");
-                }
-                self.obstacles.push(obstacle);
+                let was_page = self.inputs.list.has_page(&file.output.address);
+                let obstacle = if was_page { page_with_work } else { foreign };
+                self.obstacles.push(obstacle(&file.file));
+            }
+            // It stays on the list, so that each build says that it is out of date.
+            if file.is_given_up(self.inputs) && !is_input {
+                self.given_up.push(&file.output.address);
             }
         }
     }
@@ -96,28 +101,22 @@ impl<'a> Folder<'a> {
 
     pub fn findings(&self) -> Vec<Diagnostic> {
         let mut findings: Vec<Diagnostic> = self.stale.iter().filter_map(Stale::warning).collect();
-        for file in &self.files {
-            let was_ours = self.inputs.list.has(&file.output.address);
-            if file.state == State::Foreign && file.output.role == Role::Extra && was_ours {
-                let message = "this file was edited, so it stays as it is from now on";
-                let note = Diagnostic::note(Rule::ForeignFile, message).in_file(&file.file);
-                findings.push(note.help("delete it to have builds write it again"));
-            }
+        for address in &self.given_up {
+            let message = "this file was edited, so builds no longer keep it up to date";
+            let note = Diagnostic::note(Rule::ForeignFile, message).in_file(self.out.join(address));
+            findings.push(note.help("delete it to have builds write it again"));
         }
         findings
     }
 
     pub fn differences(&self) -> Vec<Diagnostic> {
-        let mut findings = Vec::new();
+        let mut findings = self.findings();
         for file in &self.files {
             findings.extend(file.difference(self.inputs));
         }
-        for stale in &self.stale {
-            if stale.is_to_remove() {
-                let message = "nothing links to this file now";
-                findings.push(stale_file(self.inputs, &stale.file, message));
-            }
-            findings.extend(stale.warning());
+        for stale in self.stale.iter().filter(|stale| stale.is_to_remove()) {
+            let message = "nothing links to this file now";
+            findings.push(stale_file(self.inputs, &stale.file, message));
         }
         findings
     }
@@ -128,8 +127,25 @@ impl<'a> Folder<'a> {
         to_write.count() + to_remove.count()
     }
 
+    /// The files about to be replaced or removed that may be someone's work, with their addresses.
+    pub fn at_risk(&self) -> Vec<(&Path, &str)> {
+        let mut found: Vec<(&Path, &str)> = Vec::new();
+        for stale in &self.stale {
+            if stale.fate == Fate::SaveAndRemove {
+                found.push((&stale.file, stale.address));
+            }
+        }
+        for file in &self.files {
+            let address = &file.output.address;
+            if file.state == State::Outdated && may_be_work(self.inputs, address, &file.file) {
+                found.push((&file.file, address));
+            }
+        }
+        found
+    }
+
     /// What comes before the pages. A stale file goes first, since a folder may need its name.
-    pub fn start(&self, writer: &Writer) -> Result<Vec<Dropped>> {
+    pub fn start(&self, writer: &Writer) -> Result<()> {
         if !self.inputs.list.pending.is_empty() {
             self.remove_temporary_files();
         }
@@ -137,15 +153,10 @@ impl<'a> Folder<'a> {
         if !list.pending.is_empty() {
             self.write_list(&list)?;
         }
-        let mut saved = Vec::new();
         for stale in self.stale.iter().filter(|stale| stale.is_to_remove()) {
-            if stale.fate == Fate::SaveAndRemove {
-                let project = &self.inputs.project;
-                saved.extend(dropped::save(project, &stale.file, stale.address)?);
-            }
             self.remove(stale, writer)?;
         }
-        Ok(saved)
+        Ok(())
     }
 
     /// What comes after the pages. A forward may replace a page whose blocks have only now moved.
@@ -208,6 +219,9 @@ impl<'a> Folder<'a> {
                 let (address, original) = (&file.output.address, &file.output.original);
                 list.add(address, &file.new_sum, original.as_ref());
             }
+        }
+        for &address in &self.given_up {
+            list.add(address, EDITED, None);
         }
         for stale in &self.stale {
             if matches!(stale.fate, Fate::HoldsWork | Fate::NamedByBlock) {
@@ -275,6 +289,12 @@ fn foreign(file: &Path) -> Diagnostic {
     let message = "the site needs this path, but ralph-book did not write what is there";
     let error = Diagnostic::error(Rule::ForeignFile, message).in_file(file);
     error.help("move it away, or choose another folder for the site")
+}
+
+fn page_with_work(file: &Path) -> Diagnostic {
+    let message = "the site needs this path, but the old page there holds text that no other has";
+    let error = Diagnostic::error(Rule::ForeignFile, message).in_file(file);
+    error.help("move its blocks and edits to the page that takes its place, then delete it")
 }
 
 /// The way from `folder` to `file`, with forward slashes. Both are canonical.

@@ -45,6 +45,8 @@ pub struct Written {
     /// Of pages that held text of their own.
     pub backups: Vec<PathBuf>,
     pub saved: Vec<Dropped>,
+    /// Those that needed no saving, because git has them.
+    pub left_to_git: Vec<PathBuf>,
 }
 
 impl<'a> Changes<'a> {
@@ -97,7 +99,13 @@ impl<'a> Changes<'a> {
     pub fn apply(&self, workers: &Workers) -> Result<Written> {
         let mut written = Written::default();
         if let Some(folder) = &self.folder {
-            written.saved = folder.start(&self.writer)?;
+            for (file, address) in folder.at_risk() {
+                match dropped::save(&self.inputs.project, file, address)? {
+                    Some(saved) => written.saved.push(saved),
+                    None => written.left_to_git.push(file.into()),
+                }
+            }
+            folder.start(&self.writer)?;
         }
         let backups = workers.try_map("Writing pages", self.page_changes(), |page| {
             // After a crash of the machine, any other page of a site can be built again.

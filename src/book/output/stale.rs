@@ -1,7 +1,8 @@
 //! Decides what becomes of each file that an earlier build wrote and that this one has no use for.
 
+use super::dropped;
 use crate::book::dom::urls;
-use crate::book::load::{FormerPage, Inputs, checksum_at};
+use crate::book::load::{EDITED, FormerPage, Inputs, checksum_at};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::{self, Snapshot, Writer};
 use std::collections::{HashMap, HashSet};
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     Remove,
-    /// A copy whose original is gone: someone may have moved it here.
+    /// It may be the only copy, as when its original is gone.
     SaveAndRemove,
     /// It stays on the list, so that each build says so until someone looks at it.
     HoldsWork,
@@ -18,7 +19,7 @@ pub enum Fate {
     NamedByBlock,
     /// Someone changed it, so it is theirs from now on.
     Edited,
-    /// It is gone, or has become an input.
+    /// It is gone, has become an input, or was already left to someone.
     Forget,
 }
 
@@ -74,7 +75,8 @@ impl<'a> Cleanup<'a> {
         let is_plain = urls::join("", address).as_ref() == Some(address)
             && file.is_file()
             && files::resolved(file) == *file;
-        if !is_plain || self.writer.protects(file) {
+        let is_given_up = list.files.get(address).is_some_and(|sum| sum == EDITED);
+        if !is_plain || is_given_up || self.writer.protects(file) {
             return Ok(stale);
         }
         if let Some(page) = self.former_pages.get(address.as_str()) {
@@ -95,7 +97,7 @@ impl<'a> Cleanup<'a> {
             Fate::Edited
         } else if original.is_some() && self.named_by_blocks.contains(address) {
             Fate::NamedByBlock
-        } else if is_only_copy {
+        } else if is_only_copy || dropped::may_be_work(self.inputs, address, file) {
             Fate::SaveAndRemove
         } else {
             Fate::Remove

@@ -73,9 +73,14 @@ impl<'a> Surveyed<'a> {
                 .any(|page| page.address == *address && !page.holds_work && page.seen == self.seen);
         // A crash of the machine can leave a new file empty.
         let is_empty = list.has(address) && self.seen == Snapshot::of(b"");
-        let is_ours = list.vouches_for(address, &old_sum) || is_spare_page || is_empty;
         // Git may have changed the line ends of a text that we generate.
         let has_same_text = old_sum == self.new_sum;
+        // A merge can bring a file up to date, and leave the list behind.
+        let is_brought_up_to_date = list.has_file(address) && has_same_text;
+        let is_ours = list.vouches_for(address, &old_sum)
+            || is_spare_page
+            || is_empty
+            || is_brought_up_to_date;
         let is_right = is_identical || (has_same_text && self.output.original.is_none());
         self.old_sum = Some(old_sum);
         Ok(match (is_ours, is_right) {
@@ -100,6 +105,12 @@ impl<'a> Surveyed<'a> {
 
     pub fn is_in_the_way(&self) -> bool {
         self.state == State::Foreign && self.output.role == Role::Needed
+    }
+
+    /// Whether a build once wrote it, and now leaves it to whoever edited it.
+    pub fn is_given_up(&self, inputs: &Inputs) -> bool {
+        let was_ours = inputs.list.has_file(&self.output.address);
+        self.state == State::Foreign && self.output.role == Role::Extra && was_ours
     }
 
     /// What `check` says of it.

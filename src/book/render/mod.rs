@@ -18,7 +18,8 @@ mod title;
 
 pub use article::{Article, ArticleSettings};
 pub use site::{
-    NOT_FOUND, Navigation, PAGE_LIST, SearchText, SiteFile, markdown_files, search_files,
+    NOT_FOUND, Navigation, PAGE_LIST, SHARED_FOLDER, SearchText, SiteFile, markdown_files,
+    search_file, search_files,
 };
 pub use site_pages::redirect_page;
 pub use theme::{PageDetails, Shell, Theme};

@@ -69,7 +69,13 @@ pub fn write(planned: &Planned, options: BuildOptions, progress: &Progress) -> R
         for backup in &written.backups {
             lines.push(format!("Saved the old page as {}", shown(backup)));
         }
+        if inputs.project.is_site() && !written.backups.is_empty() {
+            lines.push("Move backups out of the site before you publish it".into());
+        }
         lines.extend(written.saved.iter().map(saved_line));
+        for file in &written.left_to_git {
+            lines.push(format!("Dropped the old {}, which git has", shown(file)));
+        }
     }
     lines.push(match (changes.count(), options.dry_run) {
         (0, _) => format!("{place} is up to date{size}"),

@@ -80,7 +80,7 @@ fn a_file_of_the_user_s_with_one_of_the_new_names_stays() {
     project
         .run("build --out site --strict")
         .exits(0)
-        .says("so it stays");
+        .says("no longer keep it up to date");
     project
         .write("ralph.toml", "[book]\nmarkdown = false\n")
         .build_site("--strict");

@@ -1,6 +1,7 @@
 //! `build --out`.
 
 mod agents;
+mod committed;
 mod corpus;
 mod links;
 mod losses;

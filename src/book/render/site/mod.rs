@@ -7,7 +7,7 @@ mod tree;
 
 pub use markdown_files::markdown_files;
 pub use navigation::{Navigation, page_list_html};
-pub use search_index::{SearchText, search_files};
+pub use search_index::{SearchText, search_file, search_files};
 
 use crate::book::dom::escape_into;
 

@@ -12,6 +12,11 @@ use crate::book::site_index::SiteIndex;
 /// A file ends with the page that takes it past this. Hosts limit the size of one file.
 const FILE_BYTES: usize = 2_000_000;
 
+/// The address of one file of the index.
+pub fn search_file(number: usize) -> String {
+    format!("{SHARED_FOLDER}/search-{number}.js")
+}
+
 /// One page's sections, as JSON: `[[anchor, heading, text], …]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SearchText(String);
@@ -43,7 +48,7 @@ pub fn search_files(index: &SiteIndex, texts: &[&SearchText]) -> Vec<SiteFile> {
     parts.push(part);
     let count = parts.len();
     let files = parts.iter().enumerate().map(|(number, pages)| SiteFile {
-        path: format!("{SHARED_FOLDER}/search-{number}.js"),
+        path: search_file(number),
         text: format!("rbSite.index[{number}] = {{ count: {count}, pages: [\n{pages}] }};\n"),
     });
     files.collect()
