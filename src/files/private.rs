@@ -20,7 +20,7 @@ const IN_FOLDERS: [&str; 8] = [
     ".kube/config/",
 ];
 
-const NAMES: [&str; 23] = [
+const NAMES: [&str; 25] = [
     ".dev.vars",
     ".dockercfg",
     ".envrc",
@@ -44,6 +44,8 @@ const NAMES: [&str; 23] = [
     "kubeconfig",
     "secrets.json",
     "secrets.toml",
+    "secrets.yaml",
+    "secrets.yml",
 ];
 
 const ENDINGS: [&str; 10] = [
@@ -59,6 +61,8 @@ const ENDINGS: [&str; 10] = [
     ".tfstate",
 ];
 
+const BACKUP_ENDINGS: [&str; 4] = ["~", ".bak", ".old", ".orig"];
+
 /// A name with one of these parts, such as `.env.example`, is there to be copied and filled in.
 const SAMPLE_WORDS: [&str; 4] = ["example", "sample", "template", "dist"];
 
@@ -71,7 +75,10 @@ pub fn is_private(path: &Path) -> bool {
     if parts.iter().any(|part| FOLDERS.contains(part)) || IN_FOLDERS.iter().any(is_within) {
         return true;
     }
-    let name = parts.last().copied().unwrap_or_default();
+    let mut name = parts.last().copied().unwrap_or_default();
+    for ending in BACKUP_ENDINGS {
+        name = name.strip_suffix(ending).unwrap_or(name);
+    }
     let mut words = name.split(['.', '-', '_']);
     if words.any(|word| SAMPLE_WORDS.contains(&word)) {
         return false;

@@ -61,7 +61,15 @@ fn the_manual_builds_as_a_site_with_no_warning() {
 }
 
 fn copy_of_the_texts() -> Project {
-    let texts = ["README.md", "LICENSE", "ralph.toml", "content", "docs"];
+    let texts = [
+        "README.md",
+        "LICENSE",
+        "ralph.toml",
+        "content",
+        "docs",
+        "src",
+        "theme",
+    ];
     Project::copy_of_parts(repository(), &texts)
 }
 

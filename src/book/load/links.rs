@@ -196,8 +196,15 @@ fn own_file(reader: &mut Reader<'_>, url: &str, is_href: bool) -> Option<Target>
         return None;
     }
     let path = project.repository.as_ref()?.own_path(url)?;
-    let Found::File(file) = reader.find("", &path) else {
-        return None;
+    let file = match reader.find("", &path) {
+        Found::File(file) => file,
+        Found::Folder(folder) if is_href => {
+            let page = reader
+                .folder_page(&folder)
+                .filter(|page| !page.is_ignored)?;
+            return Some(link_to_file(reader, &page, ""));
+        }
+        _ => return None,
     };
     // Such an address cannot have meant a file that the repository lacks.
     if file.is_ignored {

@@ -9,7 +9,7 @@ use crate::book::dom::{Token, tokens};
 use crate::diagnostic::{Diagnostic, Rule, line_of};
 use regex_lite::Regex;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 #[derive(Default)]
@@ -94,7 +94,10 @@ impl Needs {
         let file = match reader.find(holder.folder, &typed) {
             Found::File(file) => file,
             Found::Folder(_) => return None,
-            Found::Missing(_) if is_only_in_site(reader, reached.as_deref()) => return None,
+            Found::Missing(path) if let Some(file) = only_in_site(reader, reached.as_deref()) => {
+                self.note_if_ignored(reader, &file, &path);
+                return None;
+            }
             other => {
                 self.broken.push(Broken {
                     problem: other.problem(&typed).at(holder.file, line),
@@ -122,6 +125,19 @@ impl Needs {
         }
         self.files.insert(address.clone(), Arc::clone(&file));
         Some(Copied { file, address })
+    }
+
+    /// `path` is where the project would have the site's `file`.
+    fn note_if_ignored(&mut self, reader: &Reader<'_>, file: &Path, path: &str) {
+        let is_built = reader.disk.written_at(file).is_some();
+        if !is_built && reader.disk.ignored.covers(file, false) {
+            let message = "this is the only copy of a file that a block needs, and git ignores it";
+            let note = Diagnostic::note(Rule::OnlyCopy, message).in_file(file);
+            self.broken.push(Broken {
+                problem: note.help(format!("move it to `{path}`")),
+                address: None,
+            });
+        }
     }
 
     /// Gives those that are new.
@@ -155,14 +171,12 @@ fn local_path(url: &str) -> Option<String> {
 }
 
 /// Someone who types a block into a site's page may put its picture beside it.
-fn is_only_in_site(reader: &mut Reader<'_>, address: Option<&str>) -> bool {
-    let (Some(out), Some(address)) = (&reader.project.out, address) else {
-        return false;
-    };
-    let file = out.join(address);
+fn only_in_site(reader: &mut Reader<'_>, address: Option<&str>) -> Option<PathBuf> {
+    let address = address?;
+    let file = reader.project.out.as_ref()?.join(address);
+    reader.trail.files.push(file.clone());
     let is_there = file.is_file() && !reader.disk.list.has_page(address);
-    reader.trail.files.push(file);
-    is_there
+    is_there.then_some(file)
 }
 
 /// An address, and its offset in the text.

@@ -75,6 +75,7 @@ fn list(reader: &mut Reader<'_>, summary: &ProjectFile, list_of: &Element) -> Re
         let link = own.find(&|element| element.tag == "a");
         let chapter = match link.and_then(|path| own.at(&path)) {
             Some(link) => linked(reader, summary, link)?,
+            None if own.text().contains("](") => return Err(broken_link(summary, item.line)),
             None => Some(unwritten(&own)),
         };
         match chapter {
@@ -86,6 +87,12 @@ fn list(reader: &mut Reader<'_>, summary: &ProjectFile, list_of: &Element) -> Re
         }
     }
     Ok(chapters)
+}
+
+fn broken_link(summary: &ProjectFile, line: usize) -> Diagnostic {
+    Diagnostic::error(Rule::Summary, "this entry is not a link")
+        .at(&summary.real, line)
+        .help("write `%20` for a space in a file's name, and close each bracket")
 }
 
 fn unwritten(label: &Element) -> Chapter {

@@ -13,6 +13,7 @@ mod footnotes;
 mod formulas;
 mod html_only;
 mod limits;
+mod link_comments;
 mod notes;
 mod prepared;
 mod protected;
@@ -65,7 +66,8 @@ pub fn parse(saved: &str, file: &Path) -> Result<Document> {
 
     // GitHub counts the headings that the page leaves out, and slugs `:heart:` as a word.
     slugs::assign(&mut root);
-    let removed = readme_only::remove(&mut root, file)?;
+    let mut removed = readme_only::remove(&mut root, file)?;
+    link_comments::hide(saved, &root, &mut removed.hidden);
     if saved.contains("[^") {
         footnotes::gather(&mut root);
     }

@@ -72,6 +72,14 @@ fn the_copy_lacks_only_comments_and_readme_only_text() {
 }
 
 #[test]
+fn the_copy_lacks_a_comment_that_is_written_as_a_definition() {
+    let example = "```\n[//]: # (example)\n```\n";
+    let saved = format!("[//]: # (one)\n<!-- two -->\n\n[comment]: <> 'three'\n{example}");
+    let copy = document(&saved).markdown_copy(&saved);
+    assert_eq!(copy, format!("\n\n\n\n{example}"));
+}
+
+#[test]
 fn formulas_keep_every_character() {
     let cases = [
         ("So $a*b*c$.", "$a*b*c$"),

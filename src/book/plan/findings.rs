@@ -17,6 +17,7 @@ pub fn of_site(layout: &Layout<'_>) -> Vec<Diagnostic> {
     findings.extend(ignored_files(layout));
     if inputs.project.is_site() {
         findings.extend(only_copies(inputs));
+        findings.extend(published_drafts(inputs));
     }
     findings
 }
@@ -48,6 +49,18 @@ fn ignored_files(layout: &Layout<'_>) -> Vec<Diagnostic> {
         let message = format!("`{path}` is git-ignored, and is published all the same");
         let note = Diagnostic::note(Rule::IgnoredFile, message).in_file(project.root.join(path));
         notes.push(note.help("remove the links to it if it is private; a fresh clone lacks it"));
+    }
+    notes
+}
+
+fn published_drafts(inputs: &Inputs) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    for page in &inputs.pages[1..] {
+        if page.markdown.front_matter.draft {
+            let message = "this draft is published, because a page or `pages` names it";
+            let note = Diagnostic::note(Rule::IgnoredFile, message).in_file(&page.markdown.file);
+            notes.push(note.help("remove the links to it, or its `draft: true`"));
+        }
     }
     notes
 }

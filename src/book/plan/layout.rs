@@ -1,8 +1,10 @@
 //! What stands at each address of a site, and how one page reaches another address.
 
 use crate::book::dom::urls;
-use crate::book::load::{Broken, Inputs, Needs, Piece, ProjectFile, Target, redirect_fault};
-use crate::book::render::NOT_FOUND;
+use crate::book::load::{
+    Broken, Inputs, LIST_NAME, Needs, Piece, ProjectFile, Target, redirect_fault,
+};
+use crate::book::render::{NOT_FOUND, SHARED_FOLDER};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -129,6 +131,18 @@ impl<'a> Layout<'a> {
         }
         if let Some(&number) = self.forwards.get(address) {
             return Some(format!("already redirected to {}", source_of(number)));
+        }
+        if [
+            LLMS,
+            LLMS_FULL,
+            SITEMAP,
+            SHARED_FOLDER,
+            LIST_NAME,
+            ".nojekyll",
+        ]
+        .contains(&address)
+        {
+            return Some("one of the site's own files".into());
         }
         let file = self.files.get(address)?;
         Some(format!("the copy of {}", shown(&file.real)))

@@ -23,6 +23,39 @@ fn an_index_is_its_folder_s_page() {
 }
 
 #[test]
+fn the_full_address_of_a_folder_leads_to_its_page_if_it_has_one() {
+    let (docs, source) = (
+        format!("{REPOSITORY}/tree/main/docs"),
+        format!("{REPOSITORY}/tree/main/src"),
+    );
+    let project = Project::with_readme(&format!("# T\n\n[docs]({docs}) [source]({source})\n"));
+    project
+        .write("docs/README.md", "# Docs\n")
+        .write("src/a.rs", "")
+        .cloned_from(REPOSITORY)
+        .build_site("--strict")
+        .assert_holds(
+            "site/index.html",
+            &["href=\"docs/index.html\">docs", &source],
+        );
+}
+
+#[test]
+fn an_address_that_is_carried_back_names_the_original_and_not_its_copy() {
+    let project = Project::with_readme("# T\n\n![p](.github/p.png)\n\nSee it.\n");
+    project
+        .write(".github/p.png", png(1, 1))
+        .build_site("")
+        .edit(
+            "site/index.html",
+            "<p>See it.",
+            "<p>See <a href=\"_github/p.png\">it</a>.",
+        );
+    project.run("sync --from-page --out site").exits(0);
+    project.assert_holds("README.md", &["See [it](.github/p.png)."]);
+}
+
+#[test]
 fn a_readme_in_dot_github_is_the_project_s_page() {
     let project = Project::empty();
     project

@@ -54,6 +54,68 @@ fn a_build_that_stopped_half_way_still_knows_its_files() {
     assert!(!project.has("site/.ralph-tmpAbCdEf"));
 }
 
+#[cfg(unix)]
+#[test]
+fn an_original_that_was_moved_onto_its_copy_is_saved_before_it_is_replaced() {
+    let project = Project::with_readme("# T\n\nMy only text.\n");
+    project.build_site("");
+    // A file's times are only as fine as the kernel's tick.
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    project
+        .rename("README.md", "site/README.md")
+        .write("README.md", "# T\n\nA stub.\n")
+        .run("build --out site")
+        .says("Saved the old site/README.md as .ralph/dropped/README.md");
+    project
+        .assert_holds(".ralph/dropped/README.md", &["My only text."])
+        .edit_readme("A stub.", "An ordinary edit.")
+        .run("build --out site")
+        .never_says("Saved");
+}
+
+#[test]
+fn a_last_copy_that_git_has_is_named_when_it_goes() {
+    let project = Project::with_readme("# T\n\n[a](a.csv)\n");
+    project
+        .write("a.csv", "A")
+        .build_site("")
+        .git("init -q")
+        .git("add -A")
+        .remove("a.csv")
+        .write("README.md", "# T\n")
+        .run("build --out site")
+        .says("Dropped the old site/a.csv, which git has");
+}
+
+#[test]
+fn a_block_s_picture_in_an_ignored_site_is_named_as_the_only_copy() {
+    let project = Project::with_readme("# T\n");
+    project
+        .write(".gitignore", "site\n")
+        .build_site("")
+        .keep_in("site/index.html", &block("p", "<img src=\"mine.png\">"))
+        .write("site/mine.png", png(1, 1));
+    project.run("sync --from-page --out site").exits(0);
+    project
+        .run("build --out site")
+        .says("note[only-copy]")
+        .says("move it to `mine.png`");
+    project
+        .rename("site/mine.png", "mine.png")
+        .run("build --out site")
+        .never_says("only-copy");
+}
+
+#[test]
+fn a_draft_that_a_link_publishes_is_named() {
+    let project = Project::with_readme("# T\n\n[a](a.md)\n");
+    project
+        .write("a.md", "---\ndraft: true\n---\n# A\n")
+        .run("build --out site --strict")
+        .exits(0)
+        .says("this draft is published");
+}
+
 #[test]
 fn keys_are_private_and_other_ignored_files_are_named() {
     let secrets = [
@@ -61,6 +123,8 @@ fn keys_are_private_and_other_ignored_files_are_named() {
         ".npmrc",
         "prod.env",
         "key.pem",
+        ".env~",
+        "secrets.yaml",
         "deploy.txt",
     ];
     let key = format!("-----BEGIN {} KEY-----\n{}\n", "PRIVATE", "Ab1+".repeat(16));

@@ -155,6 +155,19 @@ fn bad_input_is_named_and_nothing_is_written() {
 }
 
 #[test]
+fn a_broken_entry_and_a_redirect_onto_a_file_of_the_site_are_errors() {
+    let project = Project::with_readme("# T\n");
+    project
+        .write("my page.md", "---\nredirect_from: llms.txt\n---\n# Mine\n")
+        .write("SUMMARY.md", "- [Mine](my page.md)\n");
+    let build = "build --out site --pages SUMMARY.md";
+    project.run(build).exits(2).says("SUMMARY.md:1").says("%20");
+    project.edit("SUMMARY.md", "my page", "my%20page");
+    project.run(build).exits(2).says("error[redirect]");
+    assert!(!project.has("site"));
+}
+
+#[test]
 fn an_old_address_forwards_and_its_blocks_follow_the_page() {
     let project = Project::with_readme("# Home\n");
     project
