@@ -16,6 +16,18 @@ const INHERITED: [&str; 7] = [
     "GIT_NAMESPACE",
 ];
 
+/// The one form of `git status` that the judge reads.
+pub const STATUS: [&str; 8] = [
+    "status",
+    "--porcelain=v2",
+    "--branch",
+    "--no-ahead-behind",
+    "--no-renames",
+    "--ignore-submodules=none",
+    "-uall",
+    "-z",
+];
+
 #[derive(Clone)]
 pub struct Git {
     folder: PathBuf,

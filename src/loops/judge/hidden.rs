@@ -1,8 +1,7 @@
 //! Sees the edits that `git update-index --assume-unchanged` or `--skip-worktree` hide from
 //! `git status`. The checks see them, and the commit lacks them.
 
-use super::git::Git;
-use super::tree::{Repository, STATUS};
+use super::git::{Git, STATUS};
 use crate::diagnostic::Result;
 use crate::files::io_error;
 use std::cell::RefCell;
@@ -19,9 +18,8 @@ pub struct Hidden {
 
 impl Hidden {
     /// What git would print for `STATUS` if no file were hidden.
-    pub fn status(&self, repository: &Repository, top: &Path) -> Result<Vec<u8>> {
-        let git = &repository.git;
-        let index = repository.folder.join("index");
+    pub fn status(&self, git: &Git, git_folder: &Path, top: &Path) -> Result<Vec<u8>> {
+        let index = git_folder.join("index");
         let written = index.metadata().and_then(|index| index.modified()).ok();
         if written != *self.listed_at.borrow() {
             self.paths.replace(list(git, top)?);
@@ -34,7 +32,7 @@ impl Hidden {
 
         // The user's own index keeps its marks.
         let name = format!("ralph-unhidden-{}", std::process::id());
-        let copy = repository.folder.join(name);
+        let copy = git_folder.join(name);
         copy_index(&index, &copy, written).map_err(|error| io_error("write", &copy, &error))?;
         let git = git.with_index(&copy);
         let status = unmark(&git, &paths).and_then(|()| git.bytes(&STATUS));

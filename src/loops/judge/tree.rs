@@ -16,16 +16,6 @@ use std::time::{Duration, SystemTime};
 pub const MAX_READ: u64 = 4 << 20;
 /// A file that is younger than this can change again without its time showing it.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
-pub const STATUS: [&str; 8] = [
-    "status",
-    "--porcelain=v2",
-    "--branch",
-    "--no-ahead-behind",
-    "--no-renames",
-    "--ignore-submodules=none",
-    "-uall",
-    "-z",
-];
 /// What git leaves in its folder while each of these is unfinished.
 const OPERATIONS: [(&str, &str); 5] = [
     ("rebase-merge", "rebase"),
@@ -146,7 +136,9 @@ impl Tree {
 
     pub fn snapshot(&self, papers: &[String]) -> Result<Snapshot> {
         let mut snapshot = match &self.repository {
-            Some(repository) => self.read_status(&self.hidden.status(repository, &self.top)?),
+            Some(Repository { git, folder }) => {
+                self.read_status(&self.hidden.status(git, folder, &self.top)?)
+            }
             None => self.read_folder(),
         };
         for path in papers {
@@ -156,7 +148,7 @@ impl Tree {
         Ok(snapshot)
     }
 
-    /// `status` is what git prints for `STATUS`.
+    /// `status` is what git prints for `git::STATUS`.
     pub fn read_status(&self, status: &[u8]) -> Snapshot {
         let mut snapshot = Snapshot::default();
         for entry in status.split(|&byte| byte == 0) {
