@@ -28,7 +28,7 @@ pub enum RalphBook {
 pub enum Ralph {
     #[command(flatten)]
     Common(Common),
-    /// Publish a README: build, check, sync, serve
+    /// Publish a README: build, check, sync, serve, adopt
     #[command(subcommand, after_help = "Example:\n  ralph book build")]
     Book(book::Command),
 }

@@ -9,8 +9,13 @@ use std::io;
 pub fn completions(mut program: Command, shell: Shell) -> Exit {
     let name = program.get_name().to_owned();
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut program, name, &mut script);
-    output::out(String::from_utf8_lossy(&script).trim_end());
+    clap_complete::generate(shell, &mut program, &name, &mut script);
+    let mut script = String::from_utf8_lossy(&script).into_owned();
+    if shell == Shell::Bash {
+        // clap_complete spells a hyphen in the name in two ways, which then fail to match.
+        script = script.replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"));
+    }
+    output::out(script.trim_end());
     Exit::Done
 }
 

@@ -86,12 +86,15 @@ fn annotation(finding: &Diagnostic) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
+    let title = finding.rule.name();
+    let message = escape_data(&finding.full_message());
+    if finding.file.is_empty() {
+        return format!("::{command} title={title}::{message}");
+    }
     let file = escape_data(&from_checkout_root(&finding.file))
         .replace(':', "%3A")
         .replace(',', "%2C");
     let line = finding.line.unwrap_or(1);
-    let title = finding.rule.name();
-    let message = escape_data(&finding.full_message());
     format!("::{command} file={file},line={line},title={title}::{message}")
 }
 

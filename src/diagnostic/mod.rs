@@ -135,7 +135,11 @@ impl Diagnostic {
         } else {
             Renderer::plain()
         };
-        renderer.render(&[group])
+        // With no file to show, the renderer leaves an empty margin under the title.
+        let is_margin = |line: &str| anstream::adapter::strip_str(line).to_string().trim() == "|";
+        let text = renderer.render(&[group]);
+        let lines: Vec<&str> = text.lines().filter(|line| !is_margin(line)).collect();
+        lines.join("\n")
     }
 }
 

@@ -146,6 +146,31 @@ fn every_command_has_an_example_and_completions() {
     project.run("--version").says(env!("CARGO_PKG_VERSION"));
 }
 
+#[cfg(unix)]
+#[test]
+fn bash_completes_the_flags_of_a_command() {
+    let project = Project::empty();
+    project.write("completions", project.run("completions bash").stdout);
+    let script = "source ./completions; COMP_WORDS=(ralph-book build --st); COMP_CWORD=2
+        $(complete -p ralph-book | grep -o '_ralph[^ ]*') ralph-book --st build
+        echo \"${COMPREPLY[*]}\"";
+    let mut bash = std::process::Command::new("bash");
+    bash.args(["-c", script]).current_dir(project.path(""));
+    assert_eq!(bash.output().unwrap().stdout, b"--strict\n");
+}
+
+#[test]
+fn a_finding_with_no_file_has_no_empty_place() {
+    let project = Project::with_readme("# T\n\n[a](#nowhere)\n");
+    project
+        .run("build --strict --format github")
+        .says("::error title=strict::");
+    project
+        .run("build --pages README.md")
+        .says("help:")
+        .never_says("|");
+}
+
 #[test]
 fn no_color_and_a_closed_pipe_are_respected() {
     let project = Project::with_readme(&"[a](#b)\n\n".repeat(2000));
