@@ -43,6 +43,10 @@ checksum_of() {
 }
 
 compile() {
+  # The Action's source is the version of its ref, and may not be the one that was asked for.
+  if [ -n "$VERSION" ] && [ "${VERSION#v}" != "${ACTION_REF#v}" ]; then
+    fail "cannot fetch $VERSION. $1"
+  fi
   echo "::notice title=ralph-book::$1, so it is compiled, which takes some minutes"
   command -v cargo >/dev/null || fail "there is no release to fetch, and no cargo to compile with"
   cargo install --locked --path "$source_folder" --root "$scratch"
@@ -54,7 +58,11 @@ if [ -n "$VERSION" ] && ! is_version "$VERSION"; then
 fi
 version=${VERSION:-$ACTION_REF}
 target=$(target_of_runner)
-if [ -z "$ACTION_REPOSITORY" ] || ! is_version "$version"; then
+if [ -z "$ACTION_REPOSITORY" ]; then
+  compile "The Action is a local folder, with no releases"
+  exit
+fi
+if ! is_version "$version"; then
   compile "Neither the Action's ref nor the input 'version' names a release"
   exit
 fi
@@ -70,9 +78,7 @@ case $target in
   *) archive=$name.tar.gz ;;
 esac
 if ! download "$tag" "$archive"; then
-  # The Action's source is the version of its ref, and may not be the one that was asked for.
-  [ "$tag" = "$ACTION_REF" ] || fail "cannot fetch $archive from the release $tag"
-  compile "The release $tag has no $archive"
+  compile "The release $tag did not give $archive"
   exit
 fi
 

@@ -13,7 +13,7 @@ done <<<"$lines"
 case ${words[0]} in
   build | check | doctor)
     if [[ " ${words[*]}" != *" --format"* ]]; then
-      words+=(--format github)
+      words=("${words[0]}" --format github "${words[@]:1}")
     fi
     ;;
 esac

@@ -167,6 +167,13 @@ fn without_a_release_the_actions_own_source_is_compiled() {
 fn a_version_that_was_asked_for_is_never_swapped_for_another() {
     let job = Job::new();
     job.install("main", "v9.9.9").fails_saying("cannot fetch");
+    let no_archive = [
+        ("RUNNER_ARCH", "ARM"),
+        ("ACTION_REF", "main"),
+        ("VERSION", "v9.9.9"),
+    ];
+    job.step("install.sh", &no_archive)
+        .fails_saying("cannot fetch");
     job.install("main", "latest")
         .fails_saying("has to name a release");
 }
