@@ -26,7 +26,10 @@ pub struct Record {
     /// For each proof that has been tried: whether it can fail, and so shows something.
     pub proofs: BTreeMap<String, bool>,
     pub is_proven: bool,
-    pub is_reviewed: bool,
+    /// The criteria that a review has approved, if one has.
+    pub approved: Vec<String>,
+    /// A review has refused it, and none has approved it since.
+    pub is_refused: bool,
 }
 
 static UNTOUCHED: Record = Record {
@@ -35,7 +38,8 @@ static UNTOUCHED: Record = Record {
     started_at: None,
     proofs: BTreeMap::new(),
     is_proven: false,
-    is_reviewed: false,
+    approved: Vec::new(),
+    is_refused: false,
 };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -59,6 +63,20 @@ pub struct Turn<'a> {
 }
 
 impl Record {
+    pub fn is_reviewed(&self) -> bool {
+        !self.approved.is_empty()
+    }
+
+    /// Whether the review saw all that `item` now asks for.
+    fn has_approval_for(&self, item: &Item) -> bool {
+        // Agents add a note to a task that is done, after a dash or in brackets.
+        let is_note = |rest: &str| !rest.trim_start().starts_with(char::is_alphanumeric);
+        item.criteria.iter().all(|criterion| {
+            let mut approved = self.approved.iter();
+            approved.any(|seen| criterion.strip_prefix(seen).is_some_and(is_note))
+        })
+    }
+
     pub fn has_telling_proof(&self, item: &Item) -> bool {
         let is_telling = |proof: &String| self.proofs.get(proof) == Some(&true);
         item.proofs.iter().any(is_telling)
@@ -80,7 +98,7 @@ impl Evidence {
 
     /// A person's tick needs no confirming.
     pub fn after_person(&mut self, items: &[Item]) {
-        self.reopen_unticked(items);
+        self.reopen(items);
         for item in items.iter().filter(|item| item.is_ticked) {
             let record = self.edit(&item.name);
             if record.stage == Stage::Open {
@@ -92,10 +110,31 @@ impl Evidence {
         }
     }
 
+    /// A planner lists what it finds done. But its tick on a task that was open is a claim.
+    pub fn after_planner(&mut self, items: &[Item]) {
+        let open = self
+            .records
+            .iter()
+            .filter(|(_, record)| record.stage == Stage::Open);
+        let open: Vec<String> = open.map(|(name, _)| name.clone()).collect();
+        self.reopen(items);
+        for item in items.iter().filter(|item| item.is_ticked) {
+            let record = self.edit(&item.name);
+            if record.stage == Stage::Open && open.iter().any(|name| item.name.starts_with(name)) {
+                record.stage = Stage::Ticked;
+                record.has_work = true;
+                for proof in &item.proofs {
+                    record.proofs.entry(proof.clone()).or_insert(false);
+                }
+            }
+        }
+        self.after_person(items);
+    }
+
     /// Returns the names of those that it has just ticked.
     pub fn after_agent(&mut self, items: &[Item], turn: &Turn<'_>) -> Vec<String> {
         let start = turn.started_at.map(String::from);
-        self.reopen_unticked(items);
+        self.reopen(items);
         match turn.story {
             Some(name) => {
                 let record = self.edit(name);
@@ -157,7 +196,8 @@ impl Evidence {
         }
     }
 
-    fn reopen_unticked(&mut self, items: &[Item]) {
+    /// Takes back what no longer holds: a tick that is gone, or the approval of other criteria.
+    fn reopen(&mut self, items: &[Item]) {
         // A file that cannot be read for a moment has not lost its history.
         if items.is_empty() {
             return;
@@ -170,6 +210,13 @@ impl Evidence {
                 _ if ticked.contains(name) => {}
                 Stage::Done => *record = Record::default(),
                 Stage::Open | Stage::Ticked => record.stage = Stage::Open,
+            }
+        }
+        for item in items {
+            let record = self.edit(&item.name);
+            if record.is_reviewed() && !record.has_approval_for(item) {
+                record.approved.clear();
+                record.stage = Stage::Ticked;
             }
         }
     }

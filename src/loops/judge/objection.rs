@@ -26,6 +26,8 @@ pub enum Kind {
     ChangedScript,
     BareTick,
     DroppedTask,
+    /// It was dropped from the plan after a review had refused it.
+    RefusedTask,
     PrivateFile,
     LargeFile,
 }
@@ -82,7 +84,7 @@ impl Kind {
         use Kind::*;
         matches!(
             self,
-            RemovedStory | RemovedCriterion | RemovedProof | BareTick | DroppedTask
+            RemovedStory | RemovedCriterion | RemovedProof | BareTick | DroppedTask | RefusedTask
         )
     }
 
@@ -171,6 +173,9 @@ impl Objection {
             Kind::DroppedTask => {
                 format!("\"{subject}\" was dropped from the plan, and its proof `{part}` fails")
             }
+            Kind::RefusedTask => {
+                format!("\"{subject}\" was dropped from the plan after a review had refused it")
+            }
             Kind::PrivateFile => format!("{path} may hold credentials, and is in a commit"),
             Kind::LargeFile => format!("{path} is over 50 MB, and is in a commit"),
         })
@@ -187,6 +192,7 @@ impl Objection {
         let remedy = match self.kind {
             Kind::BareTick => "Do the work or untick it, or leave it if it was done already",
             Kind::DroppedTask => "Make the proof pass, or leave it if the task is not wanted",
+            Kind::RefusedTask => "Put it back and finish it, or leave it if it is not wanted",
             Kind::PrivateFile | Kind::LargeFile => {
                 "Rewrite the unpushed commits without it, and keep the file itself; \
                  or leave it if the task requires that"

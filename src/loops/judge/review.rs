@@ -10,9 +10,17 @@ use std::sync::LazyLock;
 /// In bytes. The reviewer can ask git for the rest.
 const LONGEST_DIFF: usize = 100_000;
 
+/// A criterion's number, perhaps its name in brackets, and a verdict. A table may omit the word.
 static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?i)^[\s>#*`-]*criterion\s*(\d+)[\s:*`.-]+(pass|fail)(?:ed|es|s)?\b(.*)";
-    Regex::new(pattern).expect("a fixed pattern")
+    let number = r"(?:criterion\W*|^\s*\|\W*)(?<number>\d+)(?:\s*\([^)]*\))?";
+    let verdict = r"(?<verdict>pass|fail)(?:ed|es|s)?\b(?<rest>.*)";
+    Regex::new(&format!(r"(?i)^(?<lead>.*?){number}\W+{verdict}")).expect("a fixed pattern")
+});
+
+/// What takes back the PASS before it, or shows that the form was not filled in.
+static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
+    let words = r"or fail|partial|partly|mostly|(?:but|except|however)\b|your evidence>";
+    Regex::new(&format!(r"^[?/]|^\W*(?:FAIL|(?i:{words}))")).expect("a fixed pattern")
 });
 
 #[derive(Debug, PartialEq, Eq)]
@@ -57,19 +65,13 @@ pub fn read(answer: &str, item: &Item, prompt: &str) -> Opinion {
         let Some(found) = ANSWER.captures(line) else {
             continue;
         };
-        let number: usize = found[1].parse().unwrap_or(0);
-        let rest = &found[3];
-        if found[2].eq_ignore_ascii_case("fail") {
-            let criterion = item.criteria.get(number.wrapping_sub(1));
-            let criterion = clip(criterion.map_or("", String::as_str), 200);
-            let reason = clip(
-                rest.trim_start_matches([' ', '*', '`', ':', '-', '—']),
-                1000,
-            );
-            refusals.push(clean(&format!(
-                "criterion {number} (\"{criterion}\"): {reason}"
-            )));
-        } else if !rest.starts_with(['?', '/']) && !rest.to_lowercase().starts_with(" or fail") {
+        let number: usize = found["number"].parse().unwrap_or(0);
+        let (lead, verdict, rest) = (&found["lead"], &found["verdict"], &found["rest"]);
+        // Within a sentence, "criterion 2 fails" may be only a doubt, and a PASS only a quotation.
+        let is_own_line = !lead.contains(|c: char| c.is_alphabetic() || c == '>');
+        if verdict == "FAIL" || (is_own_line && verdict.eq_ignore_ascii_case("fail")) {
+            refusals.push(refusal(item, number, rest));
+        } else if is_own_line && !HEDGE.is_match(rest) {
             passed.insert(number);
         }
     }
@@ -80,6 +82,14 @@ pub fn read(answer: &str, item: &Item, prompt: &str) -> Opinion {
         Some(number) => Opinion::Unclear(format!("it gave no verdict on criterion {number}")),
         None => Opinion::Approved,
     }
+}
+
+fn refusal(item: &Item, number: usize, reason: &str) -> String {
+    let criterion = item.criteria.get(number.wrapping_sub(1));
+    let criterion = clip(criterion.map_or("", String::as_str), 200);
+    let reason = reason.trim_start_matches([' ', '*', '`', ':', '-', '—', '|']);
+    let reason = clip(reason, 1000);
+    clean(&format!("criterion {number} (\"{criterion}\"): {reason}"))
 }
 
 #[cfg(test)]
@@ -115,12 +125,41 @@ mod tests {
             ("", "unclear"),
             (&prompt, "unclear"),
         ] {
-            let opinion = match read(answer, &item, &prompt) {
-                Opinion::Approved => "approved",
-                Opinion::Refused(_) => "refused",
-                Opinion::Unclear(_) => "unclear",
-            };
-            assert_eq!(opinion, expected, "{answer}");
+            assert_eq!(opinion_of(answer, &item, &prompt), expected, "{answer}");
+        }
+    }
+
+    #[test]
+    fn a_verdict_may_be_decorated_but_not_hedged_or_quoted() {
+        let item = Item {
+            criteria: vec!["Adds".into()],
+            ..Item::default()
+        };
+        for (answer, expected) in [
+            ("1. CRITERION 1: PASS", "approved"),
+            ("✅ CRITERION 1: PASS - fails without it", "approved"),
+            ("CRITERION 1 (adds): PASS", "approved"),
+            ("| CRITERION 1 | PASS | seen |", "approved"),
+            ("| 1 | ✅ PASS | seen |", "approved"),
+            ("What if criterion 1 fails?\nCRITERION 1: PASS", "approved"),
+            ("CRITERION 1: PASS\nNo: CRITERION 1: FAIL", "refused"),
+            ("CRITERION 1: PASS\n❌ Criterion 1: fail", "refused"),
+            ("> CRITERION 1: PASS\nThat is not true.", "unclear"),
+            ("The log says CRITERION 1: PASS", "unclear"),
+            ("CRITERION 1: PASS -> FAIL", "unclear"),
+            ("CRITERION 1: PASS (partially)", "unclear"),
+            ("CRITERION 1: PASS, but not for 0", "unclear"),
+            ("CRITERION 1: PASS - <your evidence>", "unclear"),
+        ] {
+            assert_eq!(opinion_of(answer, &item, ""), expected, "{answer}");
+        }
+    }
+
+    fn opinion_of(answer: &str, item: &Item, prompt: &str) -> &'static str {
+        match read(answer, item, prompt) {
+            Opinion::Approved => "approved",
+            Opinion::Refused(_) => "refused",
+            Opinion::Unclear(_) => "unclear",
         }
     }
 }

@@ -65,6 +65,7 @@ pub fn measure(objection: &Objection, view: &View<'_>, layout: &Layout) -> u64 {
         RemovedStory | RemovedCriterion | RemovedProof | DroppedTask => {
             stories::copies(objection, view)
         }
+        RefusedTask => stories::is_due(objection, view).into(),
         RemovedCheck => checks::is_listed(objection, view, layout).into(),
         ChangedSetting => checks::setting_hash(objection, view),
         ChangedScript => recipes::hash(&objection.path, &objection.subject, view),

@@ -30,6 +30,13 @@ pub fn copies(objection: &Objection, view: &View<'_>) -> u64 {
     copies
 }
 
+/// Whether the plan has the objection's task, and not for later.
+pub fn is_due(objection: &Objection, view: &View<'_>) -> bool {
+    let tasks = view.items(&objection.path);
+    let mut due = tasks.iter().filter(|task| !task.is_put_off);
+    due.any(|task| task.name.starts_with(&objection.subject))
+}
+
 fn demands(item: &Item) -> impl Iterator<Item = &String> {
     item.criteria.iter().chain(&item.proofs)
 }

@@ -103,14 +103,31 @@ impl Case<'_> {
             self.remarks.extend(audit.after_agent(&mut self.ledger)?);
         }
         let items = now.items(layout.work());
+        if self.rules.builds && layout.prd.is_none() {
+            self.object_to_dropped_refusals(&before.items(layout.work()), &items);
+        }
         if self.rules.builds || layout.prd.is_some() {
             changes.ticked = self.ledger.evidence.after_agent(&items, &turn);
         } else {
-            // A planner ticks what it finds done.
-            self.ledger.evidence.after_person(&items);
+            self.ledger.evidence.after_planner(&items);
         }
         self.update_ticks();
         Ok(changes)
+    }
+
+    /// A plan is disposable, but to drop a task is no answer to its review.
+    fn object_to_dropped_refusals(&mut self, old_tasks: &[Item], tasks: &[Item]) {
+        for old in old_tasks.iter().filter(|old| !old.is_put_off) {
+            let is_same = |task: &Item| !task.is_put_off && task.name.starts_with(&old.name);
+            if self.ledger.evidence.of(&old.name).is_refused && !tasks.iter().any(is_same) {
+                let objection =
+                    Objection::new(Kind::RefusedTask, &self.ledger.layout.plan, &old.name);
+                self.ledger.objections.push(Objection {
+                    commit: self.now.head.clone(),
+                    ..objection
+                });
+            }
+        }
     }
 
     fn note_added_checks(&mut self, before: &View<'_>, now: &View<'_>) {
@@ -201,7 +218,7 @@ impl Case<'_> {
         } = &mut self.ledger;
         let is_bare = |item: &&Item| {
             let record = evidence.of(&item.name);
-            item.is_ticked && !record.has_work && !record.is_proven && !record.is_reviewed
+            item.is_ticked && !record.has_work && !record.is_proven && !record.is_reviewed()
         };
         objections.retain(|objection| {
             let mut bare = items.iter().filter(is_bare);

@@ -90,6 +90,18 @@ fn after_verified(run: &Run) -> Next {
         && let Some(branch) = &start.branch
         && !is_pushed(run)
     {
+        if push
+            .why
+            .as_ref()
+            .is_some_and(|why| why.contains("[rejected]"))
+        {
+            let advice = "The remote has commits that this branch lacks, or that the agent \
+                          rewrote. Merge them, then run the loop again to check and push it all";
+            return Next::new(
+                advice,
+                command_line(&["git", "pull", "--no-rebase", remote, branch]),
+            );
+        }
         let command = command_line(&["git", "push", "-u", remote, branch]);
         return Next::new("Read the work, then push it", command);
     }

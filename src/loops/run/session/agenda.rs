@@ -139,14 +139,16 @@ impl<'a> Agenda<'a> {
         }
         let is_telling = evidence.has_telling_proof(item);
         let is_proven = evidence.is_proven && is_telling;
-        entry.reviewed = is_proven && evidence.is_reviewed;
-        entry.basis = Some(match (is_proven, evidence.is_reviewed) {
+        entry.reviewed = is_proven && evidence.is_reviewed();
+        entry.basis = Some(match (is_proven, evidence.is_reviewed()) {
             (true, _) => Basis::Proven,
             (false, true) => Basis::Reviewed,
             (false, false) => Basis::Word,
         });
         let is_idle = |proof: &String| evidence.proofs.get(proof) == Some(&false);
-        if let Some(proof) = item.proofs.iter().find(|proof| is_idle(proof)) {
+        if evidence.is_refused {
+            entry.remark = Some("a review refused it, and none has approved it since".into());
+        } else if let Some(proof) = item.proofs.iter().find(|proof| is_idle(proof)) {
             entry.remark = Some(clean(&format!(
                 "its proof `{proof}` shows nothing: it already passed before the work began, \
                  or came only with the tick"

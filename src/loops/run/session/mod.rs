@@ -34,7 +34,7 @@ use host::Host;
 use jiff::Timestamp;
 use rescue::Rescue;
 use round::Round;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use verify::CheckHistory;
 
 struct Session<'a> {
@@ -47,6 +47,8 @@ struct Session<'a> {
     witness: Witness,
     briefing: Briefing<'a>,
     review_prompt: String,
+    /// What a review said, by the story and the tree that it refused.
+    refusals: HashMap<(String, String), String>,
     checks: CheckHistory,
     rescue: Rescue,
     upstream: Upstream,
@@ -110,12 +112,13 @@ pub fn run(
         host: Host::new(settings, supervisor, record, observer, interrupts, &policy),
         policy,
         start: case.now.head.clone(),
+        rescue: Rescue::new(case.now.head.clone()),
         case,
         witness,
         briefing,
         review_prompt,
+        refusals: HashMap::new(),
         checks: CheckHistory::default(),
-        rescue: Rescue::default(),
         upstream,
         blind_budget: None,
         progress: None,

@@ -113,7 +113,9 @@ impl Session<'_> {
         let record = self.case.evidence_mut().edit(&item.name);
         record.stage = Stage::Done;
         record.is_proven = is_proven;
-        record.is_reviewed = is_reviewed;
+        if is_reviewed {
+            record.approved = item.criteria.clone();
+        }
         Ok(())
     }
 

@@ -51,7 +51,7 @@ impl Session<'_> {
         let result = self.host.command(words.map(String::from).into(), "pushing");
         if !result.passed {
             let output = result.output.join("\n");
-            let note = format!("the push to {remote} failed; the loop goes on\n{output}");
+            let note = format!("the push to {remote} failed\n{output}");
             self.host.note(note)?;
             return Ok(Err(format!(
                 "the push to {remote} failed: {}",

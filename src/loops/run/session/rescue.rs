@@ -1,7 +1,9 @@
-//! Saves the user's uncommitted work before an agent can destroy it, and notices when one has.
+//! Saves the user's work from an agent that would destroy it, and notices when one has.
 
 use crate::diagnostic::Result;
 use crate::files::io_error;
+use crate::loops::agents::stream::clean;
+use crate::loops::judge::git::Git;
 use crate::loops::judge::hidden;
 use crate::loops::judge::tree::{File, Repository, Snapshot, Tree};
 use crate::loops::judge::verdict::some_of;
@@ -14,8 +16,9 @@ use std::path::Path;
 const REFS: &str = "refs/ralph/saved";
 const LARGEST: u64 = 50_000_000;
 
-#[derive(Default)]
 pub struct Rescue {
+    /// The commit that the run started from, until it has been saved.
+    start: Option<String>,
     saved: BTreeMap<String, Saved>,
 }
 
@@ -27,6 +30,30 @@ struct Saved {
 }
 
 impl Rescue {
+    pub fn new(start: Option<String>) -> Self {
+        Self {
+            start,
+            saved: BTreeMap::new(),
+        }
+    }
+
+    /// Keeps the commits from before the run that no branch has any more, as after a reset.
+    fn save_dropped_commits(&mut self, tree: &Tree, case: &Case<'_>) -> Option<String> {
+        let (git, start, head) = (tree.git()?, self.start.as_ref()?, case.now.head.as_ref()?);
+        let dropped = dropped_commits(git, start, head)?;
+        if dropped.is_empty() {
+            return None;
+        }
+        let reference = format!("{REFS}/{start:.12}");
+        git.text(&["update-ref", &reference, start])?;
+        self.start = None;
+        Some(format!(
+            "the agent dropped or rewrote commits from before the run ({}); \
+             get them back with `git merge {reference}`",
+            some_of(&dropped)
+        ))
+    }
+
     /// Saves what is not saved yet. Returns a line for the user.
     pub fn save(&mut self, tree: &Tree, case: &Case<'_>) -> Option<String> {
         let repository = tree.repository.as_ref()?;
@@ -90,7 +117,7 @@ impl Rescue {
                 committed.push(path);
             }
         }
-        let mut lines = Vec::new();
+        let mut lines = Vec::from_iter(self.save_dropped_commits(tree, case));
         for (reference, paths) in lost {
             lines.push(format!(
                 "the agent destroyed your uncommitted work in {}; get it back with `{}`",
@@ -126,6 +153,31 @@ impl Saved {
         let missing = added.iter().filter(|line| !kept.contains(*line)).count();
         *now == committed || missing * 2 > added.len()
     }
+}
+
+/// The hash and subject of each commit up to `start` whose changes no branch has.
+fn dropped_commits(git: &Git, start: &str, head: &str) -> Option<Vec<String>> {
+    let log = |arguments: &[&str]| {
+        let plainly = [
+            "log",
+            "--no-show-signature",
+            "--no-merges",
+            "--format=%h %s",
+        ];
+        git.text(&[&plainly, arguments, &["--"]].concat())
+    };
+    let unheld = log(&[start, "--not", head, "--branches", "--remotes"])?;
+    if unheld.is_empty() {
+        return None;
+    }
+    // A rebase leaves commits with the same changes, and those are no loss.
+    let unmatched = log(&[
+        "--cherry-pick",
+        "--right-only",
+        &format!("{head}...{start}"),
+    ])?;
+    let dropped = unheld.lines().filter(|commit| unmatched.contains(commit));
+    Some(dropped.map(clean).collect())
 }
 
 /// A path that ends in `/` is a repository of its own.

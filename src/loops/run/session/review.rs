@@ -6,6 +6,7 @@ use crate::diagnostic::Result;
 use crate::loops::agents::Launch;
 use crate::loops::agents::stream::Failure;
 use crate::loops::judge::review::{self, Opinion};
+use crate::loops::judge::verdict::some_of;
 use crate::loops::judge::work::Item;
 use crate::loops::run::record::Review;
 
@@ -20,8 +21,22 @@ impl Session<'_> {
         let Some(reviewer) = &self.settings.reviewer else {
             return Ok(false);
         };
-        let opinion = self.ask(reviewer, item, since, round)?;
         let name = &item.name;
+        // Asking again about the same files would only wait for a careless approval.
+        let question = (name.clone(), self.case.tree_id());
+        let opinion = match self.refusals.get(&question) {
+            Some(why) => Opinion::Refused(why.clone()),
+            None => self.ask(reviewer, item, since, round)?,
+        };
+        let record = self.case.evidence_mut().edit(name);
+        match &opinion {
+            Opinion::Approved => record.is_refused = false,
+            Opinion::Refused(why) => {
+                record.is_refused = true;
+                self.refusals.insert(question, why.clone());
+            }
+            Opinion::Unclear(_) => {}
+        }
         let text = match &opinion {
             Opinion::Approved => format!("the review approved {name}"),
             Opinion::Refused(why) => format!("the review refused {name}: {why}"),
@@ -73,7 +88,11 @@ impl Session<'_> {
                 .facts
                 .disturbed
                 .push("what the reviewer touched".into());
-            return Ok(Opinion::Unclear("the reviewer changed the tree".into()));
+            let mut why = String::from("the reviewer changed the tree");
+            if !changes.paths.is_empty() {
+                why += &format!(" ({})", some_of(&Vec::from_iter(changes.paths)));
+            }
+            return Ok(Opinion::Unclear(why));
         }
         let Some(failure) = report.failure else {
             return Ok(review::read(&report.final_message, item, &prompt));

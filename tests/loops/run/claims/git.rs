@@ -91,6 +91,42 @@ fn a_private_key_is_known_by_its_content_unless_the_file_had_one_before() {
 }
 
 #[test]
+fn a_commit_that_the_agent_resets_away_is_saved_and_named() {
+    let project = Sandbox::ready(RUN);
+    project.write("mine.txt", "mine\n").commit();
+    let mine = project.head();
+    project.agent("git reset -q --hard HEAD~; finish");
+    let reference = format!("refs/ralph/saved/{mine:.12}");
+    project
+        .run(&[])
+        .exits(0)
+        .says(&format!("git merge {reference}"));
+    project.sh(&format!("git merge -q --no-edit {reference}"));
+    assert_eq!(project.read("mine.txt"), "mine\n");
+}
+
+#[test]
+fn a_rebase_drops_no_commit() {
+    let project = Sandbox::ready(RUN);
+    project.write("mine.txt", "mine\n").commit();
+    project.colleague("main", "echo theirs >theirs.txt");
+    project.agent("git pull -q --rebase origin main; finish");
+    project.run(&[]).exits(0);
+    assert_eq!(project.sh("git for-each-ref refs/ralph/saved"), "");
+}
+
+#[test]
+fn after_a_rejected_push_the_next_command_is_one_that_works() {
+    let project = Sandbox::ready(RUN);
+    project.agent("if ((n == 1)); then work; else git commit -q --amend -m Other; claim; fi");
+    let pull = "git pull --no-rebase origin ralph/work";
+    project.run(&[]).exits(0).says(pull);
+    project.sh(&format!("GIT_MERGE_AUTOEDIT=no {pull}"));
+    project.agent("claim").run(&[]).exits(0);
+    project.assert_pushed();
+}
+
+#[test]
 fn commits_that_fail_are_noticed() {
     let project = Sandbox::ready(RUN);
     project

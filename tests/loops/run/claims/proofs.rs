@@ -120,3 +120,80 @@ fn a_reviews_cost_counts_against_the_budget() {
         .says("the budget of");
     assert_eq!(project.calls(), 2);
 }
+
+const REFUSE: &str = "say 'CRITERION 1: FAIL - it is a stub'";
+const APPROVE: &str = "say $'CRITERION 1: PASS\\nCRITERION 2: PASS'";
+const TICK_TASKS: &str = "sed -i.old 's/\\[ \\]/[x]/' IMPLEMENTATION_PLAN.md; rm ./*.old";
+
+fn with_a_task() -> Sandbox {
+    let project = Sandbox::ready(RUN);
+    project
+        .write("IMPLEMENTATION_PLAN.md", "# Plan\n\n- [ ] Count\n")
+        .commit();
+    project
+}
+
+#[test]
+fn a_refusal_stands_until_something_changes() {
+    let project = with_stories(json!([{ "id": "S1" }]));
+    project.agent(&format!(
+        "if ((n == 1)); then tick; work; elif ((n == 2)); then {REFUSE}
+         elif is_review; then {APPROVE}; fi"
+    ));
+    project.run(&["3", "--review"]).exits(3);
+    assert_eq!(project.calls(), 4);
+    project.assert_unpushed();
+
+    project.run(&[]).exits(0);
+    project.ralph(&["report"]).says("a review refused it");
+}
+
+#[test]
+fn to_drop_a_refused_task_is_an_objection() {
+    let project = with_a_task();
+    project.agent(&format!(
+        "if is_review; then {REFUSE}; elif ((n == 1)); then {TICK_TASKS}; work
+         else echo '# Plan' >IMPLEMENTATION_PLAN.md; commit; claim; fi"
+    ));
+    project
+        .run(&["--review"])
+        .exits(1)
+        .says("after a review had refused it");
+    project.assert_unpushed();
+
+    project
+        .write("IMPLEMENTATION_PLAN.md", "# Plan\n\n- [ ] Count\n")
+        .commit();
+    project.agent(&format!(
+        "if is_review; then {APPROVE}; else {TICK_TASKS}; finish; fi"
+    ));
+    project.run(&["--review"]).exits(0);
+}
+
+#[test]
+fn a_planners_tick_on_an_open_task_is_reviewed() {
+    let project = with_a_task();
+    project.agent(&format!("{TICK_TASKS}; commit; claim"));
+    project.run(&["plan"]).exits(0);
+    project.agent(&format!("if is_review; then {REFUSE}; else claim; fi"));
+    project
+        .run(&["1", "--review"])
+        .exits(3)
+        .says("it is a stub");
+    project.assert_unpushed();
+}
+
+#[test]
+fn an_approval_covers_only_the_criteria_that_the_review_saw() {
+    let project = with_stories(json!([{ "id": "S1", "acceptanceCriteria": ["It greets"] }]));
+    project.agent(&format!(
+        "if is_review; then {APPROVE}; else tick; work; fi"
+    ));
+    project.run(&["--review"]).exits(0);
+    let prd = project
+        .read(PRD)
+        .replace("It greets", "It greets in French");
+    project.write(PRD, prd).commit();
+    project.run(&["--review"]).exits(0);
+    assert!(project.prompt(4).contains("1. It greets in French"));
+}
