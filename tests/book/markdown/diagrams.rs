@@ -82,6 +82,15 @@ fn a_valid_diagram_that_we_do_not_draw_is_only_a_note() {
 }
 
 #[test]
+fn every_row_of_a_coloured_entity_has_its_colour() {
+    let diagram = "erDiagram\nA {\nint one\nint two\n}\nstyle A fill:#123a5c";
+    let page = gives(&readme_with(&[diagram]), &[]).page();
+    let (_, row) = page.split_once("class=\"row-rect-odd\">").unwrap();
+    let (background, _) = row.split_once('>').unwrap();
+    assert!(background.contains("fill=\"light-dark(#123a5c"));
+}
+
+#[test]
 fn a_diagram_runs_loads_and_restyles_nothing() {
     let diagram = "%%{init: {\"securityLevel\": \"loose\", \"fontFamily\": \"a}body{color:red\", \
         \"themeCSS\": \"body{display:none}\"}}%%\n\

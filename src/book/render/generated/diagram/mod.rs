@@ -12,7 +12,7 @@ use crate::book::format::fnv;
 use std::collections::HashMap;
 
 /// Raise this with any change to how diagrams are drawn, or rebuilt pages keep the old drawings.
-const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
+const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
 
 /// The attribute whose value shows that the SVG after it is as this release drew it.
 const CHECKSUM: &str = "data-checksum";

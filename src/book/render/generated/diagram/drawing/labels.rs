@@ -40,6 +40,18 @@ pub fn make_readable(node: &mut Element) {
     });
 }
 
+/// Every other row of a coloured entity would stay white, under labels that suit the colour.
+pub fn colour_odd_row(row: &mut Element) {
+    if row.has_class("row-rect-odd")
+        && let Some(fill) = style::value_in(row.get("style").unwrap_or(""), "fill")
+    {
+        let fill = fill.to_owned();
+        if let Some(background) = row.elements_mut().next() {
+            background.set("fill", fill);
+        }
+    }
+}
+
 /// The labels of a pie's thin slices would cover each other, so they take turns at three radii.
 pub fn spread_thin_slices(pie: &mut Element) {
     const THIN_PERCENT: f64 = 5.0;

@@ -43,6 +43,7 @@ const MARKERS: [&str; 3] = ["marker-start", "marker-mid", "marker-end"];
 pub fn for_page(svg: &str, id: &str) -> Option<String> {
     let mut root = parse(svg)?;
     root.visit_mut(&mut labels::make_readable);
+    root.visit_mut(&mut labels::colour_odd_row);
     root.visit_mut(&mut labels::spread_thin_slices);
     let added_at_left = gantt::move_section_names_aside(&mut root);
     let mut writer = Writer {
