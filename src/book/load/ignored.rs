@@ -1,6 +1,6 @@
 //! Tells which of a project's files git ignores.
 
-use crate::git;
+use crate::{files, git};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -84,11 +84,29 @@ impl Ignored {
 
     fn rules_of_clone(&self) -> Gitignore {
         let mut rules = GitignoreBuilder::new(&self.git_root);
-        if let Some(of_user) = ignore::gitignore::gitconfig_excludes_path() {
+        if let Some(of_user) = self.excludes_file() {
             rules.add(of_user);
         }
         rules.add(self.git_root.join(".git/info/exclude"));
         rules.build().unwrap_or_else(|_| Gitignore::empty())
+    }
+
+    /// What `core.excludesFile` names. The library reads only the user's own settings.
+    fn excludes_file(&self) -> Option<PathBuf> {
+        let settings = files::lenient_text(&self.git_root.join(".git/config"));
+        if !settings.to_lowercase().contains("excludesfile") {
+            return ignore::gitignore::gitconfig_excludes_path();
+        }
+        let answer = Command::new("git")
+            .args(["config", "--path", "core.excludesFile"])
+            .current_dir(&self.git_root)
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
+        Some(
+            self.git_root
+                .join(String::from_utf8_lossy(&answer.stdout).trim_end()),
+        )
     }
 
     fn tracked(&self) -> &HashSet<PathBuf> {

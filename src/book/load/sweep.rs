@@ -183,6 +183,15 @@ impl<'a> Sweeper<'a> {
                 self.enter(entry.into_path());
             } else if self.is_excluded(&path) || self.is_written(entry.path()) {
                 continue;
+            } else if entry
+                .path()
+                .strip_prefix(folder)
+                .is_ok_and(|own| own.to_str().is_none())
+            {
+                let error = Diagnostic::error(Rule::Encoding, "this file's path is not UTF-8");
+                return Err(error
+                    .in_file(entry.path())
+                    .help("rename it, or have git ignore it"));
             } else if !entry.file_type().is_file() {
                 if let Found::File(file) = self.reader.find("", &path) {
                     found.push(file);

@@ -97,6 +97,18 @@ fn a_page_that_was_committed_in_spite_of_the_rules_is_not_ignored() {
 }
 
 #[test]
+fn a_clone_s_own_file_of_excludes_counts_as_git_s_rules() {
+    let project = Project::with_readme("# T\n");
+    project
+        .add_pages("docs/a.md docs/mine.md")
+        .write("rules", "mine.md\n")
+        .git("init -q")
+        .git("config core.excludesFile rules")
+        .build_site("--pages docs");
+    assert!(project.has("site/docs/a.html") && !project.has("site/docs/mine.html"));
+}
+
+#[test]
 fn one_note_counts_what_is_left_out_and_names_the_flag() {
     let project = Project::with_readme("# Home\n");
     project.add_pages("docs/a.md docs/b.md");
@@ -165,6 +177,18 @@ fn a_broken_entry_and_a_redirect_onto_a_file_of_the_site_are_errors() {
     project.edit("SUMMARY.md", "my page", "my%20page");
     project.run(build).exits(2).says("error[redirect]");
     assert!(!project.has("site"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_that_is_not_utf_8_is_called_that() {
+    use std::os::unix::ffi::OsStrExt;
+    let project = Project::with_readme("# T\n");
+    project
+        .write(std::ffi::OsStr::from_bytes(b"docs/a\xff.md"), "# A\n")
+        .run("build --out site --pages docs")
+        .exits(2)
+        .says("path is not UTF-8");
 }
 
 #[test]
