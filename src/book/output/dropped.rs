@@ -3,6 +3,7 @@
 use crate::book::load::{Inputs, LIST_NAME, Project};
 use crate::diagnostic::Result;
 use crate::files::{self, Change, Content, Snapshot, Writer};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -40,9 +41,9 @@ fn was_put_there_after(_file: &Path, _list: &Path) -> bool {
     false
 }
 
-/// Copies `file` to `name` in that folder, unless git has it. No earlier copy is replaced.
+/// Copies `file` to `name` in that folder, unless it is committed. No earlier copy is replaced.
 pub fn save(project: &Project, file: &Path, name: &str) -> Result<Option<Dropped>> {
-    if is_in_git(file) {
+    if is_committed(file) {
         return Ok(None);
     }
     let folder = project.root.join(FOLDER);
@@ -79,9 +80,9 @@ pub fn save(project: &Project, file: &Path, name: &str) -> Result<Option<Dropped
     }))
 }
 
-/// Whether the repository around `file` holds these very bytes.
-fn is_in_git(file: &Path) -> bool {
-    let git = |arguments: &[&std::ffi::OsStr]| {
+/// Whether this branch's history holds these very bytes. Git prunes what was only staged.
+fn is_committed(file: &Path) -> bool {
+    let git = |arguments: &[&OsStr]| {
         let mut command = Command::new("git");
         command.args(arguments).current_dir(files::parent(file));
         let answer = command.stdin(Stdio::null()).output().ok()?;
@@ -94,5 +95,12 @@ fn is_in_git(file: &Path) -> bool {
         return false;
     };
     let hash = String::from_utf8_lossy(&hash);
-    git(&["cat-file".as_ref(), "-e".as_ref(), hash.trim().as_ref()]).is_some()
+    let hash = hash.trim();
+    // This spares a walk through all history for bytes that git never saw.
+    if git(&["cat-file".as_ref(), "-e".as_ref(), hash.as_ref()]).is_none() {
+        return false;
+    }
+    let wanted = format!("--find-object={hash}");
+    let search = ["log", "-1", "--no-renames", "--format=%H", &wanted];
+    git(&search.map(OsStr::new)).is_some_and(|commit| !commit.is_empty())
 }

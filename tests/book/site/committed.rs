@@ -83,3 +83,40 @@ fn a_site_that_lost_its_list_is_refused_until_its_generated_files_are_gone() {
         .build_site("")
         .assert_holds("site/index.html", &[NOTE]);
 }
+
+/// A built site has a copy of `data/a.csv`, and git has staged the original.
+fn with_a_staged_file() -> Project {
+    let project = Project::with_readme("# T\n\n[a](data/a.csv)\n");
+    project
+        .write("data/a.csv", "A")
+        .write(".gitignore", "site/\n")
+        .git("init -qb main")
+        .git("add data/a.csv")
+        .build_site("");
+    project
+}
+
+#[test]
+fn a_last_copy_that_was_only_staged_is_saved() {
+    let project = with_a_staged_file();
+    project
+        .git("rm -qf data/a.csv")
+        .write("README.md", "# T\n")
+        .commit_all()
+        .build_site("");
+    assert_eq!(project.read(".ralph/dropped/data-a.csv"), "A");
+}
+
+#[test]
+fn a_last_copy_that_an_earlier_commit_holds_is_only_named() {
+    let project = with_a_staged_file();
+    project
+        .commit_all()
+        .git("rm -q data/a.csv")
+        .write("README.md", "# T\n")
+        .commit_all()
+        .run("build --out site")
+        .exits(0)
+        .says("Dropped the old site/data/a.csv, which git has");
+    assert!(!project.has("site/data/a.csv") && !project.has(".ralph/dropped"));
+}

@@ -74,20 +74,6 @@ fn an_original_that_was_moved_onto_its_copy_is_saved_before_it_is_replaced() {
 }
 
 #[test]
-fn a_last_copy_that_git_has_is_named_when_it_goes() {
-    let project = Project::with_readme("# T\n\n[a](a.csv)\n");
-    project
-        .write("a.csv", "A")
-        .build_site("")
-        .git("init -q")
-        .git("add -A")
-        .remove("a.csv")
-        .write("README.md", "# T\n")
-        .run("build --out site")
-        .says("Dropped the old site/a.csv, which git has");
-}
-
-#[test]
 fn a_block_s_picture_in_an_ignored_site_is_named_as_the_only_copy() {
     let project = Project::with_readme("# T\n");
     project
