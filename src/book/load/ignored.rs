@@ -4,7 +4,6 @@ use crate::{files, git};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 const RULES_FILE: &str = ".gitignore";
@@ -97,34 +96,22 @@ impl Ignored {
         if !settings.to_lowercase().contains("excludesfile") {
             return ignore::gitignore::gitconfig_excludes_path();
         }
-        let answer = Command::new("git")
-            .args(["config", "--path", "core.excludesFile"])
-            .current_dir(&self.git_root)
-            .stdin(Stdio::null())
-            .output()
-            .ok()?;
-        Some(
-            self.git_root
-                .join(String::from_utf8_lossy(&answer.stdout).trim_end()),
-        )
+        let path = git::ask(&self.git_root, &["config", "--path", "core.excludesFile"])?;
+        Some(self.git_root.join(path.trim_end()))
     }
 
     fn tracked(&self) -> &HashSet<PathBuf> {
         self.tracked.get_or_init(|| {
-            let answer = Command::new("git")
-                .args([
-                    "ls-files",
-                    "-z",
-                    "--cached",
-                    "--ignored",
-                    "--exclude-standard",
-                ])
-                .current_dir(&self.root)
-                .stdin(Stdio::null())
-                .output();
-            let listed = answer.map(|answer| answer.stdout).unwrap_or_default();
+            let listing = [
+                "ls-files",
+                "-z",
+                "--cached",
+                "--ignored",
+                "--exclude-standard",
+            ];
+            let listed = git::ask(&self.root, &listing).unwrap_or_default();
             let mut tracked = HashSet::new();
-            for path in String::from_utf8_lossy(&listed).split_terminator('\0') {
+            for path in listed.split_terminator('\0') {
                 tracked.extend(self.root.join(path).ancestors().map(PathBuf::from));
             }
             tracked

@@ -1,8 +1,8 @@
 //! The project's repository on the web: which it is, and what its addresses mean.
 
 use crate::book::dom::urls;
+use crate::git;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 /// A link to any other ref names a version, and not the file as it is now.
 const MAIN_REFS: [&str; 5] = [
@@ -79,13 +79,8 @@ fn origin(git_root: &Path) -> Option<String> {
     if !git_root.join(".git").exists() {
         return None;
     }
-    let answer = Command::new("git")
-        .args(["config", "--get", "remote.origin.url"])
-        .current_dir(git_root)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
-    on_github(String::from_utf8_lossy(&answer.stdout).trim())
+    let remote = git::ask(git_root, &["config", "--get", "remote.origin.url"])?;
+    on_github(remote.trim())
 }
 
 /// A remote's address may hold a token, so only the owner and the name are taken from it.

@@ -3,9 +3,9 @@
 use crate::book::load::{Inputs, LIST_NAME, Project};
 use crate::diagnostic::Result;
 use crate::files::{self, Change, Content, Snapshot, Writer};
+use crate::git;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 /// From the project's root. It is apart from the site, so that what was taken down stays down.
 const FOLDER: &str = ".ralph/dropped";
@@ -82,25 +82,24 @@ pub fn save(project: &Project, file: &Path, name: &str) -> Result<Option<Dropped
 
 /// Whether this branch's history holds these very bytes. Git prunes what was only staged.
 fn is_committed(file: &Path) -> bool {
-    let git = |arguments: &[&OsStr]| {
-        let mut command = Command::new("git");
-        command.args(arguments).current_dir(files::parent(file));
-        let answer = command.stdin(Stdio::null()).output().ok()?;
-        answer.status.success().then_some(answer.stdout)
-    };
-    if crate::git::root(file).is_none() {
+    if git::root(file).is_none() {
         return false;
     }
-    let Some(hash) = git(&["hash-object".as_ref(), "--".as_ref(), file.as_ref()]) else {
+    let folder = files::parent(file);
+    let hashing = [
+        OsStr::new("hash-object"),
+        OsStr::new("--"),
+        file.as_os_str(),
+    ];
+    let Some(hash) = git::ask(folder, &hashing) else {
         return false;
     };
-    let hash = String::from_utf8_lossy(&hash);
     let hash = hash.trim();
     // This spares a walk through all history for bytes that git never saw.
-    if git(&["cat-file".as_ref(), "-e".as_ref(), hash.as_ref()]).is_none() {
+    if git::ask(folder, &["cat-file", "-e", hash]).is_none() {
         return false;
     }
     let wanted = format!("--find-object={hash}");
     let search = ["log", "-1", "--no-renames", "--format=%H", &wanted];
-    git(&search.map(OsStr::new)).is_some_and(|commit| !commit.is_empty())
+    git::ask(folder, &search).is_some_and(|commit| !commit.is_empty())
 }
