@@ -1,6 +1,7 @@
 //! Tells which of a project's files git ignores.
 
-use crate::{files, git};
+use crate::files;
+use crate::git::{self, Git};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -96,8 +97,8 @@ impl Ignored {
         if !settings.to_lowercase().contains("excludesfile") {
             return ignore::gitignore::gitconfig_excludes_path();
         }
-        let path = git::ask(&self.git_root, &["config", "--path", "core.excludesFile"])?;
-        Some(self.git_root.join(path.trim_end()))
+        let path = Git::at(&self.git_root).text(&["config", "--path", "core.excludesFile"])?;
+        Some(self.git_root.join(path))
     }
 
     fn tracked(&self) -> &HashSet<PathBuf> {
@@ -109,7 +110,7 @@ impl Ignored {
                 "--ignored",
                 "--exclude-standard",
             ];
-            let listed = git::ask(&self.root, &listing).unwrap_or_default();
+            let listed = Git::at(&self.root).text(&listing).unwrap_or_default();
             let mut tracked = HashSet::new();
             for path in listed.split_terminator('\0') {
                 tracked.extend(self.root.join(path).ancestors().map(PathBuf::from));

@@ -1,7 +1,7 @@
 //! The project's repository on the web: which it is, and what its addresses mean.
 
 use crate::book::dom::urls;
-use crate::git;
+use crate::git::Git;
 use std::path::Path;
 
 /// A link to any other ref names a version, and not the file as it is now.
@@ -79,8 +79,8 @@ fn origin(git_root: &Path) -> Option<String> {
     if !git_root.join(".git").exists() {
         return None;
     }
-    let remote = git::ask(git_root, &["config", "--get", "remote.origin.url"])?;
-    on_github(remote.trim())
+    let remote = Git::at(git_root).text(&["config", "--get", "remote.origin.url"])?;
+    on_github(&remote)
 }
 
 /// A remote's address may hold a token, so only the owner and the name are taken from it.

@@ -3,7 +3,7 @@
 use crate::book::load::{Inputs, LIST_NAME, Project};
 use crate::diagnostic::Result;
 use crate::files::{self, Change, Content, Snapshot, Writer};
-use crate::git;
+use crate::git::{self, Git};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -91,15 +91,16 @@ fn is_committed(file: &Path) -> bool {
         OsStr::new("--"),
         file.as_os_str(),
     ];
-    let Some(hash) = git::ask(folder, &hashing) else {
+    let Some(hash) = Git::at(folder).text(&hashing) else {
         return false;
     };
-    let hash = hash.trim();
     // This spares a walk through all history for bytes that git never saw.
-    if git::ask(folder, &["cat-file", "-e", hash]).is_none() {
+    if Git::at(folder).text(&["cat-file", "-e", &hash]).is_none() {
         return false;
     }
     let wanted = format!("--find-object={hash}");
     let search = ["log", "-1", "--no-renames", "--format=%H", &wanted];
-    git::ask(folder, &search).is_some_and(|commit| !commit.is_empty())
+    Git::at(folder)
+        .text(&search)
+        .is_some_and(|commit| !commit.is_empty())
 }

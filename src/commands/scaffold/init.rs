@@ -4,7 +4,7 @@ use super::{next_steps, questions};
 use crate::cli::scaffold::Init;
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Diagnostic, Result, Rule, harmless, shown};
-use crate::git;
+use crate::git::{self, Git};
 use crate::loops::project::Project;
 use crate::loops::scaffold::choices::Choices;
 use crate::loops::scaffold::plan::{self, Existing, Plan};
@@ -14,7 +14,6 @@ use crate::loops::scaffold::step::{Action, Step};
 use anstyle::{AnsiColor, Style};
 use std::io::IsTerminal;
 use std::path::Path;
-use std::process::Command;
 
 const GREEN: Style = AnsiColor::Green.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
@@ -98,8 +97,7 @@ fn choose(project: &Project, arguments: &Init) -> Result<Option<Settings>> {
 }
 
 fn git_init(folder: &Path) -> bool {
-    let git = Command::new("git").arg("init").current_dir(folder).output();
-    git.is_ok_and(|git| git.status.success())
+    Git::at(folder).succeeds(&["init"])
 }
 
 fn describe(step: &Step) -> String {

@@ -1,9 +1,9 @@
 //! Sees the edits that `git update-index --assume-unchanged` or `--skip-worktree` hide from
 //! `git status`. The checks see them, and the commit lacks them.
 
-use super::git::{Git, STATUS};
 use crate::diagnostic::Result;
 use crate::files::io_error;
+use crate::git::{Git, STATUS};
 use std::cell::RefCell;
 use std::path::Path;
 use std::time::SystemTime;

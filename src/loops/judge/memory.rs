@@ -4,13 +4,13 @@
 //! alone. Without a repository, that file lies in `.ralph/`.
 
 use super::evidence::Evidence;
-use super::git::Git;
 use super::layout::Layout;
 use super::objection::Objection;
 use super::ownership::Ownership;
 use super::tree::{Snapshot, Tree};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
+use crate::git::Git;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 

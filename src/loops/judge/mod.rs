@@ -12,7 +12,6 @@ mod audit;
 mod bar;
 mod case;
 pub mod evidence;
-pub mod git;
 mod hash;
 pub mod hidden;
 mod layout;

@@ -1,9 +1,9 @@
 //! Takes snapshots of the working tree, with or without a repository. It changes no file.
 
-use super::git::Git;
 use super::hidden::Hidden;
 use super::{hash, paths};
 use crate::diagnostic::Result;
+use crate::git::Git;
 use crate::{files, git};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;

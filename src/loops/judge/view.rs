@@ -1,11 +1,11 @@
 //! Reads files as a snapshot has them: from the snapshot if they were uncommitted, else from git.
 
-use super::git::{self, Git};
 use super::paths;
 use super::suite::{self, Contents, Language};
 use super::tree::{self, MAX_READ, Snapshot};
 use super::work::{self, Item};
 use crate::diagnostic::Result;
+use crate::git::{self, Git};
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufRead, BufReader, Read, Write};

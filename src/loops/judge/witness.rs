@@ -5,8 +5,8 @@
 //! the pipe closes only when both are gone. If the witness dies too, there is no note, and every
 //! change up to the next run counts as the agent's.
 
-use super::git::STATUS;
 use super::tree::{Repository, Snapshot, Tree};
+use crate::git::STATUS;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{ChildStdin, Stdio};

@@ -1,7 +1,8 @@
 //! What would make every commit fail, as far as git can tell without making one.
 
 use crate::diagnostic::{Diagnostic, Rule, shown};
-use crate::{files, git};
+use crate::files;
+use crate::git::{self, Git};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -14,10 +15,10 @@ pub fn obstacles(root: &Path) -> Vec<Diagnostic> {
     if git::root(root).is_none() {
         return Vec::new();
     }
-    if let Err(cause) = ask_git(root, &["rev-parse", "--git-dir"]) {
-        let error = Diagnostic::error(Rule::Git, "git cannot use this repository");
+    if let Err(mut error) = Git::at(root).bytes(&["rev-parse", "--git-dir"]) {
+        error.message = "git cannot use this repository".into();
         let help = "run `git status` here, and mend what it reports";
-        return vec![error.in_file(root).detail(cause).help(help)];
+        return vec![error.in_file(root).help(help)];
     }
     let mut found = Vec::new();
     found.extend(missing_identity(root));
@@ -38,7 +39,7 @@ pub fn hooks(root: &Path) -> Vec<PathBuf> {
 }
 
 fn missing_identity(root: &Path) -> Option<Diagnostic> {
-    let is_known = |role| ask_git(root, &["var", role]).is_ok();
+    let is_known = |role| Git::at(root).succeeds(&["var", role]);
     if is_known("GIT_AUTHOR_IDENT") && is_known("GIT_COMMITTER_IDENT") {
         return None;
     }
@@ -49,7 +50,7 @@ fn missing_identity(root: &Path) -> Option<Diagnostic> {
 }
 
 fn missing_signing_key(root: &Path) -> Option<Diagnostic> {
-    if ask_git(root, &["config", "--bool", "commit.gpgsign"]).ok()? != "true" {
+    if Git::at(root).text(&["config", "--bool", "commit.gpgsign"])? != "true" {
         return None;
     }
     let cause = match setting(root, "gpg.format").as_deref() {
@@ -124,30 +125,11 @@ fn broken_hook(hook: &Path) -> Option<Diagnostic> {
 }
 
 fn setting(root: &Path, key: &str) -> Option<String> {
-    let value = ask_git(root, &["config", "--path", key]).ok()?;
+    let value = Git::at(root).text(&["config", "--path", key])?;
     (!value.is_empty()).then_some(value)
 }
 
 fn git_path(root: &Path, name: &str) -> Option<PathBuf> {
-    let path = ask_git(root, &["rev-parse", "--git-path", name]).ok()?;
+    let path = Git::at(root).text(&["rev-parse", "--git-path", name])?;
     Some(root.join(path))
-}
-
-/// Git's answer, or the first line of its complaint.
-fn ask_git(root: &Path, arguments: &[&str]) -> Result<String, String> {
-    let output = Command::new("git")
-        .args(arguments)
-        .current_dir(root)
-        // A hook that starts us has set these for its own repository.
-        .env_remove("GIT_DIR")
-        .env_remove("GIT_WORK_TREE")
-        .env_remove("GIT_INDEX_FILE")
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| format!("git did not start: {error}"))?;
-    if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).trim().into());
-    }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    Err(complaint.lines().next().unwrap_or_default().into())
 }

@@ -1,6 +1,6 @@
 //! Finds out where a branch would be pushed, and which branch is the remote's default.
 
-use crate::loops::judge::git::Git;
+use crate::git::Git;
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::io::{self, Seek};
 use std::time::{Duration, Instant};

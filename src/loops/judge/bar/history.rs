@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::files;
-use crate::loops::judge::git::Git;
+use crate::git::Git;
 use crate::loops::judge::objection::{Kind, Objection};
 use crate::loops::judge::view::Objects;
 use std::path::Path;

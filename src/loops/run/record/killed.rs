@@ -4,12 +4,12 @@
 //! agent had spent. Git gives the commits up to then.
 
 use super::{Commit, End, Event, Run, State, rfc3339};
+use crate::git::Git;
 use crate::loops::agents::stream::{Usage, clean};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::time::Duration;
 
 pub(super) const HEARTBEAT: &str = "heartbeat.json";
@@ -72,16 +72,18 @@ fn unrecorded_commits(run: &Run, next: Option<&Run>, root: &Path) -> Option<Vec<
     };
     let lived = SignedDuration::try_from_secs_f64(run.seconds).ok()?;
     let killed = run.started.checked_add(lived.checked_add(MARGIN)?).ok()?;
-    let log = Command::new("git")
-        .args(["log", "--no-show-signature", "--first-parent", "--reverse"])
-        .args(["--format=%h %s", &format!("--until={killed:.0}")])
-        .args(["--end-of-options", &format!("{first}..{last}"), "--"])
-        .current_dir(root)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
+    let log = Git::at(root).text(&[
+        "log",
+        "--first-parent",
+        "--reverse",
+        "--format=%h %s",
+        &format!("--until={killed:.0}"),
+        "--end-of-options",
+        &format!("{first}..{last}"),
+        "--",
+    ])?;
     let mut commits = Vec::new();
-    for line in String::from_utf8_lossy(&log.stdout).lines() {
+    for line in log.lines() {
         let (hash, subject) = line.split_once(' ').unwrap_or((line, ""));
         commits.push(Commit {
             hash: hash.into(),

@@ -1,8 +1,8 @@
 //! Puts the working tree on the branch that the run is for, level with the remote.
 
 use crate::diagnostic::{Diagnostic, Result, Rule, shown, suggestion};
+use crate::git::Git;
 use crate::loops::agents::stream::clean;
-use crate::loops::judge::git::Git;
 use crate::loops::judge::tree::Tree;
 use crate::loops::judge::verdict::some_of;
 use crate::loops::judge::work::{self, Item};

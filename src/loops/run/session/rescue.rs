@@ -2,8 +2,8 @@
 
 use crate::diagnostic::Result;
 use crate::files::io_error;
+use crate::git::Git;
 use crate::loops::agents::stream::clean;
-use crate::loops::judge::git::Git;
 use crate::loops::judge::hidden;
 use crate::loops::judge::tree::{File, Repository, Snapshot, Tree};
 use crate::loops::judge::verdict::some_of;
