@@ -1,0 +1,26 @@
+const rbClipboard=(()=>{async function copy(text){try{await navigator.clipboard.writeText(text);
+return true;
+}catch{const area=document.createElement("textarea");
+area.value=text;
+area.readOnly=true;
+area.style.cssText="position: fixed; top: 0; opacity: 0";
+document.body.append(area);
+area.select();
+const worked=document.execCommand("copy");
+area.remove();
+return worked;
+}
+}
+function button(label,getText){const element=document.createElement("button");
+element.type="button";
+element.textContent=label;
+element.ariaLive="polite";
+element.addEventListener("click", async () => {const worked=await Promise.resolve(getText()).then(copy,()=> false);
+element.textContent=worked?"Copied" : "Not copied";
+element.focus({preventScroll:true});
+setTimeout(()=>(element.textContent=label),1600);
+});
+return element;
+}
+return{button};
+})();

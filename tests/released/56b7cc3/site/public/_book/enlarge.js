@@ -1,0 +1,55 @@
+(()=>{function fullWidth(picture){if(picture instanceof HTMLImageElement){return Math.max(picture.naturalWidth,Number(picture.getAttribute("width")) || 0);
+}
+return picture.querySelector("svg")?.viewBox.baseVal.width ?? 0;
+}
+function fullSizeCopy(picture){const copy=(picture.cloneNode(true));
+for(const name of["role", "tabindex", "aria-label", "height", "srcset"]) {copy.removeAttribute(name);
+}
+copy.classList.remove("can-enlarge");
+const background=getComputedStyle(picture).backgroundColor;
+copy.style.cssText=`max-width: none; max-height: none; background: ${background}`;
+const drawing=copy.querySelector("svg") ?? copy;
+drawing.style.width=`${fullWidth(picture)}px`;
+drawing.style.maxWidth="none";
+if(picture instanceof HTMLImageElement)copy.setAttribute("src", picture.currentSrc);
+return copy;
+}
+function show(picture,tap){const dialog=document.createElement("dialog");
+dialog.className="enlarged";
+dialog.ariaLabel="Enlarged picture";
+dialog.innerHTML=`<div tabindex="0"></div><button type="button">Close</button>`;
+const view=dialog.children[0];
+view.append(fullSizeCopy(picture));
+dialog.addEventListener("click", () => dialog.close());
+dialog.addEventListener("close", () => dialog.remove());
+document.body.append(dialog);
+dialog.showModal();
+if(!tap)return;
+const box=picture.getBoundingClientRect();
+const scale=fullWidth(picture)/ box.width;
+view.scrollLeft=(tap.clientX - box.left)* scale - innerWidth / 2;
+view.scrollTop=(tap.clientY - box.top)* scale - innerHeight / 2;
+}
+function offer(picture){const update=()=>{const width=picture.clientWidth;
+const isShrunk=width > 150&&fullWidth(picture)> width * 1.05;
+picture.classList.toggle("can-enlarge", isShrunk);
+if(!(picture instanceof HTMLImageElement))return;
+picture.role=isShrunk?"button" : null;
+picture.ariaLabel=isShrunk?`Enlarge: ${picture.alt || "picture"}` : null;
+if(isShrunk)picture.tabIndex=0;
+else picture.removeAttribute("tabindex");
+};
+new ResizeObserver(update).observe(picture);
+picture.addEventListener("load", update);
+const canEnlarge=()=> picture.classList.contains("can-enlarge");
+picture.addEventListener("click", (tap) => {if(canEnlarge())show(picture,tap);
+});
+picture.addEventListener("keydown", (event) => {if(!canEnlarge()||!["Enter", " "].includes(event.key)) return;
+event.preventDefault();
+show(picture);
+});
+}
+addEventListener("DOMContentLoaded", () => {for(const picture of document.querySelectorAll("main img, .diagram-drawing")) {if(!picture.closest("a, summary, button")) offer( (picture));
+}
+});
+})();

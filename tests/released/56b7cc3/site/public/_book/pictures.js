@@ -1,0 +1,4 @@
+addEventListener("DOMContentLoaded", () => {for(const image of document.querySelectorAll("img")) {const[width,height]=["width", "height"].map((name) => Number(image.getAttribute(name)));
+if(width&&height)image.style.aspectRatio||=`${width} / ${height}`;
+}
+});

@@ -1,0 +1,87 @@
+const rbSite=(()=>{const index=[];
+const markdown=[];
+let loading;
+const arrival=new URLSearchParams(location.search);
+const tree=()=> (document.querySelector(".site-tree"));
+const root=()=> tree()?.dataset.root??"";
+function loadScript(src){return new Promise((resolve,reject)=>{const script=document.createElement("script");
+script.src=src;
+script.addEventListener("load", resolve);
+script.addEventListener("error", reject);
+document.head.append(script);
+});
+}
+async function loadIndex(){const loadPart=(number)=>{return loadScript(`${root()}_book/search-${number}.js`);
+};
+await loadPart(0);
+await Promise.all(Array.from({length:index[0].count - 1},(_,at)=> loadPart(at + 1)));
+const all=[];
+for(const[address,title,own]of index.flatMap((part)=> part.pages)){const page={url:root()+ address,title};
+if(!own.some(([,heading])=> heading===title))own.unshift(["", title, ""]);
+for(const[anchor,heading,text]of own){all.push({page,anchor,heading,text:`${heading}\n${text}` });
+}
+}
+return all;
+}
+function sections(){if(!loading){loading=loadIndex();
+loading.catch(()=>(loading=undefined));
+}
+return loading;
+}
+function addressOf({section,number},query){const url=new URL(section.page?.url??"", document.baseURI);
+url.search=String(new URLSearchParams({search:query,match:String(number + 1)}));
+url.hash=section.anchor;
+return url;
+}
+function indexOfShown(matches,query){if(!location.search)return -1;
+return matches.findIndex((match)=> addressOf(match,query).href===location.href);
+}
+function goTo(match,query){const url=addressOf(match,query);
+if(url.pathname !==location.pathname)return location.assign(url);
+rbPlace.remember();
+history.pushState(null,"", url);
+showMatch();
+}
+function showMatch(){const asked=new URLSearchParams(location.search);
+const query=asked.get("search");
+if(!query)return;
+const anchor=decodeURIComponent(location.hash.slice(1));
+const all=rbMatching.readPage();
+const named=all.filter((section)=> section.anchor===anchor);
+const words=query.split(/\s+/).sort((a, b) => b.length - a.length);
+for(const attempt of[query,...words]){const matches=rbMatching.find(named.length?named:all,attempt);
+const wanted=matches.find(({number})=> number + 1===Number(asked.get("match")));
+const range=matches.length?rbMatching.rangeOf(wanted??matches[0]):undefined;
+if(range)return rbPlace.showMatch(range);
+}
+}
+async function markdownAt(link){const{script,position}=link.dataset;
+if(location.protocol==="file:" && script) {await loadScript(script);
+return markdown[Number(position)];
+}
+const response=await fetch(link.href);
+if(!response.ok)throw new Error(`${link.href}: ${response.status}`);
+return response.text();
+}
+function addMarkdownButton(){const link=document.querySelector("a.markdown-link");
+if(!(link instanceof HTMLAnchorElement))return;
+link.replaceWith(rbClipboard.button("Copy as Markdown", () => markdownAt(link)));
+}
+function keepTreeStill(){const KEY="ralph-book-tree";
+const nav=tree();
+if(!nav)return;
+try{nav.scrollTop=Number(sessionStorage.getItem(KEY));
+addEventListener("pagehide", () => sessionStorage.setItem(KEY, String(nav.scrollTop)));
+}catch{}
+const current=nav.querySelector(".tree-current")?.getBoundingClientRect();
+const view=nav.getBoundingClientRect();
+if(current&&(current.top < view.top||current.bottom > view.bottom)){nav.scrollTop +=current.top - view.top - view.height / 2;
+}
+}
+addEventListener("DOMContentLoaded", () => {addMarkdownButton();
+keepTreeStill();
+});
+addEventListener("load", () => {if(rbPlace.isFirstVisit())setTimeout(showMatch);
+});
+return{index,markdown,arrivalQuery:arrival.get("search"),canSearch:()=> Boolean(tree()),sections,indexOfShown,goTo,};
+})();
