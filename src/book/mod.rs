@@ -11,6 +11,7 @@
 
 pub mod adopt;
 mod align;
+mod components;
 mod dom;
 mod drift;
 mod format;

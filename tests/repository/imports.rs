@@ -20,6 +20,7 @@ const LAYERS: &[&str] = &[
     "book::markdown",
     "book::align",
     "book::format",
+    "book::components",
     "book::dom",
     "book::site_index",
     "book::workers",
@@ -48,6 +49,7 @@ const PURE: &[&str] = &[
     "book::markdown",
     "book::align",
     "book::format",
+    "book::components",
     "book::dom",
 ];
 

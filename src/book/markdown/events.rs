@@ -9,6 +9,7 @@ use super::prepared::Prepared;
 use super::protected::{self, Piece};
 use super::raw_html::{Fragment, RawHtml};
 use super::tree::Tree;
+use crate::book::components::callout;
 use crate::book::dom::{Element, Handle, Text, urls};
 use crate::diagnostic::Result;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, OffsetIter, Tag, TagEnd};
@@ -135,7 +136,7 @@ impl Reader<'_> {
             Tag::Heading { level, .. } => new(HEADINGS[level as usize - 1]),
             Tag::BlockQuote(None) => new("blockquote"),
             Tag::BlockQuote(Some(alert)) => {
-                new("blockquote").with("data-alert", format!("{alert:?}"))
+                new("blockquote").with(callout::ALERT, format!("{alert:?}"))
             }
             Tag::List(None) => new("ul"),
             Tag::List(Some(1)) => new("ol"),

@@ -1,7 +1,8 @@
 //! Makes a document into an article: its title, description, contents, components and sections.
 
 use super::title::{self, Fallback, Title};
-use super::{components, contents, description, figures, sections};
+use super::{contents, description};
+use crate::book::components::{self, picture};
 use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
 use crate::book::markdown::Document;
@@ -111,9 +112,7 @@ impl Article {
         if !replaced.contents {
             contents::insert_inline(&mut main, &entries);
         }
-        components::apply(&mut main);
-        figures::wrap_lone_images(&mut main);
-        sections::apply_directives(&mut main, settings.file, warnings);
+        components::apply(&mut main, settings.file, warnings);
 
         main.set("id", MAIN_ID);
         main.set("class", "main-content");
@@ -133,7 +132,7 @@ impl Article {
     /// The last step, once the kept blocks are in `main` or among those `outside` it.
     pub fn finish(&mut self, outside: &[&Block]) {
         if self.replaced.caption {
-            self.main.visit_mut(&mut figures::replace_captions);
+            self.main.visit_mut(&mut picture::replace_captions);
         }
         if let Some(heading) = &self.replaced_heading {
             title::place_beside_block(&mut self.main, heading, self.subtitle.take(), outside);

@@ -1,5 +1,6 @@
 //! A page's table of contents: in the sidebar, and inline for narrow screens.
 
+use crate::book::components::frame;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Element, Node, collapsed};
@@ -141,8 +142,8 @@ pub fn insert_inline(main: &mut Element, entries: &[Entry]) {
         list.children.push(item.into());
     }
     let title = Element::new("div", 1).class("inline-toc-title");
-    let nav = Element::new("nav", 1)
-        .class("inline-toc")
+    let nav = frame::INLINE_CONTENTS
+        .element("nav", 1)
         .with("aria-label", "On this page")
         .child(title.saying("On this page"))
         .child(list);

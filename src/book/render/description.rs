@@ -1,5 +1,6 @@
 //! Finds the sentence that sums a document up, for search engines and link previews.
 
+use crate::book::components::callout;
 use crate::book::dom::{Element, Node, collapsed};
 
 /// What search engines show, in characters.
@@ -17,7 +18,7 @@ pub fn of(main: &Element, title_path: &[usize]) -> String {
     let mut paragraphs = Paragraphs::default();
     for block in main.children.iter().take(title_position + 2 * MAX_BLOCKS) {
         if let Node::Element(block) = block
-            && block.get("data-alert").is_none()
+            && block.get(callout::ALERT).is_none()
         {
             block.visit(&mut |element| {
                 let is_title = title.is_some_and(|title| std::ptr::eq(title, element));

@@ -4,13 +4,9 @@
 //! [`Theme`] puts around it. `site` adds what only a site has: navigation, search and small pages.
 
 mod article;
-mod components;
 mod contents;
 mod description;
-mod directives;
-mod figures;
 pub mod generated;
-mod sections;
 mod site;
 mod site_pages;
 mod theme;

@@ -1,6 +1,7 @@
 //! Finds a page's title, and handles a block that brings its own.
 
 use super::description::{is_prose, shortened};
+use crate::book::components::frame;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{Element, Node, collapsed};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -58,7 +59,7 @@ impl Title {
         let mut heading = Element::new("h1", 1).saying(&text);
         if given.is_none() {
             // It may be the folder's name, which differs between checkouts, so it is no content.
-            heading.set("class", "derived-title");
+            heading.set("class", frame::DERIVED_TITLE.class);
         }
         main.children.insert(0, heading.into());
         Self {
@@ -71,11 +72,11 @@ impl Title {
         let Some(heading) = main.at_mut(&self.path) else {
             return;
         };
-        let mut classes = vec!["article-title"];
+        let mut classes = vec![frame::HEADING.class];
         classes.extend(heading.classes());
         heading.set("class", classes.join(" "));
-        let mut header = Element::new("header", heading.line)
-            .class("article-header")
+        let mut header = frame::HEADER
+            .element("header", heading.line)
             .child(std::mem::take(heading));
         header.children.extend(subtitle.map(Node::from));
         *heading = header;
@@ -227,7 +228,7 @@ fn position_of_title_block(main: &Element) -> Option<usize> {
 pub fn staleness(replaced: &Element, block: &Block) -> Option<Diagnostic> {
     let kept = block.holds.title.as_ref()?;
     let own = collapsed(&replaced.text());
-    if letters(kept) == letters(&own) || replaced.has_class("derived-title") {
+    if letters(kept) == letters(&own) || frame::DERIVED_TITLE.is(replaced) {
         return None;
     }
     let message = format!("this block's title is \"{kept}\", but the README's is \"{own}\"");

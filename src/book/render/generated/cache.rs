@@ -1,6 +1,7 @@
 //! Remembers what has been generated, and puts it into a tree.
 
 use super::{Job, Kind, Outcome, diagram, formula};
+use crate::book::components::code;
 use crate::book::dom::{Element, Node};
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeSet, HashMap};
@@ -140,7 +141,7 @@ impl Cache {
 
 /// A fence that is drawn: the drawing goes around the whole code block, header and all.
 fn job_of_code_block(element: &Element) -> Option<Job> {
-    if !element.has_class("code-block") {
+    if !code::BLOCK.is(element) {
         return None;
     }
     let code = element.at(&element.find(&|inner| inner.tag == "code")?)?;

@@ -5,6 +5,7 @@
 //! `matching.js` reads a page's own text by the same rules, to find a match again after a jump.
 
 use super::{SHARED_FOLDER, SiteFile, quoted};
+use crate::book::components::code;
 use crate::book::dom::{Element, Node, Token, tokens, urls};
 use crate::book::render::{Article, contents};
 use crate::book::site_index::SiteIndex;
@@ -136,5 +137,5 @@ fn is_unsearched(element: &Element) -> bool {
     let tags = [
         "nav", "button", "script", "style", "template", "svg", "math",
     ];
-    tags.contains(&&*element.tag) || element.has_class("code-block-header")
+    tags.contains(&&*element.tag) || code::HEADER.is(element)
 }

@@ -1,11 +1,10 @@
 //! A page's style and script: joined and inlined for a lone page, shared files for a site.
 
-use super::features::{Feature, Features};
+use super::features::{self, Features, NOT_FOUND};
 use super::{built_in, minify};
 use crate::book::format::Hash;
 use crate::book::render::site::{SHARED_FOLDER, SiteFile};
 use std::collections::BTreeMap;
-use strum::IntoEnumIterator;
 
 /// What every page has. `controls.css` comes early so that a project's own files overrule it.
 const STYLES: [&str; 6] = [
@@ -21,8 +20,8 @@ const SCRIPTS: [&str; 4] = ["place.js", "matching.js", "page.js", "search.js"];
 pub struct Assets {
     style: Bundle,
     script: Bundle,
-    feature_styles: BTreeMap<Feature, Bundle>,
-    feature_scripts: BTreeMap<Feature, Bundle>,
+    feature_styles: Vec<(&'static str, Bundle)>,
+    feature_scripts: Vec<(&'static str, Bundle)>,
 }
 
 /// Text that a page inlines, or links to.
@@ -56,12 +55,12 @@ impl Assets {
             None => minify::style(built_in(name)),
         };
         let bundles_of_features = |extension: &str| {
-            let mut bundles = BTreeMap::new();
-            for feature in Feature::iter() {
-                let name = format!("{}.{extension}", <&str>::from(feature));
+            let mut bundles = Vec::new();
+            for feature in features::in_order() {
+                let name = format!("{feature}.{extension}");
                 let text = text_of(&name);
                 if !text.is_empty() {
-                    bundles.insert(feature, Bundle::new(&name, text));
+                    bundles.push((feature, Bundle::new(&name, text)));
                 }
             }
             bundles
@@ -79,12 +78,12 @@ impl Assets {
     }
 
     fn styles<'a>(&'a self, features: &'a Features) -> impl Iterator<Item = &'a Bundle> {
-        let of_features = features.iter().filter_map(|f| self.feature_styles.get(f));
+        let of_features = needed(&self.feature_styles, features);
         std::iter::once(&self.style).chain(of_features)
     }
 
     fn scripts<'a>(&'a self, features: &'a Features) -> impl Iterator<Item = &'a Bundle> {
-        let of_features = features.iter().filter_map(|f| self.feature_scripts.get(f));
+        let of_features = needed(&self.feature_scripts, features);
         std::iter::once(&self.script).chain(of_features)
     }
 
@@ -113,9 +112,9 @@ impl Assets {
     }
 
     pub fn site_files(&self) -> Vec<SiteFile> {
-        // The page that needs `NotFound` carries all its files within it.
-        let features = Feature::iter().filter(|feature| *feature != Feature::NotFound);
-        let features = features.collect();
+        // The page that says "not found" carries all its files within it.
+        let mut features = Features::from_iter(features::in_order());
+        features.remove(NOT_FOUND);
         let bundles = self.styles(&features).chain(self.scripts(&features));
         let files = bundles.map(|bundle| SiteFile {
             path: bundle.path.clone(),
@@ -123,6 +122,14 @@ impl Assets {
         });
         files.collect()
     }
+}
+
+fn needed<'a>(
+    bundles: &'a [(&'static str, Bundle)],
+    features: &'a Features,
+) -> impl Iterator<Item = &'a Bundle> {
+    let needed = bundles.iter().filter(|(name, _)| features.contains(name));
+    needed.map(|(_, bundle)| bundle)
 }
 
 fn addresses<'a>(bundles: impl Iterator<Item = &'a Bundle>, root: &str) -> Vec<String> {

@@ -1,80 +1,59 @@
 //! The parts of the theme that only some pages need, and which of them an article does.
+//!
+//! A feature is a style sheet, a script or both, and is known by their name: `code` stands for
+//! `code.css` and `code.js`.
 
+use crate::book::components;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{Element, Token, tokens};
 use std::collections::BTreeSet;
-use strum::{EnumIter, IntoStaticStr};
 
-/// Each has a style sheet, a script or both in the theme, named after it: `code.css`, `code.js`.
-/// Scripts run in this order, so a feature comes after those that it calls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumIter, IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Feature {
-    Clipboard,
-    Session,
-    Code,
-    Enlarge,
-    Pictures,
-    Variants,
-    SummaryLinks,
-    Diagram,
-    Math,
-    Site,
-    NotFound,
+pub type Features = BTreeSet<&'static str>;
+
+/// What every page of a site needs.
+pub const OF_SITE: [&str; 2] = ["clipboard", "site"];
+pub const NOT_FOUND: &str = "not-found";
+
+/// Every feature, in the order in which their scripts run.
+pub fn in_order() -> Vec<&'static str> {
+    let files = components::ALL.iter().flat_map(|each| each.theme_files);
+    let of_components = files.map(|files| files.name);
+    let mut names = Vec::new();
+    for name in of_components.chain(OF_SITE).chain([NOT_FOUND]) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
 }
-
-pub type Features = BTreeSet<Feature>;
 
 /// What `main`, the blocks in it and the blocks `outside` it need.
 pub fn used_by<'a>(main: &'a Element, outside: impl Iterator<Item = &'a Block>) -> Features {
     let mut features = Features::new();
-    main.visit(&mut |element| {
-        features.extend(needed_for_tag(element));
-        if element.tag == "pre" && has_prompt(&element.text()) {
-            features.insert(Feature::Session);
-        }
-        if element.tag == "summary" && element.find(&|inner| inner.tag == "a").is_some() {
-            features.insert(Feature::SummaryLinks);
-        }
-    });
+    main.visit(&mut |element| add_needs(element, &mut features));
     for block in main.blocks().into_iter().chain(outside) {
         for (token, _) in tokens(&block.html, true) {
             if let Token::Start { element, .. } = token {
-                features.extend(needed_for_tag(&element));
+                add_needs(&element, &mut features);
             }
         }
         // A block is not a tree, so these two err on the side of having the feature.
         if block.html.contains("<pre") {
-            features.insert(Feature::Session);
+            features.insert("session");
         }
         if block.html.contains("<summary") {
-            features.insert(Feature::SummaryLinks);
+            features.insert("summary-links");
         }
     }
     features
 }
 
-fn needed_for_tag(element: &Element) -> &'static [Feature] {
-    let class = element.get("class").unwrap_or("");
-    let is_session = ["console", "session", "terminal"]
-        .iter()
-        .any(|name| class.contains(name));
-    let address = element.get("src").or(element.get("href"));
-    let is_for_one_scheme = address.is_some_and(|address| address.ends_with("-mode-only"));
-    match &*element.tag {
-        "pre" => &[Feature::Clipboard, Feature::Code],
-        "code" if is_session => &[Feature::Session],
-        "img" if is_for_one_scheme => &[Feature::Enlarge, Feature::Pictures, Feature::Variants],
-        "img" => &[Feature::Enlarge, Feature::Pictures],
-        "a" if is_for_one_scheme => &[Feature::Variants],
-        "source" => &[Feature::Variants],
-        // Formulas and diagrams are still their source here. They are drawn last.
-        _ if element.has_class("math") || element.has_class("language-math") => &[Feature::Math],
-        _ if element.has_class("language-mermaid") => &[Feature::Enlarge, Feature::Diagram],
-        _ => &[],
+fn add_needs(element: &Element, features: &mut Features) {
+    for component in components::ALL {
+        for files in component.theme_files {
+            if (files.are_needed_for)(element) {
+                features.insert(files.name);
+            }
+        }
     }
-}
-
-fn has_prompt(code: &str) -> bool {
-    code.starts_with("$ ") || code.contains("\n$ ")
 }

@@ -1,7 +1,7 @@
 //! Fills in the theme's template for one page, and records what the theme itself put there.
 
 use super::assets::without_end_tag;
-use super::features::{self, Feature, Features};
+use super::features::{self, Features};
 use super::head::{self, OwnTags};
 use super::{PageDetails, Theme};
 use crate::book::dom;
@@ -148,11 +148,11 @@ impl Shell {
 
         let mut tree = String::new();
         if let Some(navigation) = &details.navigation {
-            page.features.extend([Feature::Clipboard, Feature::Site]);
+            page.features.extend(features::OF_SITE);
             tree = lines(navigation.tree_html(&details.root));
         }
         if page.is_served_anywhere {
-            page.features.insert(Feature::NotFound);
+            page.features.insert(features::NOT_FOUND);
         }
         let site = details.navigation.as_ref();
         context.insert("site", &site.map(|site| site.links(&details.root)));

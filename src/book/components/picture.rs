@@ -1,7 +1,51 @@
 //! Makes a figure of each picture that stands alone, and gives it its caption.
 
+use super::{Component, ThemeFiles};
 use crate::book::dom::{Element, Node};
 use std::mem::take;
+
+pub static PICTURE: Component = Component {
+    reshape: Some(reshape),
+    theme_files: &[
+        ThemeFiles {
+            name: "enlarge",
+            are_needed_for: is_image,
+        },
+        ThemeFiles {
+            name: "pictures",
+            are_needed_for: is_image,
+        },
+        ThemeFiles {
+            name: "variants",
+            are_needed_for: may_be_for_one_colour_scheme,
+        },
+    ],
+    ..Component::called("picture")
+};
+
+fn reshape(element: &mut Element) {
+    if element.tag == "p" {
+        convert_paragraph(element);
+    } else if is_image(element) && element.get("alt").is_none() {
+        element.set("alt", "");
+    } else if element.tag == "video" {
+        element.set("controls", "");
+    }
+}
+
+fn is_image(element: &Element) -> bool {
+    element.tag == "img"
+}
+
+fn may_be_for_one_colour_scheme(element: &Element) -> bool {
+    let address = match &*element.tag {
+        "source" => return true,
+        "img" => element.get("src"),
+        "a" => element.get("href"),
+        _ => None,
+    };
+    address.is_some_and(|address| address.ends_with("-mode-only"))
+}
 
 /// Whether `nodes` are one picture, or one link around one.
 fn is_lone_image(nodes: &[Node]) -> bool {
@@ -17,7 +61,7 @@ fn is_lone_image(nodes: &[Node]) -> bool {
 }
 
 /// A paragraph that holds only a picture becomes a figure. The picture's title is its caption.
-pub fn convert_paragraph(paragraph: &mut Element) {
+fn convert_paragraph(paragraph: &mut Element) {
     let is_plain = paragraph.attributes.iter().all(|(name, _)| name == "dir");
     if !is_plain || !is_lone_image(&paragraph.children) {
         return;
@@ -36,7 +80,7 @@ pub fn convert_paragraph(paragraph: &mut Element) {
 }
 
 /// A raw `<img>` between paragraphs becomes a figure too.
-pub fn wrap_lone_images(main: &mut Element) {
+pub(super) fn wrap_lone_images(main: &mut Element) {
     let is_block = |node: &Node| match node {
         Node::Element(element) => element.is_block(),
         Node::Text(_) => false,
