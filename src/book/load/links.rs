@@ -53,7 +53,7 @@ impl Start {
         }
         let is_there = |found: &Found| !matches!(found, Found::Missing(_) | Found::Outside);
         let beside_link = reader.find(&self.link_folder, typed);
-        if is_there(&beside_link) && (!is_there(&found) || reader.project.is_as_first_release) {
+        if is_there(&beside_link) && !is_there(&found) {
             return beside_link;
         }
         found
@@ -110,9 +110,7 @@ fn within_page(reader: &Reader<'_>, local: &Local) -> Target {
     let fragment = local.fragment.as_deref().unwrap_or_default();
     let is_other_tab = fragment.ends_with("-ov-file") && fragment != "readme-ov-file";
     match &reader.project.repository {
-        Some(repository) if is_other_tab && !reader.project.is_as_first_release => {
-            Target::Elsewhere(repository.url.clone())
-        }
+        Some(repository) if is_other_tab => Target::Elsewhere(repository.url.clone()),
         _ => Target::ThisPage,
     }
 }
@@ -120,7 +118,7 @@ fn within_page(reader: &Reader<'_>, local: &Local) -> Target {
 fn link_to_file(reader: &Reader<'_>, file: &Arc<ProjectFile>, url: &str) -> Target {
     let project = reader.project;
     let in_repository = || project.repository.as_ref()?.link("blob", "", &file.path);
-    let wants_text = asks_for_lines(url, &file.path) && !project.is_as_first_release;
+    let wants_text = asks_for_lines(url, &file.path);
     if wants_text && let Some(url) = in_repository() {
         return Target::Elsewhere(url);
     }
@@ -159,9 +157,6 @@ fn link_to_folder(reader: &mut Reader<'_>, typed: &str, path: &str) -> Option<Ta
         let url = listing.unwrap_or_else(|| project.link_from_lone_page(typed, path));
         return Some(Target::Elsewhere(url));
     }
-    if listing.is_some() && project.is_as_first_release {
-        return listing.map(Target::Elsewhere);
-    }
     match reader.folder_page(path) {
         Some(page) => Some(link_to_file(reader, &page, "")),
         None if path == project.top => Some(Target::FrontPage),
@@ -178,8 +173,7 @@ fn beyond_the_root(
     let repository = reader.project.repository.as_ref()?;
     // Otherwise a link in the file system leads out.
     let climbs_out = urls::join(folder, typed).is_none();
-    let is_badge =
-        repository.leaves_the_files(folder, typed) && !reader.project.is_as_first_release;
+    let is_badge = repository.leaves_the_files(folder, typed);
     if !climbs_out || !(is_href || is_badge) {
         return None;
     }
@@ -192,7 +186,7 @@ fn beyond_the_root(
 fn own_file(reader: &mut Reader<'_>, url: &str, is_href: bool) -> Option<Target> {
     const PICTURES: [&str; 7] = ["avif", "gif", "jpeg", "jpg", "png", "svg", "webp"];
     let project = reader.project;
-    if !project.is_site() || project.is_as_first_release {
+    if !project.is_site() {
         return None;
     }
     let path = project.repository.as_ref()?.own_path(url)?;

@@ -67,9 +67,6 @@ impl Needs {
 
     /// We cannot be sure of what such files mean, so a problem in one is only a note.
     fn follow(&mut self, reader: &mut Reader<'_>, mut waiting: Vec<Copied>) {
-        if reader.project.is_as_first_release {
-            return;
-        }
         let known = self.broken.len();
         while let Some(copied) = waiting.pop() {
             waiting.extend(self.add_named_in(reader, &copied));

@@ -88,16 +88,6 @@ impl Project {
         })
     }
 
-    /// The project as the first release saw it.
-    pub fn as_first_release(&self) -> Self {
-        let mut project = self.clone();
-        project.is_as_first_release = true;
-        if project.book.repository.is_none() {
-            project.repository = None;
-        }
-        project
-    }
-
     pub fn is_site(&self) -> bool {
         self.out.is_some()
     }
@@ -137,7 +127,7 @@ impl Project {
     /// The address of the file at `path`. GitHub's upload drops dot-folders, so those are renamed.
     pub fn address_of(&self, path: &str) -> String {
         let address = self.address_with_dots(path);
-        if !self.is_site() || self.is_as_first_release {
+        if !self.is_site() {
             return address;
         }
         let Some((folders, name)) = address.rsplit_once('/') else {

@@ -18,7 +18,7 @@ pub fn earlier_addresses(
 ) -> Result<Vec<String>> {
     let project = disk.project;
     let mut earlier = Vec::new();
-    if !project.is_site() || project.is_as_first_release {
+    if !project.is_site() {
         return Ok(earlier);
     }
     for typed in &markdown.front_matter.redirect_from {

@@ -24,23 +24,20 @@ pub fn article(inputs: &Inputs, number: usize, rewrites: &Rewrites) -> Result<(A
     rewrites.apply(&mut document.root);
 
     let is_front_page = number == 0;
+    let front_matter = &markdown.front_matter;
     let mut settings = ArticleSettings {
         file: &markdown.file,
         title: None,
-        subtitle: None,
+        subtitle: front_matter.subtitle.as_deref(),
         name: &markdown.found.path,
         toc_depth: book.toc_depth,
         is_front_page,
     };
-    let front_matter = &markdown.front_matter;
     let mut given = Given {
         title: front_matter.title.as_deref(),
         description: front_matter.description.as_deref(),
         language: front_matter.lang.as_deref().or(book.language.as_deref()),
     };
-    if !project.is_as_first_release {
-        settings.subtitle = front_matter.subtitle.as_deref();
-    }
     let name = project.name();
     if is_front_page {
         settings.title = book.title.as_deref();

@@ -204,7 +204,7 @@ impl<'a> Layout<'a> {
     /// A host shows its 404 page at any address, so that page's links cannot be relative.
     fn fixed_root(&self, from: &str) -> Option<String> {
         let project = &self.inputs.project;
-        if from != NOT_FOUND || project.is_as_first_release {
+        if from != NOT_FOUND {
             return None;
         }
         let url = project.public_url("")?;

@@ -81,7 +81,6 @@ impl<'a> Follower<'a> {
             }
             Target::Elsewhere(url) => url.clone(),
             Target::Broken(broken) => match layout.reached_by(broken) {
-                Some(_) if project.is_as_first_release => return None,
                 Some(address) => layout.link(&page.address, address),
                 None => {
                     let problem = broken.problem.clone();

@@ -88,7 +88,7 @@ fn sitemap(layout: &Layout<'_>) -> String {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     xml.push_str("<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n");
     for page in &layout.inputs.pages {
-        if page.address == NOT_FOUND && !project.is_as_first_release {
+        if page.address == NOT_FOUND {
             continue;
         }
         if let Some(url) = project.public_url(&page.address) {

@@ -9,7 +9,7 @@ use crate::book::site_index::HOME;
 use crate::book::workers::Workers;
 use crate::cli::book::Check;
 use crate::commands::{Exit, output};
-use crate::diagnostic::{Diagnostic, Result, Rule, shown};
+use crate::diagnostic::{Diagnostic, Result, shown};
 use std::mem::ManuallyDrop;
 
 pub fn run(project: &Project, arguments: &Check) -> Result<Exit> {
@@ -18,7 +18,7 @@ pub fn run(project: &Project, arguments: &Check) -> Result<Exit> {
         let mut findings = if arguments.exact {
             exact_differences(&inputs, workers)?
         } else {
-            differences_after_any_release(&inputs, workers)?
+            differences(&inputs, workers)?
         };
         findings.extend(load::advice(&inputs));
         Ok(plan::tidied(findings))
@@ -38,24 +38,6 @@ fn differences(inputs: &Inputs, workers: &Workers) -> Result<Vec<Diagnostic>> {
     let missing = missing_files(inputs, &comparison.files, workers)?;
     comparison.findings.extend(missing);
     Ok(comparison.findings)
-}
-
-/// What the first release built is right if it says what the Markdown does, though some of its
-/// links go elsewhere than today's.
-fn differences_after_any_release(inputs: &Inputs, workers: &Workers) -> Result<Vec<Diagnostic>> {
-    let findings = differences(inputs, workers)?;
-    if !inputs.is_from_first_release() || !findings.iter().any(Diagnostic::is_error) {
-        return Ok(findings);
-    }
-    let project = inputs.project.as_first_release();
-    let as_then = load::load(&project, &mut Default::default(), workers)?;
-    let mut findings = differences(&as_then, workers)?;
-    if !findings.iter().any(Diagnostic::is_error) {
-        let message = "an earlier release built this, and some addresses have changed since";
-        let note = Diagnostic::note(Rule::NotExact, message).in_file(project.output_file(HOME));
-        findings.push(note.help(format!("run `{}` to upgrade", project.command("build"))));
-    }
-    Ok(findings)
 }
 
 fn exact_differences(inputs: &Inputs, workers: &Workers) -> Result<Vec<Diagnostic>> {
