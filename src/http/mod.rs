@@ -1,22 +1,28 @@
 //! A small read-only HTTP server, shared by the preview and the dashboard.
 
+mod acceptor;
 mod response;
 
 pub use response::Response;
 
 use crate::diagnostic::{Diagnostic, Result, Rule};
+use acceptor::Acceptor;
 use percent_encoding::percent_decode_str;
 use std::io;
 use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tiny_http::Method;
 
 /// The longest that a handler should hold a request while it waits for news. A stop waits for it.
 pub const LONG_POLL: Duration = Duration::from_secs(1);
 
 const MAX_BODY_BYTES: usize = 1 << 20;
+/// How long the server waits for a request before it looks whether it should stop.
+const TICK: Duration = Duration::from_millis(50);
+/// How long the connections of an acceptor that has failed may still send their requests.
+const GRACE: Duration = Duration::from_secs(60);
 
 pub struct Request {
     /// Percent-decoded, with its leading slash.
@@ -38,7 +44,7 @@ impl Request {
 }
 
 pub struct Server {
-    inner: tiny_http::Server,
+    listener: TcpListener,
     address: SocketAddr,
 }
 
@@ -68,8 +74,7 @@ impl Server {
         // Accepted sockets inherit this. Without it, a reply can wait 40 ms for an ACK.
         socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
         let address = listener.local_addr()?;
-        let inner = tiny_http::Server::from_listener(listener, None).map_err(io::Error::other)?;
-        Ok(Self { inner, address })
+        Ok(Self { listener, address })
     }
 
     pub fn url(&self) -> String {
@@ -78,10 +83,24 @@ impl Server {
 
     /// Answers each request on a thread of its own, until `stop` is set.
     pub fn run(&self, stop: &AtomicBool, handler: impl Fn(&Request) -> Response + Sync) {
+        let mut acceptors: Vec<Acceptor> = Vec::new();
         thread::scope(|scope| {
             while !stop.load(Ordering::Relaxed) {
-                if let Ok(Some(request)) = self.inner.recv_timeout(Duration::from_millis(50)) {
-                    scope.spawn(|| self.serve(request, &handler));
+                let now = Instant::now();
+                acceptors.retain(|acceptor| acceptor.failed_at.is_none_or(|at| now < at + GRACE));
+                if acceptors
+                    .iter()
+                    .all(|acceptor| acceptor.failed_at.is_some())
+                {
+                    match Acceptor::start(&self.listener) {
+                        Ok(acceptor) => acceptors.push(acceptor),
+                        Err(_) => thread::sleep(TICK),
+                    }
+                }
+                for acceptor in &mut acceptors {
+                    for request in acceptor.requests(TICK) {
+                        scope.spawn(|| self.serve(request, &handler));
+                    }
                 }
             }
         });

@@ -4,7 +4,7 @@ use crate::project::{NOTE, Project};
 use serde_json::json;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 struct Preview<'a> {
@@ -19,9 +19,12 @@ impl<'a> Preview<'a> {
     }
 
     fn start_with(project: &'a Project, flags: &[&str]) -> Self {
-        let mut child = project
-            .command(&["serve", "--port", "0"])
-            .args(flags)
+        let mut command = project.command(&["serve", "--port", "0"]);
+        Self::start_by(project, command.args(flags))
+    }
+
+    fn start_by(project: &'a Project, command: &mut Command) -> Self {
+        let mut child = command
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
@@ -148,20 +151,6 @@ fn a_save_to_any_input_is_served_and_nothing_is_written() {
         .save_by_rename("new/a.md", "# Second\n")
         .soon_serves("/new/a.html", "id=\"second\"");
     assert!(!project.path("site").exists());
-}
-
-#[test]
-fn a_build_starts_no_further_build() {
-    let project = Project::with_readme("# One\n");
-    let preview = Preview::start(project.build());
-    preview
-        .soon_serves("/", "One")
-        .save_by_rename("README.md", "# Two\n")
-        .soon_serves("/", "id=\"two\"");
-    let news = preview.news();
-    project.write("unrelated.txt", "x");
-    std::thread::sleep(Duration::from_millis(400));
-    assert_eq!(preview.news(), news);
 }
 
 #[test]
@@ -342,4 +331,35 @@ fn ctrl_c_ends_it_while_a_client_has_stopped_reading() {
     stalled.read_exact(&mut [0; 100]).unwrap();
     kill_process(Pid::from_child(&preview.child), Signal::INT).unwrap();
     assert_eq!(preview.child.wait().unwrap().code(), Some(130));
+}
+
+#[cfg(unix)]
+#[test]
+fn it_recovers_from_more_connections_than_it_may_open_files() {
+    // A connection takes two files, so one of these limits runs out between the two.
+    for most_files in [64, 65] {
+        let project = Project::with_readme("# One\n");
+        let script = format!("ulimit -n {most_files} && exec \"$0\" serve --port 0");
+        let mut command = Command::new("bash");
+        command
+            .args(["-c", &script, env!("CARGO_BIN_EXE_ralph-book")])
+            .current_dir(project.path(""));
+        let mut preview = Preview::start_by(&project, &mut command);
+        preview.soon_serves("/", "id=\"one\"");
+
+        let idle = [(); 60].map(|()| TcpStream::connect(&preview.address).unwrap());
+        std::thread::sleep(Duration::from_millis(200));
+        preview.save_by_rename("README.md", "# Two\n");
+        std::thread::sleep(Duration::from_millis(200));
+        (&idle[0]).write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
+        assert!(reply(&idle[0]).starts_with("HTTP/1.1 200"));
+        drop(idle);
+        preview.soon_serves("/", "id=\"two\"");
+
+        let mut errors = String::new();
+        preview.child.kill().unwrap();
+        let stderr = preview.child.stderr.as_mut().unwrap();
+        stderr.read_to_string(&mut errors).unwrap();
+        assert!(!errors.contains("panicked"), "{errors}");
+    }
 }

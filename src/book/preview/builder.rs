@@ -4,7 +4,7 @@ use super::site::Site;
 use crate::book::load::{self, Project, Request};
 use crate::book::plan;
 use crate::book::workers::Workers;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,8 +16,8 @@ pub struct Builder {
     request: Request,
     loaded: load::Cache,
     planned: plan::Cache,
-    /// When the project last failed to open, unless it has opened since.
-    failed_to_open: Option<Instant>,
+    /// When to build again unasked, after a failure whose end no watch would tell of.
+    retry_at: Option<Instant>,
 }
 
 pub struct Built {
@@ -32,13 +32,20 @@ impl Builder {
             request,
             loaded: load::Cache::default(),
             planned: plan::Cache::default(),
-            failed_to_open: None,
+            retry_at: None,
         }
     }
 
     pub fn build(&mut self, saved: &[PathBuf]) -> Built {
         self.loaded.forget(saved);
-        match self.load_and_plan() {
+        let project = Project::open(&self.request);
+        let has_opened = project.is_ok();
+        let site = project.and_then(|project| self.load_and_plan(&project));
+        // A project that does not open has no list of inputs to watch. A read may have failed
+        // only because too many files were open.
+        let should_retry = !has_opened || site.as_ref().is_err_and(|error| error.rule == Rule::Io);
+        self.retry_at = should_retry.then(|| Instant::now() + RETRY_AFTER);
+        match site {
             Ok(site) => Built {
                 problems: site.problems(),
                 site: Some(Arc::new(site)),
@@ -50,19 +57,15 @@ impl Builder {
         }
     }
 
-    fn load_and_plan(&mut self) -> Result<Site> {
-        let opened = Project::open(&self.request);
-        self.failed_to_open = opened.is_err().then(Instant::now);
+    fn load_and_plan(&mut self, project: &Project) -> Result<Site> {
         let workers = Workers::default();
-        let inputs = load::load(&opened?, &mut self.loaded, &workers)?;
+        let inputs = load::load(project, &mut self.loaded, &workers)?;
         let plan = plan::pages(&inputs, &mut self.planned, &workers)?;
         Ok(Site::new(inputs, plan))
     }
 
-    /// A project that does not open has no list of inputs, so no watch would tell of its mending.
     pub fn wants_retry(&self) -> bool {
-        self.failed_to_open
-            .is_some_and(|time| time.elapsed() >= RETRY_AFTER)
+        self.retry_at.is_some_and(|time| time <= Instant::now())
     }
 
     /// Every path that a build has read or looked for.
