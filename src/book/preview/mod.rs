@@ -6,6 +6,8 @@
 mod builder;
 mod server;
 mod site;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod watch;
 
 pub use server::Preview;
