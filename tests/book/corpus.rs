@@ -165,9 +165,20 @@ fn adopt_gives_the_playbook_its_blocks_ids_and_components() {
 #[test]
 #[ignore = "needs the corpus"]
 fn real_readmes_build_with_every_link_alive() {
-    for name in ["ripgrep", "just", "fzf"] {
-        let project = Project::copy_of(&corpus("readmes").join(name));
-        assert_no_dead_link(&project.build().assert_count("<h1", 1).page());
-        assert!(project.page().contains(&format!("<title>{name}")) || name == "fzf");
+    for (name, title) in [
+        ("ripgrep", "ripgrep (rg)"),
+        ("just", "just"),
+        ("fzf", "fzf"),
+    ] {
+        // A README with no title, as fzf's is, is named after its folder, as in a clone.
+        let project = Project::empty();
+        let readme = std::fs::read(corpus("readmes").join(name).join("README.md")).unwrap();
+        project.write(format!("{name}/README.md"), readme);
+        project.run(&format!("build {name}")).exits(0);
+        project.run(&format!("check {name} --exact")).exits(0);
+        let page = project.read(&format!("{name}/index.html"));
+        assert_eq!(all("<title>(.*?)</title>", &page)[0], title);
+        assert_eq!(page.matches("<h1").count(), 1, "{name}");
+        assert_no_dead_link(&page);
     }
 }
