@@ -78,7 +78,10 @@ fn bad_proof(story: &Story) -> Option<Diagnostic> {
         .criteria
         .iter()
         .find(|text| proof::is_malformed(text))?;
-    let message = format!("{} has a proof that the loop cannot run", story.id);
+    let message = format!(
+        "{} has a `Proof` or a `May change` that the loop cannot read",
+        story.id
+    );
     let warning = Diagnostic::warning(Rule::BadProof, message);
     Some(warning.detail(criterion).help(proof::FORM))
 }

@@ -181,7 +181,7 @@ fn advice(pair: &Pair<'_>) -> Vec<Diagnostic> {
         .iter()
         .any(|text| proof::is_malformed(text))
     {
-        let message = format!("{id} has a proof that the loop cannot run");
+        let message = format!("{id} has a `Proof` or a `May change` that the loop cannot read");
         warn(Rule::BadProof, message, proof::FORM);
     }
     if pair.passes() && pair.has_new_criteria() {

@@ -13,6 +13,8 @@ pub struct Story {
     pub criteria: Vec<String>,
     /// The proofs that belong to no one criterion.
     pub commands: Vec<String>,
+    /// What follows each `May change:` that belongs to no one criterion.
+    may_change: Vec<String>,
     pub priority: Option<f64>,
     pub depends_on: Option<Vec<String>>,
     pub notes: String,
@@ -25,6 +27,7 @@ enum Part {
     Description,
     Criteria,
     Commands,
+    MayChange,
     Priority,
     Dependencies,
     Notes,
@@ -57,7 +60,16 @@ impl Story {
         for block in body {
             reader.read(block);
         }
+        reader.story.end_with_may_change();
         reader.story
+    }
+
+    /// The loop reads `May change` at the end of a criterion, and it holds for the whole story.
+    fn end_with_may_change(&mut self) {
+        if !self.may_change.is_empty() {
+            let ending = format!("May change: {}", self.may_change.join(", "));
+            self.add_to_last(Part::Criteria, &ending);
+        }
     }
 
     /// Starts a new paragraph or criterion.
@@ -71,6 +83,7 @@ impl Story {
             Part::Notes => append(&mut self.notes, '\n', text),
             Part::Criteria => self.criteria.push(text.into()),
             Part::Commands => self.add_commands(text),
+            Part::MayChange => self.may_change.push(text.trim_end_matches('.').into()),
             Part::Priority => self.priority = rank(text),
             Part::Dependencies => self.add_dependencies(text),
         }
@@ -160,7 +173,9 @@ impl Reader {
         match item.part {
             Part::Priority => !item.value.contains(' ') && rank(item.value).is_some(),
             Part::Description => self.part == Part::Description,
-            Part::Commands => item.value.is_empty() || item.value.starts_with('`'),
+            Part::Commands | Part::MayChange => {
+                item.value.is_empty() || item.value.starts_with('`')
+            }
             _ => true,
         }
     }
@@ -194,11 +209,14 @@ impl Reader {
             };
             self.story.add(part, value);
             // These take one value, and must not swallow what follows it.
-            let takes_one = matches!(part, Part::Priority | Part::Dependencies | Part::Commands);
+            let takes_one = matches!(
+                part,
+                Part::Priority | Part::Dependencies | Part::Commands | Part::MayChange
+            );
             goes_on = !value.is_empty() && !takes_one;
             if value.is_empty() || !takes_one {
                 self.part = part;
-            } else if part != Part::Commands {
+            } else if !matches!(part, Part::Commands | Part::MayChange) {
                 self.part = Part::Description;
             }
         }
@@ -248,6 +266,7 @@ fn labelled(line: &str) -> Option<Labelled<'_>> {
         ["acceptance" | "criteria"] => Part::Criteria,
         ["description"] => Part::Description,
         ["proof" | "proofs"] | ["validation", "commands"] => Part::Commands,
+        ["may", "change"] => Part::MayChange,
         ["priority"] => Part::Priority,
         ["depends", "on"] | ["dependencies"] => Part::Dependencies,
         ["notes" | "note"] => Part::Notes,

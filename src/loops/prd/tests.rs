@@ -6,7 +6,7 @@ use std::path::Path;
 
 const PIECES: &str = "\n|\n|\n\n|\n# |\n## |\n### |\n- |\n  - |\n1. |\n> |\n---\n|\n```\n|[ ] |\
     [x] |US-1|US-2: |Story 3: |User stories|Acceptance criteria:|Priority: |Depends on: |Notes: |\
-    Branch: |Validation|Proof: |high|-7|1e999|é✓|`|`a`|**|_|\\|[a](b)|<!--|-->|:| |\t|word";
+    Branch: |Validation|Proof: |May change: |high|-7|1e999|é✓|`|`a`|**|_|\\|[a](b)|<!--|-->|:| |\t|word";
 
 #[test]
 fn any_markdown_is_refused_or_converts_the_same_way_twice() {
@@ -41,6 +41,25 @@ fn any_markdown_is_refused_or_converts_the_same_way_twice() {
         damage_and_parse(&json, &mut random);
     }
     assert!(converted > 300, "only {converted} inputs had stories");
+}
+
+#[test]
+fn may_change_is_carried_over_from_wherever_it_stands() {
+    for body in [
+        "- It lends. Proof: `make lend` May change: `a`, `b/*`",
+        "- It lends. Proof: `make lend`\n  - May change: `a`, `b/*`",
+        "- It lends. Proof: `make lend`\n- **May change:** `a` and `b/*`.",
+        "May change: `a`, `b/*`\n\n- It lends. Proof: `make lend`",
+        "- It lends. Proof: `make lend`\n\nMay change:\n\n- `a`\n- `b/*`",
+    ] {
+        let path = Path::new("prd.md");
+        let converted = convert(&format!("## US-1: Lend\n\n{body}\n"), path, None).unwrap();
+        let prd = Prd::parse(&converted.json.to_string(), path).unwrap();
+        let story = &prd.stories[0];
+        assert_eq!(story.may_change, ["a", "b/*"], "{body}");
+        assert_eq!(story.proofs, ["make lend"], "{body}");
+        assert_eq!(story.criteria.len(), 1, "{body}");
+    }
 }
 
 fn damage_and_parse(json: &str, random: &mut fastrand::Rng) {

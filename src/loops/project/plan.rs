@@ -39,6 +39,8 @@ pub struct Task {
     /// All that it says, with the plain items nested in it, each on a new line.
     pub text: String,
     pub proofs: Vec<String>,
+    /// Patterns of the tests and settings whose expectations its work may change.
+    pub may_change: Vec<String>,
     pub done: bool,
     /// The nearest heading above it.
     pub heading: Option<String>,
@@ -93,6 +95,7 @@ impl Task {
         Some(Self {
             title: proof::without(first_line).into(),
             proofs: proof::in_lines(&text),
+            may_change: proof::may_change_in_lines(&text),
             text,
             done,
             heading: trail.headings.last().map(|heading| heading.text.clone()),

@@ -28,6 +28,8 @@ pub struct Story {
     pub criteria: Vec<String>,
     /// The proofs of its criteria, then its `validationCommands`; each once.
     pub proofs: Vec<String>,
+    /// Patterns of the tests and settings whose expectations its work may change.
+    pub may_change: Vec<String>,
     /// Lower comes first.
     pub priority: f64,
     pub done: bool,
@@ -50,6 +52,7 @@ impl Story {
             id: id.unwrap_or_else(|| format!("story {}", index + 1)),
             title: title.unwrap_or_default(),
             proofs: proofs(&criteria, fields),
+            may_change: proof::may_change_in_lines(&criteria.join("\n")),
             criteria,
             priority: priority.unwrap_or(f64::INFINITY),
             done: DONE_WORDS.contains(&state.as_str()),
