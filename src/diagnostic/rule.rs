@@ -16,6 +16,7 @@ pub enum Rule {
     MissingFile,
     OutsideRoot,
     Platform,
+    ReadOnly,
     Strict,
     TooLarge,
     Usage,

@@ -1,10 +1,11 @@
-//! Turns what a page has into edits to its Markdown, and plans again to verify them.
+//! Edits the Markdown, and tries each edit out before anything is written.
 //!
-//! `take_over` does that for a page that was kept by hand, and `from_page` for text that was typed
-//! into a generated one. Both share the means of `editing`. Each gives the new texts, and a
-//! cache that makes the next load see them, so that a command can plan before it writes.
+//! `take_over` makes the Markdown say what a hand-kept page says. `sync` refreshes `file=` blocks,
+//! and asks `from_page` for what was typed into a generated page. They change a few bytes at a time
+//! with the means of `editing`, and a `trial` loads the project as if those edits had been saved.
 
 mod editing;
-pub mod from_page;
+mod from_page;
+pub mod sync;
 pub mod take_over;
 mod trial;

@@ -3,19 +3,23 @@
 use crate::book::drift::{Head, Pair};
 use crate::book::format::passages::{Passage, outline};
 use crate::book::keep::Page;
-use crate::book::load::{self, Inputs, PageInputs, Project};
+use crate::book::load::{self, Inputs, MarkdownFile, PageInputs, Project};
+use crate::book::output::Edit;
 use crate::book::plan;
 use crate::book::render::Article;
 use crate::book::workers::Workers;
 use crate::diagnostic::Result;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A project, with other texts for some of its files.
 #[derive(Clone)]
 pub struct Trial {
     pub project: Project,
     pub texts: BTreeMap<PathBuf, String>,
+    /// The edited Markdown files, as they are on disk.
+    originals: BTreeMap<PathBuf, Arc<MarkdownFile>>,
 }
 
 pub struct Outcome {
@@ -40,7 +44,32 @@ impl Trial {
         Self {
             project: project.clone(),
             texts: BTreeMap::new(),
+            originals: BTreeMap::new(),
         }
+    }
+
+    /// Has later loads take `text` for what the Markdown file holds.
+    pub fn edit(&mut self, markdown: &Arc<MarkdownFile>, text: String) {
+        let file = &markdown.file;
+        self.texts.insert(file.clone(), text);
+        if !self.originals.contains_key(file) {
+            self.originals.insert(file.clone(), Arc::clone(markdown));
+        }
+    }
+
+    /// What must be written for the Markdown on disk to be that of this trial.
+    pub fn edits(&self) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (file, markdown) in &self.originals {
+            let text = &self.texts[file];
+            if *text != markdown.saved.text {
+                edits.push(Edit {
+                    markdown: Arc::clone(markdown),
+                    text: text.clone(),
+                });
+            }
+        }
+        edits
     }
 
     pub fn cache(&self) -> load::Cache {
@@ -51,17 +80,24 @@ impl Trial {
         cache
     }
 
+    pub fn load(&self, workers: &Workers) -> Result<Inputs> {
+        load::load(&self.project, &mut self.cache(), workers)
+    }
+
     pub fn run(&self, workers: &Workers) -> Result<Outcome> {
-        let inputs = load::load(&self.project, &mut self.cache(), workers)?;
-        Ok(Outcome {
-            articles: plan::articles(&inputs, workers)?,
-            build_command: self.project.command("build"),
-            inputs,
-        })
+        Outcome::of(self.load(workers)?, workers)
     }
 }
 
 impl Outcome {
+    pub fn of(inputs: Inputs, workers: &Workers) -> Result<Self> {
+        Ok(Self {
+            articles: plan::articles(&inputs, workers)?,
+            build_command: inputs.project.command("build"),
+            inputs,
+        })
+    }
+
     /// None if no page is there yet.
     pub fn compared(&self, number: usize) -> Option<Compared<'_>> {
         let page = self.inputs.pages.get(number)?;

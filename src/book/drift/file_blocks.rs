@@ -1,44 +1,62 @@
 //! Holds `file=` code blocks equal to their files.
 
 use super::word_diff;
-use crate::book::dom::Span;
-use crate::book::markdown::FileBlock;
+use crate::book::markdown::{CodeFile, FileBlock};
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::files::Saved;
+use crate::files;
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A block that differs from its file.
 pub struct Stale {
+    /// How many `file=` blocks come before it.
+    pub number: usize,
     block: FileBlock,
-    contents: String,
+    file: Arc<CodeFile>,
+    /// The part of that file which the block should show.
+    bytes: Range<usize>,
 }
 
 impl Stale {
-    pub fn new(block: FileBlock, mut contents: String) -> Option<Self> {
-        // A fence cannot tell whether its file ends in a newline.
-        if !contents.is_empty() && !contents.ends_with('\n') {
-            contents.push('\n');
-        }
-        (block.code != contents).then_some(Self { block, contents })
+    /// None if the block already shows these bytes of the file.
+    pub fn new(
+        number: usize,
+        block: FileBlock,
+        file: Arc<CodeFile>,
+        bytes: Range<usize>,
+    ) -> Option<Self> {
+        let stale = Self {
+            number,
+            block,
+            file,
+            bytes,
+        };
+        (stale.block.code != stale.contents()).then_some(stale)
     }
 
-    /// Whether this is the block at `span`, and its file holds `code`.
-    pub fn is_to_hold(&self, span: Span, code: &str) -> bool {
-        self.block.span == span && self.contents.strip_suffix('\n').unwrap_or("") == code
+    fn contents(&self) -> &str {
+        &self.file.text[self.bytes.clone()]
+    }
+
+    /// The error for a block that is stale again each time that it has been refreshed.
+    pub fn never_settles(&self, readme: &Path) -> Diagnostic {
+        let path = &self.block.path;
+        let message = format!("{path} changes whenever the block that shows it is refreshed");
+        Diagnostic::error(Rule::StaleFileBlock, message)
+            .in_file(readme)
+            .help("a block cannot show itself: leave it out with a range, such as `#L2-L9`")
     }
 
     pub fn finding(&self, readme: &Path, sync: &str) -> Diagnostic {
         const MOST_NOTES: usize = 6;
-        if let Some(error) = self.block.unclosed(readme) {
-            return error;
-        }
         let path = &self.block.path;
         let first_line = self.block.range.as_ref().map_or(1, |lines| *lines.start());
         let message = format!("this code block differs from {path}");
         let mut finding = Diagnostic::error(Rule::StaleFileBlock, message)
             .at(readme, *self.block.lines.start())
             .help(format!("run `{sync}`"));
-        let changes = word_diff::of_code(&self.block.code, &self.contents, str::to_owned);
+        let changes = word_diff::of_code(&self.block.code, self.contents(), str::to_owned);
         for change in changes.iter().take(MOST_NOTES) {
             let line = first_line + change.lines.new.start;
             finding = finding.detail(format!("{path}:{line}: {}", change.words));
@@ -47,22 +65,25 @@ impl Stale {
     }
 }
 
-/// The README with those blocks refreshed, and every other byte as it was.
-pub fn refreshed(readme: &Saved, stale: &[Stale], file: &Path) -> Result<String> {
-    let text = &readme.text;
+/// Refuses before the text is put together, since many blocks can each show one large file.
+pub fn ensure_within_limit(stale: &[Stale], readme: &Path, limit_mib: u64) -> Result<()> {
+    let length = stale.iter().map(|block| block.bytes.len() as u64).sum();
+    files::ensure_within_limit(readme, length, limit_mib)
+        .map_err(|error| error.detail("it would be, after this command's edits"))
+}
+
+/// The README's text with those blocks refreshed, and every other byte as it was.
+pub fn refreshed(text: &str, stale_blocks: &[Stale]) -> String {
     let mut out = String::new();
     let mut done = 0;
-    for Stale { block, contents } in stale {
-        if let Some(error) = block.unclosed(file) {
-            return Err(error);
-        }
-        let span = block.span.range();
+    for stale in stale_blocks {
+        let span = stale.block.span.range();
         out.push_str(&text[done..span.start]);
         let indent = continuation(text, span.start);
-        out.push_str(&refilled(&text[span.clone()], &indent, contents));
+        out.push_str(&refilled(&text[span.clone()], &indent, stale.contents()));
         done = span.end;
     }
-    Ok(out + &text[done..])
+    out + &text[done..]
 }
 
 /// `block` runs from the first mark of its opening fence to the last of its closing one.
@@ -77,8 +98,8 @@ fn refilled(block: &str, indent: &str, code: &str) -> String {
     let closing = &block[line_start(block, block.len())..];
 
     let needed = fence_length_for(code, mark);
-    let own = marks_at_start(opening, mark);
-    let more_marks = mark.to_string().repeat(needed.saturating_sub(own));
+    let missing = needed.saturating_sub(marks_at_start(opening, mark));
+    let more_marks = mark.to_string().repeat(missing);
     let mut out = format!("{more_marks}{opening}{newline}");
     for line in code.lines() {
         if line.is_empty() {

@@ -8,6 +8,7 @@ use super::pictures;
 use super::project::{FOLDER_PAGES, Project, path_below};
 use super::trail::{Trail, locked};
 use crate::book::dom::urls;
+use crate::book::markdown::CodeFile;
 use crate::config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Saved};
@@ -27,6 +28,7 @@ pub struct Disk<'a> {
     loose: &'a Mutex<Trail>,
     pub ignored: Ignored,
     found: Mutex<HashMap<String, Found>>,
+    code_files: Mutex<HashMap<PathBuf, Arc<CodeFile>>>,
 }
 
 /// Reads for one result.
@@ -50,6 +52,7 @@ impl<'a> Disk<'a> {
             loose,
             ignored: Ignored::new(&project.root),
             found: Mutex::default(),
+            code_files: Mutex::default(),
         }
     }
 
@@ -175,6 +178,17 @@ impl Reader<'_> {
     /// With LF line ends.
     pub fn read_text(&mut self, file: &Path) -> Result<String> {
         Ok(files::with_lf(self.read(file, MAX_TEXT_MIB)?.text))
+    }
+
+    /// The file of a `file=` block. One load reads it once, however many blocks show it.
+    pub fn read_code(&mut self, file: &Path) -> Result<Arc<CodeFile>> {
+        if let Some(code) = locked(&self.disk.code_files).get(file) {
+            self.trail.files.push(file.into());
+            return Ok(Arc::clone(code));
+        }
+        let code = Arc::new(CodeFile::new(self.read_text(file)?));
+        locked(&self.disk.code_files).insert(file.into(), Arc::clone(&code));
+        Ok(code)
     }
 
     /// What a key of `[book]` names.

@@ -76,8 +76,8 @@ impl MarkdownFile {
         };
         markdown.follow_further(reader, &start);
         markdown.image = markdown.find_image(reader, &start);
-        for block in file_blocks {
-            markdown.compare_code(reader, &start, block)?;
+        for (number, block) in file_blocks.into_iter().enumerate() {
+            markdown.compare_code(reader, &start, number, block)?;
         }
         Ok(markdown)
     }
@@ -139,6 +139,7 @@ impl MarkdownFile {
         &mut self,
         reader: &mut Reader<'_>,
         start: &Start,
+        number: usize,
         block: FileBlock,
     ) -> Result<()> {
         let line = *block.lines.start();
@@ -150,10 +151,13 @@ impl MarkdownFile {
                 return Ok(());
             }
         };
-        let code = reader.read_text(&file.real)?;
+        let code = reader.read_code(&file.real)?;
         self.code_files.push(file.real.clone());
         match block.excerpt(&code) {
-            Ok(code) => match (block.unclosed(&self.file), Stale::new(block, code)) {
+            Ok(bytes) => match (
+                block.unclosed(&self.file),
+                Stale::new(number, block, code, bytes),
+            ) {
                 // It may have swallowed the text after it, which `sync` would then delete.
                 (Some(unclosed), Some(_)) => self.missing_code.push(unclosed),
                 (_, stale) => self.stale_blocks.extend(stale),

@@ -2,7 +2,7 @@
 
 use crate::book::dom::Span;
 use crate::diagnostic::{Diagnostic, Rule, count};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 /// A code block that says that it shows a file.
@@ -20,11 +20,31 @@ pub struct FileBlock {
     pub is_closed: bool,
 }
 
+/// A file that blocks show. Its lines are found once, however many blocks there are.
+pub struct CodeFile {
+    pub text: String,
+    /// Where each line starts, and then the end of the text.
+    line_starts: Vec<usize>,
+}
+
+impl CodeFile {
+    /// `text` has LF line ends.
+    pub fn new(mut text: String) -> Self {
+        // A fence cannot tell whether its file ends in a newline.
+        if !text.is_empty() && !text.ends_with('\n') {
+            text.push('\n');
+        }
+        let mut line_starts = vec![0];
+        line_starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
+        Self { text, line_starts }
+    }
+}
+
 impl FileBlock {
-    /// What the block should hold, given its file's text. Otherwise, what is wrong with its range.
-    pub fn excerpt(&self, file_text: &str) -> Result<String, String> {
+    /// The bytes of its file that the block should hold. Otherwise, what is wrong with its range.
+    pub fn excerpt(&self, file: &CodeFile) -> Result<Range<usize>, String> {
         let Some(range) = &self.range else {
-            return Ok(file_text.into());
+            return Ok(0..file.text.len());
         };
         let (first, last) = (*range.start(), *range.end());
         if first == 0 || first > last {
@@ -32,13 +52,12 @@ impl FileBlock {
                 "`#L{first}-L{last}` names no lines: count from 1, and put the first line first"
             ));
         }
-        let lines: Vec<&str> = file_text.split_inclusive('\n').collect();
-        match lines.get(first - 1..last) {
-            Some(lines) => Ok(lines.concat()),
+        match file.line_starts.get(last) {
+            Some(&end) => Ok(file.line_starts[first - 1]..end),
             None => Err(format!(
                 "this code block asks for line {last} of {}, which has {}",
                 self.path,
-                count(lines.len(), "line")
+                count(file.line_starts.len() - 1, "line")
             )),
         }
     }
@@ -106,10 +125,16 @@ impl Fenced<'_> {
         let typed = self.typed.trim_start();
         let mark = if typed.starts_with('~') { '~' } else { '`' };
         let fence = &typed[..typed.len() - typed.trim_start_matches(mark).len()];
-        let is_fence = |line: &str| line.trim_start().starts_with(fence);
         let has_line_after_code = typed.lines().count() == self.code.lines().count() + 2;
-        has_line_after_code && !self.code.lines().any(is_fence)
+        has_line_after_code && !self.code.lines().any(|line| opens_block(line, fence))
     }
+}
+
+/// Whether `line` is `fence` with an info string. With four spaces before it, it is only code.
+fn opens_block(line: &str, fence: &str) -> bool {
+    let unindented = line.trim_start_matches(' ');
+    let info = unindented.trim_start_matches(['`', '~']);
+    line.len() - unindented.len() < 4 && unindented.starts_with(fence) && !info.trim().is_empty()
 }
 
 /// Takes `#L2-L9` or `#L2` off a path. Any other `#` is part of the file's name.

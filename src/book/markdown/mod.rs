@@ -26,7 +26,7 @@ mod tests;
 mod tree;
 mod videos;
 
-pub use fences::FileBlock;
+pub use fences::{CodeFile, FileBlock};
 pub use limits::MAX_DEPTH;
 
 use super::dom::blocks::Block;

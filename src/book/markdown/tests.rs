@@ -199,7 +199,9 @@ fn a_file_block_that_lacks_its_closing_line_is_known() {
 fn a_file_block_may_show_some_lines() {
     let excerpt = |file: &str| {
         let document = document(&format!("```sh file={file}\n```"));
-        document.file_blocks[0].excerpt("1\n2\n3\n")
+        let code = CodeFile::new("1\n2\n3".into());
+        let bytes = document.file_blocks[0].excerpt(&code);
+        bytes.map(|bytes| code.text[bytes].to_owned())
     };
     assert_eq!(excerpt("a#L2-L3").unwrap(), "2\n3\n");
     assert_eq!(excerpt("a#L2").unwrap(), "2\n");

@@ -1,11 +1,11 @@
 //! Writes edits into the user's Markdown files.
 
 use super::dropped::{self, Dropped};
-use crate::book::drift::file_blocks;
 use crate::book::load::{Inputs, MarkdownFile, Project};
-use crate::diagnostic::Result;
-use crate::files::{Change, Content, Writer};
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::files::{self, Change, Content, Writer};
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 pub struct Edit {
@@ -15,22 +15,7 @@ pub struct Edit {
     pub text: String,
 }
 
-/// The edits that make each `file=` block show its file.
-pub fn refreshed_blocks(inputs: &Inputs) -> Result<Vec<Edit>> {
-    let mut edits = Vec::new();
-    for markdown in inputs.pages.iter().map(|page| &page.markdown) {
-        if !markdown.stale_blocks.is_empty() {
-            let (saved, stale) = (&markdown.saved, &markdown.stale_blocks);
-            edits.push(Edit {
-                text: file_blocks::refreshed(saved, stale, &markdown.file)?,
-                markdown: Arc::clone(markdown),
-            });
-        }
-    }
-    Ok(edits)
-}
-
-/// Writes none if one of the files has changed since it was read.
+/// Writes none if one of the files is read-only, or has changed since it was read.
 pub fn write_edits(project: &Project, edits: &[Edit]) -> Result<Vec<Dropped>> {
     let writer = Writer::within(&project.root);
     let encode = |edit: &Edit| edit.markdown.saved.encoding.encode(&edit.text);
@@ -43,6 +28,7 @@ pub fn write_edits(project: &Project, edits: &[Edit]) -> Result<Vec<Dropped>> {
             content: Content::Bytes(bytes),
             back_up: false,
         };
+        ensure_writable(change.path)?;
         writer.check(&change)?;
         changes.push(change);
     }
@@ -55,6 +41,28 @@ pub fn write_edits(project: &Project, edits: &[Edit]) -> Result<Vec<Dropped>> {
         writer.apply(&change)?;
     }
     Ok(saved)
+}
+
+/// A file is replaced by a rename, which its own permissions would not stop.
+fn ensure_writable(file: &Path) -> Result<()> {
+    let is_read_only = file.metadata().is_ok_and(|it| it.permissions().readonly());
+    if !is_read_only {
+        return Ok(());
+    }
+    let message = "this file has to be edited, but it is read-only";
+    let error = Diagnostic::error(Rule::ReadOnly, message).in_file(file);
+    Err(error.help("make it writable, and run the command again"))
+}
+
+/// Removes the temporary files that a killed command left beside the Markdown.
+pub fn remove_unfinished_edits(inputs: &Inputs) {
+    let mut folders = HashSet::new();
+    for page in &inputs.pages {
+        folders.insert(files::parent(&page.markdown.found.real));
+    }
+    for folder in folders {
+        files::remove_temporary_files(folder);
+    }
 }
 
 impl Edit {

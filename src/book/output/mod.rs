@@ -10,7 +10,7 @@ mod survey;
 mod tests;
 
 pub use dropped::Dropped;
-pub use markdown::{Edit, refreshed_blocks, write_edits};
+pub use markdown::{Edit, remove_unfinished_edits, write_edits};
 pub use survey::missing_files;
 
 use super::load::Inputs;

@@ -35,6 +35,16 @@ pub fn load_and_plan(
     })
 }
 
+/// Why [`write`] would refuse, for a command that has other files to write before the pages.
+pub fn reasons_to_refuse(planned: &Planned, progress: &Progress) -> Result<Vec<Diagnostic>> {
+    let Planned { inputs, plan } = planned;
+    let extras = progress.during(|_| plan::extras(inputs, plan));
+    let changes = progress.during(|workers| Changes::new(inputs, plan, &extras, workers))?;
+    let mut reasons = changes.obstacles;
+    reasons.extend(plan.refusals.iter().cloned());
+    Ok(reasons)
+}
+
 /// Carries out a plan, unless there is a reason to refuse.
 pub fn write(planned: &Planned, options: BuildOptions, progress: &Progress) -> Result<Exit> {
     let Planned { inputs, plan } = planned;
@@ -68,9 +78,6 @@ pub fn write(planned: &Planned, options: BuildOptions, progress: &Progress) -> R
         let written = progress.during(|workers| changes.apply(workers))?;
         for backup in &written.backups {
             lines.push(format!("Saved the old page as {}", shown(backup)));
-        }
-        if inputs.project.is_site() && !written.backups.is_empty() {
-            lines.push("Move backups out of the site before you publish it".into());
         }
         lines.extend(written.saved.iter().map(saved_line));
         for file in &written.left_to_git {

@@ -1,7 +1,6 @@
 //! The book commands. They differ in the stages that they ask for.
 
 mod adopt;
-mod adopt_edits;
 mod build;
 mod check;
 mod progress;
@@ -22,10 +21,7 @@ pub fn run(command: Command) -> Result<Exit> {
             build::run(&open(arguments.subject)?, arguments.options)
         }
         Command::Check(arguments) => check::run(&open(arguments.subject.clone())?, &arguments),
-        Command::Sync(arguments) if arguments.from_page => {
-            adopt_edits::run(&open(arguments.subject)?)
-        }
-        Command::Sync(arguments) => sync::run(&open(arguments.subject)?),
+        Command::Sync(arguments) => sync::run(&open(arguments.subject)?, arguments.from_page),
         Command::Adopt(arguments) => {
             let request = Request {
                 path: arguments.path,
@@ -57,6 +53,11 @@ fn open(subject: Subject) -> Result<Project> {
 fn is_finding(error: &Diagnostic) -> bool {
     matches!(
         error.rule,
-        Rule::Marker | Rule::Conflict | Rule::Fence | Rule::ChangedFile | Rule::Unexpressible
+        Rule::Marker
+            | Rule::Conflict
+            | Rule::Fence
+            | Rule::ChangedFile
+            | Rule::ReadOnly
+            | Rule::Unexpressible
     )
 }

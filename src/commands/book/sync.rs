@@ -1,39 +1,74 @@
-//! `sync`: refreshes the `file=` blocks, then builds.
+//! `sync`: brings the Markdown up to date, then builds.
+//!
+//! Every edit is first tried in memory, and the whole build is planned from the result. So a
+//! refusal comes before any write. The pages are written last, and until then they still hold all
+//! that the edits stand for. So after a kill, the same command finishes the work.
 
-use super::build;
+use super::build::{self, Planned};
 use super::progress::Progress;
-use crate::book::load::{self, Project};
-use crate::book::output::{refreshed_blocks, write_edits};
+use crate::book::adopt::sync::{Synced, sync};
+use crate::book::load::Project;
+use crate::book::output::{remove_unfinished_edits, write_edits};
+use crate::book::plan;
 use crate::cli::Format;
 use crate::cli::book::BuildOptions;
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Result, count, shown};
+use std::mem::ManuallyDrop;
 
-pub fn run(project: &Project) -> Result<Exit> {
+pub fn run(project: &Project, from_page: bool) -> Result<Exit> {
     let progress = Progress::start();
-    let mut cache = load::Cache::default();
-    let inputs = progress.during(|workers| load::load(project, &mut cache, workers))?;
-    let mut missing = Vec::new();
-    for page in &inputs.pages {
-        missing.extend(page.markdown.missing_code.iter().cloned());
+    let synced = progress.during(|workers| sync(project, from_page, workers))?;
+    if !synced.refusals.is_empty() {
+        return Ok(build::refuse(&synced.refusals, Format::Text));
     }
-    if !missing.is_empty() {
-        return Ok(build::refuse(&missing, Format::Text));
-    }
+    let lines = summary(&synced);
+    let Synced { inputs, edits, .. } = synced;
+    let mut cache = ManuallyDrop::default();
+    let plan = progress.during(|workers| plan::pages(&inputs, &mut cache, workers))?;
+    let planned = ManuallyDrop::new(Planned { inputs, plan });
 
-    // Planned from the edited text first, so that nothing is written that a build would refuse.
-    let edits = refreshed_blocks(&inputs)?;
-    for edit in &edits {
-        cache.pretend(&edit.markdown.file, edit.text.clone());
+    if !edits.is_empty() {
+        let reasons = build::reasons_to_refuse(&planned, &progress)?;
+        if !reasons.is_empty() {
+            return Ok(build::refuse(&reasons, Format::Text));
+        }
+        for dropped in write_edits(project, &edits)? {
+            output::out(build::saved_line(&dropped));
+        }
     }
-    let planned = build::load_and_plan(project, &mut cache, &progress)?;
-    for dropped in write_edits(project, &edits)? {
-        output::out(build::saved_line(&dropped));
+    for line in lines {
+        output::out(line);
     }
-    for edit in &edits {
-        let blocks = count(edit.markdown.stale_blocks.len(), "code block");
-        let file = shown(&edit.markdown.file);
-        output::out(format!("Refreshed {blocks} in {file}"));
+    let exit = build::write(&planned, BuildOptions::default(), &progress)?;
+    if matches!(exit, Exit::Done) {
+        remove_unfinished_edits(&planned.inputs);
     }
-    build::write(&planned, BuildOptions::default(), &progress)
+    Ok(exit)
+}
+
+fn summary(synced: &Synced) -> Vec<String> {
+    let mut lines = Vec::new();
+    for page in &synced.carried {
+        let route = format!("from {} to {}", shown(&page.page), shown(&page.readme));
+        if page.edits > 0 {
+            lines.push(format!("Carried {} {route}", count(page.edits, "edit")));
+        }
+        if page.moved_blocks > 0 {
+            let blocks = count(page.moved_blocks, "block");
+            lines.push(format!("Moved {blocks} {route}"));
+        }
+        if page.keeps_only_copy {
+            lines.push(format!(
+                "Not every block could leave {}: Markdown has no place for one in the head, or \
+                 between items or rows. Move it next to a paragraph, or into `[book] head`",
+                shown(&page.page)
+            ));
+        }
+    }
+    for (file, blocks) in &synced.refreshed {
+        let blocks = count(*blocks, "code block");
+        lines.push(format!("Refreshed {blocks} in {}", shown(file)));
+    }
+    lines
 }

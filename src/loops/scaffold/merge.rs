@@ -1,12 +1,12 @@
 //! Brings a template's changes into a file that the user has tuned.
 
-use similar::TextDiff;
+use similar::{TextDiff, TextMerge};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 /// The three-way merge, with conflict markers where both changed the same lines.
 pub fn text(base: &str, yours: &str, new: &str) -> String {
-    diffy::merge(base, yours, new).unwrap_or_else(|with_markers| with_markers)
+    TextMerge::from_lines(base, yours, new).to_string()
 }
 
 /// The merged script, or `None` if it might not run.
@@ -17,7 +17,11 @@ pub fn script(base: &str, yours: &str, new: &str) -> Option<String> {
     if base == new {
         return Some(yours.into());
     }
-    let merged = diffy::merge(base, yours, new).ok()?;
+    let merge = TextMerge::from_lines(base, yours, new);
+    if merge.is_conflicted() {
+        return None;
+    }
+    let merged = merge.to_string();
     if code_lines(yours).eq(code_lines(base)) {
         return Some(merged);
     }

@@ -16,36 +16,26 @@ mod units;
 mod verify;
 
 use super::editing::{MarkdownText, Speller, Splice, Unspellable, spliced};
-use super::trial::{Compared, Trial};
+use super::trial::{Compared, Outcome, Trial};
 use crate::book::drift::Pair;
 use crate::book::format::fingerprints;
 use crate::book::format::passages::outline;
-use crate::book::load::{self, Project};
+use crate::book::load::Inputs;
 use crate::book::markdown::{self, Document};
-use crate::book::output::Edit;
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use merge::Merged;
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-#[derive(Default)]
+/// What went from one page into its Markdown.
 pub struct Carried {
-    /// Loading through it gives the project as it is after the edits.
-    pub cache: load::Cache,
-    pub files: Vec<CarriedFile>,
-    /// The git-ignored pages that keep a block for which Markdown has no place.
-    pub pages_with_blocks: Vec<PathBuf>,
-    /// If there are any, nothing may be written.
-    pub refusals: Vec<Diagnostic>,
-}
-
-pub struct CarriedFile {
-    pub edit: Edit,
     pub page: PathBuf,
-    pub changes: usize,
+    pub readme: PathBuf,
+    pub edits: usize,
     pub moved_blocks: usize,
+    /// Whether git ignores the page, and it still has a block for which Markdown has no place.
+    pub keeps_only_copy: bool,
 }
 
 /// What the edits to one page need to know.
@@ -106,10 +96,13 @@ fn unexpressible(pair: &Pair<'_>, what: &str, line: usize) -> Diagnostic {
     .help("wrap it in `<!-- HTML-ONLY: label -->` and `<!-- /HTML-ONLY -->`, or undo it")
 }
 
-pub fn from_page(project: &Project, workers: &Workers) -> Result<Carried> {
-    let mut trial = Trial::of(project);
-    let first = trial.run(workers)?;
-    let mut carried = Carried::default();
+pub fn from_page(
+    trial: &mut Trial,
+    inputs: Inputs,
+    workers: &Workers,
+) -> Result<(Vec<Carried>, Vec<Diagnostic>)> {
+    let first = Outcome::of(inputs, workers)?;
+    let (mut carried, mut all_refusals) = (Vec::new(), Vec::new());
     for number in 0..first.inputs.pages.len() {
         let Some(compared) = first.compared(number) else {
             continue;
@@ -119,32 +112,28 @@ pub fn from_page(project: &Project, workers: &Workers) -> Result<Carried> {
             continue;
         }
         let address = |url: &str| addresses::in_markdown(&first.inputs, compared.page, url);
-        let changes = match carry_text(&mut trial, &compared, &address, workers)? {
+        let changes = match carry_text(trial, &compared, &address, workers)? {
             Ok(changes) => changes,
             Err(refusals) => {
-                carried.refusals.extend(refusals);
+                all_refusals.extend(refusals);
                 continue;
             }
         };
-        let moved_blocks = kept_blocks::move_into_markdown(&mut trial, &compared, workers)?;
-        let old = &compared.page.old;
-        if kept_blocks::has_only_copies(&compared) && moved_blocks < old.kept_blocks().len() {
-            carried.pages_with_blocks.push(old.file.to_path_buf());
+        let moved_blocks = kept_blocks::move_into_markdown(trial, &compared, workers)?;
+        let (markdown, old) = (&compared.page.markdown, &compared.page.old);
+        if let Some(text) = trial.texts.get(&markdown.file).cloned() {
+            trial.edit(markdown, text);
         }
-        let markdown = Arc::clone(&compared.page.markdown);
-        if let Some(text) = trial.texts.get(&markdown.file).cloned()
-            && text != markdown.saved.text
-        {
-            carried.files.push(CarriedFile {
-                edit: Edit { markdown, text },
-                page: compared.old_page.file.clone(),
-                changes,
-                moved_blocks,
-            });
-        }
+        carried.push(Carried {
+            page: old.file.clone(),
+            readme: markdown.file.clone(),
+            edits: changes,
+            moved_blocks,
+            keeps_only_copy: kept_blocks::has_only_copies(&compared)
+                && moved_blocks < old.kept_blocks().len(),
+        });
     }
-    carried.cache = trial.cache();
-    Ok(carried)
+    Ok((carried, all_refusals))
 }
 
 /// The number of changes, which `trial` then holds. Otherwise, why they cannot be carried back.

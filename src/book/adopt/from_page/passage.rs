@@ -40,11 +40,8 @@ fn code_bytes(editor: &Editor<'_>, pre: &Element) -> Option<Range<usize>> {
 
 fn code(editor: &Editor<'_>, pre: &Element, old: &Passage, new: &Passage) -> Result<Vec<Splice>> {
     let pair = editor.pair;
-    let mut stale = editor.compared.page.markdown.stale_blocks.iter();
     let mut file_blocks = editor.document.file_blocks.iter();
-    if let Some(block) = file_blocks.find(|own| own.span == pre.span)
-        && !stale.any(|own| own.is_to_hold(pre.span, &new.text))
-    {
+    if let Some(block) = file_blocks.find(|own| own.span == pre.span) {
         let message = format!("this code is held equal to {}", block.path);
         return Err(Diagnostic::error(Rule::Unexpressible, message)
             .at(&pair.page.file, new.line)
