@@ -105,7 +105,7 @@ impl MarkdownFile {
         let found = start.find(reader, &local.path);
         for found in [found.clone(), reader.find("", &local.path)] {
             if let Found::File(file) = found {
-                return (!reader.project.is_as_first_release).then_some(Piece::AddressOf(file));
+                return Some(Piece::AddressOf(file));
             }
         }
         let line = crate::config::line_of_key(&self.saved.text, "image");

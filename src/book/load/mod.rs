@@ -70,12 +70,6 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Whether the front page on disk has format 1.
-    pub fn is_from_first_release(&self) -> bool {
-        let front_page = self.pages[0].old.own.as_ref();
-        front_page.is_some_and(|old| old.page.is_format_1())
-    }
-
     /// The real paths of the texts that a build is made from.
     pub fn files_read(&self) -> impl Iterator<Item = &Path> {
         let markdown = self.pages.iter().flat_map(|page| {
