@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Takes real agents through `ralph init`, `ralph run`, ralph.sh and llm-review, against mock.js.
 # usage: tests/agents/real.sh PATH-TO-RALPH [AGENT...]
+#        tests/agents/real.sh --install
 #
 # Run it as root on Linux, with Node 22, npm, jq and iproute2. The agents are installed into a
 # scratch folder, or into $AGENT_PACKAGES, which is kept. They run as nobody, with an empty
@@ -19,8 +20,19 @@ declare -A PACKAGES=(
 TOOLS='awk bash cat cksum comm cp cut date dirname env find git grep head id jq ls mkdir node npm ps
   rm sed setsid sh sleep sort tail touch tr uname wc which xargs'
 
+# install_agents FOLDER AGENT...
+install_agents() {
+  local missing=() agent
+  for agent in "${@:2}"; do
+    [ -e "$1/node_modules/.bin/$agent" ] || missing+=("${PACKAGES[$agent]}")
+  done
+  if ((${#missing[@]} > 0)); then
+    npm install --prefix "$1" --no-audit --no-fund --loglevel error "${missing[@]}"
+  fi
+}
+
 isolate() {
-  local ralph=$1 agents=("${@:2}") missing=() agent tool packages
+  local ralph=$1 agents=("${@:2}") agent tool packages
   [ $# -gt 1 ] || agents=("${!PACKAGES[@]}")
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
@@ -33,13 +45,10 @@ isolate() {
   for tool in $TOOLS; do
     ln -s "$(realpath "$(type -P "$tool")")" "$scratch/bin/$tool"
   done
+  install_agents "$packages" "${agents[@]}"
   for agent in "${agents[@]}"; do
-    [ -e "$packages/node_modules/.bin/$agent" ] || missing+=("${PACKAGES[$agent]}")
     ln -s "$packages/node_modules/.bin/$agent" "$scratch/bin"
   done
-  if ((${#missing[@]} > 0)); then
-    npm install --prefix "$packages" --no-audit --no-fund --loglevel error "${missing[@]}"
-  fi
   chown -R --no-dereference 65534:65534 "$scratch"
 
   for agent in "${agents[@]}"; do
@@ -187,8 +196,8 @@ inside() {
     console.log(String(pass));')"
 }
 
-if [ "${1:?name the ralph program to test}" = --inside ]; then
-  inside "$2"
-else
-  isolate "$@"
-fi
+case ${1:?name the ralph program to test} in
+  --inside) inside "$2" ;;
+  --install) install_agents "$AGENT_PACKAGES" "${!PACKAGES[@]}" ;;
+  *) isolate "$@" ;;
+esac
