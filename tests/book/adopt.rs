@@ -319,3 +319,13 @@ fn a_callout_around_half_a_paragraph_does_not_take_the_other_half() {
     project.run("adopt").exits(0).says("Not carried over");
     assert_eq!(project.read("README.md"), readme);
 }
+
+#[test]
+fn a_section_can_stay_out_of_the_contents() {
+    let readme = "# T\n\n## One\n\n## Two<!-- omit from toc -->\n\n### Below\n\n## Three\n";
+    let page = Project::with_readme(readme).build().page();
+    for (heading, is_listed) in [("One", true), ("Two", false), ("Below", false)] {
+        assert_eq!(page.contains(&format!(">{heading}</a>")), is_listed);
+        assert!(page.contains(&format!(" id=\"{}\"", heading.to_lowercase())));
+    }
+}

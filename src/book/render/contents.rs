@@ -7,10 +7,15 @@ use crate::book::dom::{Element, Node, collapsed};
 use crate::diagnostic::{Diagnostic, Rule};
 use std::collections::HashSet;
 
+/// A heading that holds this comment is left out, with those below it. Editors that write tables
+/// of contents use the same words.
+pub const OMIT: &str = "omit from toc";
+
 pub struct Entry {
     anchor: String,
     text: String,
     level: u8,
+    is_omitted: bool,
     below: Vec<Entry>,
 }
 
@@ -61,6 +66,7 @@ pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<E
                 anchor: anchor.into(),
                 text: label(heading),
                 level,
+                is_omitted: is_omitted(heading),
                 below: Vec::new(),
             });
         }
@@ -73,7 +79,20 @@ pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<E
             nest(&mut top, entry);
         }
     }
+    drop_omitted(&mut top);
     top
+}
+
+pub fn is_omitted(heading: &Element) -> bool {
+    let mut children = heading.children.iter();
+    children.any(|node| matches!(node, Node::Comment(comment) if comment.text.trim() == OMIT))
+}
+
+fn drop_omitted(entries: &mut Vec<Entry>) {
+    entries.retain(|entry| !entry.is_omitted);
+    for entry in entries {
+        drop_omitted(&mut entry.below);
+    }
 }
 
 /// A heading's text, or the alt text of a heading that is only a picture.

@@ -4,7 +4,7 @@
 //! [`Theme`] puts around it. `site` adds what only a site has: navigation, search and small pages.
 
 mod article;
-mod contents;
+pub mod contents;
 mod description;
 pub mod generated;
 mod site;
