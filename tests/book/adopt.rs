@@ -322,7 +322,7 @@ fn a_callout_around_half_a_paragraph_does_not_take_the_other_half() {
 
 #[test]
 fn a_section_can_stay_out_of_the_contents() {
-    let readme = "# T\n\n## One\n\n## Two<!-- omit from toc -->\n\n### Below\n\n## Three\n";
+    let readme = "# T\n\n## One\n\n## Two<!-- book: unlisted -->\n\n### Below\n\n## Three\n";
     let page = Project::with_readme(readme).build().page();
     for (heading, is_listed) in [("One", true), ("Two", false), ("Below", false)] {
         assert_eq!(page.contains(&format!(">{heading}</a>")), is_listed);

@@ -91,6 +91,7 @@ impl Article {
             Some(description) => description.clone(),
             None => description::of(&main, &title.path),
         };
+        main.visit_mut(&mut contents::mark_unlisted);
         let entries = contents::entries(&main, &title.path, settings.toc_depth);
         let mut sections = Vec::new();
         if replaced.contents {

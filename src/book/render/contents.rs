@@ -7,15 +7,15 @@ use crate::book::dom::{Element, Node, collapsed};
 use crate::diagnostic::{Diagnostic, Rule};
 use std::collections::HashSet;
 
-/// A heading that holds this comment is left out, with those below it. Editors that write tables
-/// of contents use the same words.
-pub const OMIT: &str = "omit from toc";
+/// A heading that holds `<!-- book: unlisted -->` gets this class. The contents leave it out, with
+/// the headings below it.
+pub const UNLISTED: &str = "unlisted";
 
 pub struct Entry {
     anchor: String,
     text: String,
     level: u8,
-    is_omitted: bool,
+    is_unlisted: bool,
     below: Vec<Entry>,
 }
 
@@ -66,7 +66,7 @@ pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<E
                 anchor: anchor.into(),
                 text: label(heading),
                 level,
-                is_omitted: is_omitted(heading),
+                is_unlisted: heading.has_class(UNLISTED),
                 below: Vec::new(),
             });
         }
@@ -79,19 +79,33 @@ pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<E
             nest(&mut top, entry);
         }
     }
-    drop_omitted(&mut top);
+    drop_unlisted(&mut top);
     top
 }
 
-pub fn is_omitted(heading: &Element) -> bool {
-    let mut children = heading.children.iter();
-    children.any(|node| matches!(node, Node::Comment(comment) if comment.text.trim() == OMIT))
+/// Carries out the directive [`UNLISTED`], if `element` is a heading that holds it.
+pub fn mark_unlisted(element: &mut Element) {
+    if element.heading_level().is_some()
+        && let Some(index) = element.children.iter().position(asks_to_be_unlisted)
+    {
+        element.children.remove(index);
+        let classes: Vec<&str> = element.classes().chain([UNLISTED]).collect();
+        element.set("class", classes.join(" "));
+    }
 }
 
-fn drop_omitted(entries: &mut Vec<Entry>) {
-    entries.retain(|entry| !entry.is_omitted);
+fn asks_to_be_unlisted(node: &Node) -> bool {
+    let Node::Comment(comment) = node else {
+        return false;
+    };
+    let directive = comment.text.split_once(':');
+    directive.is_some_and(|(_, name)| name.trim().eq_ignore_ascii_case(UNLISTED))
+}
+
+fn drop_unlisted(entries: &mut Vec<Entry>) {
+    entries.retain(|entry| !entry.is_unlisted);
     for entry in entries {
-        drop_omitted(&mut entry.below);
+        drop_unlisted(&mut entry.below);
     }
 }
 
