@@ -37,7 +37,9 @@ impl Exit {
 }
 
 pub fn ralph_book() -> Result<Exit> {
-    match RalphBook::parse() {
+    let command = RalphBook::parse();
+    undo_killed_experiment()?;
+    match command {
         RalphBook::Book(command) => book::run(command),
         RalphBook::Common(command) => common::<RalphBook>(command),
     }
@@ -48,10 +50,18 @@ pub fn ralph() -> Result<Exit> {
     if let Some(first) = std::env::args_os().nth(1) {
         refuse_book_command(&first.to_string_lossy())?;
     }
-    match Ralph::parse() {
+    let command = Ralph::parse();
+    undo_killed_experiment()?;
+    match command {
         Ralph::Book(command) => book::run(command),
         Ralph::Common(command) => common::<Ralph>(command),
     }
+}
+
+/// No command may take the files of an experiment for the user's own.
+fn undo_killed_experiment() -> Result<()> {
+    output::diagnostics(&crate::loops::recover(".".as_ref())?);
+    Ok(())
 }
 
 fn refuse_book_command(word: &str) -> Result<()> {

@@ -13,6 +13,10 @@ pub struct Loop {
     /// Whose stream `command` prints.
     pub dialect: Option<String>,
     pub checks: Option<Vec<String>>,
+    /// More patterns of files that are tests.
+    pub tests: Vec<String>,
+    /// A command that prepares a clean checkout.
+    pub setup: Option<String>,
     pub max: Option<u32>,
     #[serde(deserialize_with = "duration")]
     pub timeout: Option<Duration>,

@@ -8,3 +8,5 @@ pub mod prd;
 pub mod project;
 pub mod run;
 pub mod scaffold;
+
+pub use judge::experiment::recover;

@@ -1,0 +1,50 @@
+//! Old tests do not cover new code, so they can miss a threshold though they all pass. They are
+//! then tried again with the new tests beside them.
+
+use super::swap::Replacement;
+use crate::loops::judge::kinds::{Difference, Kind, Status};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+const SHORTFALLS: &str = "threshold required minimum expected below under less";
+
+/// Whether a runner's output speaks of a threshold, wherever that was set.
+pub fn fell_short(output: &str) -> bool {
+    for line in output.to_lowercase().lines() {
+        if line.contains("cover") && SHORTFALLS.split(' ').any(|word| line.contains(word)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// The old bar, with the test files that were added, and a renamed copy of those that were edited.
+/// The settings stay old.
+pub fn with_new_tests(mut old_bar: Vec<Replacement>, difference: &Difference) -> Vec<Replacement> {
+    let mut added = HashSet::new();
+    for change in difference.bar() {
+        if change.bar != Some(Kind::Tests) {
+            continue;
+        }
+        if change.status == Status::Added {
+            added.insert(&change.file);
+        } else if change.status == Status::Edited && change.is_named_as_test() {
+            old_bar.push(Replacement {
+                file: name_for_copy(&change.file),
+                repository: change.repository.clone(),
+                version: change.new.clone(),
+            });
+        }
+    }
+    old_bar.retain(|replacement| !added.contains(&replacement.file));
+    old_bar
+}
+
+/// The name keeps the prefix or suffix by which a runner finds it.
+fn name_for_copy(file: &Path) -> PathBuf {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    match name.strip_prefix("test") {
+        Some(rest) => file.with_file_name(format!("test_ralph_new{rest}")),
+        None => file.with_file_name(format!("ralph_new_{name}")),
+    }
+}

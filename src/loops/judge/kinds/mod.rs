@@ -1,0 +1,148 @@
+//! Says whether a tracked file is tests, settings or code, and what differs between two commits.
+//!
+//! The tests and settings are the *bar*. Most files are of one kind, which their path tells
+//! (`patterns`), unless a check calls them (`calls`). Three sorts of file hold both bar and code,
+//! and are split: manifests by key (`keys`), build files by line (`lines`), and Rust by item
+//! (`rust`). A `Difference` gives each changed file in both mixtures that an experiment needs.
+
+mod calls;
+mod difference;
+mod keys;
+mod lines;
+mod objects;
+mod patterns;
+mod rust;
+mod split;
+#[cfg(test)]
+mod tests;
+
+pub use difference::{Bar, Change, Difference, Status};
+pub use objects::{Content, Version, path_of};
+
+use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::git::Git;
+use calls::Calls;
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use objects::Objects;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Tests,
+    Settings,
+    Code,
+}
+
+/// What a project adds to the rules that hold everywhere.
+#[derive(Clone)]
+pub struct Kinds {
+    /// The folder in which checks run, from the top of the repository.
+    root: String,
+    tests: Gitignore,
+    commands: Vec<String>,
+}
+
+/// How a file divides into bar and code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Whole(Kind),
+    Keys,
+    Lines,
+    Rust,
+}
+
+impl Kinds {
+    /// `tests` holds patterns as in `.gitignore`. `commands` holds the checks and the proofs.
+    pub fn new(root: &str, tests: &[String], commands: &[String]) -> Result<Self> {
+        let invalid = |error: ignore::Error| {
+            Diagnostic::error(
+                Rule::Config,
+                "`[loop] tests` has a pattern that is not valid",
+            )
+            .detail(error.to_string())
+            .help("write it as in .gitignore, such as \"checks/\" or \"*.golden\"")
+        };
+        let mut builder = GitignoreBuilder::new(".");
+        for pattern in tests {
+            builder.add_line(None, pattern).map_err(invalid)?;
+        }
+        Ok(Self {
+            root: join("", root),
+            tests: builder.build().map_err(invalid)?,
+            commands: commands.to_vec(),
+        })
+    }
+
+    /// Every path of `commit` that is, or holds, tests or settings.
+    pub fn list(&self, top: &Path, commit: &str) -> Result<Vec<(String, Kind)>> {
+        let git = Git::at(top);
+        let calls = Calls::find(self, &mut Objects::new(top), &[commit])?;
+        let with_inline_tests = rust::files_with_tests(&git, commit);
+        let mut listed = Vec::new();
+        for path in git.paths(&["ls-tree", "-r", "-z", "--name-only", commit])? {
+            let kind = match self.form(&path, &calls) {
+                Form::Whole(kind) => kind,
+                Form::Keys | Form::Lines => Kind::Settings,
+                Form::Rust if with_inline_tests.contains(&path) => Kind::Tests,
+                Form::Rust => Kind::Code,
+            };
+            if kind != Kind::Code {
+                listed.push((path, kind));
+            }
+        }
+        Ok(listed)
+    }
+
+    fn form(&self, path: &str, calls: &Calls) -> Form {
+        let from_root = Path::new(path).strip_prefix(&self.root).ok();
+        match from_root.map(|path| self.tests.matched_path_or_any_parents(path, false)) {
+            Some(Match::Ignore(_)) => return Form::Whole(Kind::Tests),
+            Some(Match::Whitelist(_)) => return Form::Whole(Kind::Code),
+            Some(Match::None) | None => {}
+        }
+        let is_beside_checks = folder(path).is_empty() || folder(path) == self.root;
+        if keys::is_manifest(path) && !patterns::is_test_data(path) {
+            Form::Keys
+        } else if patterns::is_setting(path) && !patterns::is_test_data(path) {
+            Form::Whole(Kind::Settings)
+        } else if patterns::is_test(path) {
+            Form::Whole(Kind::Tests)
+        } else if patterns::is_build_file(path) || calls.files.contains(path) {
+            Form::Lines
+        } else if is_beside_checks && calls.is_named_after_a_tool(path) {
+            Form::Whole(Kind::Settings)
+        } else if path.ends_with(".rs") {
+            Form::Rust
+        } else {
+            Form::Whole(Kind::Code)
+        }
+    }
+}
+
+fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The name, up to its first dot.
+fn stem(path: &str) -> &str {
+    name(path).split('.').next().unwrap_or_default()
+}
+
+/// It has no final `/`, and is empty at the top.
+fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// `path` as seen from `folder`, without `.` or `..`.
+fn join(folder: &str, path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
