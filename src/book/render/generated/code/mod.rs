@@ -1,10 +1,10 @@
 //! Colours one block of code, by CSS class.
 
+mod colours;
 mod grammars;
-mod lines;
 mod spans;
 
-use lines::Place;
+use colours::Colourer;
 use spans::Spans;
 
 /// In bytes. Grammars take quadratic time on a long line, so a block that has one stays plain.
@@ -21,15 +21,16 @@ pub fn colour(language: &str, code: &str) -> Option<String> {
         return None;
     }
     let grammar = grammars::find(language)?;
-    let mut html = String::new();
-    let mut place = Place::at_start(&grammar);
+    let mut colourer = Colourer::new(&grammar);
     if let Some(opening) = grammar.opening_missing_from(code) {
-        place = lines::colour(opening, &place, &mut String::new())?;
+        colourer.colour(opening, &mut Spans::default())?;
     }
+    let mut spans = Spans::default();
     // Grammars expect each line to end in a newline.
     for line in format!("{code}\n").split_inclusive('\n') {
-        place = lines::colour(line, &place, &mut html)?;
+        colourer.colour(line, &mut spans)?;
     }
+    let mut html = spans.finish();
     html.pop();
     Some(html)
 }
