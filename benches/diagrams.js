@@ -33,9 +33,9 @@ function fenced(source) {
   return `\`\`\`mermaid\n${source}\n\`\`\`\n`;
 }
 
-/** @param {(run: number) => number} measure @returns {string} */
+/** @param {() => number} measure @returns {string} */
 function median(measure) {
-  const times = Array.from({ length: RUNS }, (_, run) => measure(run));
+  const times = Array.from({ length: RUNS }, measure);
   times.sort((a, b) => a - b);
   return `${times[(RUNS - 1) / 2].toFixed(0)} ms`;
 }
@@ -55,9 +55,7 @@ const cold = median(() => {
   rmSync(page);
   return build(readme).milliseconds;
 });
-const rebuild = median((run) => build(`${readme}Edit ${run}.\n`).milliseconds);
 console.log(`${valid.length} of ${sources.length} diagrams can be drawn`);
 console.log(`Cold build of ${DIAGRAMS}: ${cold}`);
-console.log(`Rebuild after an edit to the text: ${rebuild}`);
 console.log(`Page: ${(gzipSync(readFileSync(page)).length / 1000).toFixed(0)} KB gzipped`);
 rmSync(folder, { recursive: true });

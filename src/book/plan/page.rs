@@ -29,9 +29,6 @@ pub fn render(
 ) -> Result<PlannedPage> {
     let page = &inputs.pages[number];
     let (old, source) = (&page.old, &page.markdown.file);
-    if let Some(own) = &old.own {
-        rendered.reuse(&own.text);
-    }
     let jobs = rendered.jobs(&article.main);
     let prepare = || stamped_draft(inputs, number, article, details);
     let mut draft = workers::alongside(prepare, jobs, |job| rendered.run(job))?;

@@ -8,49 +8,27 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-/// What a preview that runs for days may keep of code that has since been edited.
-const MAX_IDLE_BYTES: usize = 64 << 20;
+/// A preview keeps a result for so many builds after its last use, so that an undo is quick.
+const MAX_IDLE_BUILDS: u8 = 10;
 
 /// Threads may share it. It saves time, and never changes a result.
 #[derive(Default)]
-pub struct Cache(Mutex<Contents>);
-
-#[derive(Default)]
-struct Contents {
-    entries: HashMap<Job, Entry>,
-    /// The diagrams of old pages, by their ids.
-    reusable: HashMap<String, String>,
-}
+pub struct Cache(Mutex<HashMap<Job, Entry>>);
 
 #[derive(Default)]
 struct Entry {
     /// A thread that needs it while another works on it waits.
     outcome: Arc<OnceLock<Outcome>>,
-    is_used: bool,
+    idle_builds: u8,
 }
 
 impl Cache {
-    /// Forgets what the last build did not use, once there is much of it.
+    /// Forgets what the last few builds have not used.
     pub fn start_build(&mut self) {
-        let mut contents = self.lock();
-        contents.reusable.clear();
-        let mut idle_bytes = 0;
-        contents.entries.retain(|job, entry| {
-            if std::mem::take(&mut entry.is_used) {
-                return true;
-            }
-            idle_bytes += job.source.len();
-            if let Some(Outcome::Html(html)) = entry.outcome.get() {
-                idle_bytes += html.len();
-            }
-            idle_bytes <= MAX_IDLE_BYTES
+        self.lock().retain(|_, entry| {
+            entry.idle_builds += 1;
+            entry.idle_builds <= MAX_IDLE_BUILDS
         });
-    }
-
-    /// Takes over the diagrams of an old page, so that they need not be drawn again.
-    pub fn reuse(&self, old_page: &str) {
-        let diagrams = diagram::intact_in(old_page);
-        self.lock().reusable.extend(diagrams);
     }
 
     /// What is still to be done for `root`, the longest first.
@@ -58,8 +36,8 @@ impl Cache {
         let mut wanted = BTreeSet::new();
         root.visit(&mut |element| wanted.extend(Job::of(element)));
         let mut jobs = Vec::from_iter(wanted);
-        let contents = self.lock();
-        jobs.retain(|job| !contents.entries.contains_key(job));
+        let entries = self.lock();
+        jobs.retain(|job| !entries.contains_key(job));
         jobs.sort_by_key(|job| std::cmp::Reverse(job.source.len()));
         jobs
     }
@@ -118,23 +96,15 @@ impl Cache {
 
     fn with_outcome<T>(&self, job: &Job, look: impl FnOnce(&Outcome) -> T) -> T {
         let outcome = {
-            let mut contents = self.lock();
-            let entry = contents.entries.entry(job.clone()).or_default();
-            entry.is_used = true;
+            let mut entries = self.lock();
+            let entry = entries.entry(job.clone()).or_default();
+            entry.idle_builds = 0;
             Arc::clone(&entry.outcome)
         };
-        look(outcome.get_or_init(|| self.reused(job).unwrap_or_else(|| job.run())))
+        look(outcome.get_or_init(|| job.run()))
     }
 
-    fn reused(&self, job: &Job) -> Option<Outcome> {
-        if job.kind != Kind::Diagram {
-            return None;
-        }
-        let svg = self.lock().reusable.remove(&diagram::id(&job.source))?;
-        Some(Outcome::Html(svg))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Contents> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<Job, Entry>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -13,6 +13,10 @@ pub use cache::Cache;
 use crate::book::dom::{Element, Node, collapsed, generated};
 use crate::diagnostic::{Diagnostic, Rule};
 use std::path::Path;
+use std::sync::Once;
+
+/// The name of each thread that draws.
+const DRAWING_THREAD: &str = "drawing";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Job {
@@ -157,8 +161,12 @@ fn shortened(text: &str, max_length: usize) -> String {
 /// that the largest allowed input fits in, and a panic there fails that drawing alone.
 fn isolated(draw: impl FnOnce() -> Outcome + Send) -> Outcome {
     const STACK_BYTES: usize = 64 << 20;
+    static HUSHED: Once = Once::new();
+    HUSHED.call_once(hush_panics_of_drawings);
     std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let builder = std::thread::Builder::new()
+            .name(DRAWING_THREAD.into())
+            .stack_size(STACK_BYTES);
         match builder
             .spawn_scoped(scope, draw)
             .map(|thread| thread.join())
@@ -168,4 +176,14 @@ fn isolated(draw: impl FnOnce() -> Outcome + Send) -> Outcome {
             Err(error) => Outcome::failed(format!("drawing could not start: {error}")),
         }
     })
+}
+
+/// Such a panic is reported as a warning at the drawing's line, so Rust need not print it too.
+fn hush_panics_of_drawings() {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some(DRAWING_THREAD) {
+            print(panic);
+        }
+    }));
 }

@@ -4,6 +4,7 @@ mod colours;
 mod gantt;
 mod labels;
 mod settings;
+mod size;
 mod style;
 mod svg;
 mod widths;
@@ -18,6 +19,7 @@ const MAX_BYTES: usize = 50_000;
 
 const UNKNOWN_KIND: &str = "the kinds that can be drawn are flowchart, sequenceDiagram, \
     stateDiagram, classDiagram, erDiagram, gantt, pie, gitGraph, mindmap, timeline and journey";
+const TOO_LARGE: &str = "it is too large or too tangled to lay out, so split it";
 
 pub fn draw(source: &str) -> Outcome {
     if source.len() > MAX_BYTES {
@@ -32,6 +34,9 @@ fn render(source: &str) -> Result<Outcome, RenderError> {
             "it has `excludes`, and its tasks last more than {} days in all",
             gantt::MAX_DAYS
         )));
+    }
+    if size::is_too_large(source)? {
+        return Ok(Outcome::failed(TOO_LARGE));
     }
     let id = super::id(source);
     let request = SvgRequest {
@@ -66,9 +71,7 @@ fn failure(source: &str, error: RenderError) -> Outcome {
             let offset = details.span.map_or(0, |span| span.start);
             Outcome::failed_at(line_of(source, offset), message_of(&error))
         }
-        RenderError::ResourceLimitExceeded(_) => {
-            Outcome::failed("it is too large or too tangled to lay out, so split it")
-        }
+        RenderError::ResourceLimitExceeded(_) => Outcome::failed(TOO_LARGE),
         _ if error.to_string().contains("capability `math`") => {
             Outcome::unsupported("a formula between `$$` cannot be drawn within a diagram")
         }

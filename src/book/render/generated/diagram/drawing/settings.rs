@@ -3,12 +3,16 @@
 use super::colours::{BORDER, FILL};
 use super::widths;
 use merman::svg::{
-    DeterministicTextMeasurer, MeasurementProfileId, RenderResourcePolicy, TextMeasurementPolicy,
-    TextMeasurementProfile, TextMeasurementProfileIdentity,
+    DeterministicTextMeasurer, MeasurementProfileId, RenderResourcePolicy, ResourceLimitId,
+    TextMeasurementPolicy, TextMeasurementProfile, TextMeasurementProfileIdentity,
 };
 use merman::{Engine, MermaidConfig, ParseOptions, Renderer, SvgEnvironment};
 use serde_json::{Value, json};
 use std::sync::LazyLock;
+
+/// Boxes, arrows, messages and their like. Merman's count of steps does not bound its memory, which
+/// can grow with the number of boxes times the number of arrows.
+const MAX_ITEMS: usize = 1_500;
 
 const TEXT: &str = "#1f2622";
 const LINE: &str = "#5a635c";
@@ -76,9 +80,12 @@ pub static ENVIRONMENT: LazyLock<SvgEnvironment> = LazyLock::new(|| {
     let name = MeasurementProfileId::new("arial").expect("the name is valid");
     let identity = TextMeasurementProfileIdentity::new(name, "1").expect("the version is valid");
     let profile = TextMeasurementProfile::new(identity, measurer);
+    let limits = RenderResourcePolicy::interactive()
+        .with_limit(ResourceLimitId::MaxModelItems, MAX_ITEMS)
+        .expect("the limit is above zero");
     SvgEnvironment::deterministic()
         .with_text_measurement_policy(TextMeasurementPolicy::uniform(profile))
-        .with_resource_policy(RenderResourcePolicy::interactive())
+        .with_resource_policy(limits)
 });
 
 /// The light colours. The dark ones are worked out from them.
