@@ -24,7 +24,7 @@ pub enum Command {
     /// Take over a page that was kept by hand: edit the README to keep what it has, then build
     #[command(after_help = "Examples:
   ralph-book adopt --dry-run    Show the edits as a diff
-  ralph-book adopt              Make them, and save the old page as index.html.bak")]
+  ralph-book adopt              Make them, and save the old page as .ralph/dropped/index.html")]
     Adopt(Adopt),
     /// Preview the page or site, and reload it on each save; writes nothing
     #[command(after_help = "Example:\n  ralph-book serve --open")]
@@ -54,7 +54,7 @@ pub struct Build {
 
 #[derive(clap::Args, Clone, Copy, Default)]
 pub struct BuildOptions {
-    /// Replace a page that holds text of its own, after saving it as index.html.bak
+    /// Replace a page that holds text of its own, after saving it as .ralph/dropped/index.html
     #[arg(long)]
     pub force: bool,
     /// Fail on warnings, and write nothing

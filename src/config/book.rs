@@ -27,9 +27,15 @@ pub struct Book {
     pub theme: Option<PathBuf>,
     #[serde(deserialize_with = "one_or_more")]
     pub pages: Vec<PathBuf>,
-    /// Patterns, as in `.gitignore`.
+    /// Patterns, as in `.gitignore`. So are `publish` and `external`.
     #[serde(deserialize_with = "one_or_more")]
     pub exclude: Vec<String>,
+    /// Git-ignored files that may be published.
+    #[serde(deserialize_with = "one_or_more")]
+    pub publish: Vec<String>,
+    /// Link targets that exist only once the site is deployed.
+    #[serde(deserialize_with = "one_or_more")]
+    pub external: Vec<String>,
     #[serde(rename = "static")]
     pub static_folder: Option<PathBuf>,
     /// A path or a full address, as are `icon` and `image`.

@@ -23,6 +23,7 @@ pub enum Rule {
 
     // The book.
     BothChanged,
+    CaseClash,
     DeadAnchor,
     Diagram,
     Directive,

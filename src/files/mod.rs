@@ -4,7 +4,9 @@ mod private;
 mod read;
 mod write;
 
-pub use private::{holds_private_key, is_private, is_private_key_file, may_hold_private_key};
+pub use private::{
+    holds_private_key, is_private, is_private_folder, is_private_key_file, may_hold_private_key,
+};
 pub use read::{
     Encoding, Saved, ensure_within_limit, lenient_text, read_saved, read_saved_up_to, read_text,
     read_text_up_to, with_lf,
@@ -41,6 +43,14 @@ fn or_here(folder: &Path) -> &Path {
         return Path::new(".");
     }
     folder
+}
+
+/// Whether the absolute `path` leads through no link and no `..`. A disk that folds case may spell
+/// it otherwise.
+pub fn is_direct(path: &Path) -> bool {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let real = resolved(path);
+    real == path || (folded(&real) == folded(path) && !path.is_symlink())
 }
 
 /// Where `path` really is, or would be once written: absolute, and with every link followed.

@@ -48,7 +48,7 @@ const NAMES: [&str; 25] = [
     "secrets.yml",
 ];
 
-const ENDINGS: [&str; 10] = [
+const ENDINGS: [&str; 13] = [
     ".env",
     ".jks",
     ".kdbx",
@@ -59,33 +59,44 @@ const ENDINGS: [&str; 10] = [
     ".pfx",
     ".ppk",
     ".tfstate",
+    ".tfstate.backup",
+    ".tfvars",
+    ".tfvars.json",
 ];
 
 const BACKUP_ENDINGS: [&str; 4] = ["~", ".bak", ".old", ".orig"];
 
-/// A name with one of these parts, such as `.env.example`, is there to be copied and filled in.
+/// A file such as `.env.example` or `sample.env` is there to be copied and filled in.
 const SAMPLE_WORDS: [&str; 4] = ["example", "sample", "template", "dist"];
 
-/// `path` starts at the project's root.
-pub fn is_private(path: &Path) -> bool {
-    let lower = path.to_string_lossy().to_lowercase();
-    let parts: Vec<&str> = lower.split(['/', '\\']).collect();
-    let enclosed = format!("/{}/", parts.join("/"));
+/// Whether all that the folder at `path` holds is secret. `path` starts at the project's root.
+pub fn is_private_folder(path: &Path) -> bool {
+    let lower = path.to_string_lossy().to_lowercase().replace('\\', "/");
+    let enclosed = format!("/{lower}/");
     let is_within = |known: &&str| enclosed.contains(&format!("/{known}"));
-    if parts.iter().any(|part| FOLDERS.contains(part)) || IN_FOLDERS.iter().any(is_within) {
+    lower.split('/').any(|part| FOLDERS.contains(&part)) || IN_FOLDERS.iter().any(is_within)
+}
+
+/// The same for a file.
+pub fn is_private(path: &Path) -> bool {
+    if is_private_folder(path) {
         return true;
     }
-    let mut name = parts.last().copied().unwrap_or_default();
+    let lower = path.to_string_lossy().to_lowercase();
+    let mut name = lower.rsplit(['/', '\\']).next().unwrap_or_default();
     for ending in BACKUP_ENDINGS {
         name = name.strip_suffix(ending).unwrap_or(name);
     }
-    let mut words = name.split(['.', '-', '_']);
-    if words.any(|word| SAMPLE_WORDS.contains(&word)) {
-        return false;
+    if NAMES.contains(&name) {
+        return true;
     }
-    NAMES.contains(&name)
-        || name.starts_with(".env.")
-        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+    let stem = ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
+    let Some(label) = stem.or(name.strip_prefix(".env.")) else {
+        return false;
+    };
+    // Only the last word counts, since `example.com.env` holds the secrets of a host.
+    let last_word = label.rsplit(['.', '-', '_']).next().unwrap_or_default();
+    !SAMPLE_WORDS.contains(&last_word)
 }
 
 /// Whether a file is worth searching for a key. A document may well show what one looks like.

@@ -2,6 +2,7 @@
 
 use super::{Snapshot, io_error};
 use crate::diagnostic::{Diagnostic, Result, Rule, line_of};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use std::fs;
 use std::path::Path;
 
@@ -62,7 +63,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// The same, for a kind of file that has a lower limit.
 pub fn read_text_up_to(path: &Path, limit_mib: u64) -> Result<String> {
     let bytes = read_bytes(path, limit_mib)?;
-    let (text, _) = decode(bytes, path)?;
+    let (text, _) = decode(&bytes, path)?;
     Ok(with_lf(text))
 }
 
@@ -71,10 +72,8 @@ pub fn lenient_text(path: &Path) -> String {
     let Ok(bytes) = read_bytes(path, MAX_TEXT_MIB) else {
         return String::new();
     };
-    match decode(bytes.clone(), path) {
-        Ok((text, _)) => with_lf(text),
-        Err(_) => String::from_utf8_lossy(&bytes).into(),
-    }
+    let (text, _, _) = UTF_8.decode(&bytes);
+    with_lf(text.into_owned())
 }
 
 pub fn with_lf(text: String) -> String {
@@ -93,7 +92,7 @@ pub fn read_saved(path: &Path) -> Result<Saved> {
 pub fn read_saved_up_to(path: &Path, limit_mib: u64) -> Result<Saved> {
     let bytes = read_bytes(path, limit_mib)?;
     let snapshot = Snapshot::of(&bytes);
-    let (text, encoding) = decode(bytes, path)?;
+    let (text, encoding) = decode(&bytes, path)?;
     Ok(Saved {
         text,
         encoding,
@@ -124,41 +123,32 @@ pub fn ensure_within_limit(path: &Path, length: u64, limit_mib: u64) -> Result<(
     Ok(())
 }
 
-fn decode(bytes: Vec<u8>, path: &Path) -> Result<(String, Encoding)> {
-    let (text, encoding) = match bytes.as_slice() {
-        [0xff, 0xfe, body @ ..] => (utf16(body, u16::from_le_bytes, path)?, Encoding::Utf16Le),
-        [0xfe, 0xff, body @ ..] => (utf16(body, u16::from_be_bytes, path)?, Encoding::Utf16Be),
-        [0xef, 0xbb, 0xbf, body @ ..] => (utf8(body.to_vec(), path)?, Encoding::Utf8Bom),
-        _ => (utf8(bytes, path)?, Encoding::Utf8),
-    };
+/// UTF-8, or what a byte-order mark names.
+fn decode(bytes: &[u8], path: &Path) -> Result<(String, Encoding)> {
+    let (text, read_as, is_malformed) = UTF_8.decode(bytes);
+    if is_malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let cause = format!(
+            "this line is not {}: the file may be in Windows-1252 or another legacy encoding",
+            read_as.name()
+        );
+        return Err(wrong_encoding(path, line_of(&text, offset), &cause));
+    }
     if let Some(offset) = text.find('\0') {
         let cause = "this line holds a NUL byte: \
                      the file may be binary, UTF-32, or UTF-16 with no byte-order mark";
         return Err(wrong_encoding(path, line_of(&text, offset), cause));
     }
-    Ok((text, encoding))
-}
-
-fn utf16(body: &[u8], unit_of: fn([u8; 2]) -> u16, path: &Path) -> Result<String> {
-    let (pairs, odd_byte) = body.as_chunks();
-    let units: Vec<u16> = pairs.iter().copied().map(unit_of).collect();
-    match String::from_utf16(&units) {
-        Ok(text) if odd_byte.is_empty() => Ok(text),
-        _ => {
-            let cause = "this file starts as UTF-16, but is not valid UTF-16";
-            Err(wrong_encoding(path, 1, cause))
-        }
-    }
-}
-
-fn utf8(body: Vec<u8>, path: &Path) -> Result<String> {
-    String::from_utf8(body).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = memchr::memchr_iter(b'\n', valid).count() + 1;
-        let cause = "this line is not UTF-8: \
-                     the file may be in Windows-1252 or another legacy encoding";
-        wrong_encoding(path, line, cause)
-    })
+    let encoding = if read_as == UTF_16LE {
+        Encoding::Utf16Le
+    } else if read_as == UTF_16BE {
+        Encoding::Utf16Be
+    } else if text.len() < bytes.len() {
+        Encoding::Utf8Bom
+    } else {
+        Encoding::Utf8
+    };
+    Ok((text.into_owned(), encoding))
 }
 
 fn wrong_encoding(path: &Path, line: usize, cause: &str) -> Diagnostic {

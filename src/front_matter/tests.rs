@@ -28,7 +28,7 @@ fn a_value_is_yaml_or_else_what_was_typed() {
 fn redirects_are_a_list_or_one_address() {
     let text = "---\r\ndraft: true\r\nredirect_from:\r\n- /a\r\n- /b\r\n---\r\n";
     let front = FrontMatter::read(text);
-    assert!(front.draft);
+    assert!(is_draft(text));
     assert_eq!(front.redirect_from, ["/a", "/b"]);
     assert_eq!(front.line_of("redirect_from"), Some(3));
     assert_eq!(front.length, text.len());
@@ -63,4 +63,62 @@ fn a_value_that_is_set_reads_back_and_nothing_else_changes() {
         set("---\ntitle: >\n  Old\n# why\nlang: en\n---\n", "1.10"),
         "---\ntitle: \"1.10\"\n# why\nlang: en\n---\n"
     );
+}
+
+#[test]
+fn a_long_key_beside_a_usual_one_is_a_key() {
+    let found = title("date last modified: today\ntitle: Found");
+    assert_eq!(found.as_deref(), Some("Found"));
+}
+
+#[test]
+fn toml_is_read_and_set_as_toml() {
+    let text = "+++\r\ntitle = \"\"\"\r\nOld\"\"\" # why\r\nredirect_from = [\"/a\"]\r\n\
+                [extra]\r\nlang = \"de\"\r\n+++\r\nText\r\n";
+    let front = FrontMatter::read(text);
+    assert_eq!(front.title.as_deref(), Some("Old"));
+    assert_eq!(front.lang, None);
+    assert_eq!(front.redirect_from, ["/a"]);
+    assert_eq!(front.line_of("redirect_from"), Some(4));
+    assert_eq!(&text[front.length..], "Text\r\n");
+
+    for text in [text, "+++\n[extra]\na = 1\n+++\n", "+++\n+++\n"] {
+        let (bytes, line) = edit_to_set(text, "title", "A \"new\" one");
+        let mut edited = text.to_owned();
+        edited.replace_range(bytes, &line);
+        let title = FrontMatter::read(&edited).title;
+        assert_eq!(title.as_deref(), Some("A \"new\" one"), "{edited}");
+    }
+}
+
+#[test]
+fn a_draft_is_a_draft_whatever_else_its_front_matter_holds() {
+    let drafts = [
+        "---\ndate last modified: today\ndraft: true\n---",
+        "---\ntitle: \"Two\nlines\"\nstray words\ndraft: true # for now\n---",
+        "---\npublished: false\n---",
+        "---\n\"Draft\" : 'Yes'\n---",
+        "---\ndraft:true\n---",
+        "---\ndraft:\n  true\n---",
+        "---\ndraft: !!bool true\n---",
+        "---\n  title: Indented\n  draft: true\n---",
+        "---\n{title: A, draft: true}\n---",
+        "\n---\rdraft: true\r...",
+        "+++\ntitle = \"A\"\n  draft = true\n[extra]\n+++",
+        "+++\ntitle = no quotes\ndraft=true\n+++",
+    ];
+    for text in drafts {
+        assert!(is_draft(text), "{text}");
+    }
+    let others = [
+        "---\ndraft: false\npublished: 2024-01-01\n---",
+        "---\n# draft: true\ntitle: A\n---",
+        "---\nsidebar:\n  draft: true\n---",
+        "---\nexample: |\n  draft: true\n---",
+        "+++\n[extra]\ndraft = true\n+++",
+        "# Title\n\n---\ndraft: true\n---",
+    ];
+    for text in others {
+        assert!(!is_draft(text), "{text}");
+    }
 }

@@ -71,14 +71,14 @@ fn a_semantic_page_keeps_all_that_it_had() {
     project
         .run("adopt")
         .exits(0)
-        .says("Saved the old page as index.html.bak")
+        .says("Saved the old page as .ralph/dropped/index.html")
         .says("1 alt text, 1 anchor, 1 callout, 1 code title, 1 fold")
         .says("line 3: a style sheet")
         .says("line 15: a script")
         .says("[-month.-] {+week.+}")
         .never_says("New on the page");
     project.run("check --exact --strict").exits(0);
-    assert_eq!(project.read("index.html.bak"), SEMANTIC);
+    assert_eq!(project.read(".ralph/dropped/index.html"), SEMANTIC);
     assert_order(
         &project.page(),
         &[

@@ -130,7 +130,7 @@ fn each_edit_changes_only_the_bytes_that_it_must() {
         }
         project.refused_build().says("ralph-book sync --from-page");
         assert_eq!(synced(&project), expected.replace('\n', newline));
-        assert!(!project.has("index.html.bak"));
+        assert!(!project.has(".ralph/dropped/index.html"));
     }
 }
 

@@ -36,7 +36,7 @@ fn a_block_whose_place_is_gone_stops_the_build_and_force_keeps_it() {
         .says("it followed \"Run it.\" under \"Setup\", and README.md has neither now");
     project.run("build --force").exits(0);
     project.build().assert_page_order(&["Read on.", "hi", NOTE]);
-    assert_eq!(project.read("index.html.bak"), old);
+    assert_eq!(project.read(".ralph/dropped/index.html"), old);
 }
 
 #[test]
@@ -114,12 +114,12 @@ fn force_never_overwrites_an_earlier_backup() {
         project
             .run("build --force")
             .exits(0)
-            .says("Saved the old page as index.html.bak");
+            .says("Saved the old page as .ralph/dropped/index.html");
     }
     assert_eq!(
         [
-            project.read("index.html.bak"),
-            project.read("index.html.bak.1")
+            project.read(".ralph/dropped/index.html"),
+            project.read(".ralph/dropped/index.html.1")
         ],
         ["<p>First</p>", "<p>Second</p>"]
     );

@@ -82,7 +82,7 @@ impl Pair<'_> {
         let mut objections = capped(losses.iter().map(|loss| loss.warning(self)).collect());
         let help = format!(
             "run `{}`, which edits {} so that a build keeps what the page has; \
-             `{} --force` keeps only its HTML-ONLY blocks. Both save it as a .bak file",
+             `{} --force` keeps only its HTML-ONLY blocks. Both save it in .ralph/dropped/",
             self.adopt_command(),
             shown(self.readme),
             self.build

@@ -1,7 +1,8 @@
 //! Notes that take a look around the project, and that no page depends on.
 
 use super::sweep::{Sweeper, is_summary};
-use super::{Cache, Inputs, Link, Target, is_draft};
+use super::{Cache, Inputs, Link, Target};
+use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Rule, count, line_of, shown};
 use crate::files;
 use std::collections::HashSet;
@@ -48,11 +49,15 @@ pub fn left_out(inputs: &Inputs) -> Option<Diagnostic> {
     } else {
         top.join("docs")
     };
-    let cache = Cache::default();
-    let disk = cache.disk(project, &inputs.list);
-    let mut files = Sweeper::new(&disk).ok()?.markdown_in(&folder).ok()?;
     let used: HashSet<&Path> = inputs.files_read().collect();
-    files.retain(|file| !used.contains(&*file.real) && !is_draft(&files::lenient_text(&file.real)));
+    let cache = Cache::default();
+    let mut disk = cache.disk(project, &inputs.list).ok()?;
+    disk.shelve(&inputs.shelved);
+    let workers = Workers::default();
+    let mut files = Sweeper::new(&disk, &workers)
+        .markdown_in(&folder, &used)
+        .ok()?;
+    files.retain(|file| !used.contains(&*file.real));
 
     let summary = files.iter().position(|file| is_summary(&file.path));
     let summary = summary.map(|position| files.remove(position));
@@ -66,7 +71,10 @@ pub fn left_out(inputs: &Inputs) -> Option<Diagnostic> {
     let verb = if files.len() == 1 { "is" } else { "are" };
     let message = format!("{} {verb} left out", count(files.len(), "Markdown file"));
     let mut help = format!("to publish them, add `--pages {flag}`");
-    if !project.is_site() {
+    let is_around = |summary: &&PathBuf| first.real.starts_with(files::parent(summary));
+    if let Some(summary) = inputs.summaries.iter().find(is_around) {
+        help = format!("to publish them, list them in {}", shown(summary));
+    } else if !project.is_site() {
         help.push_str(" and `--out site`");
     }
     let note = Diagnostic::note(Rule::LeftOut, message).in_file(&first.real);

@@ -2,6 +2,7 @@
 //! has changed.
 
 use super::disk::{Disk, Reader};
+use super::gate::KnownDrafts;
 use super::trail::{Trail, locked};
 use super::{Look, MarkdownFile, OldPages, Project, SiteList};
 use crate::diagnostic::Result;
@@ -17,6 +18,7 @@ pub struct Cache {
     pub(super) markdown: Memo<MarkdownFile>,
     pub(super) old_pages: Memo<OldPages>,
     pub(super) look: Memo<Look>,
+    drafts: KnownDrafts,
     /// What the last load looked at for results that it did not keep.
     pub(super) loose: Mutex<Trail>,
     /// By real path.
@@ -37,11 +39,12 @@ impl Cache {
         self.markdown.retain(stays);
         self.old_pages.retain(stays);
         self.look.retain(stays);
+        locked(&self.drafts).retain(|file, _| !changed.iter().any(|path| file.starts_with(path)));
     }
 
     /// Every path that was read or looked for, also by a load that failed, and each of `folders`.
     pub fn paths(&self) -> BTreeSet<PathBuf> {
-        let mut paths = Vec::new();
+        let mut paths: Vec<PathBuf> = locked(&self.drafts).keys().cloned().collect();
         self.visit_trails(|trail| {
             for list in [&trail.files, &trail.linked, &trail.folders] {
                 paths.extend_from_slice(list);
@@ -64,8 +67,8 @@ impl Cache {
         visitor(&locked(&self.loose));
     }
 
-    pub(super) fn disk<'a>(&'a self, project: &'a Project, list: &'a SiteList) -> Disk<'a> {
-        Disk::new(project, list, &self.pretended, &self.loose)
+    pub(super) fn disk<'a>(&'a self, project: &'a Project, list: &'a SiteList) -> Result<Disk<'a>> {
+        Disk::new(project, list, &self.pretended, &self.loose, &self.drafts)
     }
 
     pub(super) fn start_load(&mut self, project: &Project, list: &Arc<SiteList>) {
@@ -83,7 +86,7 @@ impl Cache {
 
 struct Remembered<T> {
     value: Arc<T>,
-    trail: Trail,
+    trail: Arc<Trail>,
 }
 
 pub struct Memo<T>(Mutex<HashMap<String, Remembered<T>>>);
@@ -95,17 +98,22 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T> Memo<T> {
-    pub fn get(&self, key: &str) -> Option<Arc<T>> {
+    /// What is remembered, unless a file that it names has become private or public since.
+    fn get(&self, key: &str, disk: &Disk<'_>) -> Option<Arc<T>> {
         let entries = locked(&self.0);
-        entries.get(key).map(|entry| Arc::clone(&entry.value))
+        let entry = entries.get(key)?;
+        let (value, trail) = (Arc::clone(&entry.value), Arc::clone(&entry.trail));
+        drop(entries);
+        let is_current = trail.found.iter().all(|found| disk.gate.agrees_with(found));
+        is_current.then_some(value)
     }
 
     /// Keeps `value` until something that `reader` looked at changes.
-    pub fn keep(&self, key: &str, value: T, mut reader: Reader<'_>) -> Arc<T> {
+    fn keep(&self, key: &str, value: T, mut reader: Reader<'_>) -> Arc<T> {
         let value = Arc::new(value);
         let entry = Remembered {
             value: Arc::clone(&value),
-            trail: std::mem::take(&mut reader.trail),
+            trail: Arc::new(std::mem::take(&mut reader.trail)),
         };
         locked(&self.0).insert(key.into(), entry);
         value
@@ -117,7 +125,7 @@ impl<T> Memo<T> {
         disk: &Disk<'_>,
         read: impl FnOnce(&mut Reader<'_>) -> Result<T>,
     ) -> Result<Arc<T>> {
-        if let Some(value) = self.get(key) {
+        if let Some(value) = self.get(key, disk) {
             return Ok(value);
         }
         let mut reader = disk.reader();

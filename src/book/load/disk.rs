@@ -1,18 +1,17 @@
-//! The only way that a load reaches the project's files. It keeps within the root, leaves secrets
-//! alone, and notes every path that it looks at.
+//! The only way that a load reaches the project's files. It keeps within the root, sends each
+//! file through the gate, and notes every path that it looks at.
 
-use super::found::{Found, ProjectFile, is_markdown};
-use super::ignored::Ignored;
+use super::found::{Found, is_markdown};
+use super::gate::{Gate, KnownDrafts, ProjectFile};
 use super::list::{SiteList, checksum_at};
-use super::pictures;
+use super::patterns::Patterns;
 use super::project::{FOLDER_PAGES, Project, path_below};
 use super::trail::{Trail, locked};
 use crate::book::dom::urls;
 use crate::book::markdown::CodeFile;
-use crate::config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Saved};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -26,7 +25,8 @@ pub struct Disk<'a> {
     pretended: &'a HashMap<PathBuf, String>,
     /// Gets the trail of each reader whose result is not kept.
     loose: &'a Mutex<Trail>,
-    pub ignored: Ignored,
+    pub gate: Gate<'a>,
+    external: Patterns,
     found: Mutex<HashMap<String, Found>>,
     code_files: Mutex<HashMap<PathBuf, Arc<CodeFile>>>,
 }
@@ -44,16 +44,24 @@ impl<'a> Disk<'a> {
         list: &'a SiteList,
         pretended: &'a HashMap<PathBuf, String>,
         loose: &'a Mutex<Trail>,
-    ) -> Self {
-        Self {
+        known_drafts: &'a KnownDrafts,
+    ) -> Result<Self> {
+        Ok(Self {
             project,
             list,
             pretended,
             loose,
-            ignored: Ignored::new(&project.root),
+            gate: Gate::new(project, known_drafts)?,
+            external: Patterns::new(project, "external", &project.book.external)?,
             found: Mutex::default(),
             code_files: Mutex::default(),
-        }
+        })
+    }
+
+    /// From now on, these files are drafts.
+    pub fn shelve(&mut self, chapters: &HashSet<PathBuf>) {
+        self.gate.shelve(chapters);
+        self.found = Mutex::default();
     }
 
     pub fn reader(&self) -> Reader<'_> {
@@ -81,8 +89,8 @@ impl<'a> Disk<'a> {
         let Ok(real_path) = real.strip_prefix(root) else {
             return Found::Outside;
         };
-        if files::is_private(real_path) || files::is_private(Path::new(path)) {
-            return Found::Private;
+        if files::is_private_folder(real_path) || files::is_private_folder(Path::new(path)) {
+            return Found::Secret;
         }
         match real.metadata() {
             Ok(metadata) if metadata.is_dir() => return Found::Folder(path.into()),
@@ -94,19 +102,7 @@ impl<'a> Disk<'a> {
         {
             return Found::Built(address);
         }
-        let mut size = None;
-        if !is_markdown(path) {
-            size = pictures::size(&real);
-            if size.is_none() && files::is_private_key_file(&real) {
-                return Found::Private;
-            }
-        }
-        Found::File(Arc::new(ProjectFile {
-            path: path.into(),
-            is_ignored: self.ignored.covers(&real, false),
-            size,
-            real,
-        }))
+        self.gate.admit(path, real)
     }
 
     /// The address of `file`, if a build wrote it and nobody has made it their own since.
@@ -142,22 +138,46 @@ impl Reader<'_> {
             Found::File(_) if is_markdown(&path) => self.trail.linked.push(file),
             _ => self.trail.files.push(file),
         }
+        self.trail.found.push(found.clone());
         found
     }
 
-    /// The README or index of the folder at `path`.
-    pub fn folder_page(&mut self, path: &str) -> Option<Arc<ProjectFile>> {
+    /// Whether `[book] external` has `typed`: as it is written, or by its path or its address.
+    pub fn is_external(&self, folder: &str, typed: &str) -> bool {
+        let mut spellings = vec![
+            typed
+                .trim_start_matches("./")
+                .trim_start_matches('/')
+                .to_owned(),
+        ];
+        if let Some(path) = urls::join(folder, typed) {
+            spellings.extend([self.project.address_of(&path), path]);
+        }
+        let external = &self.disk.external;
+        spellings.iter().any(|spelling| {
+            // A pattern for what a folder holds also covers a link to the folder.
+            let inside = format!("{}/index", spelling.trim_end_matches('/'));
+            external.matches(spelling) || external.matches(&inside)
+        })
+    }
+
+    /// The README or index of the folder at `path`. It is private only if none may be published.
+    pub fn folder_page(&mut self, path: &str) -> Option<Found> {
         let folder = self.project.root.join(path);
+        let mut private = None;
         for name in FOLDER_PAGES {
             self.trail.files.push(folder.join(name));
             if let Some(file) = files::find(&folder, name)
                 && self.disk.written_at(&file).is_none()
-                && let Found::File(page) = self.find("", &self.project.path_of(&file))
             {
-                return Some(page);
+                match self.find("", &self.project.path_of(&file)) {
+                    page @ Found::File(_) => return Some(page),
+                    page @ Found::Private(_) => private = private.or(Some(page)),
+                    _ => {}
+                }
             }
         }
-        None
+        private
     }
 
     pub fn read(&mut self, file: &Path, limit_mib: u64) -> Result<Saved> {
@@ -215,13 +235,7 @@ impl Reader<'_> {
             .problem(&self.project.path_of(path))
             .into_error()
             .detail(format!("`{key}` names {wanted}, from the project's root"));
-        self.at_key(key, problem)
-    }
-
-    pub fn at_key(&self, key: &str, problem: Diagnostic) -> Diagnostic {
-        let file = files::find(&self.project.root, config::FILE_NAME).unwrap_or_default();
-        let line = config::line_of_key(&files::lenient_text(&file), key);
-        problem.at(file, line)
+        self.project.at_key(key, problem)
     }
 }
 

@@ -5,6 +5,7 @@ use super::old_pages::{OldPage, read_at, urls_outside_blocks};
 use super::page::PageInputs;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls;
+use crate::book::format::header::RecordedSource;
 use crate::book::format::passages::outline;
 use crate::book::keep::Page;
 use crate::files::Snapshot;
@@ -14,6 +15,8 @@ use std::collections::{HashMap, HashSet};
 pub struct FormerPage {
     pub address: String,
     pub seen: Snapshot,
+    /// The path of the Markdown file that it was built from.
+    pub source: Option<String>,
     /// Whether it holds anything that someone typed and that no new page has.
     pub holds_work: bool,
     /// The addresses that such work names.
@@ -26,6 +29,7 @@ impl FormerPage {
         let mut former = Self {
             address: address.into(),
             seen: Snapshot::Absent,
+            source: None,
             holds_work: true,
             needs: Vec::new(),
         };
@@ -38,6 +42,7 @@ impl FormerPage {
             former.holds_work = false;
             return former;
         };
+        former.source = source_of(&page, address, &reader.project.top);
         let mut blocks = page.kept_blocks();
         blocks.retain(|block| !moved_blocks.iter().any(|moved| moved.html == block.html));
         let mut named: Vec<&str> = Vec::new();
@@ -54,6 +59,15 @@ impl FormerPage {
             former.needs.extend(urls::join(folder, &local.path));
         }
         former
+    }
+}
+
+fn source_of(page: &Page, address: &str, top: &str) -> Option<String> {
+    match page.source()? {
+        RecordedSource::Path(path) => Some(path.to_string()),
+        RecordedSource::Name(name) => {
+            urls::join(&format!("{top}/{}", urls::folder_of(address)), name)
+        }
     }
 }
 

@@ -1,20 +1,8 @@
 //! What a path in a document turns out to name, and what to say if it is not what was wanted.
 
-use super::pictures::Size;
+use super::gate::{PrivateFile, ProjectFile};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
-use std::path::PathBuf;
 use std::sync::Arc;
-
-/// A file that may be published.
-#[derive(Debug, PartialEq)]
-pub struct ProjectFile {
-    /// As it was reached, which may be through a link.
-    pub path: String,
-    pub real: PathBuf,
-    pub is_ignored: bool,
-    /// That of a picture.
-    pub size: Option<Size>,
-}
 
 /// What an address in a document names.
 #[derive(Clone)]
@@ -26,7 +14,9 @@ pub enum Found {
     /// Something that an earlier build generated, with its address.
     Built(String),
     Outside,
-    Private,
+    /// A file that is git-ignored, excluded or a draft.
+    Private(Arc<PrivateFile>),
+    Secret,
 }
 
 impl Found {
@@ -39,7 +29,8 @@ impl Found {
                 "move the file into the project, or link to its full address; \
                  for `../../issues` and its like, set `repository` under [book]",
             ),
-            Self::Private => (
+            Self::Private(file) => return file.problem(typed),
+            Self::Secret => (
                 Rule::PrivateFile,
                 "may hold secrets, and is never published",
                 "remove the reference, or point it at a sample such as `.env.example`",
@@ -70,8 +61,12 @@ impl Found {
     }
 }
 
-/// For a problem that the first release passed over, and so must not fail `--strict` now.
+/// For a problem in a text whose meaning we cannot be sure of, which must not fail `--strict`.
+/// A file that the gate kept out is no guess, so that stays a warning.
 pub fn as_note(problem: Diagnostic) -> Diagnostic {
+    if problem.rule == Rule::IgnoredFile {
+        return problem;
+    }
     Diagnostic {
         severity: Severity::Note,
         ..problem

@@ -1,8 +1,9 @@
 //! Finds where each link and picture of a document leads: where it would on GitHub.
 
 use super::disk::Reader;
-use super::found::{Found, ProjectFile, has_ending, is_markdown};
-use super::project::path_below;
+use super::found::{Found, has_ending, is_markdown};
+use super::gate::{ProjectFile, Reason};
+use super::project::{Project, path_below};
 use crate::book::dom::urls::{self, Local};
 use crate::book::site_index::HOME;
 use crate::diagnostic::Diagnostic;
@@ -69,16 +70,28 @@ pub fn resolve(reader: &mut Reader<'_>, start: &Start, url: &str, is_href: bool)
         return is_href.then(|| within_page(reader, &local));
     }
     let typed = &local.path;
-    let found = start.find(reader, typed);
+    let mut found = start.find(reader, typed);
     let project = reader.project;
+    if let Found::Folder(path) = &found
+        && is_href
+        && project.is_site()
+        && let Some(page) = reader.folder_page(path)
+    {
+        found = page;
+    }
+    if !matches!(found, Found::File(_)) && reader.is_external(&start.folder, typed) {
+        return None;
+    }
+    let front_page = urls::join(&project.top, HOME).unwrap_or_default();
     let target = match &found {
         Found::File(file) if is_href => Some(link_to_file(reader, file, url)),
         Found::File(file) => Some(Target::File(Arc::clone(file))),
-        Found::Folder(path) if is_href => link_to_folder(reader, typed, path),
-        Found::Missing(path)
-            if is_href && urls::join(&project.top, HOME).as_ref() == Some(path) =>
-        {
-            Some(Target::FrontPage)
+        Found::Folder(path) if is_href => link_to_folder(project, typed, path),
+        Found::Missing(path) if is_href && *path == front_page => Some(Target::FrontPage),
+        Found::Private(file) if is_href && file.path == front_page => Some(Target::FrontPage),
+        // A link that leads to the repository in any case publishes nothing.
+        Found::Private(file) if is_href && file.reason != Reason::Ignored => {
+            in_repository(project, &file.path, url)
         }
         Found::Outside => beyond_the_root(reader, &start.folder, typed, is_href),
         _ => None,
@@ -90,18 +103,21 @@ pub fn broken(reader: &Reader<'_>, found: &Found, typed: &str) -> Broken {
     let project = reader.project;
     let address = match found {
         Found::Built(address) => Some(address.clone()),
-        Found::Missing(path) => {
-            let file = project.root.join(path);
-            match &project.out {
-                Some(out) if file.starts_with(out) => Some(path_below(out, &file)),
-                _ => Some(project.address_of(path)),
-            }
-        }
+        Found::Missing(path) => Some(address_in_site(project, path)),
+        Found::Private(file) => Some(address_in_site(project, &file.path)),
         _ => None,
     };
     Broken {
         problem: found.problem(typed),
         address,
+    }
+}
+
+fn address_in_site(project: &Project, path: &str) -> String {
+    let file = project.root.join(path);
+    match &project.out {
+        Some(out) if file.starts_with(out) => path_below(out, &file),
+        _ => project.address_of(path),
     }
 }
 
@@ -117,25 +133,24 @@ fn within_page(reader: &Reader<'_>, local: &Local) -> Target {
 
 fn link_to_file(reader: &Reader<'_>, file: &Arc<ProjectFile>, url: &str) -> Target {
     let project = reader.project;
-    let in_repository = || project.repository.as_ref()?.link("blob", "", &file.path);
     let wants_text = asks_for_lines(url, &file.path);
-    if wants_text && let Some(url) = in_repository() {
-        return Target::Elsewhere(url);
+    let is_front_page = file.real == project.real_readme || file.real == project.page_beside_readme;
+    match in_repository(project, &file.path, url) {
+        Some(target) if wants_text || !is_front_page => target,
+        _ if is_front_page => Target::FrontPage,
+        _ if !is_markdown(&file.path) || !project.is_site() => Target::File(Arc::clone(file)),
+        _ if wants_text => Target::PlainText(Arc::clone(file)),
+        _ => Target::Page(Arc::clone(file)),
     }
-    if file.real == project.real_readme || file.real == project.page_beside_readme {
-        return Target::FrontPage;
+}
+
+/// A link to lines goes to the repository, and so does a lone page's link to Markdown.
+fn in_repository(project: &Project, path: &str, url: &str) -> Option<Target> {
+    let repository = project.repository.as_ref()?;
+    if !asks_for_lines(url, path) && (project.is_site() || !is_markdown(path)) {
+        return None;
     }
-    let file = Arc::clone(file);
-    if !is_markdown(&file.path) {
-        return Target::File(file);
-    }
-    if !project.is_site() {
-        return in_repository().map_or(Target::File(file), Target::Elsewhere);
-    }
-    if wants_text {
-        return Target::PlainText(file);
-    }
-    Target::Page(file)
+    repository.link("blob", "", path).map(Target::Elsewhere)
 }
 
 /// `a.md?plain=1` and `a.rs#L10` show a file's text on GitHub.
@@ -149,19 +164,18 @@ fn asks_for_lines(url: &str, path: &str) -> bool {
     number.starts_with(|c: char| c.is_ascii_digit())
 }
 
-fn link_to_folder(reader: &mut Reader<'_>, typed: &str, path: &str) -> Option<Target> {
-    let project = reader.project;
+/// For a folder that has no page.
+fn link_to_folder(project: &Project, typed: &str, path: &str) -> Option<Target> {
     let repository = project.repository.as_ref();
     let listing = repository.and_then(|repository| repository.link("tree", "", path));
     if !project.is_site() {
         let url = listing.unwrap_or_else(|| project.link_from_lone_page(typed, path));
         return Some(Target::Elsewhere(url));
     }
-    match reader.folder_page(path) {
-        Some(page) => Some(link_to_file(reader, &page, "")),
-        None if path == project.top => Some(Target::FrontPage),
-        None => listing.map(Target::Elsewhere),
+    if path == project.top {
+        return Some(Target::FrontPage);
     }
+    listing.map(Target::Elsewhere)
 }
 
 fn beyond_the_root(
@@ -193,17 +207,13 @@ fn own_file(reader: &mut Reader<'_>, url: &str, is_href: bool) -> Option<Target>
     let file = match reader.find("", &path) {
         Found::File(file) => file,
         Found::Folder(folder) if is_href => {
-            let page = reader
-                .folder_page(&folder)
-                .filter(|page| !page.is_ignored)?;
+            let Found::File(page) = reader.folder_page(&folder)? else {
+                return None;
+            };
             return Some(link_to_file(reader, &page, ""));
         }
         _ => return None,
     };
-    // Such an address cannot have meant a file that the repository lacks.
-    if file.is_ignored {
-        return None;
-    }
     if !is_href || has_ending(&path, &PICTURES) {
         return Some(Target::File(file));
     }

@@ -2,7 +2,8 @@
 //! pictures.
 
 use super::disk::Reader;
-use super::found::{Found, ProjectFile, as_note, has_ending};
+use super::found::{Found, as_note, has_ending};
+use super::gate::ProjectFile;
 use super::needs::{Holder, Needs, offset_in, pattern};
 use super::project::path_below;
 use crate::book::dom::urls::{self, Local};

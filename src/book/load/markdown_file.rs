@@ -1,7 +1,8 @@
 //! Reads one Markdown file, and all that it refers to.
 
 use super::disk::Reader;
-use super::found::{Found, ProjectFile, as_note};
+use super::found::{Found, as_note};
+use super::gate::ProjectFile;
 use super::links::{self, Broken, Link, Start, Target};
 use super::look::Piece;
 use super::needs::{Holder, Needs};

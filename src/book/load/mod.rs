@@ -9,6 +9,7 @@ mod cache;
 mod disk;
 mod former_pages;
 mod found;
+mod gate;
 mod ignored;
 mod links;
 mod list;
@@ -17,19 +18,22 @@ mod markdown_file;
 mod needs;
 mod old_pages;
 mod page;
+mod patterns;
 mod pictures;
 mod project;
 mod redirects;
 mod repository;
+mod static_files;
 mod summary;
 mod sweep;
 mod trail;
+mod withdrawn;
 
 pub use advice::{advice, left_out};
 pub use cache::Cache;
 pub use disk::MAX_TEXT_MIB;
 pub use former_pages::FormerPage;
-pub use found::ProjectFile;
+pub use gate::ProjectFile;
 pub use links::{Broken, Link, Target};
 pub use list::{EDITED, LIST_NAME, LIST_VERSION, PAGE, SiteList, checksum, checksum_at};
 pub use look::{Look, Piece};
@@ -44,13 +48,13 @@ pub use summary::Chapter;
 
 use super::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::front_matter::FrontMatter;
 use crate::{config, files};
 use disk::Disk;
+use found::Found;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use sweep::{Sweeper, Wanted};
+use sweep::Sweeper;
 
 pub struct Inputs {
     pub project: Project,
@@ -60,12 +64,16 @@ pub struct Inputs {
     /// The order that `SUMMARY.md` gives.
     pub chapters: Vec<Chapter>,
     summaries: Vec<PathBuf>,
+    /// The chapters that are commented out of them.
+    shelved: HashSet<PathBuf>,
     /// Each with its address.
     pub static_files: Vec<(String, Arc<ProjectFile>)>,
     pub list: Arc<SiteList>,
     /// The README that the site's folder was built from, if that is another and is still there.
     pub other_readme: Option<PathBuf>,
     pub former_pages: Vec<FormerPage>,
+    /// The addresses of what an earlier build published from files that are private now.
+    pub withdrawn: HashSet<String>,
     pub findings: Vec<Diagnostic>,
 }
 
@@ -93,13 +101,17 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
     settings.extend(project.out.as_ref().map(|out| out.join(LIST_NAME)));
     trail::locked(&cache.loose).files.extend(settings);
     let list = Arc::new(list?);
-    let disk = cache.disk(project, &list);
-    let mut reader = disk.reader();
+    let mut disk = cache.disk(project, &list)?;
+    let mut swept = Sweeper::new(&disk, workers).sweep()?;
+    disk.shelve(&swept.shelved);
+    swept
+        .pages
+        .retain(|page| disk.gate.agrees_with(&Found::File(Arc::clone(page))));
 
+    let mut reader = disk.reader();
     let look = cache.look.get_or_read("", &disk, Look::read)?;
-    let swept = Sweeper::new(&disk)?.sweep()?;
     let mut findings = swept.findings;
-    let static_files = sweep::static_files(&mut reader, &mut findings)?;
+    let static_files = static_files::read(&mut reader, &mut findings)?;
     let markdown = read_markdown(&disk, cache, swept.pages, workers)?;
     let addresses = addresses::assign(&mut reader, &markdown)?;
     let pages = workers.try_map(
@@ -108,17 +120,26 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
         |(markdown, address)| page::read_page(&disk, cache, markdown, address),
     )?;
     let former_pages = former_pages::read_all(&mut reader, &pages);
-    reader.trail.files.extend(disk.ignored.rule_files());
+    let withdrawn = withdrawn::addresses(&mut reader, &pages, &former_pages);
+    reader.trail.files.extend(disk.gate.ignored.rule_files());
+    for problem in disk.gate.ignored.problems() {
+        if problem.is_error() {
+            return Err(problem);
+        }
+        findings.push(problem);
+    }
     Ok(Inputs {
         project: project.clone(),
         pages,
         look,
         chapters: swept.chapters,
         summaries: swept.summaries,
+        shelved: swept.shelved,
         static_files,
         other_readme: other_readme(project, &list),
         list: Arc::clone(&list),
         former_pages,
+        withdrawn,
         findings,
     })
 }
@@ -126,28 +147,23 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
 fn read_markdown(
     disk: &Disk<'_>,
     cache: &Cache,
-    swept: Vec<Wanted>,
+    swept: Vec<Arc<ProjectFile>>,
     workers: &Workers,
 ) -> Result<Vec<Arc<MarkdownFile>>> {
     let project = disk.project;
-    let readme = Wanted {
-        file: Arc::new(ProjectFile {
-            path: project.path_of(&project.readme),
-            real: project.real_readme.clone(),
-            is_ignored: false,
-            size: None,
-        }),
-        even_if_draft: true,
+    let path = project.path_of(&project.readme);
+    let readme = match disk.gate.admit(&path, project.real_readme.clone()) {
+        Found::File(readme) => readme,
+        other => return Err(other.problem(&path).into_error().in_file(&project.readme)),
     };
     let mut all: Vec<Arc<MarkdownFile>> = Vec::new();
     let mut known = HashSet::new();
-    let mut wave: Vec<Wanted> = [readme].into_iter().chain(swept).collect();
+    let mut wave = vec![readme];
+    wave.extend(swept);
     while !wave.is_empty() {
-        let read = workers.try_map("Reading Markdown", wave, |wanted| {
-            read_one(disk, cache, wanted)
-        })?;
+        let read = workers.try_map("Reading Markdown", wave, |file| read_one(disk, cache, file))?;
         let first_new = all.len();
-        for markdown in read.into_iter().flatten() {
+        for markdown in read {
             if known.insert(markdown.found.real.clone()) {
                 all.push(markdown);
             }
@@ -159,36 +175,19 @@ fn read_markdown(
                 && !known.contains(&file.real)
                 && asked.insert(&file.real)
             {
-                wave.push(Wanted {
-                    file: Arc::clone(file),
-                    even_if_draft: true,
-                });
+                wave.push(Arc::clone(file));
             }
         }
     }
     Ok(all)
 }
 
-fn read_one(disk: &Disk<'_>, cache: &Cache, wanted: Wanted) -> Result<Option<Arc<MarkdownFile>>> {
-    let memo = &cache.markdown;
-    let path = wanted.file.path.clone();
-    let is_left_out = |text: &str| !wanted.even_if_draft && is_draft(text);
-    if let Some(markdown) = memo.get(&path) {
-        let is_wanted = wanted.even_if_draft || !markdown.front_matter.draft;
-        return Ok(is_wanted.then_some(markdown));
-    }
-    let mut reader = disk.reader();
-    reader.trail.files.push(wanted.file.real.clone());
-    let saved = reader.read(&disk.project.root.join(&path), MAX_MARKDOWN_MIB)?;
-    if is_left_out(&saved.text) {
-        return Ok(None);
-    }
-    let markdown = MarkdownFile::new(&mut reader, Arc::clone(&wanted.file), saved)?;
-    Ok(Some(memo.keep(&path, markdown, reader)))
-}
-
-fn is_draft(text: &str) -> bool {
-    FrontMatter::read(text).draft
+fn read_one(disk: &Disk<'_>, cache: &Cache, file: Arc<ProjectFile>) -> Result<Arc<MarkdownFile>> {
+    cache.markdown.get_or_read(&file.path, disk, |reader| {
+        reader.trail.files.push(file.real.clone());
+        let saved = reader.read(&disk.project.root.join(&file.path), MAX_MARKDOWN_MIB)?;
+        MarkdownFile::new(reader, Arc::clone(&file), saved)
+    })
 }
 
 fn other_readme(project: &Project, list: &SiteList) -> Option<PathBuf> {

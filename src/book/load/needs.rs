@@ -2,15 +2,19 @@
 //! file that is copied as it is. Each file has to be put where its address points.
 
 use super::disk::Reader;
-use super::found::{Found, ProjectFile, as_note, has_ending, is_markdown};
+use super::found::{Found, as_note, has_ending, is_markdown};
+use super::gate::ProjectFile;
 use super::links::{Broken, broken};
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Token, tokens};
 use crate::diagnostic::{Diagnostic, Rule, line_of};
 use regex_lite::Regex;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
+
+/// Folders that link to each other give one file addresses without end.
+const MAX_ADDRESSES_FOLLOWED: usize = 4;
 
 #[derive(Default)]
 pub struct Needs {
@@ -19,6 +23,8 @@ pub struct Needs {
     /// Every address that is named, whether the project has a file for it or not.
     pub addresses: BTreeSet<String>,
     pub broken: Vec<Broken>,
+    /// The addresses from which each real file has been followed.
+    followed: HashMap<PathBuf, BTreeSet<String>>,
 }
 
 /// A page or file that holds addresses.
@@ -40,7 +46,9 @@ impl Needs {
     pub fn verify(&mut self, reader: &mut Reader<'_>, holder: &Holder<'_>, url: &str, line: usize) {
         let Some(typed) = local_path(url) else { return };
         let found = reader.find(holder.folder, &typed);
-        if !matches!(found, Found::File(_) | Found::Folder(_)) {
+        if !matches!(found, Found::File(_) | Found::Folder(_))
+            && !reader.is_external(holder.folder, &typed)
+        {
             let mut broken = broken(reader, &found, &typed);
             broken.problem = broken.problem.at(holder.file, line);
             self.broken.push(broken);
@@ -91,6 +99,7 @@ impl Needs {
         let file = match reader.find(holder.folder, &typed) {
             Found::File(file) => file,
             Found::Folder(_) => return None,
+            _ if reader.is_external(holder.folder, &typed) => return None,
             Found::Missing(path) if let Some(file) = only_in_site(reader, reached.as_deref()) => {
                 self.note_if_ignored(reader, &file, &path);
                 return None;
@@ -127,7 +136,7 @@ impl Needs {
     /// `path` is where the project would have the site's `file`.
     fn note_if_ignored(&mut self, reader: &Reader<'_>, file: &Path, path: &str) {
         let is_built = reader.disk.written_at(file).is_some();
-        if !is_built && reader.disk.ignored.covers(file, false) {
+        if !is_built && reader.disk.gate.ignored.covers(file, false) {
             let message = "this is the only copy of a file that a block needs, and git ignores it";
             let note = Diagnostic::note(Rule::OnlyCopy, message).in_file(file);
             self.broken.push(Broken {
@@ -146,6 +155,10 @@ impl Needs {
             path if has_ending(path, &["js", "mjs"]) => named_in_script,
             _ => return Vec::new(),
         };
+        let followed = self.followed.entry(file.real.clone()).or_default();
+        if followed.len() == MAX_ADDRESSES_FOLLOWED || !followed.insert(copied.address.clone()) {
+            return Vec::new();
+        }
         let text = reader.read_text(&file.real).unwrap_or_default();
         let holder = Holder {
             folder: urls::folder_of(&file.path),

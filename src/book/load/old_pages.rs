@@ -54,7 +54,7 @@ impl OldPages {
         let file = project.output_file(address);
         let (own, seen) = read_at(reader, address)?;
         let mut old = Self {
-            is_ignored: reader.disk.ignored.covers(&file, false),
+            is_ignored: own.is_some() && reader.disk.gate.ignored.covers(&file, false),
             has_room_for_markdown: has_room_for(reader, markdown),
             other_source: None,
             beside: None,

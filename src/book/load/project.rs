@@ -3,7 +3,7 @@
 use super::repository::{self, Repository};
 use crate::book::dom::urls;
 use crate::book::site_index::HOME;
-use crate::config::{Book, Config};
+use crate::config::{self, Book, Config};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::{files, git};
 use std::path::{Path, PathBuf};
@@ -110,6 +110,13 @@ impl Project {
             add(" --pages", path);
         }
         command
+    }
+
+    /// Places `problem` at the line of `ralph.toml` that sets `key`.
+    pub fn at_key(&self, key: &str, problem: Diagnostic) -> Diagnostic {
+        let file = files::find(&self.root, config::FILE_NAME).unwrap_or_default();
+        let line = config::line_of_key(&files::lenient_text(&file), key);
+        problem.at(file, line)
     }
 
     pub fn path_of(&self, file: &Path) -> String {

@@ -79,21 +79,31 @@ fn origin(git_root: &Path) -> Option<String> {
     if !git_root.join(".git").exists() {
         return None;
     }
-    let remote = Git::at(git_root).text(&["config", "--get", "remote.origin.url"])?;
-    on_github(&remote)
+    let git = Git::at(git_root);
+    let as_typed = git.text(&["config", "--get", "remote.origin.url"])?;
+    // The user's `insteadOf` may spell out a short form, or lead away to a mirror.
+    on_github(&as_typed).or_else(|| on_github(&git.text(&["remote", "get-url", "origin"])?))
 }
 
 /// A remote's address may hold a token, so only the owner and the name are taken from it.
 fn on_github(remote: &str) -> Option<String> {
-    let (before, after) = remote.rsplit_once("github.com")?;
-    let is_host = before.is_empty() || before.ends_with('@') || before.ends_with("//");
-    if !is_host || !after.starts_with([':', '/']) {
-        return None;
+    let (authority, path) = match remote.split_once("://") {
+        Some((_, rest)) => rest.split_once('/')?,
+        None => remote.split_once(':')?,
+    };
+    let host = authority.rsplit('@').next()?.split(':').next()?;
+    let (owner, name) = path.trim_matches('/').split_once('/')?;
+    let is_repository = is_github(&host.to_lowercase()) && !name.contains('/');
+    is_repository.then(|| format!("https://github.com/{owner}/{name}"))
+}
+
+/// People with several accounts give the host an alias in SSH, such as `github.com-work`.
+fn is_github(host: &str) -> bool {
+    if host.ends_with(".github.com") {
+        return true;
     }
-    let mut parts = after.trim_end_matches('/').rsplit([':', '/']);
-    let name = parts.next()?;
-    let owner = parts.next()?;
-    (!owner.is_empty()).then(|| format!("https://github.com/{owner}/{name}"))
+    let alias = host.replace("github.com", "github");
+    !alias.contains('.') && alias.split(['-', '_']).any(|word| word == "github")
 }
 
 #[cfg(test)]
@@ -107,11 +117,16 @@ mod tests {
             "https://github.com/o/r/",
             "https://x-access-token:secret@github.com/o/r",
             "ssh://git@github.com:22/o/r",
+            "ssh://git@ssh.github.com:443/o/r",
+            "git@github.com-work:o/r",
+            "github-work:o/r",
         ] {
             assert_eq!(on_github(remote).unwrap(), "https://github.com/o/r");
         }
         for remote in [
             "https://notgithub.com/o/r",
+            "git@github.company.example:o/r",
+            "https://mirror.example/github.com/o/r",
             "/srv/git/r",
             "git@github.com:r",
         ] {

@@ -1,11 +1,15 @@
 //! Reads a `SUMMARY.md`, as mdBook and GitBook write it: a site's pages, in order and nested.
 
 use super::disk::Reader;
-use super::found::{Found, ProjectFile, is_markdown};
+use super::found::{Found, is_markdown};
+use super::gate::{ProjectFile, Reason};
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Element, Node, collapsed};
 use crate::book::markdown;
 use crate::diagnostic::{Diagnostic, Result, Rule};
+use pulldown_cmark::{Event, Parser, Tag};
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub struct Chapter {
@@ -16,7 +20,11 @@ pub struct Chapter {
     pub children: Vec<Chapter>,
 }
 
-pub fn read(reader: &mut Reader<'_>, summary: &ProjectFile) -> Result<Vec<Chapter>> {
+pub fn read(
+    reader: &mut Reader<'_>,
+    summary: &ProjectFile,
+    findings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Chapter>> {
     let root = markdown::parse(&reader.read_text(&summary.real)?, &summary.real)?.root;
     let mut chapters = Vec::new();
     let mut part: Option<Chapter> = None;
@@ -34,7 +42,7 @@ pub fn read(reader: &mut Reader<'_>, summary: &ProjectFile) -> Result<Vec<Chapte
                 children: Vec::new(),
             });
         } else if is_list(element) {
-            let listed = list(reader, summary, element)?;
+            let listed = list(reader, summary, element, findings)?;
             match &mut part {
                 Some(part) => part.children.extend(listed),
                 None => chapters.extend(listed),
@@ -43,7 +51,7 @@ pub fn read(reader: &mut Reader<'_>, summary: &ProjectFile) -> Result<Vec<Chapte
             // A link outside the lists stands before or after all the parts.
             for link in element.elements().filter(|child| child.tag == "a") {
                 chapters.extend(part.take_if(|part| !part.children.is_empty()));
-                let chapter = linked(reader, summary, link)?;
+                let chapter = linked(reader, summary, link, findings)?;
                 match &mut part {
                     Some(part) => part.children.extend(chapter),
                     None => chapters.extend(chapter),
@@ -59,7 +67,12 @@ fn is_list(element: &Element) -> bool {
     element.tag == "ul" || element.tag == "ol"
 }
 
-fn list(reader: &mut Reader<'_>, summary: &ProjectFile, list_of: &Element) -> Result<Vec<Chapter>> {
+fn list(
+    reader: &mut Reader<'_>,
+    summary: &ProjectFile,
+    list_of: &Element,
+    findings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Chapter>> {
     let mut chapters = Vec::new();
     for item in list_of.elements() {
         let mut own = Element::new("li", item.line);
@@ -67,14 +80,14 @@ fn list(reader: &mut Reader<'_>, summary: &ProjectFile, list_of: &Element) -> Re
         for child in &item.children {
             match child {
                 Node::Element(nested) if is_list(nested) => {
-                    children.extend(list(reader, summary, nested)?);
+                    children.extend(list(reader, summary, nested, findings)?);
                 }
                 other => own.children.push(other.clone()),
             }
         }
         let link = own.find(&|element| element.tag == "a");
         let chapter = match link.and_then(|path| own.at(&path)) {
-            Some(link) => linked(reader, summary, link)?,
+            Some(link) => linked(reader, summary, link, findings)?,
             None if own.text().contains("](") => return Err(broken_link(summary, item.line)),
             None => Some(unwritten(&own)),
         };
@@ -104,11 +117,12 @@ fn unwritten(label: &Element) -> Chapter {
     }
 }
 
-/// None for a link to another site.
+/// None for a link to another site, and for a private page, whose label is private too.
 fn linked(
     reader: &mut Reader<'_>,
     summary: &ProjectFile,
     link: &Element,
+    findings: &mut Vec<Diagnostic>,
 ) -> Result<Option<Chapter>> {
     let Some(Local { path: typed, .. }) = Local::parse(link.get("href").unwrap_or_default()) else {
         return Ok(None);
@@ -116,20 +130,65 @@ fn linked(
     if typed.is_empty() {
         return Ok(Some(unwritten(link)));
     }
-    let found = reader.find(urls::folder_of(&summary.path), &typed);
-    let file = match &found {
-        Found::File(file) if is_markdown(&file.path) => Some(Arc::clone(file)),
-        Found::Folder(path) => reader.folder_page(path),
-        _ => None,
-    };
-    if file.is_none() {
-        let help = "name a Markdown file of the project, \
-                    or leave the address empty for a chapter that is not yet written";
-        let error = Diagnostic::error(Rule::Summary, found.problem(&typed).message);
-        return Err(error.at(&summary.real, link.line).help(help));
+    match page_at(reader, summary, &typed) {
+        Found::File(file) if is_markdown(&file.path) => Ok(Some(Chapter {
+            file: Some(file),
+            ..unwritten(link)
+        })),
+        Found::Private(file) => {
+            // Whoever marks a draft or excludes a page means it. Git's rules may have other reasons.
+            if file.reason == Reason::Ignored {
+                findings.push(file.problem(&typed).at(&summary.real, link.line));
+            }
+            Ok(None)
+        }
+        other => {
+            let help = "name a Markdown file of the project, \
+                        or leave the address empty for a chapter that is not yet written";
+            let error = Diagnostic::error(Rule::Summary, other.problem(&typed).message);
+            Err(error.at(&summary.real, link.line).help(help))
+        }
     }
-    Ok(Some(Chapter {
-        file,
-        ..unwritten(link)
-    }))
+}
+
+/// A link to a folder means that folder's page.
+fn page_at(reader: &mut Reader<'_>, summary: &ProjectFile, typed: &str) -> Found {
+    let found = reader.find(urls::folder_of(&summary.path), typed);
+    match &found {
+        Found::Folder(path) => reader.folder_page(path).unwrap_or(found),
+        _ => found,
+    }
+}
+
+/// The real paths of the pages that only the summary's comments link to.
+pub fn commented_out(reader: &mut Reader<'_>, summary: &ProjectFile) -> Result<Vec<PathBuf>> {
+    let text = reader.read_text(&summary.real)?;
+    if !text.contains("<!--") && !text.contains("[//]:") {
+        return Ok(Vec::new());
+    }
+    let listed = pages_linked_in(reader, summary, &text);
+    let mut uncommented = String::new();
+    for line in text.replace("<!--", " ").replace("-->", " ").lines() {
+        // Without the list around it, an indented entry would be code.
+        let line = line.trim_start();
+        uncommented.extend([line.strip_prefix("[//]:").unwrap_or(line), "\n"]);
+    }
+    let mut pages = pages_linked_in(reader, summary, &uncommented);
+    pages.retain(|page| !listed.contains(page));
+    Ok(pages.into_iter().collect())
+}
+
+fn pages_linked_in(reader: &mut Reader<'_>, summary: &ProjectFile, text: &str) -> HashSet<PathBuf> {
+    let mut pages = HashSet::new();
+    for event in Parser::new(text) {
+        if let Event::Start(Tag::Link { dest_url, .. }) = event
+            && let Some(local) = Local::parse(&dest_url)
+            && !local.path.is_empty()
+            && let Found::File(file) = page_at(reader, summary, &local.path)
+            && is_markdown(&file.path)
+        {
+            pages.insert(file.real.clone());
+        }
+    }
+    pages
 }

@@ -1,72 +1,94 @@
-//! Finds the Markdown files that `--pages` and `[book] pages` add to a site, the plain files that
-//! `[book] static` adds, and the Markdown files that are left out.
+//! Finds the Markdown files that `--pages` and `[book] pages` add to a site.
 
 use super::disk::{Disk, Reader, is_written};
-use super::found::{Found, ProjectFile, is_markdown};
+use super::found::{Found, is_markdown};
+use super::gate::ProjectFile;
 use super::list::{LIST_NAME, SiteList};
 use super::project::path_below;
 use super::summary::{self, Chapter};
+use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::files;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
-/// A Markdown file that is to be a page.
-pub struct Wanted {
-    pub file: Arc<ProjectFile>,
-    /// A draft that is named or linked to is published. One that is swept in is not.
-    pub even_if_draft: bool,
-}
+const SUMMARY: &str = "SUMMARY.md";
 
 #[derive(Default)]
 pub struct Swept {
-    pub pages: Vec<Wanted>,
+    pub pages: Vec<Arc<ProjectFile>>,
     /// Those of each `SUMMARY.md`.
     pub chapters: Vec<Chapter>,
     pub summaries: Vec<PathBuf>,
+    /// The real paths of the chapters that are commented out of a summary, and listed in none.
+    pub shelved: HashSet<PathBuf>,
     pub findings: Vec<Diagnostic>,
 }
 
 pub struct Sweeper<'a> {
     reader: Reader<'a>,
-    excluded: Gitignore,
+    workers: &'a Workers,
     /// The sites that were met on the way, by their folders.
     sites: Vec<(PathBuf, SiteList)>,
     swept: Swept,
 }
 
 impl<'a> Sweeper<'a> {
-    pub fn new(disk: &'a Disk<'a>) -> Result<Self> {
-        let reader = disk.reader();
-        let wrong = |error: ignore::Error| {
-            let problem = Diagnostic::error(Rule::Config, error.to_string());
-            reader.at_key("exclude", problem.help("write it as in a .gitignore"))
-        };
-        let mut patterns = GitignoreBuilder::new(&disk.project.root);
-        for pattern in &disk.project.book.exclude {
-            patterns.add_line(None, pattern).map_err(wrong)?;
-        }
-        Ok(Self {
-            excluded: patterns.build().map_err(wrong)?,
+    pub fn new(disk: &'a Disk<'a>, workers: &'a Workers) -> Self {
+        Self {
+            reader: disk.reader(),
+            workers,
             sites: Vec::new(),
             swept: Swept::default(),
-            reader,
-        })
+        }
     }
 
     pub fn sweep(mut self) -> Result<Swept> {
-        const KINDS: &str = "Markdown files, folders or a SUMMARY.md";
         let project = self.reader.project;
         if !project.is_site() {
             return Ok(self.swept);
         }
+        let named = self.named_in_pages()?;
+        // The summaries come first, since the search of a folder leaves their folders to them.
+        for found in &named {
+            if let Some(summary) = self.summary_of(found) {
+                self.add_summary(&summary)?;
+            }
+        }
+        let listed = self.swept.pages.iter().map(|page| page.real.clone());
+        let listed: HashSet<PathBuf> = listed.collect();
+        for found in &named {
+            match found {
+                _ if self.summary_of(found).is_some() => {}
+                Found::File(file) => self.swept.pages.push(Arc::clone(file)),
+                Found::Folder(path) => self.add_folder(path)?,
+                _ => {}
+            }
+        }
+        self.swept.shelved.retain(|file| !listed.contains(file));
+        // No list of chapters names this page, and no page links to it.
+        if !self.swept.pages.is_empty()
+            && let Found::File(file) = self.reader.find(&project.top, "404.md")
+            && self.reader.disk.written_at(&file.real).is_none()
+        {
+            self.swept.pages.push(file);
+        }
+        Ok(self.swept)
+    }
+
+    /// Each is a folder or a Markdown file.
+    fn named_in_pages(&mut self) -> Result<Vec<Found>> {
+        const KINDS: &str = "Markdown files, folders or a SUMMARY.md";
+        let project = self.reader.project;
+        let mut named = Vec::new();
         for path in &project.book.pages {
             let found = self.reader.configured(path);
-            if !self.add(&found)? {
+            if !can_give_pages(&found) {
                 return Err(self.reader.wrong_key("pages", path, &found, KINDS));
             }
+            named.push(found);
         }
         for path in &project.request.pages {
             let real = files::resolved(path);
@@ -75,49 +97,49 @@ impl<'a> Sweeper<'a> {
             } else {
                 Found::Outside
             };
-            if !self.add(&found)? {
+            if !can_give_pages(&found) {
                 let problem = found.problem(&shown(path)).into_error().in_file(path);
                 return Err(problem.help(format!("give --pages {KINDS} within the project")));
             }
+            named.push(found);
         }
-        // No list of chapters names this page, and no page links to it.
-        if !self.swept.pages.is_empty()
-            && let Found::File(file) = self.reader.find(&project.top, "404.md")
-            && self.reader.disk.written_at(&file.real).is_none()
-        {
-            self.add_swept(file);
-        }
-        Ok(self.swept)
+        Ok(named)
     }
 
-    /// False if it is nothing that `pages` can name.
-    fn add(&mut self, found: &Found) -> Result<bool> {
-        match found {
-            Found::File(file) if is_summary(&file.path) => self.add_summary(file)?,
-            Found::File(file) if is_markdown(&file.path) => self.swept.pages.push(Wanted {
-                file: Arc::clone(file),
-                even_if_draft: true,
-            }),
-            Found::Folder(path) => self.add_folder(path)?,
-            _ => return Ok(false),
-        }
-        Ok(true)
+    /// The summary that `named` is, or that it holds.
+    fn summary_of(&mut self, named: &Found) -> Option<Arc<ProjectFile>> {
+        let found = match named {
+            Found::Folder(path) => &self.reader.find(path, SUMMARY),
+            other => other,
+        };
+        let Found::File(file) = found else {
+            return None;
+        };
+        // A disk that folds case also finds `summary.md`, and gives its real spelling.
+        let is_in_other_case = file
+            .real
+            .file_name()
+            .is_some_and(|name| name != SUMMARY && name.eq_ignore_ascii_case(SUMMARY));
+        (is_summary(&file.path) && !is_in_other_case).then(|| Arc::clone(file))
     }
 
     fn add_folder(&mut self, path: &str) -> Result<()> {
         let folder = files::resolved(&self.reader.project.root.join(path));
-        let found = self.markdown_in(&folder)?;
+        let found = self.markdown_in(&folder, &HashSet::new())?;
         if found.is_empty() {
-            let warning = Diagnostic::warning(Rule::LeftOut, "this folder adds no page")
-                .help("it has no Markdown file that is neither git-ignored nor excluded");
-            self.swept.findings.push(warning.in_file(&folder));
+            let help = "if its Markdown files are git-ignored, add them to `publish` under [book]";
+            let warning = Diagnostic::warning(Rule::LeftOut, "this folder adds no page");
+            self.swept
+                .findings
+                .push(warning.in_file(&folder).help(help));
         }
         for file in found {
-            if file.real.parent() == Some(&folder) && is_summary(&file.path) {
-                self.add_summary(&file)?;
-            } else {
-                self.add_swept(file);
+            // Further down, a file of this name may be any document, so it only shelves.
+            if is_summary(&file.path) {
+                let shelved = summary::commented_out(&mut self.reader, &file)?;
+                self.swept.shelved.extend(shelved);
             }
+            self.swept.pages.push(file);
         }
         Ok(())
     }
@@ -127,83 +149,67 @@ impl<'a> Sweeper<'a> {
             return Ok(());
         }
         self.swept.summaries.push(file.real.clone());
-        let chapters = summary::read(&mut self.reader, file)?;
+        let chapters = summary::read(&mut self.reader, file, &mut self.swept.findings)?;
         self.add_chapters(&chapters);
         self.swept.chapters.extend(chapters);
+        let shelved = summary::commented_out(&mut self.reader, file)?;
+        self.swept.shelved.extend(shelved);
         Ok(())
     }
 
     fn add_chapters(&mut self, chapters: &[Chapter]) {
         for chapter in chapters {
-            if let Some(file) = &chapter.file {
-                self.add_swept(Arc::clone(file));
-            }
+            self.swept.pages.extend(chapter.file.clone());
             self.add_chapters(&chapter.children);
         }
     }
 
-    fn add_swept(&mut self, file: Arc<ProjectFile>) {
-        if !file.is_ignored && !self.is_excluded(&file.path) {
-            self.swept.pages.push(Wanted {
-                file,
-                even_if_draft: false,
-            });
+    /// Those below the canonical `folder` that people wrote and that may be published, less the
+    /// `known` ones.
+    pub fn markdown_in(
+        &mut self,
+        folder: &Path,
+        known: &HashSet<&Path>,
+    ) -> Result<Vec<Arc<ProjectFile>>> {
+        let (disk, project) = (self.reader.disk, self.reader.project);
+        let mut set_aside: Vec<PathBuf> = Vec::new();
+        for summary in &self.swept.summaries {
+            set_aside.push(files::parent(summary).into());
         }
-    }
-
-    fn is_excluded(&self, path: &str) -> bool {
-        let is_folder = false;
-        let found = self.excluded.matched_path_or_any_parents(path, is_folder);
-        found.is_ignore()
-    }
-
-    /// Those below the canonical `folder` that people wrote and have not set aside.
-    pub fn markdown_in(&mut self, folder: &Path) -> Result<Vec<Arc<ProjectFile>>> {
-        let project = self.reader.project;
-        let ignored = &self.reader.disk.ignored;
-        let mut found = Vec::new();
-        let static_folder = project.book.static_folder.as_ref();
-        let static_folder = static_folder.map(|path| project.root.join(path));
-        let is_wanted = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            let is_folder = entry.file_type().is_dir();
-            let is_set_aside = name.starts_with('.')
-                || name == "node_modules"
-                || Some(entry.path()) == static_folder.as_deref();
-            entry.depth() == 0
-                || ((is_folder || is_markdown(&name))
-                    && !is_set_aside
-                    && !ignored.covers(entry.path(), is_folder))
-        };
+        if let Some(path) = &project.book.static_folder {
+            set_aside.push(project.root.join(path));
+        }
+        let mut candidates = Vec::new();
         let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-        for entry in entries.filter_entry(is_wanted) {
+        for entry in entries.filter_entry(|entry| is_searched(disk, entry, &set_aside)) {
             let entry = entry.map_err(|error| unlisted(folder, error))?;
-            let path = project.path_of(entry.path());
             if entry.file_type().is_dir() {
                 self.enter(entry.into_path());
-            } else if self.is_excluded(&path) || self.is_written(entry.path()) {
-                continue;
-            } else if entry
-                .path()
-                .strip_prefix(folder)
-                .is_ok_and(|own| own.to_str().is_none())
-            {
-                let error = Diagnostic::error(Rule::Encoding, "this file's path is not UTF-8");
-                return Err(error
-                    .in_file(entry.path())
-                    .help("rename it, or have git ignore it"));
-            } else if !entry.file_type().is_file() {
-                if let Found::File(file) = self.reader.find("", &path) {
-                    found.push(file);
-                }
-            } else if !files::is_private(Path::new(&path)) {
-                found.push(Arc::new(ProjectFile {
-                    path,
-                    real: entry.into_path(),
-                    is_ignored: false,
-                    size: None,
-                }));
+            } else if !known.contains(entry.path()) && !self.is_written(entry.path()) {
+                candidates.push(entry);
             }
+        }
+        let verdicts = self.workers.map("Finding pages", &candidates, |entry| {
+            let path = project.path_of(entry.path());
+            if entry.file_type().is_file() {
+                return disk.gate.admit(&path, entry.path().into());
+            }
+            disk.reader().find("", &path)
+        });
+        let mut found = Vec::new();
+        for (entry, verdict) in candidates.iter().zip(verdicts) {
+            let Found::File(file) = verdict else {
+                continue;
+            };
+            if disk.gate.is_only_for_links(&file) {
+                continue;
+            }
+            if project.root.join(&file.path) != entry.path() {
+                let error = Diagnostic::error(Rule::Encoding, "this file's path is not UTF-8");
+                let help = "rename it, or have git ignore it";
+                return Err(error.in_file(entry.path()).help(help));
+            }
+            found.push(file);
         }
         Ok(found)
     }
@@ -227,43 +233,36 @@ impl<'a> Sweeper<'a> {
     }
 }
 
+fn can_give_pages(found: &Found) -> bool {
+    match found {
+        Found::File(file) => is_markdown(&file.path),
+        Found::Folder(_) => true,
+        _ => false,
+    }
+}
+
+fn is_searched(disk: &Disk<'_>, entry: &DirEntry, set_aside: &[PathBuf]) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    if entry.depth() == 0 {
+        return true;
+    }
+    if name.starts_with('.') {
+        return false;
+    }
+    if !entry.file_type().is_dir() {
+        return is_markdown(&name);
+    }
+    name != "node_modules"
+        && !set_aside.iter().any(|folder| folder == entry.path())
+        && !disk.gate.is_closed_to(entry.path())
+}
+
 pub fn is_summary(path: &str) -> bool {
     // A chapter may well be called `summary.md`.
-    path.rsplit('/').next() == Some("SUMMARY.md")
+    path.rsplit('/').next() == Some(SUMMARY)
 }
 
 pub fn unlisted(folder: &Path, error: walkdir::Error) -> Diagnostic {
     let path = error.path().unwrap_or(folder).to_owned();
     files::io_error("list", &path, &error.into())
-}
-
-/// Each file of `[book] static`, with its address.
-pub fn static_files(
-    reader: &mut Reader<'_>,
-    findings: &mut Vec<Diagnostic>,
-) -> Result<Vec<(String, Arc<ProjectFile>)>> {
-    let project = reader.project;
-    let (Some(path), Some(out)) = (&project.book.static_folder, &project.out) else {
-        return Ok(Vec::new());
-    };
-    let folder = reader.configured_folder("static", path)?;
-    if out.starts_with(files::resolved(&folder)) {
-        let error = Diagnostic::error(Rule::Config, "the site would be copied into itself")
-            .help("give `static` a folder that does not hold the site's");
-        return Err(reader.at_key("static", error));
-    }
-    let mut all = Vec::new();
-    for entry in WalkDir::new(&folder).follow_links(true).sort_by_file_name() {
-        let entry = entry.map_err(|error| unlisted(&folder, error))?;
-        if entry.file_type().is_dir() {
-            reader.trail.folders.push(entry.into_path());
-            continue;
-        }
-        let path = project.path_of(entry.path());
-        match reader.find("", &path) {
-            Found::File(file) => all.push((path_below(&folder, entry.path()), file)),
-            other => findings.push(other.problem(&path).in_file(entry.path())),
-        }
-    }
-    Ok(all)
 }

@@ -1,5 +1,6 @@
 //! The paths that a result came from, which tell when it has to be read again.
 
+use super::found::Found;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -11,6 +12,8 @@ pub struct Trail {
     pub linked: Vec<PathBuf>,
     /// Those whose entries were listed.
     pub folders: Vec<PathBuf>,
+    /// What each path turned out to be. A file can become private though nothing here has changed.
+    pub found: Vec<Found>,
 }
 
 impl Trail {

@@ -41,11 +41,16 @@ fn was_put_there_after(_file: &Path, _list: &Path) -> bool {
     false
 }
 
-/// Copies `file` to `name` in that folder, unless it is committed. No earlier copy is replaced.
+/// Backs `file` up, unless it is committed.
 pub fn save(project: &Project, file: &Path, name: &str) -> Result<Option<Dropped>> {
     if is_committed(file) {
         return Ok(None);
     }
+    back_up(project, file, name).map(Some)
+}
+
+/// Copies `file` to `name` in that folder. No earlier copy is replaced.
+pub fn back_up(project: &Project, file: &Path, name: &str) -> Result<Dropped> {
     let folder = project.root.join(FOLDER);
     let writer = Writer::within(&project.root);
     let create = |path: &Path, content| {
@@ -74,10 +79,10 @@ pub fn save(project: &Project, file: &Path, name: &str) -> Result<Option<Dropped
             _ => saved_as = folder.join(format!("{name}.{number}")),
         }
     }
-    Ok(Some(Dropped {
+    Ok(Dropped {
         file: file.into(),
         saved_as,
-    }))
+    })
 }
 
 /// Whether this branch's history holds these very bytes. Git prunes what was only staged.

@@ -4,6 +4,7 @@
 //! the next build still knows which files are its own.
 
 use super::dropped::may_be_work;
+use super::respelt::{self, Respelt};
 use super::stale::{Cleanup, Fate, Stale};
 use super::survey::{State, Surveyed, stale_file};
 use crate::book::dom::urls;
@@ -22,6 +23,7 @@ pub struct Folder<'a> {
     out: &'a Path,
     files: Vec<Surveyed<'a>>,
     stale: Vec<Stale<'a>>,
+    respelt: Respelt<'a>,
     /// The addresses of the files that we generate, and that someone has edited.
     given_up: Vec<&'a str>,
     obstacles: Vec<Diagnostic>,
@@ -36,21 +38,28 @@ impl<'a> Folder<'a> {
         workers: &Workers,
     ) -> Result<Self> {
         let current: HashSet<&String> = outputs.iter().map(|output| &output.address).collect();
+        let respelt = respelt::find(inputs, &current, writer);
         let is_file = |output: &&Output| !matches!(output.body, Body::Page(_));
         let files = workers.try_map(
             "Comparing files",
             outputs.into_iter().filter(is_file),
-            |output| Surveyed::new(inputs, output),
+            |output| {
+                let old_address = respelt.get(output.address.as_str()).copied();
+                Surveyed::new(inputs, output, old_address.unwrap_or(&output.address))
+            },
         )?;
         let sums = files.iter().map(|file| &file.new_sum).collect();
         let cleanup = Cleanup::new(inputs, writer, sums);
-        let unused = inputs.list.addresses().filter(|old| !current.contains(old));
+        let renamed: HashSet<&str> = respelt.values().copied().collect();
+        let is_unused = |old: &&String| !current.contains(old) && !renamed.contains(old.as_str());
+        let unused = inputs.list.addresses().filter(is_unused);
         let stale = workers.try_map("Comparing files", unused, |old| cleanup.decide(old))?;
         let mut folder = Self {
             inputs,
             out,
             files,
             stale,
+            respelt,
             given_up: Vec::new(),
             obstacles: Vec::new(),
         };
@@ -124,10 +133,21 @@ impl<'a> Folder<'a> {
     pub fn count(&self) -> usize {
         let to_write = self.files.iter().filter(|file| file.is_to_write());
         let to_remove = self.stale.iter().filter(|stale| stale.is_to_remove());
-        to_write.count() + to_remove.count()
+        to_write.count() + to_remove.count() + self.respelt.len()
     }
 
-    /// The files about to be replaced or removed that may be someone's work, with their addresses.
+    /// The files that someone worked on and that have to go all the same, with their addresses.
+    pub fn withdrawn_work(&self) -> Vec<(&Path, &str)> {
+        let withdrawn = self
+            .stale
+            .iter()
+            .filter(|stale| stale.fate == Fate::Withdraw);
+        withdrawn
+            .map(|stale| (&*stale.file, stale.address))
+            .collect()
+    }
+
+    /// The other files about to be replaced or removed that may be someone's work, with their addresses.
     pub fn at_risk(&self) -> Vec<(&Path, &str)> {
         let mut found: Vec<(&Path, &str)> = Vec::new();
         for stale in &self.stale {
@@ -155,6 +175,9 @@ impl<'a> Folder<'a> {
         }
         for stale in self.stale.iter().filter(|stale| stale.is_to_remove()) {
             self.remove(stale, writer)?;
+        }
+        for (new, old) in &self.respelt {
+            respelt::rename(self.out, old, new)?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 mod dropped;
 mod folder;
 mod markdown;
+mod respelt;
 mod stale;
 mod survey;
 #[cfg(test)]
@@ -36,7 +37,10 @@ pub struct Changes<'a> {
 
 struct PageChange<'a> {
     change: Change<'a>,
+    address: &'a str,
     has_kept_blocks: bool,
+    /// Whether the old page holds text that the new one lacks.
+    drops_text: bool,
 }
 
 /// What a build did.
@@ -97,24 +101,34 @@ impl<'a> Changes<'a> {
 
     /// A page that a build may not replace unasked is first backed up.
     pub fn apply(&self, workers: &Workers) -> Result<Written> {
+        let project = &self.inputs.project;
         let mut written = Written::default();
+        let pages = self.page_changes();
+        for page in pages.iter().filter(|page| page.drops_text) {
+            let backup = dropped::back_up(project, page.change.path, page.address)?;
+            written.backups.push(backup.saved_as);
+        }
         if let Some(folder) = &self.folder {
+            for (file, address) in folder.withdrawn_work() {
+                written
+                    .saved
+                    .push(dropped::back_up(project, file, address)?);
+            }
             for (file, address) in folder.at_risk() {
-                match dropped::save(&self.inputs.project, file, address)? {
+                match dropped::save(project, file, address)? {
                     Some(saved) => written.saved.push(saved),
                     None => written.left_to_git.push(file.into()),
                 }
             }
             folder.start(&self.writer)?;
         }
-        let backups = workers.try_map("Writing pages", self.page_changes(), |page| {
+        workers.try_map("Writing pages", pages, |page| {
             // After a crash of the machine, any other page of a site can be built again.
-            if self.folder.is_none() || page.has_kept_blocks || page.change.back_up {
+            if self.folder.is_none() || page.has_kept_blocks || page.drops_text {
                 return self.writer.apply(&page.change);
             }
             self.writer.apply_without_sync(&page.change)
         })?;
-        written.backups.extend(backups.into_iter().flatten());
         if let Some(folder) = &self.folder {
             folder.finish(&self.writer, workers)?;
         }
@@ -129,10 +143,12 @@ impl<'a> Changes<'a> {
                     path: &page.old.file,
                     seen: page.old.seen,
                     content: Content::Bytes(planned.html.as_bytes()),
-                    back_up: page.old.own.is_some() && !planned.refusals.is_empty(),
+                    back_up: false,
                 };
                 changes.push(PageChange {
                     change,
+                    address: &page.address,
+                    drops_text: page.old.own.is_some() && !planned.refusals.is_empty(),
                     has_kept_blocks: !page.old.kept_blocks().is_empty(),
                 });
             }

@@ -13,6 +13,8 @@ pub enum Fate {
     Remove,
     /// It may be the only copy, as when its original is gone.
     SaveAndRemove,
+    /// It holds someone's work, but its source has become private. It is backed up, and goes.
+    Withdraw,
     /// It stays on the list, so that each build says so until someone looks at it.
     HoldsWork,
     /// A block names it. It stays on the list, and goes when the block does.
@@ -49,7 +51,9 @@ impl<'a> Cleanup<'a> {
         }
         let mut former_pages = HashMap::new();
         for page in &inputs.former_pages {
-            named_by_blocks.extend(&page.needs);
+            if !inputs.withdrawn.contains(&page.address) {
+                named_by_blocks.extend(&page.needs);
+            }
             former_pages.insert(page.address.as_str(), page);
         }
         Self {
@@ -74,17 +78,18 @@ impl<'a> Cleanup<'a> {
         // Anyone can edit the list, so it must not lead out of the site.
         let is_plain = urls::join("", address).as_ref() == Some(address)
             && file.is_file()
-            && files::resolved(file) == *file;
+            && files::is_direct(file);
         let is_given_up = list.files.get(address).is_some_and(|sum| sum == EDITED);
-        if !is_plain || is_given_up || self.writer.protects(file) {
+        let is_withdrawn = self.inputs.withdrawn.contains(address);
+        if !is_plain || (is_given_up && !is_withdrawn) || self.writer.protects(file) {
             return Ok(stale);
         }
         if let Some(page) = self.former_pages.get(address.as_str()) {
             stale.seen = page.seen;
-            stale.fate = if page.holds_work {
-                Fate::HoldsWork
-            } else {
-                Fate::Remove
+            stale.fate = match (page.holds_work, is_withdrawn) {
+                (true, true) => Fate::Withdraw,
+                (true, false) => Fate::HoldsWork,
+                (false, _) => Fate::Remove,
             };
             return Ok(stale);
         }
@@ -93,9 +98,12 @@ impl<'a> Cleanup<'a> {
         let original = list.originals.get(address);
         let is_only_copy = original.is_some_and(|path| !project.root.join(path).is_file())
             && !self.current_sums.contains(&checksum);
-        stale.fate = if !list.vouches_for(address, &checksum) {
+        let is_edited = !list.vouches_for(address, &checksum);
+        stale.fate = if is_edited && is_withdrawn {
+            Fate::Withdraw
+        } else if is_edited {
             Fate::Edited
-        } else if original.is_some() && self.named_by_blocks.contains(address) {
+        } else if original.is_some() && !is_withdrawn && self.named_by_blocks.contains(address) {
             Fate::NamedByBlock
         } else if is_only_copy || dropped::may_be_work(self.inputs, address, file) {
             Fate::SaveAndRemove
@@ -109,7 +117,10 @@ impl<'a> Cleanup<'a> {
 
 impl Stale<'_> {
     pub fn is_to_remove(&self) -> bool {
-        matches!(self.fate, Fate::Remove | Fate::SaveAndRemove)
+        matches!(
+            self.fate,
+            Fate::Remove | Fate::SaveAndRemove | Fate::Withdraw
+        )
     }
 
     pub fn warning(&self) -> Option<Diagnostic> {

@@ -2,6 +2,7 @@
 
 use crate::book::load::{Inputs, checksum, checksum_at};
 use crate::book::plan::{Body, Output, Role};
+use crate::book::render::SHARED_FOLDER;
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::{Content, Snapshot};
@@ -31,7 +32,8 @@ pub struct Surveyed<'a> {
 }
 
 impl<'a> Surveyed<'a> {
-    pub fn new(inputs: &Inputs, output: &'a Output) -> Result<Self> {
+    /// `listed_as` is the address under which the site's list would have the file.
+    pub fn new(inputs: &Inputs, output: &'a Output, listed_as: &str) -> Result<Self> {
         let file = inputs.project.output_file(&output.address);
         let mut surveyed = Self {
             new_sum: match &output.body {
@@ -47,15 +49,15 @@ impl<'a> Surveyed<'a> {
         };
         if surveyed.file.is_file() {
             surveyed.seen = Snapshot::take(&surveyed.file)?;
-            surveyed.state = surveyed.state_of_file(inputs)?;
+            surveyed.state = surveyed.state_of_file(inputs, listed_as)?;
         } else if surveyed.file.is_symlink() {
             surveyed.state = State::Foreign;
         }
         Ok(surveyed)
     }
 
-    fn state_of_file(&mut self, inputs: &Inputs) -> Result<State> {
-        let (address, list) = (&self.output.address, &inputs.list);
+    fn state_of_file(&mut self, inputs: &Inputs, address: &str) -> Result<State> {
+        let list = &inputs.list;
         let wanted = match self.content() {
             Content::CopyOf(original) => Snapshot::take(original)?,
             Content::Bytes(bytes) => Snapshot::of(bytes),
@@ -70,7 +72,7 @@ impl<'a> Surveyed<'a> {
         let mut former = inputs.former_pages.iter();
         let is_spare_page = list.has_page(address)
             && former
-                .any(|page| page.address == *address && !page.holds_work && page.seen == self.seen);
+                .any(|page| page.address == address && !page.holds_work && page.seen == self.seen);
         // A crash of the machine can leave a new file empty.
         let is_empty = list.has(address) && self.seen == Snapshot::of(b"");
         // Git may have changed the line ends of a text that we generate.
@@ -139,8 +141,24 @@ pub fn missing_files(
         return Ok(Vec::new());
     }
     let surveyed = workers.try_map("Comparing files", outputs, |output| {
-        Surveyed::new(inputs, output)
+        Surveyed::new(inputs, output, &output.address)
     })?;
     let differences = surveyed.iter().filter_map(|file| file.difference(inputs));
-    Ok(differences.collect())
+    Ok(differences.chain(missing_shared_files(inputs)).collect())
+}
+
+/// No page works without the style and scripts that it was built with.
+fn missing_shared_files(inputs: &Inputs) -> Vec<Diagnostic> {
+    let folder = inputs.project.output_file(SHARED_FOLDER);
+    let mut errors = Vec::new();
+    for address in inputs.list.files.keys() {
+        let file = inputs.project.output_file(address);
+        if file.starts_with(&folder) && !file.exists() {
+            errors.push(stale_file(inputs, &file, "the site lacks this file"));
+        }
+    }
+    if !errors.is_empty() && !folder.exists() {
+        return vec![stale_file(inputs, &folder, "the site lacks this folder")];
+    }
+    errors
 }

@@ -104,3 +104,22 @@ fn a_page_that_is_saved_during_a_build_stays_as_it_was_saved() {
             .any(|refusal| refusal.file.ends_with("a.html"))
     );
 }
+
+#[test]
+fn a_save_that_makes_a_page_private_or_public_takes_effect_at_once() {
+    let mut site = Site::new();
+    let saves = [
+        ("a.md", "---\ndraft: true\n---\n", "index.html b.html"),
+        (".gitignore", "b.md\n", "index.html"),
+        ("a.md", "# A\n", "index.html a.html"),
+        (".gitignore", "", "index.html a.html b.html"),
+    ];
+    site.plan();
+    for (name, text, expected) in saves {
+        site.save(name, text);
+        let (inputs, _) = site.plan();
+        let addresses: Vec<&str> = inputs.pages.iter().map(|page| &*page.address).collect();
+        assert_eq!(addresses.join(" "), expected);
+        assert!(site.loaded.paths().contains(&site.path(name)));
+    }
+}

@@ -3,7 +3,8 @@
 use super::layout::{Layout, all_needs};
 use crate::book::load::Inputs;
 use crate::diagnostic::{Diagnostic, Rule, count};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::path::Path;
 
 pub fn of_site(layout: &Layout<'_>) -> Vec<Diagnostic> {
     let inputs = layout.inputs;
@@ -14,10 +15,9 @@ pub fn of_site(layout: &Layout<'_>) -> Vec<Diagnostic> {
             findings.push(broken.problem.clone());
         }
     }
-    findings.extend(ignored_files(layout));
     if inputs.project.is_site() {
         findings.extend(only_copies(inputs));
-        findings.extend(published_drafts(inputs));
+        findings.extend(case_clashes(layout));
     }
     findings
 }
@@ -36,33 +36,30 @@ pub fn of_file_blocks(inputs: &Inputs) -> Vec<Diagnostic> {
     findings
 }
 
-fn ignored_files(layout: &Layout<'_>) -> Vec<Diagnostic> {
-    let project = &layout.inputs.project;
-    let pages = layout.inputs.pages.iter().map(|page| &*page.markdown.found);
-    let published = layout.files.values().copied().chain(pages);
-    let ignored: BTreeSet<&String> = published
-        .filter(|file| file.is_ignored)
-        .map(|file| &file.path)
-        .collect();
-    let mut notes = Vec::new();
-    for path in ignored {
-        let message = format!("`{path}` is git-ignored, and is published all the same");
-        let note = Diagnostic::note(Rule::IgnoredFile, message).in_file(project.root.join(path));
-        notes.push(note.help("remove the links to it if it is private; a fresh clone lacks it"));
+/// On a disk that folds case, as on macOS and Windows, two such files would be one.
+fn case_clashes(layout: &Layout<'_>) -> Vec<Diagnostic> {
+    let inputs = layout.inputs;
+    let mut sources: Vec<(&str, &Path)> = Vec::new();
+    for page in &inputs.pages {
+        sources.push((&page.address, &page.markdown.file));
     }
-    notes
-}
-
-fn published_drafts(inputs: &Inputs) -> Vec<Diagnostic> {
-    let mut notes = Vec::new();
-    for page in &inputs.pages[1..] {
-        if page.markdown.front_matter.draft {
-            let message = "this draft is published, because a page or `pages` names it";
-            let note = Diagnostic::note(Rule::IgnoredFile, message).in_file(&page.markdown.file);
-            notes.push(note.help("remove the links to it, or its `draft: true`"));
+    for (address, file) in &layout.files {
+        sources.push((address, &file.real));
+    }
+    for (address, &number) in &layout.forwards {
+        sources.push((address, &inputs.pages[number].markdown.file));
+    }
+    let mut seen = HashMap::new();
+    let mut warnings = Vec::new();
+    for (address, source) in sources {
+        if let Some(other) = seen.insert(address.to_lowercase(), address) {
+            let message = format!("`{address}` and `{other}` differ only in letter case");
+            let warning = Diagnostic::warning(Rule::CaseClash, message).in_file(source);
+            let help = "use one name, or two that differ more: macOS and Windows keep only one";
+            warnings.push(warning.help(help));
         }
     }
-    notes
+    warnings
 }
 
 /// A block in a git-ignored page never reaches a clone, or the site that a workflow builds.

@@ -93,17 +93,7 @@ fn a_block_s_picture_in_an_ignored_site_is_named_as_the_only_copy() {
 }
 
 #[test]
-fn a_draft_that_a_link_publishes_is_named() {
-    let project = Project::with_readme("# T\n\n[a](a.md)\n");
-    project
-        .write("a.md", "---\ndraft: true\n---\n# A\n")
-        .run("build --out site --strict")
-        .exits(0)
-        .says("this draft is published");
-}
-
-#[test]
-fn keys_are_private_and_other_ignored_files_are_named() {
+fn keys_and_ignored_files_are_private() {
     let secrets = [
         ".aws/credentials",
         ".npmrc",
@@ -135,7 +125,6 @@ fn keys_are_private_and_other_ignored_files_are_named() {
             ".ralph-book.json",
             "_docker/Dockerfile",
             "index.html",
-            "out/report.csv"
         ]
     );
 }

@@ -3,9 +3,11 @@
 mod agents;
 mod committed;
 mod corpus;
+mod disks;
 mod links;
 mod losses;
 mod pages;
+mod private;
 mod random;
 mod upgrade;
 

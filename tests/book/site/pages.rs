@@ -60,12 +60,12 @@ fn a_summary_gives_order_nesting_and_parts() {
         );
     assert_eq!(project.reading_order(), "Home b.md z.md a.md c.md");
     project.build_site("--pages .");
-    assert!(project.reading_order().ends_with("a.md c.md unlisted.md"));
+    assert_eq!(project.reading_order(), "Home b.md z.md a.md c.md");
     assert!(!project.has("site/SUMMARY.html"));
 }
 
 #[test]
-fn ignored_excluded_and_draft_pages_are_not_swept_in_but_may_be_linked() {
+fn ignored_excluded_and_draft_pages_are_not_swept_in_but_may_be_named() {
     let project = Project::with_readme("# Home\n");
     project
         .add_pages("docs/a.md docs/local.md docs/old/b.md docs/.hidden/c.md")
@@ -77,11 +77,8 @@ fn ignored_excluded_and_draft_pages_are_not_swept_in_but_may_be_linked() {
         );
     project.run("build --out site").exits(0).never_says("note");
     assert_eq!(project.reading_order(), "Home docs/a.md");
-    project.write("README.md", "# Home\n\n[d](docs/draft.md)\n");
-    assert_eq!(
-        project.build_site("").reading_order(),
-        "Home Draft docs/a.md"
-    );
+    project.build_site("--pages docs/draft.md");
+    assert_eq!(project.reading_order(), "Home docs/a.md Draft");
 }
 
 #[test]
