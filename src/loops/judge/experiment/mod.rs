@@ -10,6 +10,7 @@ mod disk;
 mod leftovers;
 mod notebook;
 mod swap;
+#[cfg(unix)]
 #[cfg(test)]
 mod tests;
 

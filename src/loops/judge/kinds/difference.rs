@@ -57,6 +57,8 @@ pub struct Change {
     pub new: Option<Version>,
     pub old_bar_on_new_code: Option<Version>,
     pub new_bar_on_old_code: Option<Version>,
+    /// The old version is a test, or has one among its code.
+    pub(super) had_tests: bool,
 }
 
 impl Change {
@@ -167,8 +169,13 @@ impl Difference {
 
     /// Whether the old commit has any test.
     pub fn had_tests(&self) -> Result<bool> {
-        let mut changed = self.tests();
-        if changed.any(|test| test.status != Status::Added && test.is_named_as_test()) {
+        // Scaffolds leave these in a folder of tests that has none yet.
+        let is_placeholder = |path: &str| matches!(stem(path), "" | "__init__" | "README");
+        // The changes often tell, which saves listing the whole commit.
+        if self
+            .tests()
+            .any(|test| test.had_tests && !is_placeholder(&test.path))
+        {
             return Ok(true);
         }
         if self.old_commit.is_empty() {
@@ -176,8 +183,7 @@ impl Difference {
         }
         let listed = self.kinds.list(&self.top, &self.old_commit)?;
         let mut tests = listed.iter().filter(|(_, kind)| *kind == Kind::Tests);
-        // Scaffolds leave these in a folder of tests that has none yet.
-        Ok(tests.any(|(path, _)| !matches!(stem(path), "" | "__init__" | "README")))
+        Ok(tests.any(|(path, _)| !is_placeholder(path)))
     }
 
     /// A unified diff of the bar's part of a file.
@@ -291,6 +297,7 @@ fn change_of_code(
         status,
         bar: None,
         is_code: true,
+        had_tests: false,
         file,
         repository: repository.into(),
         old_bar_on_new_code: new.clone(),

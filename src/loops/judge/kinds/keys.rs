@@ -113,8 +113,12 @@ impl Manifest {
             if self.names_keys_below(&prefix) {
                 let (code, bar) = (table_at(code, key), table_at(bar, key));
                 let inner = self.mix(&prefix, is_code, &code, &bar);
-                let is_wanted = value.is_some() || !inner.is_empty();
-                value = is_wanted.then_some(Value::Object(inner));
+                // A table that loses all its keys goes with them.
+                if inner.is_empty() {
+                    value.take_if(|value| value.as_object().is_some_and(|old| !old.is_empty()));
+                } else {
+                    value = Some(Value::Object(inner));
+                }
             }
             if let Some(value) = value {
                 mixed.insert(key.clone(), value);

@@ -13,8 +13,9 @@ mod objects;
 mod patterns;
 mod rust;
 mod split;
+#[cfg(unix)]
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use difference::{Bar, Change, Difference, Status};
 pub use objects::{Content, Version, path_of};

@@ -84,6 +84,7 @@ fn take_whole(change: &mut Change, kind: Kind) {
     if kind != Kind::Code {
         change.bar = Some(kind);
         change.is_code = false;
+        change.had_tests = kind == Kind::Tests && change.old.is_some();
         change.old_bar_on_new_code = change.old.clone();
         change.new_bar_on_old_code = change.new.clone();
     }
@@ -186,6 +187,7 @@ fn divide_rust(files: Vec<Mixed<'_>>) {
         .into_iter()
         .zip(rust::assemble(&old_code));
     for (file, (old_bar, new_bar)) in files.into_iter().zip(mixtures) {
+        file.change.had_tests = old_bar != file.new && rust::has_tests(file.old.as_deref());
         file.record(Kind::Tests, old_bar, new_bar);
     }
     for file in tests {

@@ -41,16 +41,26 @@ pub fn items(source: &str) -> Vec<Item<'_>> {
         if depth == 0 && (byte == b'}' || byte == b';' || ends_inner_attribute) {
             let has_body = byte == b'}' && opening >= start;
             let head_end = if has_body { opening } else { at };
-            let mut item = read_head(&source[start..=at], &code[start..head_end]);
+            let end = at + 1 + trailing_comment_length(&source[at + 1..]);
+            let mut item = read_head(&source[start..end], &code[start..head_end]);
             if item.is_module && has_body {
                 item.body = Some(opening + 1 - start..at - start);
             }
             items.push(item);
-            start = at + 1;
+            start = end;
         }
     }
     items.push(read_head(&source[start..], b""));
     items
+}
+
+/// A comment on an item's last line belongs to that item, and not to the next.
+fn trailing_comment_length(rest: &str) -> usize {
+    let comment = rest.trim_start_matches(' ');
+    if comment.starts_with("// ") {
+        return rest.find('\n').unwrap_or(rest.len());
+    }
+    0
 }
 
 fn read_head<'a>(text: &'a str, head: &[u8]) -> Item<'a> {

@@ -57,7 +57,7 @@ pub fn assemble(files: &[File<'_>]) -> Vec<Option<String>> {
         let mut moved = test_functions(file.bar);
         moved.retain(|test| all_tests_in_code.contains(test) && !tests_here.contains(test));
         let bar = without_tests(file.bar.unwrap_or_default(), &moved, 0);
-        if file.code.is_none() && !test_functions(Some(&bar)).is_empty() {
+        if file.code.is_none() && has_tests(Some(&bar)) {
             let mut module = module_folder(file.path);
             while kept_modules.insert(module) {
                 module = folder(module);
@@ -99,6 +99,10 @@ fn without_layout(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
+pub fn has_tests(source: Option<&str>) -> bool {
+    !test_functions(source).is_empty()
+}
+
 fn test_functions(source: Option<&str>) -> HashSet<String> {
     let mut tests = HashSet::new();
     let mut waiting = Vec::from_iter(source.map(|source| (source, 0)));
@@ -126,7 +130,7 @@ fn without_tests(source: &str, unwanted: &HashSet<String>, depth: usize) -> Stri
     for item in items(source) {
         if let Some(body) = body(&item, depth) {
             let rest = without_tests(body, unwanted, depth + 1);
-            let is_emptied = rest != body && test_functions(Some(&rest)).is_empty();
+            let is_emptied = rest != body && !has_tests(Some(&rest));
             if !(item.is_test && is_emptied) {
                 kept += &with_body(&item, &rest);
             }
