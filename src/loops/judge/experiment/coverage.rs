@@ -2,7 +2,7 @@
 //! then tried again with the new tests beside them.
 
 use super::swap::Replacement;
-use crate::loops::judge::kinds::{Difference, Kind, Status};
+use crate::loops::judge::kinds::{Change, Content, Difference, Kind, Status, Version};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,11 @@ pub fn fell_short(output: &str) -> bool {
 
 /// The old bar, with the test files that were added, and a renamed copy of those that were edited.
 /// The settings stay old.
-pub fn with_new_tests(mut old_bar: Vec<Replacement>, difference: &Difference) -> Vec<Replacement> {
+pub fn with_new_tests(
+    top: &Path,
+    mut old_bar: Vec<Replacement>,
+    difference: &Difference,
+) -> Vec<Replacement> {
     let mut added = HashSet::new();
     for change in difference.bar() {
         if change.bar != Some(Kind::Tests) {
@@ -29,15 +33,40 @@ pub fn with_new_tests(mut old_bar: Vec<Replacement>, difference: &Difference) ->
         if change.status == Status::Added {
             added.insert(&change.file);
         } else if change.status == Status::Edited && change.is_named_as_test() {
-            old_bar.push(Replacement {
-                file: name_for_copy(&change.file),
-                repository: change.repository.clone(),
-                version: change.new.clone(),
-            });
+            old_bar.extend(copies(top, change));
         }
     }
     old_bar.retain(|replacement| !added.contains(&replacement.file));
     old_bar
+}
+
+/// A copy of a test, and of the snapshots that a runner finds by that test's name.
+fn copies(top: &Path, test: &Change) -> Vec<Replacement> {
+    let copy = |file, version| Replacement {
+        file,
+        repository: test.repository.clone(),
+        version,
+    };
+    let file = name_for_copy(&test.file);
+    let mut copies = Vec::new();
+    // Snapshots that were edited are copied with their test.
+    if test.path.ends_with(".snap") {
+        return copies;
+    }
+    if let Ok(text) = std::fs::read_to_string(top.join(snapshots_of(&test.file))) {
+        let version = Version {
+            mode: "100644".into(),
+            content: Content::Assembled(text),
+        };
+        copies.push(copy(snapshots_of(&file), Some(version)));
+    }
+    copies.push(copy(file, test.new.clone()));
+    copies
+}
+
+fn snapshots_of(test: &Path) -> PathBuf {
+    let name = test.file_name().unwrap_or_default().to_string_lossy();
+    test.with_file_name(format!("__snapshots__/{name}.snap"))
 }
 
 /// The name keeps the prefix or suffix by which a runner finds it.

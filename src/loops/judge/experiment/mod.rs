@@ -122,7 +122,7 @@ impl Lab<'_> {
             });
         }
         if holds_tests && coverage::fell_short(&failure.output) {
-            let both = coverage::with_new_tests(old_bar, difference);
+            let both = coverage::with_new_tests(self.top, old_bar, difference);
             let rest = commands
                 .iter()
                 .skip_while(|command| **command != failure.command);
