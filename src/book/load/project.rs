@@ -36,8 +36,6 @@ pub struct Project {
     pub page_beside_readme: PathBuf,
     pub repository: Option<Repository>,
     pub request: Request,
-    /// Reads links and front matter as the first release did, to check what that release built.
-    pub is_as_first_release: bool,
 }
 
 impl Project {
@@ -80,7 +78,6 @@ impl Project {
             page_beside_readme: files::find(&top, HOME).unwrap_or_else(|| top.join(HOME)),
             top: path_below(&root, &top),
             request: request.clone(),
-            is_as_first_release: false,
             real_readme: canonical(&readme)?,
             readme,
             root,

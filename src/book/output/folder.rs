@@ -26,6 +26,8 @@ pub struct Folder<'a> {
     respelt: Respelt<'a>,
     /// The addresses of the files that we generate, and that someone has edited.
     given_up: Vec<&'a str>,
+    /// Those of such files that are written again, since they quote a page that is private now.
+    taken_back: Vec<&'a str>,
     obstacles: Vec<Diagnostic>,
 }
 
@@ -33,10 +35,12 @@ impl<'a> Folder<'a> {
     pub fn new(
         inputs: &'a Inputs,
         out: &'a Path,
-        outputs: Vec<&'a Output>,
+        planned: &'a [Output],
+        extras: &'a [Output],
         writer: &Writer,
         workers: &Workers,
     ) -> Result<Self> {
+        let outputs: Vec<&Output> = planned.iter().chain(extras).collect();
         let current: HashSet<&String> = outputs.iter().map(|output| &output.address).collect();
         let respelt = respelt::find(inputs, &current, writer);
         let is_file = |output: &&Output| !matches!(output.body, Body::Page(_));
@@ -61,10 +65,31 @@ impl<'a> Folder<'a> {
             stale,
             respelt,
             given_up: Vec::new(),
+            taken_back: Vec::new(),
             obstacles: Vec::new(),
         };
+        folder.take_back_indexes(extras);
         folder.find_obstacles(writer);
         Ok(folder)
+    }
+
+    /// The search index and the `llms` files hold every page's text, even if someone edited them.
+    fn take_back_indexes(&mut self, extras: &[Output]) {
+        let inputs = self.inputs;
+        let mut former_pages = inputs.former_pages.iter();
+        if !former_pages.any(|page| inputs.withdrawn.contains(&page.address)) {
+            return;
+        }
+        for file in &mut self.files {
+            let output = file.output;
+            if file.is_given_up(inputs)
+                && output.original.is_none()
+                && extras.iter().any(|extra| extra.address == output.address)
+            {
+                file.state = State::Outdated;
+                self.taken_back.push(&output.address);
+            }
+        }
     }
 
     fn find_obstacles(&mut self, writer: &Writer) {
@@ -138,13 +163,19 @@ impl<'a> Folder<'a> {
 
     /// The files that someone worked on and that have to go all the same, with their addresses.
     pub fn withdrawn_work(&self) -> Vec<(&Path, &str)> {
-        let withdrawn = self
-            .stale
-            .iter()
-            .filter(|stale| stale.fate == Fate::Withdraw);
-        withdrawn
-            .map(|stale| (&*stale.file, stale.address))
-            .collect()
+        let mut found: Vec<(&Path, &str)> = Vec::new();
+        for stale in &self.stale {
+            if stale.fate == Fate::Withdraw {
+                found.push((&stale.file, stale.address));
+            }
+        }
+        for file in &self.files {
+            let address = file.output.address.as_str();
+            if file.is_to_write() && self.taken_back.contains(&address) {
+                found.push((&file.file, address));
+            }
+        }
+        found
     }
 
     /// The other files about to be replaced or removed that may be someone's work, with their addresses.

@@ -79,8 +79,7 @@ impl<'a> Changes<'a> {
         let refusals = checks.into_iter().filter_map(Result::err);
         changes.obstacles.extend(refusals);
         if let Some(out) = &inputs.project.out {
-            let outputs = plan.outputs.iter().chain(extras).collect();
-            let folder = Folder::new(inputs, out, outputs, &changes.writer, workers)?;
+            let folder = Folder::new(inputs, out, &plan.outputs, extras, &changes.writer, workers)?;
             changes.obstacles.extend(folder.obstacles());
             changes.findings.extend(folder.findings());
             changes.folder = Some(folder);

@@ -228,6 +228,7 @@ fn a_page_that_becomes_private_leaves_the_site_and_its_block_is_saved() {
             .build_site("--pages d")
             .keep_in("site/d/a.html", &kept)
             .build_site("--pages d")
+            .edit("site/llms-full.txt", "\n", "\nTyped for agents.\n")
             .edit("site/d/a.md", "\n", "\nTyped into the copy.\n");
         make_private(&project)
             .run("build --out site --pages d --strict")
@@ -236,6 +237,7 @@ fn a_page_that_becomes_private_leaves_the_site_and_its_block_is_saved() {
         project
             .assert_site_keeps_the_secret()
             .assert_holds(".ralph/dropped/d-a.html", &[&kept])
+            .assert_holds(".ralph/dropped/llms-full.txt", &["Typed for agents."])
             .assert_holds(".ralph/dropped/d-a.md", &["Typed into the copy."]);
     }
 }

@@ -1,6 +1,7 @@
-//! What release 04ec911 stored opens whole.
+//! What each release stored opens whole.
 
 use crate::project::Project;
+use std::path::Path;
 
 #[test]
 fn a_released_site_passes_check_and_upgrades_in_place() {
@@ -73,4 +74,20 @@ fn every_released_setting_is_still_read() {
         "All the settings at once",
     ];
     project.assert_holds("public/index.html", &head);
+}
+
+#[test]
+fn a_site_of_release_56b7cc3_keeps_its_pages_and_blocks() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/56b7cc3");
+    let project = Project::copy_of(&fixtures.join("site"));
+    let before = project.files_in("public");
+    project.run("check --strict").exits(0);
+    let build = project.run("build --strict");
+    build.exits(0).says("3 pages").says("2 blocks kept");
+    project.run("check --exact --strict").exits(0);
+    for name in before.iter().filter(|name| !name.starts_with("_book/")) {
+        assert!(project.has(&format!("public/{name}")), "{name}");
+    }
+    let settings = Project::copy_of(&fixtures.join("settings"));
+    settings.run("build --strict").exits(0).says("2 pages");
 }
