@@ -136,7 +136,7 @@ fn linked(
             ..unwritten(link)
         })),
         Found::Private(file) => {
-            // Whoever marks a draft or excludes a page means it. Git's rules may have other reasons.
+            // A draft or an excluded page is left out on purpose. An ignored one may not be.
             if file.reason == Reason::Ignored {
                 findings.push(file.problem(&typed).at(&summary.real, link.line));
             }

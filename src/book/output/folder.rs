@@ -178,7 +178,7 @@ impl<'a> Folder<'a> {
         found
     }
 
-    /// The other files about to be replaced or removed that may be someone's work, with their addresses.
+    /// The other files about to be replaced or removed that may be someone's work.
     pub fn at_risk(&self) -> Vec<(&Path, &str)> {
         let mut found: Vec<(&Path, &str)> = Vec::new();
         for stale in &self.stale {

@@ -1,6 +1,6 @@
 //! Looks at what stands where a site's file is to go, and tells whose it is.
 
-use crate::book::load::{Inputs, checksum, checksum_at};
+use crate::book::load::{Inputs, LIST_NAME, LIST_VERSION, SiteList, checksum, checksum_at};
 use crate::book::plan::{Body, Output, Role};
 use crate::book::render::SHARED_FOLDER;
 use crate::book::workers::Workers;
@@ -143,8 +143,32 @@ pub fn missing_files(
     let surveyed = workers.try_map("Comparing files", outputs, |output| {
         Surveyed::new(inputs, output, &output.address)
     })?;
-    let differences = surveyed.iter().filter_map(|file| file.difference(inputs));
-    Ok(differences.chain(missing_shared_files(inputs)).collect())
+    let mut findings = missing_shared_files(inputs);
+    let mut awaits_upgrade = false;
+    for file in &surveyed {
+        match file.difference(inputs) {
+            Some(_) if is_changed_by_upgrade(&inputs.list, file.output) => awaits_upgrade = true,
+            difference => findings.extend(difference),
+        }
+    }
+    if awaits_upgrade {
+        let message = "an earlier release built this site, and some of its files have moved since";
+        let help = format!("run `{}` to upgrade", inputs.project.command("build"));
+        let note = Diagnostic::note(Rule::NotExact, message).help(help);
+        findings.push(note.in_file(inputs.project.output_file(LIST_NAME)));
+    }
+    Ok(findings)
+}
+
+/// Whether an older site has this copy at another address, or generated this file in its own way.
+fn is_changed_by_upgrade(list: &SiteList, output: &Output) -> bool {
+    if list.files.is_empty() || list.version == LIST_VERSION {
+        return false;
+    }
+    let Some(original) = &output.original else {
+        return true;
+    };
+    !list.has(&output.address) && list.originals.values().any(|path| path == original)
 }
 
 /// No page works without the style and scripts that it was built with.
