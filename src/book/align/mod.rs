@@ -1,7 +1,9 @@
 //! Matches two rows of things: what they have in common, and what took the place of what.
 
+mod correspondence;
 mod vocabulary;
 
+pub use correspondence::{Author, Change, Correspondence, Fingerprinted, Link, Row};
 pub use vocabulary::Vocabulary;
 
 use similar::{Algorithm, DiffTag};
@@ -10,7 +12,7 @@ use std::hash;
 use std::ops::Range;
 
 /// An item of the old row and one of the new, by their indexes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Match {
     pub old: usize,
     pub new: usize,

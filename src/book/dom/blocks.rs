@@ -1,9 +1,10 @@
 //! HTML-ONLY blocks: their markers, and what a block holds. Its bytes are never changed.
 
-use super::{Element, Token, collapsed, newlines, tokens, urls};
+use super::{Element, Span, Token, collapsed, newlines, tokens, urls};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 pub const HTML_ONLY: &str = "HTML-ONLY";
 pub const README_ONLY: &str = "README-ONLY";
@@ -72,6 +73,10 @@ pub enum Origin {
 pub struct Block {
     /// From the start of one marker to the end of the other.
     pub html: String,
+    /// All that follows the opening marker, so that nobody has to parse it again.
+    pub tokens: Arc<[Token]>,
+    /// Its bytes in its file, with its markers.
+    pub span: Span,
     pub label: String,
     pub line: usize,
     pub origin: Origin,
@@ -105,7 +110,10 @@ impl Block {
         let Some((Token::Comment(_), opener)) = stream.next() else {
             return Err(unclosed(HTML_ONLY, file, line));
         };
-        Self::read_on(source, opener, &mut stream, file, line)
+        let block = Self::read_on(source, opener, &mut stream, file, line)?;
+        // `source` is only a part of its file.
+        let span = Span::default();
+        Ok(Self { span, ..block })
     }
 
     /// Reads on from the opening marker at `opener`, which `stream` has just given.
@@ -117,18 +125,23 @@ impl Block {
         first_line: usize,
     ) -> Result<Self> {
         let mut contents = Contents::default();
+        let mut inside = Vec::new();
         let mut lines = LineCounter::starting_at(opener.start, first_line);
         for (token, range) in stream {
             let line = lines.line_at(source, range.start);
             let Token::Comment(comment) = &token else {
-                contents.read(token, line);
+                contents.read(&token, line);
+                inside.push(token);
                 continue;
             };
             match Marker::parse(comment, HTML_ONLY) {
                 Some(Marker::Open(_)) => return Err(nested(HTML_ONLY, file, line, first_line)),
                 Some(Marker::Close) if source[range.clone()].ends_with("-->") => {
+                    inside.push(token);
                     return Ok(Self {
                         html: source[opener.start..range.end].into(),
+                        tokens: inside.into(),
+                        span: (opener.start..range.end).into(),
                         label: label_in(&source[opener.clone()]),
                         line: first_line,
                         on_own_line: starts_line(source, opener.start),
@@ -136,7 +149,7 @@ impl Block {
                         ..Self::default()
                     });
                 }
-                _ => {}
+                _ => inside.push(token),
             }
         }
         Err(unclosed(HTML_ONLY, file, first_line))
@@ -181,14 +194,14 @@ struct Contents {
 }
 
 impl Contents {
-    fn read(&mut self, token: Token, line: usize) {
+    fn read(&mut self, token: &Token, line: usize) {
         match token {
-            Token::Start { element, .. } => self.start(&element, line),
+            Token::Start { element, .. } => self.start(element, line),
             Token::Text(css) if self.in_style => {
-                let found = urls::in_css(&css).map(|url| (url.into(), line));
+                let found = urls::in_css(css).map(|url| (url.into(), line));
                 self.holds.urls.extend(found);
             }
-            Token::Text(text) => self.holds.text.push_str(&text),
+            Token::Text(text) => self.holds.text.push_str(text),
             Token::End(tag) => {
                 self.in_style = false;
                 if tag == "h1"

@@ -136,10 +136,17 @@ impl<'a> Builder<'a> {
             "li" => self.close_nearest(&["li"], |open| open.tag == "ul" || open.tag == "ol"),
             "dt" | "dd" => self.close_nearest(&["dt", "dd"], |open| open.tag == "dl"),
             "td" | "th" => self.close_nearest(&["td", "th"], is_table),
-            "tr" => self.close_nearest(&["tr"], is_table),
-            "thead" | "tbody" | "tfoot" => {
-                self.close_nearest(&["thead", "tbody", "tfoot"], is_table);
+            "tr" => self.close_nearest(&["tr", "caption", "colgroup"], is_table),
+            "thead" | "tbody" | "tfoot" | "colgroup" => {
+                let parts = ["thead", "tbody", "tfoot", "caption", "colgroup"];
+                self.close_nearest(&parts, is_table);
             }
+            "option" => self.close_nearest(&["option"], |_| true),
+            "optgroup" => {
+                self.close_nearest(&["option"], |_| true);
+                self.close_nearest(&["optgroup"], |_| true);
+            }
+            "rt" | "rp" => self.close_nearest(&["rt", "rp"], |open| open.tag == "ruby"),
             "body" => self.close_nearest(&["head"], |_| false),
             _ => {}
         }

@@ -109,9 +109,12 @@ impl Element {
             | "html" | "head" | "body")
     }
 
-    /// Whether, within code, it is one of a highlighter's spans.
+    /// Whether, within code, it is one of the spans that a build colours code with.
     pub fn is_colouring(&self) -> bool {
-        self.tag == "span" && self.attributes.iter().all(|(name, _)| name == "class")
+        let [(name, class)] = &self.attributes[..] else {
+            return false;
+        };
+        self.tag == "span" && name == "class" && class.starts_with("token-") && !class.contains(' ')
     }
 
     /// Whether it has no end tag.

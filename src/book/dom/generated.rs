@@ -29,7 +29,9 @@ pub fn is_formula(element: &Element) -> bool {
 }
 
 pub(super) fn is_generated(element: &Element) -> bool {
-    element.get(DRAWN).is_some() || element.get(FRAME).is_some()
+    // Without the hash that a build gives it, a drawing is something that a person typed.
+    let is_drawing = element.get(DRAWN).is_some() && element.get(WORDS_HASH).is_some();
+    is_drawing || element.get(FRAME).is_some()
 }
 
 /// `drawing`, which is one element, with the hash of its words in its start tag.

@@ -1,75 +1,70 @@
-//! Inserts many nodes in one pass, so that no insertion moves the place of another.
+//! Inserts many blocks in one pass, so that no insertion moves the place of another.
 
-use super::{Element, Node, Text, newlines};
+use super::blocks::Block;
+use super::{Element, ElementId, Node, Text, newlines};
+use std::iter::Peekable;
+use std::vec;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A place in the [`Tree`](super::Tree) of the root, as it is before any insertion.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
-    /// Child indexes from the root. The last is that of the child to insert before.
-    pub path: Vec<usize>,
+    pub parent: ElementId,
+    /// The index of the child to insert before.
+    pub child: usize,
     /// If that child is text: how many of its bytes stay in front.
     pub split: usize,
 }
 
 impl Position {
-    pub fn new(parent: &[usize], index: usize) -> Self {
+    pub fn before_child(parent: ElementId, child: usize) -> Self {
         Self {
-            path: [parent, &[index]].concat(),
+            parent,
+            child,
             split: 0,
         }
     }
 }
 
-/// The nodes that are still to be inserted, in reading order.
-type Queue = std::iter::Peekable<std::vec::IntoIter<(Position, Node)>>;
+/// The blocks that are still to be inserted, in the order of their positions.
+type Queue = Peekable<vec::IntoIter<(Position, Block)>>;
 
-/// Nodes that share a position keep their order. One whose position is not in the tree goes last.
-pub fn insert_all(root: &mut Element, mut nodes: Vec<(Position, Node)>) {
-    nodes.sort_by(|(a, _), (b, _)| a.cmp(b));
-    let mut queue = nodes.into_iter().peekable();
-    insert_below(root, &mut Vec::new(), &mut queue);
-    root.children.extend(queue.map(|(_, node)| node));
+/// Blocks that share a position keep their order.
+pub fn insert_all(root: &mut Element, mut blocks: Vec<(Position, Block)>) {
+    blocks.sort_by_key(|(position, _)| *position);
+    let mut queue = blocks.into_iter().peekable();
+    // Elements are visited in the order of their ids, and a block is no element.
+    let mut id = ElementId::default();
+    root.visit_mut(&mut |element| {
+        if queue.peek().is_some_and(|(next, _)| next.parent == id) {
+            insert_into(element, id, &mut queue);
+        }
+        id.0 += 1;
+    });
 }
 
-fn insert_below(parent: &mut Element, path: &mut Vec<usize>, queue: &mut Queue) {
-    let old_children = std::mem::take(&mut parent.children);
-    let end = old_children.len();
-    for (index, mut child) in old_children.into_iter().enumerate() {
-        path.push(index);
-        match &mut child {
-            Node::Text(text) => insert_within(text, path, queue, &mut parent.children),
-            _ => insert_here(path, queue, &mut parent.children),
+fn insert_into(parent: &mut Element, id: ElementId, queue: &mut Queue) {
+    let children = std::mem::take(&mut parent.children);
+    for (index, mut child) in children.into_iter().enumerate() {
+        let mut taken = 0;
+        let is_here = |(at, _): &(Position, Block)| at.parent == id && at.child == index;
+        while let Some((position, block)) = queue.next_if(is_here) {
+            if let Node::Text(text) = &mut child
+                && position.split > taken
+            {
+                let front = &text.text[taken..position.split];
+                let node = Text::new(front, text.line, text.span);
+                parent.children.push(node.into());
+                text.line += newlines(front);
+                taken = position.split;
+            }
+            parent.children.push(Node::Block(block.into()));
         }
-        if let Node::Element(element) = &mut child
-            && let Some((next, _)) = queue.peek()
-            && next.path.starts_with(path)
-        {
-            insert_below(element, path, queue);
+        if let Node::Text(text) = &mut child {
+            text.text.drain(..taken);
         }
         parent.children.push(child);
-        path.pop();
     }
-    path.push(end);
-    insert_here(path, queue, &mut parent.children);
-    path.pop();
-}
-
-fn insert_here(path: &[usize], queue: &mut Queue, out: &mut Vec<Node>) {
-    while let Some((_, node)) = queue.next_if(|(position, _)| position.path == path) {
-        out.push(node);
+    while let Some((_, block)) = queue.next_if(|(at, _)| at.parent == id) {
+        parent.children.push(Node::Block(block.into()));
     }
-}
-
-/// Leaves in `text` what follows the last insertion.
-fn insert_within(text: &mut Text, path: &[usize], queue: &mut Queue, out: &mut Vec<Node>) {
-    let mut taken = 0;
-    while let Some((position, node)) = queue.next_if(|(position, _)| position.path == path) {
-        if position.split > taken {
-            let front = &text.text[taken..position.split];
-            out.push(Text::new(front, text.line, text.span).into());
-            text.line += newlines(front);
-            taken = position.split;
-        }
-        out.push(node);
-    }
-    text.text.drain(..taken);
 }

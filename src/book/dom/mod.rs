@@ -1,7 +1,8 @@
 //! The tree that both a README and a page are read into, and the ways to walk it.
 //!
 //! An element owns its children, so a tree is a plain value that can be cloned, moved to another
-//! thread, and rebuilt by ordinary `Vec` operations. A *path* names a node by child indexes.
+//! thread, and rebuilt by ordinary `Vec` operations. Once it is finished, a [`Tree`] over it
+//! gives each element an id and a parent.
 
 pub mod blocks;
 mod builder;
@@ -10,6 +11,7 @@ pub mod generated;
 mod insert;
 mod span;
 mod tokens;
+mod tree;
 pub mod urls;
 mod write;
 
@@ -18,6 +20,7 @@ pub use element::Element;
 pub use insert::{Position, insert_all};
 pub use span::Span;
 pub use tokens::{Token, tokens};
+pub use tree::{ElementId, ElementRef, Tree};
 pub use write::{escape_into, write};
 
 use blocks::Block;

@@ -5,6 +5,7 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 use std::ops::Range;
 
+#[derive(Clone, Debug)]
 pub enum Token {
     Start {
         element: Element,

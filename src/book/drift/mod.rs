@@ -1,94 +1,121 @@
 //! Compares a document with a page, and its `file=` blocks with their files.
 //!
-//! In a `generated` page every character counts. In a `hand_kept` one only words, code and
-//! addresses do, and a `survey` lists what else a build would take from it.
+//! In a `generated` page every character counts, and its record tells the `edits` that a build
+//! would undo. In a `hand_kept` one only words, code and addresses count, and a `survey` lists what
+//! else a build would take from it.
 
+mod edits;
 pub mod file_blocks;
+mod findings;
 pub mod generated;
 mod hand_kept;
+mod pair;
 mod settings;
 pub mod survey;
 pub mod word_diff;
 
+pub use pair::Pair;
 pub use survey::Head;
 
+use super::align::{Correspondence, Hunk};
 use super::dom::Element;
-use super::format::Hash;
-use super::format::passages::{Kind, Passage, outline};
+use super::format::passage::{Kind, Outline, Passage};
 use super::keep::Page;
 use crate::diagnostic::{Diagnostic, Rule, shown};
+use edits::{Action, Edit, Frames};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 const WRAP: &str = "wrap it in `<!-- HTML-ONLY: label -->` and `<!-- /HTML-ONLY -->`";
+const BOTH_DIFFER: &str = "the README and the page differ here";
 
-/// The article that a README gives, beside the page as it is.
-pub struct Pair<'a> {
-    pub readme: &'a Path,
-    pub article: &'a Element,
-    /// The passages of `article`.
-    pub wanted: &'a [Passage],
-    pub page: &'a Page,
-    /// The passages of the page's article.
-    pub found: &'a [Passage],
+/// The article that a README gives, beside the article of the page as it is.
+pub struct Comparison<'a> {
+    pub readme_file: &'a Path,
+    pub readme: Outline<'a>,
+    pub stored: &'a Page,
+    pub page: Outline<'a>,
     /// The command that builds this page.
     pub build: &'a str,
 }
 
-impl Pair<'_> {
-    /// What `check` reports. `upcoming` gives the fingerprints of the next build.
-    pub fn findings(&self, upcoming: impl FnOnce() -> Vec<Hash>) -> Vec<Diagnostic> {
-        if !self.page.is_generated {
-            return hand_kept::Alignment::new(self).drift();
+impl<'a> Comparison<'a> {
+    pub fn new(
+        readme_file: &'a Path,
+        article: &'a Element,
+        stored: &'a Page,
+        build: &'a str,
+    ) -> Self {
+        Self {
+            readme_file,
+            readme: Outline::of(article),
+            stored,
+            page: Outline::of(&stored.main),
+            build,
         }
-        let shell = outline(&self.page.shell).passages;
-        let typed = self.page.typed(shell.iter().chain(self.found), upcoming);
-        let mut findings = generated::drift(self, &typed);
-        let mut edits = Vec::new();
-        for passage in typed {
-            if !findings.is_empty() && self.is_article_text(passage) {
-                continue;
-            }
+    }
+
+    /// Only a generated page has a record, which tells who made each change.
+    pub fn correspondence(&self) -> Correspondence {
+        if self.stored.is_generated {
+            return self.stored.correspondence(&self.readme, &self.page);
+        }
+        Correspondence::between(&self.readme.passages, &self.page.passages)
+    }
+
+    /// What `check` reports. `next_frame` is what a build would put around the article.
+    pub fn findings(&self, next_frame: &Outline<'_>) -> Vec<Diagnostic> {
+        if !self.stored.is_generated {
+            return pair::with(self, |pair| hand_kept::Alignment::new(pair).drift());
+        }
+        let mut findings = findings::in_text(self);
+        let frames = Frames {
+            next: next_frame,
+            page: &Outline::of(&self.stored.shell),
+        };
+        let mut other_edits = Vec::new();
+        for edit in edits::find(self, &frames) {
             // What no reader sees is no content, though it will stop a build.
-            if passage.is_seen() {
-                edits.push(self.edited(passage));
-            } else {
-                edits.push(self.edited(passage).into_warning());
+            if !edit.passage.is_seen() {
+                other_edits.push(self.refusal(&edit).into_warning());
+            } else if !edit.is_article_text {
+                other_edits.push(self.refusal(&edit));
             }
         }
-        findings.extend(capped(edits));
+        findings.extend(capped(other_edits));
         findings.extend(settings::drift(self));
-        if let Some(lines) = self.page.conflicts.first() {
+        if let Some(lines) = self.stored.conflicts.first() {
             let conflict = Diagnostic::error(Rule::Conflict, "the page has a merge conflict")
-                .at(&self.page.file, *lines.start())
+                .at(&self.stored.file, *lines.start())
                 .help(format!("run `{}`, which resolves it", self.build));
             findings.push(conflict);
         }
         findings
     }
 
-    /// Why `build` may not overwrite the page. `head` is that of the new one.
-    pub fn refusals(
-        &self,
-        head: &Head<'_>,
-        upcoming: impl FnOnce() -> Vec<Hash>,
-    ) -> Vec<Diagnostic> {
-        if self.page.is_generated {
-            let shell = outline(&self.page.shell).passages;
-            let typed = self.page.typed(shell.iter().chain(self.found), upcoming);
-            return capped(typed.iter().map(|passage| self.edited(passage)).collect());
+    /// Why `build` may not overwrite the page. `head` and `next_frame` are those of the new one.
+    pub fn refusals(&self, head: &Head<'_>, next_frame: &Outline<'_>) -> Vec<Diagnostic> {
+        if self.stored.is_generated {
+            let frames = Frames {
+                next: next_frame,
+                page: &Outline::of(&self.stored.shell),
+            };
+            let edits = edits::find(self, &frames);
+            return capped(edits.iter().map(|edit| self.refusal(edit)).collect());
         }
-        let losses = survey::losses(self, head);
-        let mut objections = capped(losses.iter().map(|loss| loss.warning(self)).collect());
+        let mut objections = pair::with(self, |pair| {
+            let losses = survey::losses(pair, head);
+            capped(losses.iter().map(|loss| loss.warning(pair)).collect())
+        });
         let help = format!(
             "run `{}`, which edits {} so that a build keeps what the page has; \
              `{} --force` keeps only its HTML-ONLY blocks. Both save it in .ralph/dropped/",
             self.adopt_command(),
-            shown(self.readme),
+            shown(self.readme_file),
             self.build
         );
         let refusal = Diagnostic::error(Rule::HandKept, "ralph-book did not make this page");
-        objections.push(refusal.in_file(&self.page.file).help(help));
+        objections.push(refusal.in_file(&self.stored.file).help(help));
         objections
     }
 
@@ -101,51 +128,61 @@ impl Pair<'_> {
         self.build.replacen(" build", " sync --from-page", 1)
     }
 
-    pub fn is_article_text(&self, passage: &Passage) -> bool {
-        let in_article = self.found.as_ptr_range();
-        passage.is_content() && in_article.contains(&std::ptr::from_ref(passage))
+    fn refusal(&self, edit: &Edit<'_>) -> Diagnostic {
+        let message = match (edit.action, edit.passage.kind) {
+            (Action::Typed, Kind::Block) => {
+                "this HTML-ONLY block comes from the README, but was edited in the page"
+            }
+            (Action::Typed, Kind::EditedDrawing) => {
+                "this diagram or formula was edited in the page, and a build would lose that"
+            }
+            (Action::Typed, _) => {
+                "this was typed into the page outside an HTML-ONLY block, and a build would lose it"
+            }
+            (Action::Deleted, _) => "this was deleted in the page, and a build would bring it back",
+            (Action::Moved, _) => "this was moved in the page, and a build would move it back",
+        };
+        let (remedy, build) = (self.remedy(edit), self.build);
+        let force = match edit.action {
+            Action::Typed => "drops it",
+            Action::Deleted | Action::Moved => "undoes the edit",
+        };
+        Diagnostic::error(Rule::PageEdited, message)
+            .at(&self.stored.file, edit.line)
+            .detail(format!("\"{}\"", edit.outline.excerpt(edit.passage)))
+            .help(format!(
+                "{remedy}; `{build} --force` {force}, after a backup"
+            ))
     }
 
-    fn edited(&self, passage: &Passage) -> Diagnostic {
-        let readme = shown(self.readme);
-        let mut message =
-            "this was typed into the page outside an HTML-ONLY block, and a build would lose it";
-        let remedy = if passage.kind == Kind::Block {
-            message = "this HTML-ONLY block comes from the README, but was edited in the page";
-            format!("make the same edit in {readme}")
-        } else if passage.kind == Kind::EditedDrawing {
-            message = "this diagram or formula was edited in the page, and a build would lose that";
-            format!("make the edit in its source in {readme}, and undo it in the page")
-        } else if self.is_article_text(passage) {
-            let sync = self.sync_command();
-            format!("run `{sync}` to move it to {readme}, or {WRAP}")
-        } else {
-            format!("move it to {readme}, or {WRAP}")
-        };
-        let mut error =
-            Diagnostic::error(Rule::PageEdited, message).at(&self.page.file, passage.line);
-        let excerpt = passage.excerpt();
-        if !excerpt.is_empty() {
-            error = error.detail(format!("\"{excerpt}\""));
+    fn remedy(&self, edit: &Edit<'_>) -> String {
+        let (readme, sync) = (shown(self.readme_file), self.sync_command());
+        match (edit.action, edit.passage.kind) {
+            (_, Kind::Block) => format!("make the same edit in {readme}"),
+            (_, Kind::EditedDrawing) => {
+                format!("make the edit in its source in {readme}, and undo it in the page")
+            }
+            (Action::Typed, _) if edit.is_article_text => {
+                format!("run `{sync}` to move it to {readme}, or {WRAP}")
+            }
+            (Action::Typed, _) => format!("move it to {readme}, or {WRAP}"),
+            _ if edit.is_article_text => format!("run `{sync}` to make the same edit in {readme}"),
+            _ => format!("make the change in {readme} or in the theme, or undo it"),
         }
-        let build = self.build;
-        error.help(format!(
-            "{remedy}; `{build} --force` drops it, after a backup"
-        ))
     }
 
     fn finding(&self, message: &str, lines: RangeInclusive<usize>, page_line: usize) -> Diagnostic {
         let readme = self.in_readme(&lines);
-        let page = shown(&self.page.file);
+        let page = shown(&self.stored.file);
         let legend = format!("[-only in {readme}-] {{+only in {page}:{page_line}+}}");
         Diagnostic::error(Rule::Drift, message)
-            .at(self.readme, *lines.start())
+            .at(self.readme_file, *lines.start())
             .detail(legend)
     }
 
-    /// `README.md:3`, or `README.md:3-5`.
+    /// This gives `README.md:3`, or `README.md:3-5`.
     fn in_readme(&self, lines: &RangeInclusive<usize>) -> String {
-        let (readme, first, last) = (shown(self.readme), lines.start(), lines.end());
+        let (readme, first, last) = (shown(self.readme_file), lines.start(), lines.end());
         if last > first {
             return format!("{readme}:{first}-{last}");
         }
@@ -153,29 +190,32 @@ impl Pair<'_> {
     }
 
     /// One finding for a code block, with a note for each change. Lines are compared by `key`.
-    fn changed_code(&self, old: &Passage, new: &Passage, key: fn(&str) -> String) -> Diagnostic {
+    fn changed_code(
+        &self,
+        readme: &Passage,
+        page: &Passage,
+        key: fn(&str) -> String,
+    ) -> Diagnostic {
         const MOST_NOTES: usize = 12;
-        let changes = word_diff::of_code(&old.marked(), &new.marked(), key);
-        let mut lines = old.line..=old.line;
-        let mut page_line = new.line;
+        let changes = word_diff::of_code(&readme.marked(), &page.marked(), key);
+        let mut lines = readme.line..=readme.line;
+        let mut page_line = page.line;
         if let (Some(first), Some(last)) = (changes.first(), changes.last()) {
             let end = last.lines.old.end.saturating_sub(1);
-            lines = old.line + first.lines.old.start..=old.line + end;
+            lines = readme.line + first.lines.old.start..=readme.line + end;
             page_line += first.lines.new.start;
         }
         let mut finding = self.finding("this code block differs in the page", lines, page_line);
         for change in changes.iter().take(MOST_NOTES) {
-            let line = old.line + change.lines.old.start;
+            let line = readme.line + change.lines.old.start;
             finding = finding.detail(format!("line {line}: {}", change.words));
         }
         finding
     }
 }
 
-const BOTH_DIFFER: &str = "the README and the page differ here";
-
-/// Names a difference by which of the two files has words in it.
-fn difference(hunk: &super::align::Hunk) -> &'static str {
+/// Names a difference by which file has words in it. The README is the hunk's old row.
+fn difference(hunk: &Hunk) -> &'static str {
     if hunk.old.is_empty() {
         "the page has text that the README lacks here"
     } else if hunk.new.is_empty() {

@@ -1,46 +1,53 @@
 //! Drift in the settings that change what a page says: its title, description and language.
 
-use super::Pair;
-use crate::book::dom::Element;
+use super::{Comparison, findings};
+use crate::book::dom::{Element, Tree};
 use crate::book::format::header::{self, Setting};
 use crate::diagnostic::{Diagnostic, Rule};
 
-pub fn drift(pair: &Pair<'_>) -> Vec<Diagnostic> {
+pub fn drift(comparison: &Comparison<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for setting in Setting::ALL {
-        if !has_changed(pair, setting) {
+        if !has_changed(comparison, setting) {
             continue;
         }
         let message = format!("the page was built with another `{}`", setting.key());
-        let mut finding = Diagnostic::error(Rule::Drift, message).at(pair.readme, 1);
-        if let Some(value) = in_head(&pair.page.shell, setting) {
+        let mut finding = Diagnostic::error(Rule::Drift, message).at(comparison.readme_file, 1);
+        if let Some(value) = in_head(&comparison.stored.shell, setting) {
             finding = finding.detail(format!("the page has \"{value}\""));
         }
-        findings.push(finding.help(super::generated::rebuild_help(pair)));
+        findings.push(finding.help(findings::rebuild_help(comparison)));
     }
     findings
 }
 
-fn has_changed(pair: &Pair<'_>, setting: Setting) -> bool {
-    let given = header::setting(pair.article, setting);
-    if !pair.page.is_format_1() && given == header::setting(&pair.page.main, setting) {
+fn has_changed(comparison: &Comparison<'_>, setting: Setting) -> bool {
+    let stored = comparison.stored;
+    let given = header::setting(&comparison.readme.tree.root(), setting);
+    let records_settings = stored.format() > 1;
+    if records_settings && given == header::setting(&stored.main, setting) {
         return false;
     }
-    // Format 1 records no settings, and a new setting may only spell out what the page says.
-    match (given, in_head(&pair.page.shell, setting)) {
+    // A new setting may only spell out what the page says already.
+    match (given, in_head(&stored.shell, setting)) {
         (Some(given), Some(shown)) => given != header::hash_of_value(shown),
-        _ => !pair.page.is_format_1(),
+        _ => records_settings,
     }
 }
 
-/// None if the page's theme does not print it.
+/// It is None if the page's theme does not print the setting.
 fn in_head(shell: &Element, setting: Setting) -> Option<&str> {
     let is_holder = |element: &Element| match setting {
         Setting::Title => element.get("property") == Some("og:title"),
         Setting::Description => element.get("name") == Some("description"),
         Setting::Language => element.tag == "html",
     };
-    let holder = shell.at(&shell.find(&is_holder)?)?;
+    let tree = Tree::of(shell);
+    let found = tree
+        .root()
+        .descendants()
+        .find(|element| is_holder(element))?;
+    let holder = tree.element(found.id());
     match setting {
         Setting::Language => holder.get("lang"),
         Setting::Title | Setting::Description => holder.get("content"),

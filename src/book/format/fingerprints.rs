@@ -1,18 +1,19 @@
-//! Records in a page what a build wrote, so that text typed into it later can be told apart.
+//! Records in a page what a build wrote, so that a later edit to the page can be told apart.
 //!
-//! The record is a comment that starts with `rb:`, and holds three kinds of entry:
+//! One record ends the article, and another, for the frame around it, ends the page. Each is a
+//! comment that starts with `rb:`, and lists the fingerprints of its passages in their order.
 //!
 //! | Entry | Stands for |
 //! |---|---|
-//! | `=3k9x0a` | A passage of the article's text. These are in the article's order |
+//! | `=3k9x0a` | A passage of the article's text |
 //! | `+7b2q` | A line of the code block before it |
 //! | `3k9x0a` | Any other passage, or a copied block. Format 1 has only these |
 //!
 //! Each entry has a line to itself, so git can merge two records wherever it can merge the text.
 
 use super::hash::LineHash;
-use super::passages::{Kind, Passage};
-use super::{Hash, fnv, origins, unformatted};
+use super::passage::{Outline, Passage};
+use super::{Hash, earlier, header, origins};
 use crate::book::dom::{Element, Node};
 use std::fmt::Write;
 
@@ -21,39 +22,44 @@ const PREFIX: &str = "rb:";
 /// What the `rb:` comments of a page hold.
 #[derive(Default)]
 pub struct Record {
-    pub all: Vec<Hash>,
-    /// Those of the article's text, in order.
-    pub text: Vec<Hash>,
+    pub article: Vec<Entry>,
+    pub frame: Vec<Entry>,
 }
 
-impl Record {
-    /// Adds a comment's entries, and gives whether it was a record.
-    pub fn read(&mut self, comment: &str) -> bool {
-        let Some(mut more) = Self::parse(comment) else {
-            return false;
-        };
-        self.all.append(&mut more.all);
-        self.text.append(&mut more.text);
-        true
-    }
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub fingerprint: Hash,
+    pub is_text: bool,
+}
 
-    fn parse(comment: &str) -> Option<Self> {
-        let entries = comment.trim_start().strip_prefix(PREFIX)?;
-        let mut entries = entries.split_ascii_whitespace().peekable();
-        let mut record = Self::default();
-        while let Some(entry) = entries.next() {
-            let of_text = entry.strip_prefix('=');
-            let mut hash = Hash::parse(of_text.unwrap_or(entry))?;
-            while let Some(line) = entries.next_if(|next| next.starts_with('+')) {
-                hash = hash.then(LineHash::parse(&line[1..])?);
-            }
-            record.all.push(hash);
-            if of_text.is_some() {
-                record.text.push(hash);
-            }
+/// The entries of a comment, if it is a record.
+pub fn parse(comment: &str) -> Option<Vec<Entry>> {
+    let words = comment.trim_start().strip_prefix(PREFIX)?;
+    let mut words = words.split_ascii_whitespace().peekable();
+    let mut entries = Vec::new();
+    while let Some(word) = words.next() {
+        let of_text = word.strip_prefix('=');
+        let mut fingerprint = Hash::parse(of_text.unwrap_or(word))?;
+        while let Some(line) = words.next_if(|next| next.starts_with('+')) {
+            fingerprint = fingerprint.then(LineHash::parse(&line[1..])?);
         }
-        Some(record)
+        entries.push(Entry {
+            fingerprint,
+            is_text: of_text.is_some(),
+        });
     }
+    Some(entries)
+}
+
+/// The fingerprint that a page of this `version` gives to each passage, if it records that one.
+pub fn in_format(version: u32, outline: &Outline<'_>) -> Vec<Option<Hash>> {
+    if version < header::FORMAT_VERSION {
+        return earlier::fingerprints(outline, version);
+    }
+    let passages = outline.passages.iter();
+    passages
+        .map(|passage| Some(passage.fingerprint()))
+        .collect()
 }
 
 /// The text of a record of things that are not the article's text.
@@ -65,8 +71,8 @@ pub fn comment_text(hashes: &[Hash], separator: &str) -> String {
     text
 }
 
-/// Ends `root` with the record of `passages`, which are its own.
-pub fn stamp(root: &mut Element, passages: &[Passage]) {
+/// The text of the record of an article's passages.
+pub fn of_article(passages: &[Passage]) -> String {
     let mut record = String::from(PREFIX);
     for passage in passages {
         let sign = if passage.is_content() { "=" } else { "" };
@@ -76,59 +82,12 @@ pub fn stamp(root: &mut Element, passages: &[Passage]) {
             _ = write!(record, "\n+{line}");
         }
     }
-    root.children
-        .push(Node::Markup(format!("\n<!-- {record}\n\n-->\n")));
-    if passages.iter().any(|passage| passage.kind == Kind::Block) {
-        origins::add_notes(root);
-    }
+    record
 }
 
-impl Passage {
-    pub fn fingerprint(&self) -> Hash {
-        self.line_hashes().fold(self.first_hash(), Hash::then)
-    }
-
-    pub fn fingerprint_in_format_1(&self) -> Hash {
-        if self.kind != Kind::Code || self.text.is_empty() {
-            return self.fingerprint();
-        }
-        let lines = self.text.lines().map(str::trim_end);
-        self.hash_with(fnv(lines.flat_map(|line| line.bytes().chain([b'\n']))))
-    }
-
-    /// Of everything but the lines of a code block.
-    fn first_hash(&self) -> Hash {
-        let text = match self.kind {
-            Kind::Block | Kind::Code => 0,
-            // A wrapper is the same one whether or not anything is left in it.
-            _ if self.text.is_empty() => 0,
-            Kind::Program => unformatted::program(&self.text),
-            _ => self.text_between_marks(),
-        };
-        self.hash_with(text)
-    }
-
-    fn line_hashes(&self) -> impl Iterator<Item = LineHash> {
-        let code = if self.kind == Kind::Code {
-            self.text.as_str()
-        } else {
-            ""
-        };
-        code.lines()
-            .map(|line| LineHash::of(line.trim_end().bytes()))
-    }
-
-    /// Some formatters put spaces around each tag, so those do not count.
-    fn text_between_marks(&self) -> u64 {
-        let ends = self.marks.iter().map(|mark| mark.at);
-        let starts = [0].into_iter().chain(ends.clone());
-        let ranges = starts.zip(ends.chain([self.text.len()]));
-        let pieces = ranges.map(|(start, end)| self.text[start..end].trim_ascii());
-        fnv(pieces.flat_map(|piece| piece.bytes().chain([0])))
-    }
-
-    fn hash_with(&self, text: u64) -> Hash {
-        let parts = [self.markup, self.shape, text];
-        Hash::of(parts.into_iter().flat_map(u64::to_le_bytes))
-    }
+/// Ends `main` with its `record`, and marks each block that came from the README.
+pub fn stamp(main: &mut Element, record: &str) {
+    origins::add_notes(main);
+    main.children
+        .push(Node::Markup(format!("\n<!-- {record}\n\n-->\n")));
 }

@@ -4,11 +4,40 @@ use std::fmt;
 
 /// FNV-1a, in 64 bits.
 pub fn fnv(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
-    for byte in bytes {
-        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let mut hash = Fnv::default();
+    hash.bytes(bytes);
+    hash.finish()
+}
+
+/// The same function, fed with one value after another.
+pub struct Fnv(u64);
+
+impl Default for Fnv {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
     }
-    hash
+}
+
+impl Fnv {
+    fn bytes(&mut self, bytes: impl IntoIterator<Item = u8>) {
+        for byte in bytes {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        }
+    }
+
+    /// A byte that UTF-8 never has ends the text, so that two texts cannot run together.
+    pub fn text(&mut self, text: &str) {
+        self.bytes(text.bytes());
+        self.bytes([0xff]);
+    }
+
+    pub fn number(&mut self, number: u64) {
+        self.bytes(number.to_le_bytes());
+    }
+
+    pub fn finish(self) -> u64 {
+        self.0
+    }
 }
 
 /// A hash that is written as so many base-36 digits.

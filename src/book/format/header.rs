@@ -5,7 +5,7 @@ use crate::book::dom::{Element, collapsed};
 
 /// Marks a page as ours, and holds its format version.
 pub const FORMAT_ATTRIBUTE: &str = "data-ralph-book";
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 pub const SOURCE_ATTRIBUTE: &str = "data-source";
 const SETTINGS_ATTRIBUTE: &str = "data-settings";
 
@@ -88,8 +88,9 @@ pub fn setting(main: &Element, setting: Setting) -> Option<Hash> {
     None
 }
 
-pub fn is_format_1(main: &Element) -> bool {
-    main.get(FORMAT_ATTRIBUTE) == Some("1")
+/// The format of the page whose `main` this is. A page that was kept by hand has none.
+pub fn version(main: &Element) -> Option<u32> {
+    main.get(FORMAT_ATTRIBUTE)?.parse().ok()
 }
 
 /// The version that `main` states, if this release cannot read it.
@@ -103,7 +104,7 @@ pub fn unknown_version(main: &Element) -> Option<&str> {
 
 pub fn source(main: &Element) -> Option<RecordedSource<'_>> {
     let recorded = main.get(SOURCE_ATTRIBUTE)?;
-    if is_format_1(main) {
+    if version(main) == Some(1) {
         return Some(RecordedSource::Name(recorded));
     }
     Some(RecordedSource::Path(recorded))

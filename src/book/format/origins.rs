@@ -2,7 +2,7 @@
 
 use super::{Hash, unformatted};
 use crate::book::dom::blocks::{Block, Origin};
-use crate::book::dom::{Element, Name, Node, Token, tokens};
+use crate::book::dom::{Element, Node, Token};
 use std::collections::{HashMap, HashSet};
 
 const NOTE: &str = "from the README:";
@@ -16,24 +16,23 @@ impl Block {
 /// Stands for a block's tags and text, however they are formatted.
 pub(super) fn digest(block: &Block) -> u64 {
     let mut digest = unformatted::words(&block.label);
-    let mut open_tag = Name::default();
-    // The first token is the opening marker.
-    for (token, _) in tokens(&block.html, true).skip(1) {
+    let mut open_tag = "";
+    for token in block.tokens.iter() {
         let next = match token {
             Token::Start { element, .. } => {
-                open_tag = element.tag.clone();
-                unformatted::tag(&element)
+                open_tag = &element.tag;
+                unformatted::tag(element)
             }
             // Some end tags are optional.
             Token::End(_) => {
-                open_tag = Name::default();
+                open_tag = "";
                 continue;
             }
             Token::Text(text) if text.trim_ascii().is_empty() => continue,
             Token::Text(text) if open_tag == "style" || open_tag == "script" => {
-                unformatted::program(&text)
+                unformatted::program(text)
             }
-            Token::Text(text) | Token::Comment(text) => unformatted::words(&text),
+            Token::Text(text) | Token::Comment(text) => unformatted::words(text),
         };
         digest = unformatted::then(digest, next);
     }

@@ -3,30 +3,29 @@
 use super::fnv;
 use crate::book::dom::Element;
 
-/// Format 1 put this on highlighted code, after the fingerprints had been taken.
-const HIGHLIGHTING_MARK: &str = "data-seal";
-
-/// Of a start tag, with its attributes in any order.
+/// The hash of a start tag, with its attributes in any order.
 pub fn tag(element: &Element) -> u64 {
     let mut hash = fnv(element.tag.bytes());
     for (name, value) in &element.attributes {
-        let attribute = match &**name {
-            HIGHLIGHTING_MARK => continue,
-            name if name == "style" || name.starts_with("on") => program(value),
-            name => fnv(name.bytes()) ^ words(value).rotate_left(1),
-        };
-        hash = hash.wrapping_add(attribute);
+        hash = hash.wrapping_add(attribute(name, value));
     }
     hash
 }
 
-/// Of text, however it is wrapped.
+pub fn attribute(name: &str, value: &str) -> u64 {
+    if name == "style" || name.starts_with("on") {
+        return program(value);
+    }
+    fnv(name.bytes()) ^ words(value).rotate_left(1)
+}
+
+/// The hash of text, however it is wrapped.
 pub fn words(text: &str) -> u64 {
     let words = text.split_ascii_whitespace();
     fnv(words.flat_map(|word| word.bytes().chain([b' '])))
 }
 
-/// Of CSS or JavaScript: without spacing, optional punctuation, case, or the zeros of `0.50`.
+/// The hash of CSS or JavaScript, without spacing, optional punctuation, case or idle zeros.
 pub fn program(text: &str) -> u64 {
     let is_numeric = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
     let is_optional = |byte: &u8| byte.is_ascii_whitespace() || b";,'\"()\\".contains(byte);
@@ -49,7 +48,7 @@ fn without_idle_zeros(mut number: &[u8]) -> &[u8] {
     number.strip_suffix(b".").unwrap_or(number)
 }
 
-/// Of one thing after another.
+/// The hash of one thing after another.
 pub fn then(first: u64, second: u64) -> u64 {
     fnv(first.to_le_bytes().into_iter().chain(second.to_le_bytes()))
 }

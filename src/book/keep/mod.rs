@@ -1,7 +1,7 @@
 //! Reads an existing page: its text, its kept blocks, and where they belong in a new one.
 
 pub mod conflicts;
-mod matching;
+mod history;
 pub mod meaning;
 mod parse;
 mod placement;
@@ -12,10 +12,10 @@ pub use placement::place;
 pub use slots::Slot;
 
 use super::align::Bag;
-use super::dom::Element;
 use super::dom::blocks::{Block, Origin};
+use super::dom::{Element, ElementId, ElementRef, Tree};
+use super::format::fingerprints::Record;
 use super::format::header::{self, RecordedSource};
-use super::format::passages::Passage;
 use super::format::{Hash, origins};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::ops::RangeInclusive;
@@ -25,12 +25,12 @@ pub struct Page {
     pub file: PathBuf,
     pub is_generated: bool,
     pub main: Element,
-    /// All that surrounds `main`, which is left empty here, at `main_path`.
+    /// All that surrounds the article. An empty `<main>` stands in the article's place.
     pub shell: Element,
-    main_path: Vec<usize>,
+    main_id: ElementId,
     /// The fingerprints of what the last build wrote.
+    pub record: Record,
     pub recorded: Vec<Hash>,
-    /// Those of them that stand for the article's text, in order. Format 1 does not tell which.
     pub recorded_text: Vec<Hash>,
     /// The lines of each merge conflict.
     pub conflicts: Vec<RangeInclusive<usize>>,
@@ -42,11 +42,8 @@ impl Page {
         let ours = conflicts::set_aside(text, file)?;
         let parsed = parse(&ours.text, file)?;
         let mut shell = parsed.root;
-        let main_path = find_main(&shell);
-        let mut main = Element::default();
-        if let Some(place) = shell.at_mut(&main_path) {
-            main = std::mem::replace(place, Element::new("main", place.line));
-        }
+        let main_id = find_main(&shell);
+        let main = take_out(&mut shell, main_id);
         if let Some(version) = header::unknown_version(&main) {
             let message = format!(
                 "this page has format {version}, and this release reads up to {}",
@@ -56,16 +53,21 @@ impl Page {
                 .at(file, main.line)
                 .help("upgrade ralph-book"));
         }
-        Ok(Self {
+        let mut page = Self {
             file: file.into(),
             is_generated: is_ours(&main),
             main,
             shell,
-            main_path,
-            recorded: parsed.record.all,
-            recorded_text: parsed.record.text,
+            main_id,
+            record: parsed.record,
+            recorded: Vec::new(),
+            recorded_text: Vec::new(),
             conflicts: ours.conflicts,
-        })
+        };
+        if page.is_format_1() {
+            page.find_text_in_record_of_format_1();
+        }
+        Ok(page)
     }
 
     pub fn source(&self) -> Option<RecordedSource<'_>> {
@@ -73,7 +75,7 @@ impl Page {
     }
 
     pub fn is_format_1(&self) -> bool {
-        header::is_format_1(&self.main)
+        self.format() == 1
     }
 
     /// The blocks that people typed into this page.
@@ -97,45 +99,8 @@ impl Page {
         }
     }
 
-    /// The fingerprint that this page's format gives to `passage`.
-    pub fn fingerprint_of(&self, passage: &Passage) -> Hash {
-        if self.is_format_1() {
-            return passage.fingerprint_in_format_1();
-        }
+    pub fn fingerprint_of(&self, passage: &super::format::passages::Passage) -> Hash {
         passage.fingerprint()
-    }
-
-    /// The passages of a generated page that no build wrote, and that the next one would lose.
-    /// `passages` are all of the page's, and `upcoming` gives the fingerprints of the next build.
-    pub fn typed<'a>(
-        &self,
-        passages: impl Iterator<Item = &'a Passage>,
-        upcoming: impl FnOnce() -> Vec<Hash>,
-    ) -> Vec<&'a Passage> {
-        let mut recorded: Bag<Hash> = self.recorded.iter().copied().collect();
-        let (known, mut typed): (Vec<&Passage>, Vec<&Passage>) =
-            passages.partition(|passage| recorded.take(&self.fingerprint_of(passage)));
-        if typed.is_empty() {
-            return typed;
-        }
-        let mut upcoming: Bag<Hash> = upcoming().into_iter().collect();
-        for passage in known {
-            upcoming.take(&passage.fingerprint());
-        }
-        typed.retain(|passage| {
-            let comes_back = upcoming.take(&passage.fingerprint());
-            !comes_back && !self.is_in_conflict(passage) && !passage.only_holds_block
-        });
-        typed.sort_by_key(|passage| passage.line);
-        typed
-    }
-
-    /// A conflict can cut a passage in two, and git has both of its sides in any case.
-    fn is_in_conflict(&self, passage: &Passage) -> bool {
-        let overlaps = |lines: &RangeInclusive<usize>| {
-            passage.line <= *lines.end() && *lines.start() <= passage.last_line()
-        };
-        self.conflicts.iter().any(overlaps)
     }
 }
 
@@ -143,12 +108,23 @@ fn is_ours(element: &Element) -> bool {
     element.get(header::FORMAT_ATTRIBUTE).is_some()
 }
 
-/// The path to the element that holds the article.
-fn find_main(root: &Element) -> Vec<usize> {
-    let by_tag = |tag: &str| root.find(&|element| element.tag == tag);
-    root.find(&is_ours)
-        .or_else(|| by_tag("main"))
+/// The element that holds the article.
+fn find_main(root: &Element) -> ElementId {
+    let tree = Tree::of(root);
+    let by_tag = |tag: &str| tree.root().descendants().find(|element| element.tag == tag);
+    let ours = tree.root().descendants().find(|element| is_ours(element));
+    ours.or_else(|| by_tag("main"))
         .or_else(|| by_tag("body"))
         .or_else(|| by_tag("html"))
-        .unwrap_or_default()
+        .map_or(tree.root().id(), ElementRef::id)
+}
+
+/// Leaves an empty `<main>` in the place of the element with this id.
+fn take_out(root: &mut Element, id: ElementId) -> Element {
+    let mut main = Element::default();
+    root.change(id, |element| {
+        let stand_in = Element::new("main", element.line);
+        main = std::mem::replace(element, stand_in);
+    });
+    main
 }

@@ -2,7 +2,7 @@
 
 use crate::book::dom::blocks::{self, Block, HTML_ONLY, LineCounter, Marker};
 use crate::book::dom::{Builder, Element, Node, Span, Token, tokens};
-use crate::book::format::fingerprints::Record;
+use crate::book::format::fingerprints::{self, Record};
 use crate::book::format::origins::{self, Origins};
 use crate::book::markdown::MAX_DEPTH;
 use crate::diagnostic::Result;
@@ -57,7 +57,12 @@ pub fn parse(html: &str, file: &Path) -> Result<Parsed> {
                     last_note = origins::parse_note(&comment);
                     if let Some(fingerprint) = last_note {
                         origins.note(fingerprint);
-                    } else if !record.read(&comment) {
+                    } else if let Some(entries) = fingerprints::parse(&comment) {
+                        match page.tree.is_inside("main") {
+                            true => record.article.extend(entries),
+                            false => record.frame.extend(entries),
+                        }
+                    } else {
                         page.tree.add(Node::comment(comment, line));
                     }
                 }
@@ -78,7 +83,11 @@ struct PageBuilder<'a> {
 }
 
 impl PageBuilder<'_> {
-    fn start(&mut self, element: Element, self_closing: bool) -> Result<()> {
+    fn start(&mut self, mut element: Element, self_closing: bool) -> Result<()> {
+        if self.in_pre {
+            // Format 1 put this on highlighted code, after the fingerprints had been taken.
+            element.take("data-seal");
+        }
         if self.in_pre && element.tag == "span" {
             self.spans_left_out.push(element.is_colouring());
             if element.is_colouring() {

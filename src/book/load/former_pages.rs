@@ -6,7 +6,6 @@ use super::page::PageInputs;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls;
 use crate::book::format::header::RecordedSource;
-use crate::book::format::passages::outline;
 use crate::book::keep::Page;
 use crate::files::Snapshot;
 use std::collections::{HashMap, HashSet};
@@ -72,8 +71,7 @@ fn source_of(page: &Page, address: &str, top: &str) -> Option<String> {
 }
 
 fn has_typed_text(page: &Page) -> bool {
-    let passages = [outline(&page.shell).passages, outline(&page.main).passages].concat();
-    !page.is_generated || !page.typed(passages.iter(), Vec::new).is_empty()
+    !page.is_generated || page.has_typed_passages()
 }
 
 pub fn read_all(reader: &mut Reader<'_>, pages: &[PageInputs]) -> Vec<FormerPage> {

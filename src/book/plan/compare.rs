@@ -3,6 +3,8 @@
 use super::anchors::{Anchors, fragment_of};
 use super::draft::{Draft, Placed};
 use super::layout::Layout;
+use crate::book::drift::Comparison;
+use crate::book::format::passage::Outline;
 use crate::book::keep::Page;
 use crate::book::load::{OldPages, anchors_of, urls_outside_blocks};
 use crate::book::render::{Article, PageDetails, generated};
@@ -29,8 +31,8 @@ pub fn page(
     let build = inputs.project.command("build");
     let own = page.old.own.as_ref().map(|own| &own.page);
     if let Some(own) = own {
-        let pair = draft.pair(page, own, &build);
-        findings.extend(pair.findings(|| draft.fingerprints()));
+        let comparison = Comparison::new(&page.markdown.file, &draft.article.main, own, &build);
+        findings.extend(comparison.findings(&Outline::of(&draft.shell.frame)));
     } else {
         let error = Diagnostic::error(Rule::MissingPage, "this page has not been built");
         findings.push(error.in_file(&page.old.file).help(format!("run `{build}`")));

@@ -1,9 +1,9 @@
 //! A new page with its kept blocks in place, set beside the page that is there now.
 
 use crate::book::align::Bag;
-use crate::book::drift::Pair;
+use crate::book::dom::blocks::Block;
 use crate::book::format::Hash;
-use crate::book::format::passages::{Passage, outline};
+use crate::book::format::passage::Outline;
 use crate::book::keep::{self, Page};
 use crate::book::load::{Inputs, PageInputs};
 use crate::book::render::{Article, PageDetails, Shell};
@@ -12,22 +12,20 @@ use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 /// An article that holds its kept blocks.
 pub struct Placed {
     pub article: Article,
-    /// Those of the old page, if they are already known.
-    old_passages: Option<Vec<Passage>>,
     /// An error for each block whose place is gone.
     pub lost_blocks: Vec<Diagnostic>,
 }
 
 impl Placed {
     pub fn new(page: &PageInputs, mut article: Article) -> Self {
-        let Some(old) = page.old.with_blocks() else {
-            return Self::without_blocks(page, article);
-        };
-        let old_outline = outline(&old.main);
-        let lost_blocks = keep::place(old, &old_outline, &mut article.main, &page.markdown.file);
-        let is_own = page.old.beside.is_none() && page.old.moved.is_none();
+        let mut lost_blocks = Vec::new();
+        if let Some(stored) = page.old.with_blocks()
+            && !stored.main.blocks().is_empty()
+        {
+            let outline = Outline::of(&stored.main);
+            lost_blocks = keep::place(stored, &outline, &mut article.main, &page.markdown.file);
+        }
         Self {
-            old_passages: is_own.then_some(old_outline.passages),
             lost_blocks,
             ..Self::without_blocks(page, article)
         }
@@ -42,7 +40,6 @@ impl Placed {
         article.finish(&outside);
         Self {
             article,
-            old_passages: None,
             lost_blocks: Vec::new(),
         }
     }
@@ -52,10 +49,6 @@ impl Placed {
 pub struct Draft {
     pub article: Article,
     pub shell: Shell,
-    pub passages: Vec<Passage>,
-    pub sidebar_passages: Vec<Passage>,
-    /// Those of the page that it would replace.
-    old_passages: Vec<Passage>,
     /// Why the kept blocks cannot be carried over as they are.
     pub refusals: Vec<Diagnostic>,
 }
@@ -83,40 +76,11 @@ impl Draft {
         if let (Some(own), Some(beside)) = (&old.own, &old.beside) {
             refusals.extend(blocks_typed_into_copy(&own.page, &beside.page));
         }
-        let old_passages = match (placed.old_passages, &old.own) {
-            (Some(passages), _) => passages,
-            (None, Some(own)) => outline(&own.page.main).passages,
-            (None, None) => Vec::new(),
-        };
-        let sidebar = article.contents.as_ref();
         Ok(Self {
-            passages: outline(&article.main).passages,
-            sidebar_passages: sidebar.map_or(Vec::new(), |sidebar| outline(sidebar).passages),
             article,
             shell,
-            old_passages,
             refusals,
         })
-    }
-
-    /// This page beside the `old` one. `build` is the command that messages suggest.
-    pub fn pair<'a>(&'a self, page: &'a PageInputs, old: &'a Page, build: &'a str) -> Pair<'a> {
-        Pair {
-            readme: &page.markdown.file,
-            article: &self.article.main,
-            wanted: &self.passages,
-            page: old,
-            found: &self.old_passages,
-            build,
-        }
-    }
-
-    /// All that the page will record.
-    pub fn fingerprints(&self) -> Vec<Hash> {
-        let passages = self.passages.iter().chain(&self.sidebar_passages);
-        let mut all: Vec<Hash> = passages.map(Passage::fingerprint).collect();
-        all.extend(&self.shell.fingerprints);
-        all
     }
 
     /// Warnings for the blocks that have fallen behind the Markdown.
@@ -156,12 +120,12 @@ fn other_source(inputs: &Inputs, number: usize) -> Option<Diagnostic> {
 
 /// When blocks come from the page beside the README, one typed into the site's copy would be lost.
 fn blocks_typed_into_copy(copy: &Page, beside: &Page) -> Vec<Diagnostic> {
-    let mut fingerprints = copy.recorded.clone();
-    fingerprints.extend(beside.kept_blocks().iter().map(|block| block.fingerprint()));
-    let mut known: Bag<Hash> = fingerprints.into_iter().collect();
+    let mut copied = copy.recorded();
+    let originals = beside.kept_blocks().into_iter();
+    let mut originals: Bag<Hash> = originals.map(Block::fingerprint).collect();
     let mut refusals = Vec::new();
     for block in copy.kept_blocks() {
-        if known.take(&block.fingerprint()) {
+        if copied.take(&block.fingerprint()) || originals.take(&block.fingerprint()) {
             continue;
         }
         let message = format!(

@@ -2,8 +2,9 @@
 
 use super::draft::{Draft, Placed};
 use crate::book::dom::blocks::Block;
-use crate::book::drift::Head;
-use crate::book::format::fingerprints;
+use crate::book::drift::{Comparison, Head};
+use crate::book::format::passage::{Outline, Passage};
+use crate::book::format::{Hash, fingerprints};
 use crate::book::load::{Inputs, MAX_TEXT_MIB};
 use crate::book::render::{Article, PageDetails, SearchText, generated};
 use crate::book::workers;
@@ -31,7 +32,7 @@ pub fn render(
     let (old, source) = (&page.old, &page.markdown.file);
     let jobs = rendered.jobs(&article.main);
     let prepare = || stamped_draft(inputs, number, article, details);
-    let mut draft = workers::alongside(prepare, jobs, |job| rendered.run(job))?;
+    let (mut draft, mut frame_record) = workers::alongside(prepare, jobs, |job| rendered.run(job))?;
     let is_site = inputs.project.is_site();
     let search_text = is_site.then(|| SearchText::of(&draft.article));
     let mut findings = draft.stale_blocks(page);
@@ -39,9 +40,8 @@ pub fn render(
 
     // By these, a later build tells a block that it copied here from one that was typed here.
     let copied = old.beside.iter().flat_map(|old| old.page.kept_blocks());
-    let html = draft
-        .shell
-        .fill(&draft.article, copied.map(Block::fingerprint))?;
+    frame_record.extend(copied.map(Block::fingerprint));
+    let html = draft.shell.fill(&draft.article, &frame_record)?;
     if html.len() as u64 > MAX_TEXT_MIB << 20 {
         let message = format!("this file's page would be over the limit of {MAX_TEXT_MIB} MiB");
         let error = Diagnostic::error(Rule::TooLarge, message).in_file(source);
@@ -70,24 +70,28 @@ pub fn head<'a>(inputs: &'a Inputs, article: &'a Article) -> Head<'a> {
     }
 }
 
+/// The draft with its article's record, and the fingerprints of its frame.
 fn stamped_draft(
     inputs: &Inputs,
     number: usize,
     article: Article,
     details: &PageDetails,
-) -> Result<Draft> {
+) -> Result<(Draft, Vec<Hash>)> {
     let page = &inputs.pages[number];
     let mut draft = Draft::new(inputs, number, Placed::new(page, article), details)?;
-    if let Some(own) = &page.old.own {
-        let build = inputs.project.command("build");
-        let pair = draft.pair(page, &own.page, &build);
-        let head = head(inputs, &draft.article);
-        let objections = pair.refusals(&head, || draft.fingerprints());
-        draft.refusals.extend(objections);
-    }
-    fingerprints::stamp(&mut draft.article.main, &draft.passages);
-    if let Some(sidebar) = &mut draft.article.contents {
-        fingerprints::stamp(sidebar, &draft.sidebar_passages);
-    }
-    Ok(draft)
+    let frame = Outline::of(&draft.shell.frame);
+    let article = match &page.old.own {
+        Some(own) => {
+            let build = inputs.project.command("build");
+            let source = &page.markdown.file;
+            let comparison = Comparison::new(source, &draft.article.main, &own.page, &build);
+            let head = head(inputs, &draft.article);
+            draft.refusals.extend(comparison.refusals(&head, &frame));
+            comparison.readme.passages
+        }
+        None => Outline::of(&draft.article.main).passages,
+    };
+    let frame_record = frame.passages.iter().map(Passage::fingerprint).collect();
+    fingerprints::stamp(&mut draft.article.main, &fingerprints::of_article(&article));
+    Ok((draft, frame_record))
 }

@@ -70,6 +70,15 @@ pub struct Passage {
 }
 
 impl Passage {
+    pub fn fingerprint(&self) -> super::Hash {
+        super::Hash::of(
+            self.markup
+                .to_le_bytes()
+                .into_iter()
+                .chain(self.text.bytes()),
+        )
+    }
+
     pub fn is_content(&self) -> bool {
         self.is_seen() && !matches!(self.kind, Kind::Navigation | Kind::EditedDrawing)
     }

@@ -1,14 +1,10 @@
 //! Keeps a block inside, or outside, the same lists, tables and boxes as before.
 
 use super::Place;
-use crate::book::dom::{Element, Node, Position};
-use crate::book::format::passages::{Passage, Spot};
+use crate::book::components::{self, Role};
+use crate::book::dom::{Element, ElementRef, Position};
+use crate::book::format::passage::{Outline, Passage, Spot};
 use crate::book::keep::meaning::{BoxKind, box_kind};
-
-const LIST: &str = "list";
-const ROWS: &str = "rows";
-const TINTED: &str = "enhancements-section";
-const SECTION_BODY: &str = "details-content";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edge {
@@ -16,24 +12,74 @@ pub enum Edge {
     After,
 }
 
-/// How a block stood to a passage in the old page, by the roles of the elements around them.
-pub struct Origin<'a> {
-    parent: &'a str,
-    /// Those that held the passage, but not the block.
-    outside_of: Vec<&'a str>,
+/// What makes two elements the same container to a block that stands in one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Container<'a> {
+    List,
+    Table,
+    /// The body or the foot of a table.
+    Rows,
+    Heading,
+    Callout,
+    Panel,
+    Tinted,
+    /// What a fold or a panel says after its title.
+    Body,
+    /// Any other element goes by its tag, or by its first class if the tag says nothing.
+    Named(&'a str),
+}
+
+impl<'a> Container<'a> {
+    fn of(element: &'a Element) -> Self {
+        if components::has_role(element, Role::Body) {
+            return Self::Body;
+        }
+        // A page that was kept by hand has its own names for the theme's boxes.
+        match box_kind(element) {
+            Some(BoxKind::Callout(_)) => return Self::Callout,
+            Some(BoxKind::Panel) => return Self::Panel,
+            Some(BoxKind::Tinted) => return Self::Tinted,
+            _ => {}
+        }
+        match &*element.tag {
+            "div" | "section" => Self::Named(element.classes().next().unwrap_or(&element.tag)),
+            "ul" | "ol" => Self::List,
+            "table" => Self::Table,
+            "tbody" | "tfoot" => Self::Rows,
+            _ if element.heading_level().is_some() => Self::Heading,
+            tag => Self::Named(tag),
+        }
+    }
+
+    /// Rows and items make no sense outside their table or list.
+    fn holds_only_items(self) -> bool {
+        matches!(
+            self,
+            Self::List | Self::Table | Self::Rows | Self::Named("thead" | "tr")
+        )
+    }
+}
+
+/// How a block stands to a passage of the page, by the containers around the two.
+pub struct Surroundings<'a> {
+    parent: Container<'a>,
+    /// These hold the passage, but not the block.
+    outside_of: Vec<Container<'a>>,
     on_own_line: bool,
 }
 
-impl<'a> Origin<'a> {
-    pub fn of(spot: &Spot<'_>, passage: &Passage, main: &'a Element) -> Self {
-        let steps = passage.holder.iter().zip(&spot.parent);
-        let shared = steps.take_while(|(a, b)| a == b).count();
-        let around_passage = main.along(&passage.holder).into_iter();
-        let outside_of: Vec<&str> = around_passage.skip(shared + 1).map(role).collect();
-        let mut parent = main.at(&spot.parent).map_or("", role);
+impl<'a> Surroundings<'a> {
+    pub fn of(spot: &Spot<'_>, passage: &Passage, page: &'a Outline<'_>) -> Self {
+        let mut outside_of = Vec::new();
+        for around in page.holder(passage).ancestors() {
+            if !around.contains(spot.parent) {
+                outside_of.push(Container::of(around.element()));
+            }
+        }
+        let mut parent = Container::of(page.tree.element(spot.parent));
         // A page may leave `<tbody>` out.
-        if parent == "table" && outside_of.first() == Some(&"tr") {
-            parent = ROWS;
+        if parent == Container::Table && outside_of.last() == Some(&Container::Named("tr")) {
+            parent = Container::Rows;
         }
         Self {
             parent,
@@ -42,91 +88,67 @@ impl<'a> Origin<'a> {
         }
     }
 
-    /// A table with no rows left has no body either.
-    fn fits_in(&self, role: &str) -> bool {
-        (role == self.parent && role != "pre") || (role == "table" && self.parent == ROWS)
+    /// A table with no rows left has no body either, so a row fits in the table itself.
+    fn fits_in(&self, container: Container<'_>) -> bool {
+        (container == self.parent && container != Container::Named("pre"))
+            || (container == Container::Table && self.parent == Container::Rows)
     }
 
-    /// Climbs from `passage` out of as many lists and boxes as the block stood outside of before.
-    pub fn beside(mut self, passage: &Passage, edge: Edge, article: &Element) -> Option<Place> {
-        let between_blocks = |path: &[usize], index| Place {
-            position: Position::new(path, index),
-            in_text: false,
-        };
+    /// Gives whether the block stood outside such a container, and uses that fact up.
+    fn leaves(&mut self, container: Container<'_>) -> bool {
+        let found = self.outside_of.iter().position(|&outer| outer == container);
+        found.map(|at| self.outside_of.swap_remove(at)).is_some()
+    }
+
+    /// Climbs from the README's `passage` out of as many containers as the block stood outside of.
+    pub fn beside(mut self, passage: &Passage, edge: Edge, readme: &Outline<'_>) -> Option<Place> {
         let mut index = match edge {
             Edge::Before => passage.children.start,
             Edge::After => passage.children.end,
         };
-        let around = article.along(&passage.holder);
-        for (depth, &element) in around.iter().enumerate().rev() {
-            let path = &passage.holder[..depth];
-            let own = role(element);
+        for element in readme.holder(passage).ancestors() {
+            let container = Container::of(element.element());
+            let here = Position::before_child(element.id(), index);
+            let outer = element.parent().map(|outer| Container::of(outer.element()));
             // A page that was kept by hand may have a fold with no element for its body.
-            let is_body_to_leave = own == SECTION_BODY
-                && depth > 0
-                && self.outside_of.contains(&role(around[depth - 1]));
-            if depth > 0
-                && let Some(at) = self.outside_of.iter().position(|&outer| outer == own)
-            {
-                self.outside_of.swap_remove(at);
-            } else if is_body_to_leave {
-                // The section around it comes next.
-            } else if self.fits_in(own) {
-                return Some(Place {
-                    position: Position::new(path, index),
-                    in_text: depth == passage.holder.len() && !self.on_own_line,
-                });
-            } else if edge == Edge::After
-                && let Some(body) = section_body(element)
-                && index <= body
-            {
-                return Some(between_blocks(&[path, &[body]].concat(), 0));
-            } else if depth == 0 || own == SECTION_BODY || own == TINTED {
-                if holds_only_items(self.parent) {
-                    return None;
-                }
-                return Some(between_blocks(path, index));
+            let is_body_to_leave = container == Container::Body
+                && outer.is_some_and(|outer| self.outside_of.contains(&outer));
+            let climbs_on = (outer.is_some() && self.leaves(container)) || is_body_to_leave;
+            index = element.index() + usize::from(edge == Edge::After);
+            if climbs_on {
+                continue;
             }
-            index = path.last()? + usize::from(edge == Edge::After);
+            if self.fits_in(container) {
+                return Some(Place {
+                    position: here,
+                    is_in_text: element.id() == passage.holder && !self.on_own_line,
+                });
+            }
+            if edge == Edge::After
+                && let Some(body) = body_of(element)
+                && here.child <= body.index()
+            {
+                return Some(Place::between_blocks(Position::before_child(body.id(), 0)));
+            }
+            if outer.is_none() || matches!(container, Container::Body | Container::Tinted) {
+                return (!self.parent.holds_only_items()).then_some(Place::between_blocks(here));
+            }
         }
         None
     }
 }
 
-/// The path to the list or table whose items or rows the element at `parent` holds.
-pub fn list_or_table_around<'a>(parent: &'a [usize], main: &Element) -> Option<&'a [usize]> {
-    match role(main.at(parent)?) {
-        LIST | "table" => Some(parent),
-        ROWS => Some(parent.split_last()?.1),
+/// The list or table whose items or rows `parent` holds.
+pub fn list_or_table_around(parent: ElementRef<'_>) -> Option<ElementRef<'_>> {
+    match Container::of(parent.element()) {
+        Container::List | Container::Table => Some(parent),
+        Container::Rows => parent.parent(),
         _ => None,
     }
 }
 
-/// Rows and items make no sense outside their table or list.
-fn holds_only_items(role: &str) -> bool {
-    [LIST, ROWS, "table", "thead", "tr"].contains(&role)
-}
-
-/// The index of the child that holds the text of a collapsed section or a panel.
-fn section_body(element: &Element) -> Option<usize> {
-    let last = element.children.last().and_then(Node::element)?;
-    (role(last) == SECTION_BODY).then(|| element.children.len() - 1)
-}
-
-/// What makes two containers the same to a block that stands in one.
-fn role(element: &Element) -> &str {
-    // A page that was kept by hand has its own names for the theme's boxes.
-    match box_kind(element) {
-        Some(BoxKind::Callout(_)) => return "callout",
-        Some(BoxKind::Panel) => return "expanded-panel",
-        Some(BoxKind::Tinted) => return TINTED,
-        _ => {}
-    }
-    match &*element.tag {
-        "div" | "section" => element.classes().next().unwrap_or(&element.tag),
-        "ul" | "ol" => LIST,
-        "tbody" | "tfoot" => ROWS,
-        _ if element.heading_level().is_some() => "heading",
-        tag => tag,
-    }
+/// The child that holds the text of a fold or a panel.
+fn body_of(element: ElementRef<'_>) -> Option<ElementRef<'_>> {
+    let last = element.child_elements().last()?;
+    components::has_role(&last, Role::Body).then_some(last)
 }

@@ -1,72 +1,72 @@
 //! Finds the place in an edited passage for a block that stood within its text.
 
 use crate::book::align::{self, common_prefix, common_suffix};
-use crate::book::dom::{Element, Node, Position};
-use crate::book::format::passages::{Kind, Passage, is_generated};
+use crate::book::dom::Position;
+use crate::book::format::passage::{Kind, Outline, Passage};
 use std::collections::HashMap;
 
-/// Leads from an offset in the old passage's text to a position in the new article.
+/// Leads from an offset in the text of a passage of the page to one in the README's version.
 pub struct TextMap {
-    old_length: usize,
-    new_length: usize,
+    page_length: usize,
+    readme_length: usize,
     same_start: usize,
     same_end: usize,
-    /// From the end of each word that both passages have, to its end in the new one.
+    /// It leads from the end of each word that both have to that word's end in the README.
     word_ends: HashMap<usize, usize>,
-    tree: Tree,
-}
-
-enum Tree {
-    /// With the path to its one text node.
-    Code(Vec<usize>),
-    Prose(Letters),
 }
 
 impl TextMap {
-    pub fn new(old: &Passage, new: &Passage, article: &Element) -> Self {
-        let tree = match article.at(&new.holder) {
-            Some(holder) if is_plain_code(holder, new) => {
-                Tree::Code([&new.holder[..], &[0, 0]].concat())
-            }
-            Some(holder) if new.kind != Kind::Code => Tree::Prose(Letters::of(holder, new)),
-            _ => Tree::Prose(Letters::default()),
-        };
+    pub fn new(page: &str, readme: &str) -> Self {
         Self {
-            old_length: old.text.len(),
-            new_length: new.text.len(),
-            same_start: common_prefix(&old.text, &new.text),
-            same_end: common_suffix(&old.text, &new.text),
-            word_ends: word_ends(&old.text, &new.text),
-            tree,
+            page_length: page.len(),
+            readme_length: readme.len(),
+            same_start: common_prefix(page, readme),
+            same_end: common_suffix(page, readme),
+            word_ends: word_ends(page, readme),
         }
     }
 
     /// The place that has the same text before it, or after it, or else the same word before it.
-    pub fn position(&self, offset: usize) -> Option<Position> {
-        let rest = self.old_length - offset;
-        let offset = if offset <= self.same_start {
-            offset
-        } else if rest <= self.same_end {
-            self.new_length - rest
-        } else {
-            let after_space = || self.word_ends.get(&(offset - 1));
-            *self.word_ends.get(&offset).or_else(after_space)?
-        };
-        match &self.tree {
-            Tree::Code(path) => Some(Position {
-                path: path.clone(),
-                split: offset,
-            }),
-            Tree::Prose(letters) => letters.first_from(offset),
+    pub fn offset_in_readme(&self, offset: usize) -> Option<usize> {
+        let rest = self.page_length - offset;
+        if offset <= self.same_start {
+            return Some(offset);
         }
+        if rest <= self.same_end {
+            return Some(self.readme_length - rest);
+        }
+        let after_space = || self.word_ends.get(&(offset - 1));
+        self.word_ends.get(&offset).or_else(after_space).copied()
     }
 }
 
-fn is_plain_code(holder: &Element, passage: &Passage) -> bool {
-    let (Kind::Code, [Node::Element(code)]) = (passage.kind, &holder.children[..]) else {
-        return false;
+/// Where `offset` of the passage's text is in the tree. In prose, that is before the next letter.
+pub fn position_at(outline: &Outline<'_>, passage: &Passage, offset: usize) -> Option<Position> {
+    let is_code = passage.kind == Kind::Code;
+    let is_space = !is_code && passage.text[offset..].starts_with(' ');
+    let offset = offset + usize::from(is_space);
+    let piece = passage.piece_at(offset)?;
+    if offset > piece.text.end || (offset == piece.text.end && !is_code) {
+        return None;
+    }
+    let mut position = Position {
+        parent: piece.parent,
+        child: piece.child,
+        split: piece.from + offset - piece.text.start,
     };
-    matches!(&code.children[..], [Node::Text(text)] if text.text == passage.text)
+    if is_code || offset > piece.text.start {
+        return Some(position);
+    }
+    // A block before an element's first letter stands before the element.
+    let previous = offset.checked_sub(1).and_then(|at| passage.piece_at(at));
+    for element in outline.tree.get(piece.parent).ancestors() {
+        let holds_earlier_text = previous.is_some_and(|earlier| element.contains(earlier.parent));
+        if element.id() == passage.holder || holds_earlier_text {
+            break;
+        }
+        position = Position::before_child(element.parent()?.id(), element.index());
+    }
+    Some(position)
 }
 
 #[derive(Default)]
@@ -95,84 +95,11 @@ impl<'a> Words<'a> {
     }
 }
 
-fn word_ends(old: &str, new: &str) -> HashMap<usize, usize> {
-    let (old, new) = (Words::of(old), Words::of(new));
-    align::common(&old.words, &new.words)
-        .iter()
-        .map(|same| (old.ends[same.old], new.ends[same.new]))
-        .collect()
-}
-
-/// Where each character of a passage stands in the tree. Blanks are left out, since the passage
-/// has fewer of them than the tree.
-#[derive(Default)]
-struct Letters {
-    /// In the passage's text.
-    offsets: Vec<usize>,
-    in_tree: Vec<Letter>,
-    paths: Vec<Vec<usize>>,
-}
-
-#[derive(Clone, Copy)]
-struct Letter {
-    /// An index into `paths`.
-    path: usize,
-    split: usize,
-}
-
-fn offsets_of_letters(text: &str) -> impl Iterator<Item = usize> {
-    let letters = text
-        .char_indices()
-        .filter(|(_, c)| !c.is_ascii_whitespace());
-    letters.map(|(at, _)| at)
-}
-
-impl Letters {
-    fn of(holder: &Element, passage: &Passage) -> Self {
-        let mut letters = Self {
-            offsets: offsets_of_letters(&passage.text).collect(),
-            ..Self::default()
-        };
-        for index in passage.children.clone() {
-            let path = [&passage.holder[..], &[index]].concat();
-            letters.add(&holder.children[index], path);
-        }
-        letters
+fn word_ends(page: &str, readme: &str) -> HashMap<usize, usize> {
+    let (page, readme) = (Words::of(page), Words::of(readme));
+    let mut ends = HashMap::new();
+    for same in align::common(&page.words, &readme.words) {
+        ends.insert(page.ends[same.old], readme.ends[same.new]);
     }
-
-    fn add(&mut self, node: &Node, path: Vec<usize>) {
-        let own = self.paths.len();
-        self.paths.push(path);
-        let start = Letter {
-            path: own,
-            split: 0,
-        };
-        match node {
-            Node::Text(text) => {
-                let splits = offsets_of_letters(&text.text);
-                let letters = splits.map(|split| Letter { split, ..start });
-                self.in_tree.extend(letters);
-            }
-            Node::Element(element) if !is_generated(element) => {
-                let first = self.in_tree.len();
-                for (index, child) in element.children.iter().enumerate() {
-                    self.add(child, [&self.paths[own][..], &[index]].concat());
-                }
-                // A block before an element's first letter stands before the element.
-                if let Some(letter) = self.in_tree.get_mut(first) {
-                    *letter = start;
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn first_from(&self, offset: usize) -> Option<Position> {
-        let number = self.offsets.partition_point(|&at| at < offset);
-        let letter = self.in_tree.get(number)?;
-        Some(Position {
-            path: self.paths[letter.path].clone(),
-            split: letter.split,
-        })
-    }
+    ends
 }

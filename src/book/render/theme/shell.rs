@@ -4,11 +4,10 @@ use super::assets::without_end_tag;
 use super::features::{self, Features};
 use super::head::{self, OwnTags};
 use super::{PageDetails, Theme};
-use crate::book::dom;
 use crate::book::dom::blocks::Block;
+use crate::book::dom::{self, Element};
 use crate::book::format::Hash;
 use crate::book::format::fingerprints;
-use crate::book::format::passages::{Passage, outline};
 use crate::book::keep::{self, Slot};
 use crate::book::render::Article;
 use crate::book::render::article::MAIN_ID;
@@ -23,7 +22,10 @@ pub struct Shell {
     /// The site's tree, which follows the article's headings in `contents`.
     tree: String,
     newline: &'static str,
-    pub fingerprints: Vec<Hash>,
+    /// The HTML of the sidebar's list of the article's headings.
+    headings: String,
+    /// The page as a later build will read it back, with an empty `<main>`.
+    pub frame: Element,
 }
 
 /// A page that has no Markdown source, such as the one for a wrong address.
@@ -96,35 +98,25 @@ impl Shell {
             is_served_anywhere,
             newline,
         };
-        let mut shell = Self::without_fingerprints(theme, page, details)?;
-        // With stand-ins for the article, what is read back is what the theme itself says.
-        let headings = match article.contents {
-            Some(_) => "<nav></nav>",
-            None => "",
-        };
-        let html = shell.render("<main></main>", headings)?;
-        shell.fingerprints = shell.read_back(&html, outside.len())?;
+        let mut shell = Self::without_frame(theme, page, details)?;
+        if let Some(contents) = &article.contents {
+            shell.headings = dom::write(contents, newline);
+        }
+        let html = shell.render("<main></main>")?;
+        shell.frame = shell.read_back(&html, outside.len())?;
         Ok(shell)
     }
 
-    /// The whole page. `more` are fingerprints to record beside the shell's own.
-    pub fn fill(&mut self, article: &Article, more: impl Iterator<Item = Hash>) -> Result<String> {
+    /// The whole page, which ends with the `record` of its frame.
+    pub fn fill(&mut self, article: &Article, record: &[Hash]) -> Result<String> {
         let newline = self.newline;
-        let main = dom::write(&article.main, newline);
-        let headings = article.contents.as_ref();
-        let headings = headings.map_or(String::new(), |nav| dom::write(nav, newline));
-        let html = self.render(&main, &headings)?;
-        // Two branches may each change one of these, so a blank line parts each from the next.
-        let hashes: Vec<Hash> = self.fingerprints.iter().copied().chain(more).collect();
-        let record = fingerprints::comment_text(&hashes, &newline.repeat(2));
+        let html = self.render(&dom::write(&article.main, newline))?;
+        // Two branches may each change one entry, so a blank line parts each from the next.
+        let record = fingerprints::comment_text(record, &newline.repeat(2));
         Ok(html + &format!("<!-- {record}{newline}-->{newline}"))
     }
 
-    fn without_fingerprints(
-        theme: &Theme,
-        mut page: Page<'_>,
-        details: &PageDetails,
-    ) -> Result<Self> {
+    fn without_frame(theme: &Theme, mut page: Page<'_>, details: &PageDetails) -> Result<Self> {
         let newline = page.newline;
         let lines = |text| with_newline(text, newline);
         let mut context =
@@ -163,30 +155,30 @@ impl Shell {
             context,
             tree,
             newline,
-            fingerprints: Vec::new(),
+            headings: String::new(),
+            frame: Element::default(),
         })
     }
 
-    fn render(&mut self, main: &str, headings: &str) -> Result<String> {
+    fn render(&mut self, main: &str) -> Result<String> {
         self.context.insert("main", main);
         self.context
-            .insert("contents", &[headings, &self.tree].concat());
+            .insert("contents", &format!("{}{}", self.headings, self.tree));
         self.theme.templates.render(&self.context, self.newline)
     }
 
-    /// The fingerprints of `html`, which must have one `<main>` and all of the kept blocks.
-    fn read_back(&self, html: &str, block_count: usize) -> Result<Vec<Hash>> {
+    /// The tree of `html`, which must have one `<main>` and all of the kept blocks.
+    fn read_back(&self, html: &str, block_count: usize) -> Result<Element> {
         let file = &self.theme.templates.file;
         let root = keep::parse(html, file)?.root;
-        let outline = outline(&root);
         let mut main_count = 0;
         root.visit(&mut |element| main_count += usize::from(element.tag == "main"));
-        let misprinted = if outline.spots.len() != block_count {
+        let misprinted = if root.blocks().len() != block_count {
             "each of kept.head, kept.top, kept.sidebar, kept.after, kept.footer and kept.bottom"
         } else if main_count != 1 {
             "main"
         } else {
-            return Ok(outline.passages.iter().map(Passage::fingerprint).collect());
+            return Ok(root);
         };
         let message = "this template would lose or double part of the page";
         let help = format!(
@@ -243,6 +235,6 @@ impl Theme {
             "<main id=\"{MAIN_ID}\" class=\"main-content\">\n\
              <h1 class=\"article-title\">{title}</h1>\n{body}</main>\n"
         );
-        Shell::without_fingerprints(self, page, details)?.render(&main, "")
+        Shell::without_frame(self, page, details)?.render(&main)
     }
 }

@@ -1,0 +1,1 @@
+//! Tables of two texts, and of how they correspond.

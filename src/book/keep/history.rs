@@ -1,0 +1,116 @@
+//! Holds a page's passages against its record of the last build.
+
+use super::Page;
+use crate::book::align::{Author, Bag, Change, Correspondence, Fingerprinted, Link, Row};
+use crate::book::dom::blocks::Block;
+use crate::book::dom::{Token, collapsed};
+use crate::book::format::fingerprints::{self, Entry};
+use crate::book::format::passage::{Mark, Outline, Passage};
+use crate::book::format::{Hash, header};
+
+impl Page {
+    /// Whether an earlier release built it, in an earlier format.
+    pub fn is_of_earlier_format(&self) -> bool {
+        self.format() < header::FORMAT_VERSION
+    }
+
+    pub fn format(&self) -> u32 {
+        header::version(&self.main).unwrap_or(header::FORMAT_VERSION)
+    }
+
+    /// The fingerprint that this page's format gives to each passage, if it records that one.
+    pub fn fingerprints(&self, outline: &Outline<'_>) -> Vec<Option<Hash>> {
+        fingerprints::in_format(self.format(), outline)
+    }
+
+    /// A count of each fingerprint in its record.
+    pub fn recorded(&self) -> Bag<Hash> {
+        let entries = self.record.article.iter().chain(&self.record.frame);
+        entries.map(|entry| entry.fingerprint).collect()
+    }
+
+    /// Whether it holds anything outside a block that no build wrote.
+    pub fn has_typed_passages(&self) -> bool {
+        let mut recorded = self.recorded();
+        for outline in [Outline::of(&self.shell), Outline::of(&self.main)] {
+            for (passage, hash) in outline.passages.iter().zip(self.fingerprints(&outline)) {
+                if hash.is_some_and(|hash| !recorded.take(&hash)) && !passage.only_holds_block {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// Format 1 does not say which entries are text, so those are all that nothing else explains.
+    pub(super) fn find_text_in_record_of_format_1(&mut self) {
+        let outline = Outline::of(&self.main);
+        let mut others = Vec::new();
+        for (passage, fingerprint) in outline.passages.iter().zip(self.fingerprints(&outline)) {
+            others.extend(fingerprint.filter(|_| !passage.is_content()));
+        }
+        let mut others: Bag<Hash> = others.into_iter().collect();
+        for entry in &mut self.record.article {
+            entry.is_text = !others.take(&entry.fingerprint);
+        }
+    }
+
+    /// How the text of the README's article and of this page's differ, and who changed it.
+    pub fn correspondence(&self, readme: &Outline<'_>, page: &Outline<'_>) -> Correspondence {
+        let text = self.record.article.iter().filter(|entry| entry.is_text);
+        let record: Vec<Hash> = text.map(|entry: &Entry| entry.fingerprint).collect();
+        let mut correspondence =
+            Correspondence::since(&record, &self.text_of(readme), &self.text_of(page));
+        excuse_wrapped_text(&mut correspondence.links, readme, page);
+        correspondence
+    }
+
+    fn text_of<'a>(&self, outline: &'a Outline<'_>) -> Fingerprinted<'a> {
+        let is_text = |_, passage: &Passage| passage.is_content() && !passage.only_holds_block;
+        let row = Row::of(&outline.passages, is_text);
+        let all = self.fingerprints(outline);
+        let fingerprints = row
+            .indexes
+            .iter()
+            .map(|&index| all[index].unwrap_or_default());
+        Fingerprinted {
+            fingerprints: fingerprints.collect(),
+            row,
+        }
+    }
+}
+
+/// Text that has moved into a kept block in the same place was not deleted.
+fn excuse_wrapped_text(links: &mut [Link], readme: &Outline<'_>, page: &Outline<'_>) {
+    let mut previous = 0;
+    for number in 0..links.len() {
+        let link = links[number];
+        let (Change::Removed { readme: index }, Author::Page) = (link.change, link.author) else {
+            previous = link.change.page().unwrap_or(previous);
+            continue;
+        };
+        let first = page.spots.partition_point(|spot| spot.after < previous);
+        for spot in &page.spots[first..] {
+            let passed = page.passages[..spot.after].iter().skip(previous + 1);
+            let mut passed_text = passed.filter(|own| own.is_content() && !own.only_holds_block);
+            if passed_text.next().is_some() {
+                break;
+            }
+            if holds(spot.block, &readme[index]) {
+                links[number].author = Author::Nobody;
+                break;
+            }
+        }
+    }
+}
+
+fn holds(block: &Block, passage: &Passage) -> bool {
+    if passage.is_rule() {
+        let is_rule =
+            |token: &Token| matches!(token, Token::Start { element, .. } if element.tag == "hr");
+        return block.tokens.iter().any(is_rule);
+    }
+    let has_address = |address: &str| block.holds.urls.iter().any(|(url, _)| url == address);
+    let mut addresses = passage.marks.iter().filter_map(Mark::address);
+    addresses.all(has_address) && collapsed(&block.holds.text).contains(&collapsed(&passage.text))
+}
