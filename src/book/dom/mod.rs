@@ -6,6 +6,7 @@
 
 pub mod blocks;
 mod builder;
+pub mod css;
 mod element;
 pub mod generated;
 mod insert;

@@ -1,6 +1,6 @@
 //! Finds, takes apart and encodes the addresses in links and images.
 
-use super::Element;
+use super::{Element, css};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 const IN_URL: &AsciiSet = &CONTROLS
@@ -38,12 +38,10 @@ pub fn of(element: &Element) -> impl Iterator<Item = &str> {
         .flat_map(|(name, value)| in_attribute(name, value))
 }
 
-pub fn in_css(css: &str) -> impl Iterator<Item = &str> {
-    let arguments = css
-        .split("url(")
-        .skip(1)
-        .filter_map(|rest| rest.split_once(')'));
-    arguments.map(|(url, _)| url.trim().trim_matches(['"', '\'']))
+/// The addresses in CSS, as slices of it.
+pub fn in_css(text: &str) -> impl Iterator<Item = &str> {
+    let addresses = css::addresses(text).into_iter();
+    addresses.map(|address| &text[address.bytes])
 }
 
 /// In lower case. Browsers skip blanks and control characters here, so this does too.

@@ -6,7 +6,7 @@ use super::found::{Found, as_note, has_ending, is_markdown};
 use super::gate::ProjectFile;
 use super::links::{Broken, broken};
 use crate::book::dom::urls::{self, Local};
-use crate::book::dom::{Token, tokens};
+use crate::book::dom::{Token, css, tokens};
 use crate::diagnostic::{Diagnostic, Rule, line_of};
 use regex_lite::Regex;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -192,13 +192,9 @@ fn only_in_site(reader: &mut Reader<'_>, address: Option<&str>) -> Option<PathBu
 /// An address, and its offset in the text.
 type Named = (String, usize);
 
-fn named_in_css(css: &str) -> Vec<Named> {
-    static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"@import\s*["']([^"']+)"#));
-    let mut named = captured(&IMPORT, css);
-    for url in urls::in_css(css) {
-        named.push((url.into(), offset_in(css, url)));
-    }
-    named
+fn named_in_css(sheet: &str) -> Vec<Named> {
+    let addresses = css::addresses(sheet).into_iter();
+    addresses.map(|one| (one.url, one.bytes.start)).collect()
 }
 
 fn named_in_script(script: &str) -> Vec<Named> {
@@ -238,7 +234,7 @@ fn captured(pattern: &Regex, text: &str) -> Vec<Named> {
     urls.map(|url| (url.as_str().into(), url.start())).collect()
 }
 
-pub fn pattern(text: &str) -> Regex {
+fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is a constant")
 }
 

@@ -64,6 +64,7 @@ fn shared_picture(layout: &Layout<'_>, number: usize, summary: &Summary) -> Opti
     match page.markdown.image.as_ref().or(inputs.look.image.as_ref()) {
         Some(Piece::Text(url)) => return Some(url.clone()),
         Some(Piece::AddressOf(file)) => return project.public_url(layout.address_of(file)),
+        Some(Piece::InSite(address)) => return project.public_url(address),
         None => {}
     }
     let src = summary.picture.as_ref()?;

@@ -219,6 +219,7 @@ impl<'a> Layout<'a> {
             match piece {
                 Piece::Text(piece) => text.push_str(piece),
                 Piece::AddressOf(file) => text.push_str(&self.link_to_file(from, file)),
+                Piece::InSite(address) => text.push_str(&self.link(from, address)),
             }
         }
         text

@@ -190,8 +190,13 @@ fn a_linked_page_and_an_imported_sheet_bring_their_files() {
     outcome
         .exits(0)
         .says("`gone.png` does not exist")
-        .says("ignore this `@import`");
-    project.assert_holds("site/index.html", &["@media print", "url(css/more/b.png)"]);
+        .never_says("`@import`");
+    let in_order = [
+        "@import url(https://x.example/f.css);",
+        "@media print",
+        "url(css/more/b.png)",
+    ];
+    crate::project::assert_order(&project.read("site/index.html"), &in_order);
     assert!(project.has("site/demo/lib/x.js") && project.has("site/css/more/b.png"));
 }
 

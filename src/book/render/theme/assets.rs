@@ -2,6 +2,7 @@
 
 use super::features::{self, Features, NOT_FOUND};
 use super::{built_in, minify};
+use crate::book::dom::css;
 use crate::book::format::Hash;
 use crate::book::render::site::{SHARED_FOLDER, SiteFile};
 use std::collections::BTreeMap;
@@ -138,25 +139,13 @@ fn addresses<'a>(bundles: impl Iterator<Item = &'a Bundle>, root: &str) -> Vec<S
         .collect()
 }
 
-/// How much of a style sheet's start is `@import` lines, with the comments between them.
-fn length_of_imports(css: &str) -> usize {
-    let mut length = 0;
-    let mut rest = css;
-    loop {
-        rest = rest.trim_start();
-        if let Some(comment) = rest.strip_prefix("/*") {
-            rest = comment.split_once("*/").map_or("", |(_, after)| after);
-            continue;
-        }
-        // An address may hold a semicolon, so the statement ends at the last one on its line.
-        let line = rest.lines().next().unwrap_or("");
-        let statements = line.split('{').next().unwrap_or("");
-        match statements.rfind(';') {
-            Some(end) if rest.starts_with("@import") => rest = &rest[end + 1..],
-            _ => return length,
-        }
-        length = css.len() - rest.len();
-    }
+/// How much of a style sheet's start is `@import` statements, with what stands between them.
+fn length_of_imports(sheet: &str) -> usize {
+    let imports = css::addresses(sheet)
+        .into_iter()
+        .filter_map(|one| one.import);
+    let leading = imports.take_while(|import| !import.follows_rule);
+    leading.last().map_or(0, |import| import.bytes.end)
 }
 
 /// Keeps `text` from ending the element that holds it. CSS and JavaScript read `<\/` as `</`.
