@@ -1,9 +1,11 @@
 //! Finds the YAML or TOML that may open a Markdown file, reads its values, and writes new ones.
 
+mod comments;
 mod draft;
 mod toml_header;
 mod yaml;
 
+pub use comments::comments;
 pub use draft::is_draft;
 
 use std::ops::Range;

@@ -15,6 +15,7 @@ fn a_value_is_yaml_or_else_what_was_typed() {
         ("title: Rust: a tour", "Rust: a tour"),
         ("title: [Draft]", "[Draft]"),
         ("title: 1.10", "1.10"),
+        ("title: 1.10 # a comment", "1.10"),
         ("other: {{ broken\ntitle: Found", "Found"),
     ];
     for (entry, expected) in cases {

@@ -46,9 +46,13 @@ fn is_prose(entries: &[Entry]) -> bool {
 /// `entry` holds one key and its value.
 pub fn value(entry: &str) -> Value {
     let first_line = lines(entry).next().unwrap_or("").trim_end();
-    let typed = split_at_colon(first_line).map_or("", |(_, value)| value.trim());
+    let mut typed = split_at_colon(first_line).map_or("", |(_, value)| value.trim());
     let mut value = Value::default();
-    match parse_yaml(entry) {
+    let parsed = parse_yaml(entry);
+    if parsed.is_some() {
+        typed = typed.split(" #").next().unwrap_or(typed).trim_end();
+    }
+    match parsed {
         Some(Yaml::Value(Scalar::Null)) => {}
         Some(Yaml::Value(Scalar::String(text))) => value.text = non_empty(text.trim()),
         Some(Yaml::Value(Scalar::Boolean(truth))) => value.text = Some(truth.to_string()),
@@ -64,7 +68,7 @@ pub fn value(entry: &str) -> Value {
 }
 
 /// The value of the one key in `entry`.
-fn parse_yaml(entry: &str) -> Option<Yaml<'_>> {
+pub fn parse_yaml(entry: &str) -> Option<Yaml<'_>> {
     // The parser recurses, and each of these marks can open a level.
     const MAX_MARKS_IN_LINE: usize = 100;
     let is_too_deep = |line: &str| {

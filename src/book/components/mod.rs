@@ -72,7 +72,7 @@ pub enum Role {
     Label,
     /// A build works the class out from the text. That text reads as it would without the class.
     Decoration,
-    /// A build adds it for the reader to press, and it is no part of the text around it.
+    /// A build adds it for a reader to press or to land on, and it is no part of the text around it.
     Control,
     /// A build works out all of its text from elsewhere, so that text is not the README's content.
     Navigation,

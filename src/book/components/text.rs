@@ -6,6 +6,8 @@ use std::mem::take;
 use unicode_properties::{GeneralCategory, UnicodeEmoji, UnicodeGeneralCategory};
 
 pub const PERMALINK: Part = Part::new("heading-link", Role::Control);
+/// An empty element, by which a link can reach a heading under another spelling.
+pub const SECOND_ANCHOR: Part = Part::new("heading-anchor", Role::Control);
 const ICON: Part = Part::new("section-icon", Role::Decoration);
 const PASS: Part = Part::new("mark-pass", Role::Decoration);
 const FAIL: Part = Part::new("mark-fail", Role::Decoration);
@@ -13,7 +15,7 @@ const TABLE_WRAPPER: Part = Part::new("table-wrapper", Role::Wrapper);
 
 pub static HEADING: Component = Component {
     reshape: Some(heading),
-    parts: &[ICON, PERMALINK],
+    parts: &[ICON, PERMALINK, SECOND_ANCHOR],
     ..Component::called("heading")
 };
 

@@ -1,7 +1,9 @@
 //! Numbers footnotes in order of use, and lists them at the end with links back.
 
+use super::definitions::Definitions;
 use crate::book::dom::{Element, Node};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 /// Holds the label, on a `<div>` that defines a note and on a `<sup>` that refers to one.
 const LABEL: &str = "data-note";
@@ -9,6 +11,8 @@ const LABEL: &str = "data-note";
 #[derive(Default)]
 struct Notes {
     definitions: HashMap<String, Element>,
+    /// The bytes of every definition, even one whose label an earlier one has.
+    all_bytes: Vec<Range<usize>>,
     /// The notes in use. A note's number is its index plus one.
     used: Vec<Used>,
     index_by_label: HashMap<String, usize>,
@@ -19,7 +23,7 @@ struct Used {
     references: usize,
 }
 
-pub fn gather(root: &mut Element) {
+pub fn gather(root: &mut Element) -> Definitions {
     let mut notes = Notes::default();
     notes.lift_definitions(root);
     notes.link_references(root, false);
@@ -31,8 +35,13 @@ pub fn gather(root: &mut Element) {
         notes.link_references(&mut body, false);
         bodies.push(body);
     }
+    let shown: HashSet<_> = bodies.iter().map(|body| body.span.range()).collect();
+    let all_bytes = notes.all_bytes.into_iter();
+    let (used, unused) = all_bytes.partition(|bytes| shown.contains(bytes));
+    let definitions = Definitions { used, unused };
+
     let Some(line) = bodies.first().map(|first| first.line) else {
-        return;
+        return definitions;
     };
     let mut list = Element::new("ol", line).class("footnote-list");
     for (index, body) in bodies.into_iter().enumerate() {
@@ -43,6 +52,7 @@ pub fn gather(root: &mut Element) {
         .class("footnotes")
         .with("aria-label", "Footnotes");
     root.children.push(section.child(list).into());
+    definitions
 }
 
 impl Notes {
@@ -58,6 +68,7 @@ impl Notes {
             if let Node::Element(mut definition) = node
                 && let Some(label) = definition.take(LABEL)
             {
+                self.all_bytes.push(definition.span.range());
                 let entry = self.definitions.entry(label.to_lowercase());
                 entry.or_insert(definition);
             }

@@ -5,6 +5,9 @@
 //! parsing: anchors, footnotes, links, emoji. Lines and spans always refer to the file as saved.
 
 mod addresses;
+mod conflicts;
+mod copy;
+mod definitions;
 mod direction;
 mod emoji;
 mod events;
@@ -13,7 +16,6 @@ mod footnotes;
 mod formulas;
 mod html_only;
 mod limits;
-mod link_comments;
 mod notes;
 mod prepared;
 mod protected;
@@ -32,7 +34,9 @@ pub use limits::MAX_DEPTH;
 use super::dom::blocks::Block;
 use super::dom::{Element, generated};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::front_matter::FrontMatter;
+use crate::front_matter::{self, FrontMatter};
+use copy::Omissions;
+use definitions::Definitions;
 use prepared::Prepared;
 use pulldown_cmark::{OffsetIter, Options, Parser};
 use std::ops::Range;
@@ -47,8 +51,11 @@ pub struct Document {
     pub blocks: Vec<Block>,
     pub file_blocks: Vec<FileBlock>,
     pub left_out: readme_only::LeftOut,
-    /// The bytes that the page hides on purpose, in order: comments and README-ONLY text.
+    /// The bytes that the page hides on purpose, in order: comments, README-ONLY text, and
+    /// the definitions of links and footnotes that it does not use.
     pub hidden: Vec<Range<usize>>,
+    /// The definitions in README-ONLY text that the page does use.
+    rescued_definitions: Vec<String>,
     /// Advice about what the page shows otherwise than its writer may expect.
     pub notes: Vec<Diagnostic>,
 }
@@ -63,16 +70,20 @@ pub fn parse(saved: &str, file: &Path) -> Result<Document> {
 
     let built = events::build(&prepared, lifted, file)?;
     let mut root = built.root;
+    conflicts::refuse(saved, &root, file)?;
 
     // GitHub counts the headings that the page leaves out, and slugs `:heart:` as a word.
     slugs::assign(&mut root);
     let mut removed = readme_only::remove(&mut root, file)?;
-    link_comments::hide(saved, &root, &mut removed.hidden);
+    removed.hidden.extend(front_matter::comments(saved));
+    let mut definitions = Definitions::default();
     if saved.contains("[^") {
-        footnotes::gather(&mut root);
+        definitions = footnotes::gather(&mut root);
     }
+    definitions::add_those_of_links(&prepared, &root, &mut definitions);
+    let omissions = Omissions::new(saved, removed.hidden, definitions);
     let mut notes = notes::foreign_syntax(&root, file);
-    notes.extend(notes::dropped_tags(&built.dropped, &removed.hidden, file));
+    notes.extend(notes::dropped_tags(&built.dropped, &omissions.hidden, file));
     addresses::link(&mut root, saved);
     emoji::expand(&mut root);
     videos::embed(&mut root);
@@ -90,7 +101,8 @@ pub fn parse(saved: &str, file: &Path) -> Result<Document> {
         blocks,
         file_blocks: built.file_blocks,
         left_out: removed.left_out,
-        hidden: removed.hidden,
+        hidden: omissions.hidden,
+        rescued_definitions: omissions.rescued_definitions,
         notes,
     })
 }
@@ -98,13 +110,12 @@ pub fn parse(saved: &str, file: &Path) -> Result<Document> {
 impl Document {
     /// `saved`, which this was parsed from, less what the page hides on purpose.
     pub fn markdown_copy(&self, saved: &str) -> String {
-        let mut copy = String::with_capacity(saved.len());
-        let mut done = 0;
-        for hidden in &self.hidden {
-            copy.push_str(&saved[done..hidden.start]);
-            done = hidden.end;
+        let mut copy = copy::without(saved, 0..saved.len(), &self.hidden);
+        let newline = if saved.contains("\r\n") { "\r\n" } else { "\n" };
+        for definition in &self.rescued_definitions {
+            copy.extend([newline, newline, definition, newline]);
         }
-        copy + &saved[done..]
+        copy
     }
 }
 

@@ -1,5 +1,6 @@
 //! Advice about what a page shows otherwise than its writer may expect, though GitHub does too.
 
+use super::copy::covers;
 use crate::book::dom::{Element, Name, Node};
 use crate::diagnostic::{Diagnostic, Rule};
 use std::ops::Range;
@@ -20,12 +21,7 @@ pub fn dropped_tags(
     file: &Path,
 ) -> Option<Diagnostic> {
     const MAX_NAMED: usize = 5;
-    let is_shown = |tag: &&DroppedTag| {
-        let next = hidden.partition_point(|bytes| bytes.end <= tag.offset);
-        hidden
-            .get(next)
-            .is_none_or(|bytes| tag.offset < bytes.start)
-    };
+    let is_shown = |tag: &&DroppedTag| !covers(hidden, tag.offset);
     let first = dropped.iter().find(is_shown)?;
     let mut names = Vec::new();
     for tag in dropped.iter().filter(is_shown) {

@@ -20,7 +20,7 @@ pub struct LeftOut {
 #[derive(Default)]
 pub struct Removed {
     pub left_out: LeftOut,
-    /// The bytes of the comments and the README-ONLY text, in order.
+    /// The bytes of the comments and the README-ONLY text. One range may lie within another.
     pub hidden: Vec<Range<usize>>,
 }
 
@@ -102,21 +102,14 @@ impl Remover<'_> {
                 return Err(blocks::nested(README_ONLY, file, line, outer.line));
             }
             (Some(Marker::Close), Some(opening)) => {
-                self.hide(opening.span.start()..comment.span.end());
+                let bytes = opening.span.start()..comment.span.end();
+                self.removed.hidden.push(bytes);
                 self.opening = None;
             }
             (Some(Marker::Close), None) => return Err(blocks::unopened(README_ONLY, file, line)),
-            (None, _) => self.hide(comment.span.range()),
+            (None, _) => self.removed.hidden.push(comment.span.range()),
         }
         Ok(())
-    }
-
-    fn hide(&mut self, bytes: Range<usize>) {
-        let hidden = &mut self.removed.hidden;
-        while hidden.last().is_some_and(|inner| inner.end > bytes.start) {
-            hidden.pop();
-        }
-        hidden.push(bytes);
     }
 }
 

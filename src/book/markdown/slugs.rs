@@ -1,11 +1,15 @@
 //! Gives each heading the anchor that GitHub gives it.
 
+use crate::book::components::text::SECOND_ANCHOR;
 use crate::book::dom::Element;
 use std::collections::HashMap;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 /// An id cannot be empty. No slug has a colon, so this one is free.
 const IN_PLACE_OF_EMPTY: &str = "rb:heading";
+
+/// GitHub's anchors keep these, which join the parts of an emoji, or keep Persian letters apart.
+const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 
 pub fn assign(root: &mut Element) {
     let mut taken = Taken::default();
@@ -26,6 +30,23 @@ pub fn assign(root: &mut Element) {
             heading.set("id", id);
         }
     });
+    if taken.0.keys().any(|id| id.contains(JOINERS)) {
+        root.visit_mut(&mut |element| add_anchor_without_joiners(element, &mut taken));
+    }
+}
+
+/// Nobody sees a joiner, so people who type a link leave it out.
+fn add_anchor_without_joiners(heading: &mut Element, taken: &mut Taken) {
+    if heading.heading_level().is_none() {
+        return;
+    }
+    let plain = heading.get("id").unwrap_or("").replace(JOINERS, "");
+    if !plain.is_empty() && plain != IN_PLACE_OF_EMPTY && !taken.0.contains_key(&plain) {
+        let anchor = SECOND_ANCHOR.element("span", heading.line);
+        heading
+            .children
+            .push(anchor.with("id", taken.claim(plain)).into());
+    }
 }
 
 /// For each anchor in use, the last number that was tried after it.
@@ -55,6 +76,7 @@ fn slug(text: &str) -> String {
 fn is_kept(c: char) -> bool {
     c.is_alphabetic()
         || c == '-'
+        || JOINERS.contains(&c)
         || c.general_category_group() == GeneralCategoryGroup::Mark
         || c.general_category() == GeneralCategory::DecimalNumber
         || c.general_category() == GeneralCategory::ConnectorPunctuation

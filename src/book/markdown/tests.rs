@@ -80,6 +80,101 @@ fn the_copy_lacks_a_comment_that_is_written_as_a_definition() {
 }
 
 #[test]
+fn the_copy_lacks_every_definition_that_the_page_does_not_use() {
+    let cases = [
+        ("> [//]: # (x)\n> Said.\n", "> \n> Said.\n"),
+        (
+            "> [!NOTE]\n> [_]: # (x\n> y)\n> Said.\n",
+            "> [!NOTE]\n> \n> \n> Said.\n",
+        ),
+        (
+            "- [//]: # (x)\n  a\n- b\n\n  [//]: # (y)\n",
+            "- \n  a\n- b\n\n  \n",
+        ),
+        ("[//]: # (x\r\ny)\r\n\r\na", "\r\n\r\n\r\na"),
+        ("[to do]:\n  <>\n  \"x\"\n", "\n  \n  \n"),
+        (
+            "[a]\n\n[a]: u\n[//]: # (x)\n[A]: v\n",
+            "[a]\n\n[a]: u\n\n\n",
+        ),
+        ("<!-- [a] -->\n\n[a]: u\n", "\n\n\n"),
+        ("a\n\n[^n]: [x]\n\nb\n\n[x]: u\n", "a\n\n\n\nb\n\n\n"),
+        (
+            "a[^n]\n\n[^n]: b\n\n    [_]: # (x)\n",
+            "a[^n]\n\n[^n]: b\n\n    \n",
+        ),
+    ];
+    for (saved, copy) in cases {
+        assert_eq!(document(saved).markdown_copy(saved), copy, "{saved}");
+    }
+    let unchanged = [
+        "[![a][p]][L] [b][] \\[c]: d\n\n[p]: p.png\n[l]:\n  u\n  'T'\n\n> [b]: v\n",
+        "Shown\n[//]: # (too)\n\n    [//]: # (code)\n\n- [ ] [x]: y\n\n- [x] z\n",
+        "a[^1]\n\n[^1]: [b]\n\n[b]: u\n",
+    ];
+    for saved in unchanged {
+        assert_eq!(document(saved).markdown_copy(saved), saved);
+    }
+}
+
+#[test]
+fn the_copy_lacks_the_comments_of_front_matter_and_keeps_its_values() {
+    let headers = [
+        "---\n# hush\ntitle: 'A #1' # hush 'q' #2\nurl: a#b\nlist: # hush\n  # hush\n  - x\n---\n",
+        "---\r\ntext: |\r\n  # Kept\r\n# hush\r\ntitle: Rust: a tour # hush\r\n---\r\n",
+        "+++\n# hush\na = '#fff'# hush\n[extra] # hush\nb = \"\"\"\n# Kept\n\"\"\"\n+++\n",
+    ];
+    let comment = regex_lite::Regex::new("# hush[^\r\n]*").unwrap();
+    for saved in headers {
+        assert_eq!(
+            document(saved).markdown_copy(saved),
+            comment.replace_all(saved, "")
+        );
+    }
+}
+
+#[test]
+fn the_copy_keeps_a_readme_only_definition_that_the_page_uses() {
+    let saved = "[x] a[^n]\n\n<!-- README-ONLY -->\n[hush]\n\n> [x]: u\n>   'T'\n\n[hush]: v\n\n\
+        [^n]: A <!-- hush -->[note].\n\n[note]: w\n<!-- /README-ONLY -->\n";
+    let copy = document(saved).markdown_copy(saved);
+    assert!(!copy.contains("hush"), "{copy}");
+    let html = |text| crate::book::dom::write(&document(text).root, "\n");
+    assert_eq!(html(&copy), html(saved));
+}
+
+#[test]
+fn conflict_markers_are_refused_unless_they_are_all_in_code() {
+    let line_refused = |saved: &str| {
+        let error = parse(saved, Path::new("README.md")).err()?;
+        assert_eq!(error.rule, crate::diagnostic::Rule::Conflict);
+        error.line
+    };
+    let conflict = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n";
+    let cases = [
+        (format!("# T\n\n{conflict}"), Some(3)),
+        (conflict.replace('\n', "\r\n"), Some(1)),
+        (conflict.replace("a\n", "a\n||||||| base\nc\n"), Some(1)),
+        (format!("---\nlang: en\n{conflict}---\n"), Some(3)),
+        (format!("<!--\n{conflict}-->\n"), Some(2)),
+        (
+            format!("```\n{}", conflict.replace("b\n", "```\n")),
+            Some(2),
+        ),
+        ("<<<<<<<<< a\n=========\n>>>>>>>>> b\n".into(), Some(1)),
+        ("a\n<<<<<<< HEAD\nb\n".into(), Some(2)),
+        (format!("```\n{conflict}```\n\nTitle\n=======\n"), None),
+        (
+            "`<<<<<<< HEAD`\n\n<<<<<<<<<<<<\n\n>>>>>>> Deep.\n".into(),
+            None,
+        ),
+    ];
+    for (saved, line) in cases {
+        assert_eq!(line_refused(&saved), line, "{saved}");
+    }
+}
+
+#[test]
 fn formulas_keep_every_character() {
     let cases = [
         ("So $a*b*c$.", "$a*b*c$"),

@@ -226,3 +226,36 @@ fn only_a_page_with_a_diagram_has_their_style() {
     assert!(has_style(&readme_with(&[FLOW])));
     assert!(!has_style("```sh\nls\n```"));
 }
+
+#[test]
+fn a_huge_diagram_is_refused_before_it_is_laid_out() {
+    let group = |letter: &str| {
+        let names: Vec<String> = (0..2000).map(|n| format!("{letter}{n}")).collect();
+        names.join(" & ")
+    };
+    let arrows = |count: usize, arrow: &str| -> String {
+        let line = |n| format!("n{} {arrow} n{}\n", n % 997, n * n % 991);
+        (0..count).map(line).collect()
+    };
+    for diagram in [
+        format!("flowchart LR\n{} --> {}", group("a"), group("b")),
+        format!("flowchart TD\n{}", arrows(2500, "-->")),
+        format!("flowchart TD\n{}", arrows(300, "--------->")),
+        format!("stateDiagram-v2\n{}", arrows(2500, "-->")),
+    ] {
+        let project = Project::with_readme(&readme_with(&[&diagram]));
+        project.run("build").exits(0).says("too large");
+    }
+    gives(&readme_with(&["flowchart LR\na & b ---> c & d"]), &["<svg"]);
+}
+
+#[test]
+fn a_panic_in_the_drawing_library_prints_only_our_warning() {
+    Project::with_readme(&readme_with(&[
+        "classDiagram\nnamespace Shop { class Shop }",
+    ]))
+    .run("build")
+    .exits(0)
+    .says("warning[diagram]")
+    .never_says("panicked");
+}

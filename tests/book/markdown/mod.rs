@@ -22,6 +22,35 @@ fn gives(markdown: &str, pieces: &[&str]) -> Project {
 }
 
 #[test]
+fn an_anchor_works_with_and_without_the_joiner_of_an_emoji() {
+    let project = Project::with_readme(
+        "# T\n\n[a](#%E2%80%8D-developer) [b](#-developer)\n\n## 👨\u{200d}💻 Developer\n",
+    );
+    project.run("build --strict").exits(0);
+    project
+        .assert_page_order(&[
+            "<h2 id=\"\u{200d}-developer\"",
+            "section-icon",
+            "id=\"-developer\"",
+        ])
+        .edit("index.html", " Developer<span", " Developer notes<span")
+        .run("sync --from-page")
+        .exits(0);
+    assert!(project.read("README.md").ends_with("💻 Developer notes\n"));
+}
+
+#[test]
+fn a_merge_conflict_is_never_published() {
+    let project = Project::with_readme("# T\n\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n");
+    project
+        .run("build --force")
+        .exits(1)
+        .says("error[conflict]")
+        .says("README.md:3");
+    assert!(!project.has("index.html"));
+}
+
+#[test]
 fn headings_get_githubs_anchors() {
     gives(
         "## 2 - Cats & Dogs\n## my_file.rs\n## Use\n## Use\n## Use 1\n## Größe² `x`\n## 🚀 Go\n\

@@ -22,9 +22,12 @@ fn a_page_s_markdown_is_exact_though_the_page_drops_a_tag() {
 
 #[test]
 fn what_the_page_hides_is_nowhere_in_the_site() {
-    let hidden = "<!-- hush -->\n\n<!-- README-ONLY -->\nhush\n<!-- /README-ONLY -->\n";
+    let hidden = "<!-- hush -->\n\n<!-- README-ONLY -->\nhush\n<!-- /README-ONLY -->\n\n\
+        > [//]: # (hush\n> hush)\n\n[_]: # (hush)\n\n[^unused]: hush\n";
     let link = crate::project::block("text", "<a href=\"README.md\">Text</a>");
-    let project = Project::with_readme(&format!("# T\n\n{hidden}\n`<!-- code -->`\n\n{link}\n"));
+    let project = Project::with_readme(&format!(
+        "---\ntitle: 1.0 # hush\n---\n# T\n\n{hidden}\n`<!-- code -->`\n\n{link}\n"
+    ));
     project
         .build_site("")
         .assert_holds("site/README.md", &["`<!-- code -->`"]);

@@ -1,6 +1,7 @@
 //! Reads a passage as words, spaces and markup, each with its bytes in the file.
 
 use super::span_of;
+use crate::book::components::{self, Role};
 use crate::book::dom::{self, Element, Node, Text, collapsed, generated};
 use crate::book::format::passages::{Passage, is_generated};
 use std::ops::Range;
@@ -104,7 +105,7 @@ impl<'a> Reader<'a, '_> {
 
     fn element(&mut self, element: &'a Element) {
         let span = element.span;
-        if is_generated(element) || element.has_class("heading-link") {
+        if is_generated(element) || components::has_role(element, Role::Control) {
             return;
         }
         if element.tag == "span" && !generated::is_formula(element) {

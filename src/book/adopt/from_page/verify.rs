@@ -4,6 +4,7 @@ use super::merge::{Merged, Origin};
 use super::unexpressible;
 use super::units::is_cell;
 use crate::book::align::{self, Match};
+use crate::book::components::{self, Role};
 use crate::book::dom::{Element, Node, urls};
 use crate::book::drift::generated::{content, joined, key};
 use crate::book::drift::{Pair, word_diff};
@@ -141,7 +142,7 @@ fn is_derived(element: &Element, name: &str, value: &str) -> bool {
         || is_theme_wrapper
         || is_of_picture
         || is_theme_span
-        || element.has_class("heading-link")
+        || components::has_role(element, Role::Control)
         || element.tag == "input"
         || ["dir", "data-seal"].contains(&name)
 }
