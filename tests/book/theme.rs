@@ -88,7 +88,7 @@ fn the_description_is_the_summary_and_not_a_banner() {
 }
 
 #[test]
-fn each_page_has_a_title_from_its_text_and_its_own_language() {
+fn each_page_has_a_title_and_its_own_language() {
     let project = Project::with_readme("# T\n\n[ja](README-ja.md) [ar](ar.md)\n");
     project
         .write("README-ja.md", "これは道具です。速いです。\n\n## 使い方\n")
@@ -98,7 +98,7 @@ fn each_page_has_a_title_from_its_text_and_its_own_language() {
     assert!(
         project
             .read("site/README-ja.html")
-            .contains("<title>これは道具です · T<")
+            .contains("<title>README ja · T<")
     );
     assert!(
         project
@@ -110,6 +110,110 @@ fn each_page_has_a_title_from_its_text_and_its_own_language() {
             .read("site/index.html")
             .contains("<html lang=\"en\">")
     );
+}
+
+#[test]
+fn a_page_without_a_title_takes_its_label_or_its_file_s_name() {
+    let pages = [
+        (
+            "a.md",
+            "[Back](../README.md)\n\n# Installation\n",
+            "Installation",
+        ),
+        ("b.md", "It is new.\n\n# Usage\n", "Usage"),
+        ("c.md", "## Hooks\n\n### Before\n", "Hooks"),
+        (
+            "02-first_steps.md",
+            "!!! hint\n    Mind this.\n",
+            "First steps",
+        ),
+        ("changes.md", "## 2.0\n\n# 1.0\n", "Changes"),
+        ("news.md", "# v2.0.0 (May)\n\n# v1.0.0\n", "News"),
+        ("faq/index.md", "## Why?\n\n## How?\n", "Faq"),
+    ];
+    let project = Project::with_readme("[Docs](docs/a.md)\n\n# Installation\n");
+    for (name, text, _) in pages {
+        project.write(format!("docs/{name}"), text);
+    }
+    project.build_site("--pages docs");
+    for (name, _, title) in pages {
+        let page = project.read(&format!("site/docs/{}", name.replace(".md", ".html")));
+        assert!(
+            page.contains(&format!("<title>{title} · Installation<")),
+            "{name}"
+        );
+    }
+    for page in ["site/index.html", "site/docs/a.html", "site/docs/b.html"] {
+        assert_eq!(project.read(page).matches("<h1").count(), 1, "{page}");
+    }
+    project
+        .write(
+            "docs/SUMMARY.md",
+            "- [What is new](changes.md)\n- [Set up](a.md)\n",
+        )
+        .build_site("--pages docs")
+        .assert_holds("site/docs/changes.html", &["<title>What is new · "])
+        .assert_holds("site/docs/a.html", &["<title>Installation · "]);
+}
+
+#[test]
+fn an_imported_sheet_keeps_all_its_conditions_and_a_comment_names_no_file() {
+    let sheet = "/* url(old.png) @import 'gone.css'; */\n\
+        @IMPORT \"a.css\" layer(base) supports(display: grid) screen;\n\
+        @import url(a.css) print;\n@import 'https://x.example/f.css';\n\
+        .ours { content: \"url(no.png)\"; background: url(a%281%29.png#x) }\n";
+    let project = Project::with_readme("# T\n");
+    project
+        .write("ralph.toml", "[book]\ncss = \"look/all.css\"\n")
+        .write("look/all.css", sheet)
+        .write("look/a.css", ".a { top: 0 }\n")
+        .write("look/a(1).png", "picture")
+        .run("build --strict")
+        .exits(0)
+        .never_says("note");
+    assert_order(
+        &project.page(),
+        &[
+            "@import 'https://x.example/f.css';",
+            "--paper:",
+            "@supports (display: grid) {\n@media screen {\n@layer base {\n.a { top: 0 }\n}\n}\n}\n",
+            "@media print {\n.a { top: 0 }\n}\n",
+            "url(\"look/a(1).png#x\")",
+        ],
+    );
+}
+
+#[test]
+fn the_head_and_the_style_sheet_reach_static_files_from_a_nested_page() {
+    let settings = "[book]\nhead = \"head.html\"\ncss = \"a.css\"\nstatic = \"public\"\n";
+    let head = "<script src=\"js/app.js?a=1&amp;b=2\"></script><script src=\"/js/app.js\"></script>\n\
+        <link rel=\"alternate\" href=\"llms.txt\"><style>b { background: url(b.png) }</style>\n";
+    Project::with_readme("# T\n\n[A](docs/a.md)\n")
+        .write("docs/a.md", "# A\n")
+        .write("ralph.toml", settings)
+        .write("head.html", head)
+        .write(
+            "a.css",
+            "@import 'more.css';\na { background: url('b.png') }\n",
+        )
+        .write("public/js/app.js", "")
+        .write("public/more.css", "")
+        .write("public/b.png", "")
+        .build_site("--strict")
+        .assert_holds("site/index.html", &["src=\"js/app.js?a=1&amp;b=2\""])
+        .assert_holds(
+            "site/docs/a.html",
+            &["@import '../more.css';", "url('../b.png')"],
+        )
+        .assert_holds(
+            "site/docs/a.html",
+            &[
+                "\"../js/app.js?a=1&amp;b=2\"",
+                "\"/js/app.js\"",
+                "\"../llms.txt\"",
+                "url(../b.png)",
+            ],
+        );
 }
 
 #[test]

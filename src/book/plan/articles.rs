@@ -17,7 +17,13 @@ pub struct Summary {
     pub findings: Vec<Diagnostic>,
 }
 
-pub fn article(inputs: &Inputs, number: usize, rewrites: &Rewrites) -> Result<(Article, Summary)> {
+/// `name` is the title of a page that has none of its own.
+pub fn article(
+    inputs: &Inputs,
+    number: usize,
+    name: &str,
+    rewrites: &Rewrites,
+) -> Result<(Article, Summary)> {
     let (project, page) = (&inputs.project, &inputs.pages[number]);
     let (book, markdown) = (&project.book, &page.markdown);
     let mut document = markdown.document()?;
@@ -29,7 +35,7 @@ pub fn article(inputs: &Inputs, number: usize, rewrites: &Rewrites) -> Result<(A
         file: &markdown.file,
         title: None,
         subtitle: front_matter.subtitle.as_deref(),
-        name: &markdown.found.path,
+        name,
         toc_depth: book.toc_depth,
         is_front_page,
     };
@@ -38,11 +44,9 @@ pub fn article(inputs: &Inputs, number: usize, rewrites: &Rewrites) -> Result<(A
         description: front_matter.description.as_deref(),
         language: front_matter.lang.as_deref().or(book.language.as_deref()),
     };
-    let name = project.name();
     if is_front_page {
         settings.title = book.title.as_deref();
         settings.subtitle = book.subtitle.as_deref().or(settings.subtitle);
-        settings.name = &name;
         given.title = settings.title.or(given.title);
         given.description = book.description.as_deref().or(given.description);
     }

@@ -14,6 +14,7 @@ mod findings;
 mod layout;
 mod links;
 mod llms;
+mod names;
 mod order;
 mod outputs;
 mod page;

@@ -2,6 +2,7 @@
 
 use super::articles::Summary;
 use super::layout::Layout;
+use super::names::label_for;
 use crate::book::load::{Chapter, Target};
 use crate::book::render::NOT_FOUND;
 use crate::book::site_index::{Entry, EntryKind, HOME, IndexedPage, SiteIndex};
@@ -225,24 +226,6 @@ fn group(label: String, kind: EntryKind) -> Entry {
         label,
         kind,
         children: Vec::new(),
-    }
-}
-
-/// "03-best-practices" gives "Best practices".
-fn label_for(folder: &str) -> String {
-    let spaced = folder.replace(['-', '_'], " ");
-    let words = match spaced.split_once(' ') {
-        Some((number, rest))
-            if number.parse::<u8>().is_ok() && rest.contains(char::is_alphabetic) =>
-        {
-            rest.trim()
-        }
-        _ => spaced.trim(),
-    };
-    let mut letters = words.chars();
-    match letters.next() {
-        Some(first) => first.to_uppercase().chain(letters).collect(),
-        None => folder.into(),
     }
 }
 

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::links::{Follower, Rewrites};
 use super::order::Order;
 use super::page::{self, PlannedPage};
-use super::{details, findings};
+use super::{details, findings, names};
 use crate::book::load::{Inputs, Look, MarkdownFile, OldPages};
 use crate::book::render::{Article, PageDetails, generated};
 use crate::book::workers::Workers;
@@ -29,6 +29,7 @@ struct Earlier {
     old: Arc<OldPages>,
     /// A load reads this anew whenever a setting changes.
     look: Arc<Look>,
+    name: String,
     rewrites: Rewrites,
     summary: Arc<Summary>,
     details: PageDetails,
@@ -46,6 +47,7 @@ pub struct Site<'a> {
 /// A page between the first step and the last.
 struct Started {
     number: usize,
+    name: String,
     rewrites: Rewrites,
     summary: Arc<Summary>,
     /// Either the article is new, or the earlier page's would be the same.
@@ -58,6 +60,7 @@ impl<'a> Site<'a> {
     pub fn new(layout: &'a Layout<'a>, cache: &Cache, workers: &Workers) -> Result<Self> {
         let inputs = layout.inputs;
         let anchors: Vec<Anchors<'_>> = inputs.pages.iter().map(Anchors::of).collect();
+        let names = names::of_pages(layout);
         let mut pages = workers.try_map("Following links", 0..inputs.pages.len(), |number| {
             let follower = Follower {
                 layout,
@@ -65,7 +68,7 @@ impl<'a> Site<'a> {
                 number,
                 findings: Vec::new(),
             };
-            Started::new(follower, cache)
+            Started::new(follower, &names[number], cache)
         })?;
         let mut findings = findings::of_site(layout);
         for page in &mut pages {
@@ -125,6 +128,7 @@ impl<'a> Site<'a> {
             markdown: Arc::clone(&inputs.pages[page.number].markdown),
             old: Arc::clone(&inputs.pages[page.number].old),
             look: Arc::clone(&inputs.look),
+            name: page.name,
             rewrites: page.rewrites,
             summary: page.summary,
             details,
@@ -138,7 +142,7 @@ impl<'a> Site<'a> {
 }
 
 impl Started {
-    fn new(mut follower: Follower<'_>, cache: &Cache) -> Result<Self> {
+    fn new(mut follower: Follower<'_>, name: &str, cache: &Cache) -> Result<Self> {
         let (inputs, number) = (follower.layout.inputs, follower.number);
         let page = &inputs.pages[number];
         let rewrites = follower.follow_all();
@@ -146,17 +150,19 @@ impl Started {
             Arc::ptr_eq(&earlier.markdown, &page.markdown)
                 && Arc::ptr_eq(&earlier.old, &page.old)
                 && Arc::ptr_eq(&earlier.look, &inputs.look)
+                && earlier.name == name
                 && earlier.rewrites == rewrites
         });
         let (article, summary) = match earlier {
             Some(earlier) => (None, Arc::clone(&earlier.summary)),
             None => {
-                let (article, summary) = articles::article(inputs, number, &rewrites)?;
+                let (article, summary) = articles::article(inputs, number, name, &rewrites)?;
                 (Some(article), Arc::new(summary))
             }
         };
         Ok(Self {
             number,
+            name: name.into(),
             rewrites,
             summary,
             article,
@@ -168,7 +174,7 @@ impl Started {
     fn take_article(&mut self, inputs: &Inputs) -> Result<Article> {
         match self.article.take() {
             Some(article) => Ok(article),
-            None => Ok(articles::article(inputs, self.number, &self.rewrites)?.0),
+            None => Ok(articles::article(inputs, self.number, &self.name, &self.rewrites)?.0),
         }
     }
 }

@@ -19,7 +19,7 @@ pub struct ArticleSettings<'a> {
     /// The title of a document that offers none.
     pub name: &'a str,
     pub toc_depth: Option<u8>,
-    /// The project's name suits its front page. Any other page is better named by its own words.
+    /// A README is titled more freely than the other pages of a site.
     pub is_front_page: bool,
 }
 

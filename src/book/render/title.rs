@@ -1,13 +1,10 @@
 //! Finds a page's title, and handles a block that brings its own.
 
-use super::description::{is_prose, shortened};
+use super::description::is_prose;
 use crate::book::components::frame;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{Element, Node, collapsed};
 use crate::diagnostic::{Diagnostic, Rule};
-
-/// Of a title that is taken from a sentence, in characters.
-const MAX_LENGTH: usize = 60;
 
 /// The words of which READMEs make their sections' names.
 #[rustfmt::skip]
@@ -44,7 +41,7 @@ impl Title {
         from_block: Option<&str>,
         fallback: &Fallback<'_>,
     ) -> Self {
-        let own_path = title_heading(main, given.is_some());
+        let own_path = title_heading(main, given.is_some(), fallback.is_front_page);
         let own_text = own_path.as_ref().and_then(|path| text_at(main, path));
         let text = match given.or(own_text.as_deref()).or(from_block) {
             Some(text) => text.to_owned(),
@@ -92,34 +89,34 @@ impl Title {
 }
 
 /// The way to the heading that names the whole document, if one does.
-fn title_heading(main: &Element, has_given_title: bool) -> Option<Vec<usize>> {
+fn title_heading(main: &Element, has_given_title: bool, is_front_page: bool) -> Option<Vec<usize>> {
     let mut levels = Vec::new();
     main.visit(&mut |element| levels.extend(element.heading_level()));
     let (first_level, later_levels) = levels.split_first()?;
-    let opening = opening_heading(main);
     let Some(h1) = main.find(&|element| element.tag == "h1") else {
         // An opening heading that outranks all the others is the title, whatever its level.
         let outranks = later_levels.iter().min() > Some(first_level);
-        return if outranks && !has_given_title {
-            opening
-        } else {
-            None
-        };
+        return opening_heading(main).filter(|_| outranks && !has_given_title);
     };
+    let is_first_heading = *first_level == 1;
     let is_only_h1 = levels.iter().filter(|level| **level == 1).count() == 1;
-    if is_only_h1 && opening.as_ref() == Some(&h1) {
-        return Some(h1);
-    }
-    if text_at(main, &h1).is_some_and(|text| names_a_section(&text)) {
-        return None;
-    }
-    // Several h1s after an introduction are the sections of a document with no title.
     let mut above = main.children[..h1[0]].iter().filter_map(Node::element);
     let follows_prose = above.any(|element| element.tag == "p" && is_prose(element));
-    if follows_prose && !is_only_h1 {
+    if is_only_h1 && is_first_heading && !(is_front_page && follows_prose) {
+        return Some(h1);
+    }
+    let text = text_at(main, &h1).unwrap_or_default();
+    // Several h1s after an introduction are the sections of a document with no title.
+    if (follows_prose && !is_only_h1) || names_a_version(&text) {
         return None;
     }
-    Some(h1)
+    // A README may put a banner with a heading above the project's name. Other pages do not.
+    let is_title = if is_front_page {
+        !names_a_section(&text)
+    } else {
+        is_first_heading
+    };
+    is_title.then_some(h1)
 }
 
 /// The way to the first heading, if nothing is said before it.
@@ -145,29 +142,23 @@ fn text_at(main: &Element, path: &[usize]) -> Option<String> {
 
 /// The title of a document that has no heading for one.
 fn derived_title(main: &Element, fallback: &Fallback<'_>) -> String {
-    if let Some(opening) = opening_heading(main).and_then(|path| text_at(main, &path))
-        && !(fallback.is_front_page && names_a_section(&opening))
+    if fallback.is_front_page
+        && let Some(opening) = opening_heading(main).and_then(|path| text_at(main, &path))
+        && !names_a_section(&opening)
+        && !names_a_version(&opening)
     {
         return opening;
-    }
-    if !fallback.is_front_page
-        && let Some(words) = first_words(main)
-    {
-        return words;
     }
     fallback.name.to_owned()
 }
 
-/// The first heading or sentence, whichever comes first.
-fn first_words(main: &Element) -> Option<String> {
-    let has_words = |element: &Element| {
-        (element.tag == "p" || element.heading_level().is_some()) && is_prose(element)
+/// True of "1.0" and "v2.1.0-rc.1 (2024-05-01)", which head the sections of a changelog.
+fn names_a_version(heading: &str) -> bool {
+    let number = heading.trim_start_matches(['[', 'v', 'V']);
+    let Some((major, rest)) = number.split_once('.') else {
+        return false;
     };
-    let text = text_at(main, &main.find(&has_words)?)?;
-    let ends = [". ", "。", "! ", "！", "? ", "？"];
-    let end = ends.iter().filter_map(|end| text.find(end)).min();
-    let sentence = text[..end.unwrap_or(text.len())].trim_end_matches(['.', ':']);
-    (!sentence.is_empty()).then(|| shortened(sentence, MAX_LENGTH))
+    major.parse::<u32>().is_ok() && rest.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// True of "Usage" and "Getting started", but not of "Example Project".

@@ -16,7 +16,7 @@ use crate::project::{NOTE, Project, assert_order, block, png};
 impl Project {
     /// Builds `site/`. Every build is also held to being the last one needed.
     #[track_caller]
-    fn build_site(&self, flags: &str) -> &Self {
+    pub fn build_site(&self, flags: &str) -> &Self {
         self.run(&format!("build --out site {flags}")).exits(0);
         self.run(&format!("check --out site --exact {flags}"))
             .exits(0);
@@ -48,7 +48,7 @@ impl Project {
     }
 
     #[track_caller]
-    fn assert_holds(&self, name: &str, pieces: &[&str]) -> &Self {
+    pub fn assert_holds(&self, name: &str, pieces: &[&str]) -> &Self {
         assert_order(&self.read(name), pieces);
         self
     }
