@@ -5,7 +5,7 @@
 
 use crate::book::components;
 use crate::book::dom::blocks::Block;
-use crate::book::dom::{Element, Token, tokens};
+use crate::book::dom::{Element, Token};
 use std::collections::BTreeSet;
 
 pub type Features = BTreeSet<&'static str>;
@@ -32,9 +32,9 @@ pub fn used_by<'a>(main: &'a Element, outside: impl Iterator<Item = &'a Block>) 
     let mut features = Features::new();
     main.visit(&mut |element| add_needs(element, &mut features));
     for block in main.blocks().into_iter().chain(outside) {
-        for (token, _) in tokens(&block.html, true) {
+        for token in block.tokens.iter() {
             if let Token::Start { element, .. } = token {
-                add_needs(&element, &mut features);
+                add_needs(element, &mut features);
             }
         }
         // A block is not a tree, so these two err on the side of having the feature.
