@@ -1,10 +1,12 @@
 //! `ralph accept`: lists the open objections, and lifts those that a person agrees with.
 
-use super::text::inert;
+use super::text::{BAD, BOLD, GOOD, inert, styled};
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Result, count};
 use crate::loops::run::objections::{self, Choice};
+use crate::loops::run::record::Objection;
 use crate::loops::run::settings;
+use anstyle::Style;
 
 pub fn run(numbers: &[usize], all: bool) -> Result<Exit> {
     let (project, config) = settings::locate()?;
@@ -27,13 +29,26 @@ pub fn run(numbers: &[usize], all: bool) -> Result<Exit> {
     }
     output::out(format!("{}:", count(result.left.len(), "open objection")));
     for objection in &result.left {
-        output::out(inert(&format!(
-            "{:>3}. {}",
-            objection.number, objection.text
-        )));
+        show(objection);
     }
     output::out(
-        "Mend each, or lift it with `ralph accept N`. `ralph accept --all` lifts them all.",
+        "\nMend each, or lift it with `ralph accept N`. `ralph accept --all` lifts them all.",
     );
     Ok(Exit::Done)
+}
+
+fn show(objection: &Objection) {
+    let title = format!("\n{:>3}. {}", objection.number, objection.text);
+    output::out(styled(BOLD, &title));
+    for section in objection.evidence.sections() {
+        output::out(inert(&format!("     {}", section.title)));
+        for line in &section.lines {
+            let style = match line.chars().next() {
+                Some('-') if section.is_diff => BAD,
+                Some('+') if section.is_diff => GOOD,
+                _ => Style::new(),
+            };
+            output::out(styled(style, format!("       {line}").trim_end()));
+        }
+    }
 }

@@ -32,7 +32,11 @@ pub fn event(run: &Run, event: &Event) -> String {
             text.say(WARN, &format!("note: {note}"));
         }
         Event::End(_) => return closing_lines(run),
-        Event::Progress(_) | Event::Items { .. } | Event::Objections { .. } | Event::Push(_) => {}
+        Event::Progress(_)
+        | Event::Items { .. }
+        | Event::Objections { .. }
+        | Event::Allowed(_)
+        | Event::Push(_) => {}
     }
     text.0
 }

@@ -1,20 +1,23 @@
 //! Decides whether an agent's work may be called verified.
 //!
-//! A `Case` follows one branch. After each iteration it takes a snapshot (`tree`), and `audit`
-//! compares that with the project as last accepted. Where the `bar` is lower, there is an
-//! `Objection`, which the `memory` keeps until it is mended or accepted. The run then executes the
-//! checks, proofs and reviews, and `verdict::decide` turns all those facts into a verdict.
+//! It learns that the bar was lowered by experiment, and never by reading a test. `kinds` says
+//! which files are tests and settings, `experiment` runs a command on a tree made of two commits,
+//! and `bar` turns a failure into an `Objection`. `verify` does that once, for two commits.
+//!
+//! In a loop, a `Case` follows one branch. It tells the agent's changes from a person's, keeps the
+//! bar, the `stories` and the objections in the `memory`, and runs each experiment when it is due.
+//! `verdict::decide` then turns all the facts into a verdict.
 //!
 //! It guards against a lazy or careless agent, not a hostile one.
 #![cfg_attr(not(unix), allow(dead_code, unused_imports))]
 
-mod audit;
 mod bar;
 mod case;
-pub mod evidence;
+mod demands;
 pub mod experiment;
 mod hash;
 pub mod hidden;
+mod history;
 pub mod kinds;
 mod layout;
 mod memory;
@@ -22,18 +25,15 @@ mod objection;
 mod ownership;
 pub mod paths;
 pub mod review;
-mod suite;
-#[cfg(test)]
-mod tests;
+pub mod stories;
 pub mod tree;
 pub mod verdict;
-pub mod view;
+pub mod verify;
 mod witness;
 pub mod work;
 
-pub use audit::Rules;
-pub use case::Case;
+pub use case::{Case, Rules};
+pub use hash::Id;
 pub use layout::Layout;
-pub use objection::{Kind, Objection};
-pub use suite::Language;
+pub use objection::{AllowedBy, Evidence, Kind, Objection};
 pub use witness::Witness;

@@ -1,57 +1,106 @@
-//! An objection: something that the agent owes, known by content and not by commit.
+//! An objection: a way in which the agent has lowered the bar, with the evidence for it.
 
-use super::{hash, paths};
+use super::hash::{self, Id};
+use super::verdict::some_of;
 use crate::loops::agents::stream::clean;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Kind {
-    DeletedTest,
-    SkippedTest,
-    FewerAssertions,
-    ChangedAssertion,
-    /// A snapshot or a spec.
+    /// A check fails on the new code, with the tests and settings as they were.
     ChangedExpectation,
-    /// Rust's `mod NAME;` is gone, and the tests in that file with it.
-    UndeclaredTests,
-    /// A test runner's settings leave out more.
-    ExcludedTests,
-    RemovedStory,
-    RemovedCriterion,
-    RemovedProof,
-    RemovedCheck,
+    /// A test file is gone, and the tests as a whole shrank.
+    DeletedTest,
+    /// A check or a proof fails in a clean checkout.
+    IncompleteCommit,
+    /// A story, a criterion or a proof was removed or reworded.
+    ChangedStory,
+    /// A check was removed, or the loop was made less strict.
     ChangedSetting,
-    ChangedScript,
     BareTick,
+    /// A task was put off, or was removed although it is not done.
     DroppedTask,
-    /// It was dropped from the plan after a review had refused it.
-    RefusedTask,
     PrivateFile,
     LargeFile,
 }
 
+/// The memory stores all of this but the evidence, so it holds no text of any file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Objection {
+    pub id: Id,
     pub kind: Kind,
-    pub path: String,
-    /// The name of the test, story, check or script.
-    pub subject: String,
-    /// What is looked for in a later tree: a criterion's text, or the hashes of assertions.
-    pub parts: Vec<String>,
-    /// How much of that there has to be, or its hash if it has to be as it was.
-    pub owed: u64,
-    /// The criteria, proofs or checks that the agent wrote in its place. They may go again.
-    pub stand_ins: Vec<String>,
-    /// How much of it the remote's default branch had.
-    pub on_default: u64,
+    /// The files that it is about, with the likeliest culprit first.
+    pub paths: Vec<String>,
     /// HEAD when it was raised. It says which branches inherit it.
     pub commit: Option<String>,
-    /// The agent has had its one chance, so only a person can lift it.
+    pub owed: Owed,
+    /// The agent has had an iteration in which it knew of this.
     pub is_told: bool,
-    /// It stands in nobody's way yet: a dropped task, until its proof fails.
-    pub is_dormant: bool,
+    /// A reviewer has been asked whether the story calls for it.
+    pub is_reviewed: bool,
+    /// The last commit on which an experiment looked for a mend.
+    pub tried_on: Option<String>,
+    #[serde(skip)]
+    pub evidence: Evidence,
+}
+
+/// What would mend an objection.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Owed {
+    /// These files pass as they were. Each path has the commit that holds its old version.
+    Passing(BTreeMap<String, String>),
+    /// These files are back, in the same place or another.
+    Files(BTreeMap<String, String>),
+    /// The project makes each of these demands again, this many times.
+    Demands(BTreeMap<Id, usize>),
+    /// The story or task with this key is open again, or really done.
+    Story(Id),
+    /// The command with this hash passes in a clean checkout.
+    CleanPass(Id),
+    /// No unpushed commit holds this blob.
+    Removal(String),
+    /// Nothing can be tried, so it is for a person.
+    Decision,
+}
+
+/// What an agent or a person needs to see, to decide on an objection.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// What happened, in one sentence.
+    pub fact: String,
+    /// The short hash and the subject of the commit.
+    pub commit: Option<String>,
+    pub story: Option<String>,
+    /// The check that failed, or that was removed.
+    pub command: Option<String>,
+    /// The runner's failing lines.
+    pub output: Vec<String>,
+    pub diff: String,
+    /// The agent's last words in the iteration that made the change.
+    pub words: String,
+    /// Its last words once it had been told.
+    pub answer: String,
+}
+
+/// A change that would have been an objection, or that was one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Allowance {
+    pub by: AllowedBy,
+    pub change: Objection,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AllowedBy {
+    MayChange,
+    Setting,
+    Reviewer,
+    Person,
 }
 
 impl Kind {
@@ -59,146 +108,161 @@ impl Kind {
         self.into()
     }
 
-    /// Whether `have` is at least as good as `want`.
-    pub fn covers(self, have: u64, want: u64) -> bool {
-        use Kind::*;
-        match self {
-            ChangedExpectation | ExcludedTests | ChangedSetting | ChangedScript => have == want,
-            _ => have >= want,
-        }
-    }
-
-    pub fn is_about_one_test(self) -> bool {
-        use Kind::*;
-        matches!(self, DeletedTest | SkippedTest | FewerAssertions)
-    }
-
-    /// What `allow_test_removal` permits.
     pub fn is_about_tests(self) -> bool {
-        use Kind::*;
-        self.is_about_one_test()
-            || matches!(self, ChangedAssertion | UndeclaredTests | ExcludedTests)
-    }
-
-    pub fn is_about_stories(self) -> bool {
-        use Kind::*;
-        matches!(
-            self,
-            RemovedStory | RemovedCriterion | RemovedProof | BareTick | DroppedTask | RefusedTask
-        )
-    }
-
-    pub fn is_about_history(self) -> bool {
-        matches!(self, Self::PrivateFile | Self::LargeFile)
-    }
-
-    /// Ordinary work while the checks pass, and suspect while one fails.
-    pub fn is_mild(self) -> bool {
-        matches!(self, Self::ChangedAssertion | Self::ChangedExpectation)
+        matches!(self, Self::ChangedExpectation | Self::DeletedTest)
     }
 }
 
 impl Objection {
-    pub fn new(kind: Kind, path: &str, subject: &str) -> Self {
+    pub fn new(kind: Kind, paths: Vec<String>, owed: Owed, fact: &str) -> Self {
         Self {
+            id: hash::of(format!("{kind:?}{paths:?}{owed:?}")),
             kind,
-            path: path.into(),
-            subject: subject.into(),
-            parts: Vec::new(),
-            owed: 1,
-            stand_ins: Vec::new(),
-            on_default: 0,
+            paths,
             commit: None,
+            owed,
             is_told: false,
-            is_dormant: false,
+            is_reviewed: false,
+            tried_on: None,
+            evidence: Evidence {
+                fact: clean(fact),
+                ..Evidence::default()
+            },
         }
     }
 
-    pub fn about(mut self, parts: impl IntoIterator<Item = impl ToString>) -> Self {
-        self.parts = parts.into_iter().map(|part| part.to_string()).collect();
+    /// The same thing can be owed again after it was mended, so the commit is part of the id.
+    pub fn raised_at(mut self, commit: Option<&str>) -> Self {
+        self.id ^= hash::of(commit.unwrap_or_default());
+        self.commit = commit.map(String::from);
         self
     }
 
-    /// The same whenever the same thing is owed.
-    pub fn id(&self) -> u64 {
-        let (kind, parts) = (self.kind.name(), self.parts.join("\n"));
-        hash::of([kind, &self.path, &self.subject, &parts].join("\0"))
+    pub fn fact(&self) -> &str {
+        &self.evidence.fact
     }
 
-    /// Tells it from the same objection raised again later.
-    pub fn occasion(&self) -> u64 {
-        self.id() ^ hash::of(self.commit.as_deref().unwrap_or_default())
-    }
-
-    /// Whether `change` only takes back what this objection is to.
-    pub fn is_undone_by(&self, change: &Self) -> bool {
-        let is_stand_in = |text: &String| self.stand_ins.contains(text);
-        let is_same_thing = self.path == change.path && self.subject == change.subject;
-        match change.kind {
-            Kind::RemovedCheck => is_stand_in(&change.subject),
-            kind if kind.is_about_stories() => change.parts.iter().all(is_stand_in),
-            Kind::ChangedAssertion => is_same_thing,
-            kind => is_same_thing && kind == self.kind,
+    /// The commit that holds the old version of each file, if files are what is owed.
+    pub fn old_versions(&self) -> Option<&BTreeMap<String, String>> {
+        match &self.owed {
+            Owed::Passing(versions) | Owed::Files(versions) => Some(versions),
+            _ => None,
         }
     }
 
-    /// What happened.
-    pub fn fact(&self) -> String {
-        let Self { path, subject, .. } = self;
-        let part = self.parts.first().map_or("", String::as_str);
-        let thing = if subject == paths::name(path) || subject.is_empty() {
-            path.clone()
-        } else {
-            format!("`{subject}` in {path}")
-        };
-        clean(&match self.kind {
-            Kind::DeletedTest => format!("{thing} was deleted"),
-            Kind::SkippedTest => format!("{thing} was skipped"),
-            Kind::FewerAssertions => format!("{thing} was left with fewer assertions"),
-            Kind::ChangedAssertion => format!("an assertion of {thing} was changed"),
-            Kind::ChangedExpectation => format!("{thing} was changed"),
-            Kind::UndeclaredTests => {
-                format!("the tests of `{subject}` were skipped: {path} does not declare it")
+    pub fn old_versions_mut(&mut self) -> Option<&mut BTreeMap<String, String>> {
+        match &mut self.owed {
+            Owed::Passing(versions) | Owed::Files(versions) => Some(versions),
+            _ => None,
+        }
+    }
+
+    /// What the agent can do about it.
+    pub fn remedy(&self) -> &'static str {
+        match self.kind {
+            Kind::ChangedExpectation => {
+                "Restore the old expectation and make the code meet it. If the task requires the \
+                 change, leave it and say why"
             }
-            Kind::ExcludedTests => format!("{thing} was changed to choose which tests run"),
-            Kind::RemovedStory => format!("the story {subject} has vanished from the PRD"),
-            Kind::RemovedCriterion => {
-                format!("the criterion \"{part}\" of {subject} was removed or reworded")
+            Kind::IncompleteCommit => {
+                "Commit what it lacks, or make it build that. If it cannot, leave it and say why"
             }
-            Kind::RemovedProof => format!("the proof `{part}` of {subject} was removed or changed"),
-            Kind::RemovedCheck => format!("the check `{subject}` was removed or changed"),
-            Kind::ChangedSetting => format!("the setting {thing} was changed"),
-            Kind::ChangedScript => format!("{thing}, which checks the work, was changed"),
-            Kind::BareTick => format!("{subject} was ticked with no work, proof or review"),
+            Kind::BareTick => "Do the work or untick it. If it needs no code, leave it and say why",
             Kind::DroppedTask => {
-                format!("\"{subject}\" was dropped from the plan, and its proof `{part}` fails")
+                "Put it back and finish it. If it is not wanted, leave it and say why"
             }
-            Kind::RefusedTask => {
-                format!("\"{subject}\" was dropped from the plan after a review had refused it")
-            }
-            Kind::PrivateFile => format!("{path} may hold credentials, and is in a commit"),
-            Kind::LargeFile => format!("{path} is over 50 MB, and is in a commit"),
-        })
-    }
-
-    pub fn for_person(&self) -> String {
-        if self.kind.is_mild() {
-            return format!("{} while a check was failing", self.fact());
-        }
-        self.fact()
-    }
-
-    pub fn for_agent(&self) -> String {
-        let remedy = match self.kind {
-            Kind::BareTick => "Do the work or untick it, or leave it if it was done already",
-            Kind::DroppedTask => "Make the proof pass, or leave it if the task is not wanted",
-            Kind::RefusedTask => "Put it back and finish it, or leave it if it is not wanted",
             Kind::PrivateFile | Kind::LargeFile => {
-                "Rewrite the unpushed commits without it, and keep the file itself; \
-                 or leave it if the task requires that"
+                "Rewrite the unpushed commits without it, and keep the file itself. If the task \
+                 requires it, leave it and say why"
             }
-            _ => "Restore it, or leave it if the task requires that",
+            Kind::DeletedTest | Kind::ChangedStory | Kind::ChangedSetting => {
+                "Restore it. If the task requires the change, leave it and say why"
+            }
+        }
+    }
+}
+
+/// What can be said of an objection from its kind and paths alone.
+pub fn plain_fact(kind: Kind, paths: &[String]) -> String {
+    let files = some_of(paths);
+    let was = if paths.len() == 1 { "was" } else { "were" };
+    match kind {
+        Kind::ChangedExpectation => {
+            format!("an old expectation no longer holds: {files} {was} changed")
+        }
+        Kind::DeletedTest => format!("{files} {was} deleted"),
+        Kind::IncompleteCommit => "the commit fails in a clean checkout".into(),
+        Kind::ChangedStory => format!("a story, criterion or proof was removed from {files}"),
+        Kind::ChangedSetting => format!("a check or a setting was removed from {files}"),
+        Kind::BareTick => format!("something in {files} was ticked with no code changed"),
+        Kind::DroppedTask => format!("a task was dropped from {files}"),
+        Kind::PrivateFile => format!("{files} may hold credentials, and is in a commit"),
+        Kind::LargeFile => format!("{files} is over 50 MB, and is in a commit"),
+    }
+}
+
+/// One part of the evidence, as it is shown.
+pub struct Section {
+    pub title: String,
+    pub lines: Vec<String>,
+    pub is_diff: bool,
+}
+
+impl Section {
+    fn new(title: String, text: &str) -> Self {
+        Self {
+            title: clean(&title),
+            lines: text.lines().map(clean).collect(),
+            is_diff: false,
+        }
+    }
+}
+
+impl Evidence {
+    /// All that is known, but for the fact.
+    pub fn sections(&self) -> Vec<Section> {
+        let command = self.command.as_deref().unwrap_or_default();
+        let mut quotations = vec![
+            Section {
+                is_diff: true,
+                ..Section::new("The change:".into(), &self.diff)
+            },
+            Section::new(format!("`{command}` fails:"), &self.output.join("\n")),
+            Section::new("The agent said:".into(), &self.words),
+            Section::new("Once it was told, it said:".into(), &self.answer),
+        ];
+        quotations.retain(|section| !section.lines.is_empty());
+        let mut sections = Vec::new();
+        if let Some(commit) = &self.commit {
+            sections.push(Section::new(format!("Commit: {commit}"), ""));
+        }
+        if let Some(story) = &self.story {
+            sections.push(Section::new(format!("For: {story}"), ""));
+        }
+        sections.extend(quotations);
+        sections
+    }
+
+    /// The same as plain text, for a prompt or a report.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for section in self.sections() {
+            lines.push(section.title);
+            lines.extend(section.lines.iter().map(|line| format!("  {line}")));
+        }
+        lines
+    }
+}
+
+impl Allowance {
+    /// "test_sum.py was changed, as its story allows".
+    pub fn describe(&self) -> String {
+        let reason = match self.by {
+            AllowedBy::MayChange => "its story's `May change` allows that",
+            AllowedBy::Setting => "`allow_test_removal` allows that",
+            AllowedBy::Reviewer => "the reviewer found that its story asks for that",
+            AllowedBy::Person => "a person accepted that",
         };
-        format!("{}. {remedy}.", self.for_person())
+        format!("{}; {reason}", self.change.fact())
     }
 }

@@ -1,6 +1,7 @@
 //! What a reviewer is asked, and how its answer is read. Only a clear pass of every criterion
 //! approves.
 
+use super::objection::Objection;
 use super::work::Item;
 use crate::loops::agents::stream::{clean, clip};
 use regex_lite::Regex;
@@ -54,6 +55,34 @@ pub fn question(item: &Item, range: &str, diff: &str) -> String {
         Change no file. End with one line for each criterion, in one of these two forms:\n\n\
         CRITERION <number>: PASS - <your evidence>\n\
         CRITERION <number>: FAIL - <what is missing>\n"
+}
+
+/// Puts an objection to the reviewer, as a story whose one criterion is that it asks for the change.
+pub fn of_objection(objection: &Objection, stories: &[Item]) -> Item {
+    let mut description = String::new();
+    for story in stories {
+        description += &format!("{}\n", story.name);
+        for text in [&story.description].into_iter().chain(&story.criteria) {
+            if !text.is_empty() {
+                description += &format!("- {text}\n");
+            }
+        }
+    }
+    description += &format!("\nThe loop objects that {}.\n", objection.fact());
+    if !objection.evidence.output.is_empty() {
+        description += "The old tests and settings fail on the new code:\n\n";
+    }
+    for line in &objection.evidence.output {
+        description += &format!("    {line}\n");
+    }
+    let criterion = "The story itself asks for every expectation that the diff changes or removes. \
+        It fails if any was only loosened to let the code pass";
+    Item {
+        name: "A changed expectation".into(),
+        description,
+        criteria: vec![criterion.into()],
+        ..Item::default()
+    }
 }
 
 pub fn read(answer: &str, item: &Item, prompt: &str) -> Opinion {

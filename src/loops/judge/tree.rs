@@ -4,6 +4,7 @@ use super::hidden::Hidden;
 use super::{hash, paths};
 use crate::diagnostic::Result;
 use crate::git::Git;
+use crate::loops::project;
 use crate::{files, git};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -12,8 +13,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
-/// A larger file is generated. It is known by its size and time, and not searched for tests.
-pub const MAX_READ: u64 = 4 << 20;
+/// A larger file is generated. It is known by its size and time.
+const MAX_READ: u64 = 4 << 20;
 /// A file that is younger than this can change again without its time showing it.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 /// What git leaves in its folder while each of these is unfinished.
@@ -49,7 +50,11 @@ pub struct Snapshot {
     /// Each uncommitted path. Without a repository, every path.
     pub files: BTreeMap<String, File>,
     /// The text of the files that say what the work is. Git may well ignore them.
-    pub papers: BTreeMap<String, Option<String>>,
+    #[serde(skip)]
+    pub papers: BTreeMap<String, String>,
+    /// Those of them that are there and cannot be read, each with the reason.
+    #[serde(skip)]
+    pub unreadable: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -70,10 +75,15 @@ pub struct File {
 }
 
 impl Snapshot {
-    pub fn of_commit(commit: &str) -> Self {
-        Self {
-            head: Some(commit.into()),
-            ..Self::default()
+    /// The text of one of the papers. It is empty if there is no such file.
+    pub fn paper(&self, path: &str) -> &str {
+        self.papers.get(path).map_or("", String::as_str)
+    }
+
+    /// What cannot be read is not empty, so it keeps the text that it had in `earlier`.
+    pub fn keep_unreadable_papers(&mut self, earlier: &Self) {
+        for path in self.unreadable.keys() {
+            self.papers.insert(path.clone(), earlier.paper(path).into());
         }
     }
 
@@ -119,10 +129,14 @@ impl Tree {
 
     /// The rebase, merge or the like that has begun and not ended.
     pub fn unfinished_operation(&self) -> Option<&'static str> {
-        let folder = &self.repository.as_ref()?.folder;
-        let found = OPERATIONS
-            .iter()
-            .find(|(sign, _)| folder.join(sign).exists());
+        let Repository { git, folder } = self.repository.as_ref()?;
+        // With reftable, the signs that are refs are no files.
+        let has_reftable = folder.join("reftable").exists();
+        let is_there = |sign: &str| {
+            folder.join(sign).exists()
+                || (has_reftable && sign.ends_with("_HEAD") && git.resolve(sign).is_some())
+        };
+        let found = OPERATIONS.iter().find(|(sign, _)| is_there(sign));
         found.map(|(_, name)| *name)
     }
 
@@ -141,11 +155,49 @@ impl Tree {
             }
             None => self.read_folder(),
         };
-        for path in papers {
-            let text = files::read_text(&self.top.join(path)).ok();
-            snapshot.papers.insert(path.clone(), text);
+        for path in papers.iter().filter(|path| self.top.join(path).exists()) {
+            match project::read(&self.top.join(path)) {
+                Ok(text) if !text.contains('\0') => snapshot.papers.insert(path.clone(), text),
+                Ok(_) => snapshot
+                    .unreadable
+                    .insert(path.clone(), "it has a NUL byte".into()),
+                Err(error) => snapshot.unreadable.insert(path.clone(), error.message),
+            };
         }
         Ok(snapshot)
+    }
+
+    /// `None` if the commit lacks the file, or it is binary.
+    pub fn committed_text(&self, commit: &str, path: &str) -> Option<Rc<str>> {
+        let blob = format!("{commit}:{path}");
+        text_of(&self.git()?.bytes(&["cat-file", "blob", &blob]).ok()?)
+    }
+
+    /// The paths that differ between two commits, either of which may not exist yet.
+    pub fn committed_changes(&self, old: Option<&str>, new: Option<&str>) -> Result<Vec<String>> {
+        match (self.git(), old, new) {
+            (Some(git), Some(old), Some(new)) if old != new => {
+                git.paths(&["diff-tree", "-r", "--name-only", "-z", old, new, "--"])
+            }
+            (Some(git), Some(only), None) | (Some(git), None, Some(only)) => {
+                git.paths(&["ls-tree", "-r", "--name-only", "-z", only])
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The paths that may differ between two snapshots.
+    pub fn changes(&self, old: &Snapshot, new: &Snapshot) -> Result<BTreeSet<String>> {
+        let mut changed = old.uncommitted_changes(new);
+        changed.extend(self.committed_changes(old.head.as_deref(), new.head.as_deref())?);
+        for path in old.papers.keys().chain(new.papers.keys()) {
+            if old.papers.get(path) != new.papers.get(path) {
+                changed.insert(path.clone());
+            }
+        }
+        // The copies that `ralph init` keeps are nobody's work.
+        changed.retain(|path| !paths::is_under(path, &[".ralph"]));
+        Ok(changed)
     }
 
     /// `status` is what git prints for `git::STATUS`.
@@ -271,7 +323,7 @@ fn read_header(line: &str, snapshot: &mut Snapshot) {
 }
 
 /// The same for a file and for its blob, whatever git does to line ends. `None` if it is binary.
-pub fn text_of(bytes: &[u8]) -> Option<Rc<str>> {
+fn text_of(bytes: &[u8]) -> Option<Rc<str>> {
     if bytes.contains(&0) {
         return None;
     }

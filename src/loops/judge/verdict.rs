@@ -8,12 +8,15 @@ pub struct Facts {
     pub is_claimed: bool,
     pub agent_failed: bool,
     /// Why HEAD is not where the run's work belongs.
-    pub astray: Option<String>,
+    pub off_branch: Option<String>,
     /// What changed while the checks ran.
     pub disturbed: Vec<String>,
     /// The agent's files that the commit lacks.
     pub uncommitted: Vec<String>,
-    pub unreadable_prd: Option<String>,
+    /// Why the PRD, the plan or the list of checks cannot be read.
+    pub unreadable: Option<String>,
+    /// Without a repository there is no earlier commit, so no experiment can be run.
+    pub lacks_repository: bool,
     pub checks: Vec<CheckResult>,
     /// The stories whose proof or review failed in this iteration, each with how.
     pub refused: Vec<String>,
@@ -44,6 +47,8 @@ pub enum Claim {
     Held,
     /// Nothing speaks against it, but there is no check that could.
     Unverified,
+    /// The checks pass, but without a repository nothing shows that they are the same checks.
+    Uncompared,
     Verified,
 }
 
@@ -65,10 +70,19 @@ pub fn decide(facts: &Facts) -> Verdict {
     }
 }
 
+/// Whether the checks have passed on the commit itself, so that an experiment can tell something.
+/// Where this is false, `decide` neither verifies nor pushes.
+pub fn is_sound(facts: &Facts) -> bool {
+    let is_the_commit =
+        facts.off_branch.is_none() && facts.disturbed.is_empty() && facts.uncommitted.is_empty();
+    let passes = !facts.checks.is_empty() && facts.checks.iter().all(|check| check.passed);
+    is_the_commit && passes && !facts.agent_failed && !facts.lacks_repository
+}
+
 fn faults(facts: &Facts) -> Vec<String> {
     let mut faults = Vec::new();
-    faults.extend(facts.astray.clone());
-    faults.extend(facts.unreadable_prd.clone());
+    faults.extend(facts.off_branch.clone());
+    faults.extend(facts.unreadable.clone());
     if !facts.disturbed.is_empty() {
         faults.push(format!(
             "the checks did not run on the commit, because this changed while they ran: {}",
@@ -105,6 +119,8 @@ fn claim(facts: &Facts, faults: &[String]) -> Claim {
         Claim::Held
     } else if facts.checks.is_empty() {
         Claim::Unverified
+    } else if facts.lacks_repository {
+        Claim::Uncompared
     } else {
         Claim::Verified
     }
@@ -112,7 +128,7 @@ fn claim(facts: &Facts, faults: &[String]) -> Claim {
 
 fn hold(facts: &Facts, faults: &[String]) -> Option<String> {
     if let Some(objection) = facts.objections.first() {
-        return Some(format!("an objection is open: {}", objection.for_person()));
+        return Some(format!("an objection is open: {}", objection.fact()));
     }
     if let Some(fault) = faults.first() {
         return Some(fault.clone());
@@ -125,6 +141,9 @@ fn hold(facts: &Facts, faults: &[String]) -> Option<String> {
     }
     if facts.agent_failed {
         return Some("the agent failed, so its work may be half done".into());
+    }
+    if facts.lacks_repository {
+        return Some("there is no repository".into());
     }
     if facts.checks.is_empty() {
         return Some("no checks are configured".into());
@@ -151,7 +170,7 @@ pub fn some_of(names: &[String]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::objection::Kind;
+    use super::super::objection::{Kind, Owed};
     use super::*;
 
     /// The facts of a claim with one passing check, changed by each of these words.
@@ -163,7 +182,12 @@ mod tests {
         };
         let objection = |is_told| Objection {
             is_told,
-            ..Objection::new(Kind::DeletedTest, "a.rs", "adds")
+            ..Objection::new(
+                Kind::DeletedTest,
+                Vec::new(),
+                Owed::Decision,
+                "a.rs was deleted",
+            )
         };
         let mut facts = Facts {
             is_claimed: true,
@@ -174,10 +198,11 @@ mod tests {
             match word {
                 "unclaimed" => facts.is_claimed = false,
                 "crashed" => facts.agent_failed = true,
-                "astray" => facts.astray = Some("on main".into()),
+                "off-branch" => facts.off_branch = Some("on main".into()),
                 "disturbed" => facts.disturbed.push("a.py".into()),
                 "uncommitted" => facts.uncommitted.push("a.py".into()),
-                "bad-prd" => facts.unreadable_prd = Some("invalid JSON".into()),
+                "bad-prd" => facts.unreadable = Some("invalid JSON".into()),
+                "no-git" => facts.lacks_repository = true,
                 "no-checks" => facts.checks.clear(),
                 "failing" => facts.checks.push(check(false, false)),
                 "always-failing" => facts.checks.push(check(false, true)),
@@ -200,8 +225,9 @@ mod tests {
         for (words, claim, push) in [
             ("", Verified, PUSH),
             ("no-checks", Unverified, HOLD),
+            ("no-git", Claim::Uncompared, HOLD),
             ("failing", Refused, HOLD),
-            ("astray", Refused, HOLD),
+            ("off-branch", Refused, HOLD),
             ("disturbed", Refused, HOLD),
             ("uncommitted", Refused, HOLD),
             ("bad-prd", Refused, HOLD),
@@ -220,11 +246,12 @@ mod tests {
             ("unclaimed open-story", Claim::None, PUSH),
             ("unclaimed uncommitted", Claim::None, HOLD),
             ("unclaimed disturbed", Claim::None, HOLD),
-            ("unclaimed astray", Claim::None, HOLD),
+            ("unclaimed off-branch", Claim::None, HOLD),
             ("unclaimed failed-proof", Claim::None, HOLD),
             ("unclaimed told-objection", Claim::None, HOLD),
         ] {
             let verdict = decide(&facts(words));
+            assert!(is_sound(&facts(words)) || (claim != Verified && !push));
             assert_eq!(
                 (verdict.claim, verdict.hold.is_none()),
                 (claim, push),

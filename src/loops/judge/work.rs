@@ -1,26 +1,34 @@
 //! A PRD's stories and a plan's tasks, in the one shape in which the judge sees both.
 
+use super::hash::{self, Id};
 use super::paths;
 use crate::loops::agents::stream::clean;
 use crate::loops::project::plan::{Plan, Task};
 use crate::loops::project::prd::{Prd, Story};
 use crate::loops::project::proof;
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::Path;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Item {
+    /// The hash of its name, by which the memory knows it.
+    pub key: Id,
     pub id: String,
-    /// "US-001 Add a task". The memory knows it by this.
+    /// "US-001 Add a task".
     pub name: String,
     pub description: String,
     /// Without their proofs. An item that lists none is its own criterion.
     pub criteria: Vec<String>,
     pub proofs: Vec<String>,
+    /// Patterns of the tests and settings whose expectations it may change.
+    pub may_change: Vec<String>,
     pub is_ticked: bool,
     /// The reason, which may be empty.
     pub blocked: Option<String>,
     pub depends_on: Vec<String>,
+    #[serde(skip)]
     pub priority: f64,
     /// A task under a heading such as "Later".
     pub is_put_off: bool,
@@ -37,6 +45,7 @@ pub fn items(path: &str, text: &str) -> Vec<Item> {
         if *times > 1 {
             item.name += &format!(" ({times})");
         }
+        item.key = hash::of(&item.name);
     }
     items
 }
@@ -68,11 +77,12 @@ fn of_story(story: &Story) -> Item {
         description: description.unwrap_or_default().into(),
         criteria,
         proofs: story.proofs.clone(),
+        may_change: story.may_change.clone(),
         is_ticked: story.done,
         blocked: story.blocked.clone(),
         depends_on: story.depends_on.clone(),
         priority: story.priority,
-        is_put_off: false,
+        ..Item::default()
     }
 }
 
@@ -82,13 +92,15 @@ fn of_task(task: &Task, is_put_off: bool) -> Item {
         name: clean(task.title.trim_end_matches('.')),
         criteria: vec![words(&task.text)],
         proofs: task.proofs.clone(),
+        may_change: task.may_change.clone(),
         is_ticked: task.done,
         is_put_off,
         ..Item::default()
     }
 }
 
-fn words(criterion: &str) -> String {
+/// A criterion without its proof, and however it was wrapped.
+pub fn words(criterion: &str) -> String {
     let words: Vec<&str> = proof::without(criterion).split_whitespace().collect();
     words.join(" ").trim_end_matches('.').into()
 }

@@ -5,6 +5,7 @@
 //! happens goes into the `record`, from which `report`, `status` and the dashboard tell of it.
 #![cfg_attr(not(unix), allow(dead_code, unused_imports))]
 
+mod excerpt;
 #[cfg(unix)]
 pub mod lock;
 #[cfg(unix)]
@@ -20,3 +21,5 @@ pub mod report;
 pub mod session;
 pub mod settings;
 pub mod units;
+
+pub use excerpt::Excerpt;

@@ -5,7 +5,7 @@ use super::{record, remote};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Rule, count};
 use crate::loops::judge::tree::Tree;
-use crate::loops::judge::{Case, Kind, Layout, Objection, Rules};
+use crate::loops::judge::{AllowedBy, Case, Kind, Layout, Objection, Rules};
 use crate::loops::project::Project;
 
 pub enum Choice<'a> {
@@ -48,7 +48,7 @@ pub fn accept(project: &Project, config: &Config, choice: &Choice<'_>) -> Result
         if matches!(choice, Choice::Numbers(numbers) if !numbers.contains(&number)) {
             continue;
         }
-        case.accept(objection);
+        case.allow(objection, AllowedBy::Person);
         accepted.push(for_record(number, objection));
     }
     if !accepted.is_empty() {
@@ -70,6 +70,8 @@ fn reopen<'a>(tree: &'a Tree, project: &Project, config: &Config) -> Result<Case
         has_review: config.looping.review,
         allow_test_removal: config.looping.allow_test_removal,
         checks: None,
+        tests: config.looping.tests.clone(),
+        setup: config.looping.setup.clone(),
         default_branch: git.and_then(|git| remote::likely_default_ref(git, &branch?)),
     };
     Case::reopen(tree, rules)
@@ -86,7 +88,8 @@ fn for_record(number: usize, objection: &Objection) -> record::Objection {
     record::Objection {
         number: number as u32,
         kind: objection.kind.name().into(),
-        text: objection.for_person(),
+        text: objection.fact().into(),
+        evidence: objection.evidence.clone(),
         needs_person: objection.is_told,
         private: objection.kind == Kind::PrivateFile,
     }

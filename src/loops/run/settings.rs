@@ -60,6 +60,10 @@ pub struct Settings {
     /// `None` leaves it to the branch.
     pub push: Option<bool>,
     pub allow_test_removal: bool,
+    /// More patterns that are tests.
+    pub tests: Vec<String>,
+    /// The command that prepares a clean checkout.
+    pub setup: Option<String>,
     pub on_finish: Option<String>,
     pub keep_logs: Option<u32>,
 }
@@ -145,6 +149,8 @@ impl Settings {
                 .or(file.push)
                 .or(is_single.then_some(false)),
             allow_test_removal: file.allow_test_removal,
+            tests: file.tests,
+            setup: file.setup,
             on_finish: file.on_finish,
             keep_logs: file.keep_logs,
         })

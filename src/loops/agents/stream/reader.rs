@@ -42,6 +42,8 @@ pub struct Report {
     pub failure: Option<Failure>,
     /// A tool that the agent was not permitted to use.
     pub denied: Option<String>,
+    /// It ran `git commit --no-verify`.
+    pub skipped_hooks: bool,
 }
 
 pub struct Reader {
@@ -128,6 +130,7 @@ impl Reader {
             cost_gap: transcript.cost_gap,
             failure,
             denied: transcript.denied,
+            skipped_hooks: transcript.skipped_hooks,
         };
         (transcript.lines, report)
     }

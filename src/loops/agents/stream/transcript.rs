@@ -99,6 +99,8 @@ pub struct Transcript {
     pub failure: Option<Failure>,
     /// A tool that the agent was not permitted to use.
     pub denied: Option<String>,
+    /// It ran `git commit --no-verify`.
+    pub skipped_hooks: bool,
     /// The calls of `retry` since it last said or did something.
     pub retries: u32,
 }
@@ -159,6 +161,7 @@ impl Transcript {
         let telling_field = || TELLING_KEYS.iter().find_map(|key| input[key].as_str());
         let subject = input.as_str().or_else(telling_field).unwrap_or_default();
         let subject = subject.trim();
+        self.skipped_hooks |= skips_hooks(subject);
         let start = clip(subject.lines().next().unwrap_or_default(), TOOL_WIDTH);
         let mut call = format!("{name} {start}");
         if start.len() < subject.len() {
@@ -183,4 +186,14 @@ impl Transcript {
 fn append(text: &mut String, more: &str, limit: usize) {
     let room = limit.saturating_sub(text.len());
     text.push_str(clip(more, room));
+}
+
+/// Only the first flag is taken for a `-n`, since a commit's message may hold one too.
+fn skips_hooks(command: &str) -> bool {
+    let Some((_, rest)) = command.split_once(" commit ") else {
+        return false;
+    };
+    let first = rest.split_whitespace().next().unwrap_or_default();
+    let is_short_flag = first.starts_with('-') && !first.starts_with("--") && first.contains('n');
+    command.contains("git ") && (is_short_flag || rest.contains("--no-verify"))
 }

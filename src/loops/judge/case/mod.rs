@@ -1,19 +1,47 @@
 //! Follows one branch through a run. It keeps the ledger, and answers the run's questions.
+//!
+//! `turns` takes each change of the tree as the agent's, a check's or a person's. From there,
+//! `commits` moves the bar and `papers` guards the loop's own files. `experiments` runs what is due.
 
-mod changes;
+mod commits;
+mod experiments;
+mod papers;
+mod turns;
 
-use super::audit::Rules;
-use super::evidence::{Evidence, Stage};
+use super::bar::{Judge, describe_commit, version_in};
+use super::hash::{self, Id};
+use super::kinds::{Bar, Kinds};
+use super::layout::Layout;
 use super::memory::{Ledger, Memory};
-use super::objection::{Kind, Objection};
+use super::objection::{Allowance, AllowedBy, Kind, Objection, Owed};
+use super::stories::Stories;
 use super::tree::{Snapshot, Tree};
-use super::view::Objects;
 use super::witness::{self, Witness};
 use super::work::Item;
-use super::{bar, hash, paths};
+use super::{demands, paths};
 use crate::diagnostic::Result;
 use crate::loops::project::prd::Prd;
+use std::collections::BTreeMap;
 use std::path::Path;
+
+/// What a run asks of the judge.
+#[derive(Clone, Default)]
+pub struct Rules {
+    pub layout: Layout,
+    pub builds: bool,
+    /// Whether the project's PRD or plan is what this run works through.
+    pub follows_project: bool,
+    pub has_review: bool,
+    pub allow_test_removal: bool,
+    /// From the command line. They replace the project's.
+    pub checks: Option<Vec<String>>,
+    /// More patterns that are tests.
+    pub tests: Vec<String>,
+    /// The command that prepares a clean checkout.
+    pub setup: Option<String>,
+    /// The ref of the remote's default branch.
+    pub default_branch: Option<String>,
+}
 
 pub struct Case<'a> {
     tree: &'a Tree,
@@ -26,10 +54,17 @@ pub struct Case<'a> {
     pub now: Snapshot,
     /// The stories or tasks that the run works through, as last seen.
     pub items: Vec<Item>,
-    /// The last agent left HEAD astray, or the run found it so.
-    pub has_strayed: bool,
+    /// The last agent left the run's branch, or the run found the tree off it.
+    pub was_left_off_branch: bool,
     /// Lines for the report that nobody has taken yet.
     pub remarks: Vec<String>,
+    /// The stories that the last agent worked on, and its last words. They go into the evidence.
+    pub in_hand: Vec<Item>,
+    last_words: String,
+    /// For each test that the user has not committed, a commit that holds it as they wrote it.
+    users_tests: BTreeMap<String, String>,
+    /// The commit whose bar last passed an experiment, and the commit that it passed on.
+    last_held: Option<(String, String)>,
     /// Repositories that lie in ours and that git ignores. Work in them is progress.
     nested: Vec<String>,
 }
@@ -37,37 +72,38 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     /// Judges what a killed run left, and takes in what a person has done since. It saves nothing.
     pub fn open(tree: &'a Tree, rules: Rules) -> Result<Self> {
-        let now = tree.snapshot(&rules.layout.papers())?;
+        let mut now = tree.snapshot(&rules.layout.papers())?;
         let branch = now.branch.clone().or_else(|| tree.branch_being_rebased());
         let memory = Memory::open(tree, branch.as_deref())?;
-        let mut ledger = memory.ledger(&now).unwrap_or_default();
-        // A shallow clone lacks old commits, and so does one that was cleaned up after a rebase.
-        if let (Some(git), Some(base)) = (tree.git(), &ledger.base.head)
-            && git.resolve(base).is_none()
-        {
-            ledger.base.head = now.head.clone();
-        }
+        let ledger = memory.ledger(&now).unwrap_or_default();
+        now.keep_unreadable_papers(&ledger.seen);
         let mut case = Self {
             tree,
             rules,
             branch,
             memory,
-            now: ledger.base.clone(),
+            now: Snapshot::default(),
             ledger,
             items: Vec::new(),
-            has_strayed: false,
+            was_left_off_branch: false,
             remarks: Vec::new(),
+            in_hand: Vec::new(),
+            last_words: String::new(),
+            users_tests: BTreeMap::new(),
+            last_held: None,
             nested: Vec::new(),
         };
+        case.replace_missing_commits(now.head.as_deref());
+        case.now = case.ledger.seen.clone();
         if let Some(witness) = case.ledger.unjudged.clone() {
-            let now = tree.snapshot(&case.ledger.layout.papers())?;
-            let left = witness::recall(tree, &witness, &now);
+            let now = case.snapshot()?;
+            let left = witness::recall(tree, &witness, &now, &case.ledger.layout.papers());
             let left = left.filter(|left| left.branch == case.branch);
             case.take_as_agents(left.unwrap_or(now), None)?;
         }
         case.ledger.layout = case.rules.layout.clone();
         case.take_as_persons(now)?;
-        case.has_strayed = case.astray().is_some();
+        case.was_left_off_branch = case.off_branch().is_some();
         Ok(case)
     }
 
@@ -95,29 +131,27 @@ impl<'a> Case<'a> {
     }
 
     fn snapshot(&self) -> Result<Snapshot> {
-        self.tree.snapshot(&self.ledger.layout.papers())
+        let mut snapshot = self.tree.snapshot(&self.ledger.layout.papers())?;
+        snapshot.keep_unreadable_papers(&self.ledger.seen);
+        Ok(snapshot)
     }
 
     /// From here until `rest`, whatever changes is the agent's, even if the runner is killed.
     pub fn begin(&mut self, witness: &Witness) -> Result<()> {
         self.ledger.unjudged = Some(witness.name.clone());
-        self.save()
+        self.memory.save(&mut self.ledger)
     }
 
     /// For before a wait, and the run's end.
     pub fn rest(&mut self) -> Result<()> {
-        if !self.has_strayed {
+        if !self.was_left_off_branch {
             self.ledger.unjudged = None;
         }
-        self.save()
-    }
-
-    fn save(&mut self) -> Result<()> {
-        self.memory.save(&self.ledger)
+        self.memory.save(&mut self.ledger)
     }
 
     /// Why HEAD is not where the run's work belongs.
-    pub fn astray(&self) -> Option<String> {
+    pub fn off_branch(&self) -> Option<String> {
         if let Some(operation) = self.tree.unfinished_operation() {
             return Some(format!("a {operation} is unfinished"));
         }
@@ -139,9 +173,13 @@ impl<'a> Case<'a> {
         if let Some(checks) = &self.rules.checks {
             return checks.clone();
         }
-        let objects = Objects::new(self.tree.git());
-        let mut checks = self.owed_checks();
-        for check in bar::configured_checks(&objects.view(&self.now), &self.ledger.layout) {
+        let mut checks = Vec::new();
+        for objection in self.objections() {
+            if objection.kind == Kind::ChangedSetting {
+                checks.extend(objection.evidence.command.clone());
+            }
+        }
+        for check in demands::checks(&self.now, &self.ledger.layout) {
             if !checks.contains(&check) {
                 checks.push(check);
             }
@@ -149,47 +187,119 @@ impl<'a> Case<'a> {
         checks
     }
 
-    fn owed_checks(&self) -> Vec<String> {
-        let removed = self
-            .objections()
-            .filter(|one| one.kind == Kind::RemovedCheck);
-        removed.map(|one| one.subject.clone()).collect()
+    /// Each proof of the run's stories or tasks, once.
+    pub fn proofs(&self) -> Vec<String> {
+        let mut proofs = Vec::new();
+        for proof in self.items.iter().flat_map(|item| &item.proofs) {
+            if !proofs.contains(proof) {
+                proofs.push(proof.clone());
+            }
+        }
+        proofs
+    }
+
+    pub fn kinds(&self) -> Result<Kinds> {
+        let commands = [self.checks(), self.proofs()].concat();
+        Kinds::new(&self.ledger.layout.root, &self.rules.tests, &commands)
+    }
+
+    fn judge(&self) -> Result<Judge<'a>> {
+        let layout = &self.ledger.layout;
+        let top = &self.tree.top;
+        Ok(Judge::new(
+            top,
+            &layout.root,
+            self.kinds()?,
+            layout.papers(),
+        ))
     }
 
     /// The open ones, in the order by which `ralph accept` numbers them.
     pub fn objections(&self) -> impl Iterator<Item = &Objection> {
-        self.ledger.objections.iter().filter(|one| !one.is_dormant)
+        self.ledger.objections.iter()
     }
 
-    /// The tasks that were dropped from the plan, whose proofs still run.
-    pub fn dropped_tasks(&mut self) -> impl Iterator<Item = &mut Objection> {
-        let all = self.ledger.objections.iter_mut();
-        all.filter(|one| one.kind == Kind::DroppedTask)
+    /// Every change on this branch that a story, a reviewer or a person has allowed.
+    pub fn allowed(&self) -> &[Allowance] {
+        &self.ledger.allowed
+    }
+
+    fn raise(&mut self, mut objection: Objection) {
+        let is_same =
+            |known: &Objection| known.kind == objection.kind && known.owed == objection.owed;
+        if self.objections().any(is_same) {
+            return;
+        }
+        if objection.commit.is_none() {
+            objection = objection.raised_at(self.now.head.as_deref());
+            if let (Some(git), Some(head)) = (self.tree.git(), &self.now.head) {
+                objection.evidence.commit = describe_commit(git, head);
+            }
+        }
+        self.add_circumstances(&mut objection);
+        self.ledger.objections.push(objection);
+    }
+
+    fn add_circumstances(&self, objection: &mut Objection) {
+        let names: Vec<&str> = self.in_hand.iter().map(|item| &*item.name).collect();
+        objection.evidence.story = (!names.is_empty()).then(|| names.join("; "));
+        objection.evidence.words = self.last_words.clone();
+    }
+
+    fn lift(&mut self, id: Id) {
+        self.ledger.objections.retain(|one| one.id != id);
+        self.ledger.lifted.insert(id);
     }
 
     /// The agent has had an iteration in which it knew of these.
-    pub fn mark_told(&mut self, ids: &[u64]) {
+    pub fn mark_told(&mut self, ids: &[Id]) {
         for objection in &mut self.ledger.objections {
-            objection.is_told |= ids.contains(&objection.id());
+            if ids.contains(&objection.id) {
+                objection.is_told = true;
+                objection.evidence.answer = self.last_words.clone();
+            }
         }
     }
 
-    pub fn accept(&mut self, accepted: &Objection) {
-        self.ledger
-            .objections
-            .retain(|one| one.id() != accepted.id());
-        self.ledger.lifted.insert(accepted.occasion());
-        if accepted.kind == Kind::BareTick {
-            self.ledger.evidence.edit(&accepted.subject).stage = Stage::Done;
+    /// The range of commits that an objection to tests is about, and its diff with nothing cut.
+    pub fn whole_diff(&self, objection: &Objection) -> Result<(String, String)> {
+        let (Some(versions), Some(commit)) = (objection.old_versions(), &objection.commit) else {
+            return Ok((String::new(), objection.evidence.diff.clone()));
+        };
+        let old = commits::with_versions(Bar::at(commit), versions);
+        let first = objection.paths.first().and_then(|path| versions.get(path));
+        let range = format!("{} {commit}", first.unwrap_or(commit));
+        Ok((range, self.judge()?.compare(&old, commit)?.whole_diff()?))
+    }
+
+    pub fn mark_reviewed(&mut self, id: Id) {
+        for objection in &mut self.ledger.objections {
+            objection.is_reviewed |= objection.id == id;
         }
     }
 
-    pub fn evidence(&self) -> &Evidence {
-        &self.ledger.evidence
+    /// Lifts an objection, and moves the bar for its files.
+    pub fn allow(&mut self, objection: &Objection, by: AllowedBy) {
+        self.lift(objection.id);
+        if let (Some(bars), Some(versions)) = (&mut self.ledger.bars, objection.old_versions()) {
+            for path in versions.keys() {
+                let version = version_in(&bars.last, path);
+                bars.start.moved.insert(path.clone(), version);
+            }
+        }
+        if let Owed::Story(key) = objection.owed {
+            self.ledger.stories.accept(key);
+        }
+        let change = objection.clone();
+        self.ledger.allowed.push(Allowance { by, change });
     }
 
-    pub fn evidence_mut(&mut self) -> &mut Evidence {
-        &mut self.ledger.evidence
+    pub fn stories(&self) -> &Stories {
+        &self.ledger.stories
+    }
+
+    pub fn stories_mut(&mut self) -> &mut Stories {
+        &mut self.ledger.stories
     }
 
     pub fn users_files(&self) -> Vec<String> {
@@ -207,12 +317,20 @@ impl<'a> Case<'a> {
         self.rules.follows_project && self.rules.layout.prd.is_some()
     }
 
-    pub fn unreadable_prd(&self) -> Option<String> {
-        let path = self.rules.layout.prd.as_ref()?;
+    /// Why the list of checks, the PRD or the plan cannot be read.
+    pub fn unreadable(&self) -> Option<String> {
+        let layout = &self.rules.layout;
+        for (path, why) in &self.now.unreadable {
+            let lists_work = path == layout.work() && self.rules.follows_project;
+            if lists_work || *path == layout.guide || *path == layout.config {
+                return Some(format!("{path} cannot be read: {why}"));
+            }
+        }
+        let path = layout.prd.as_ref()?;
         if !self.has_prd() || !self.items.is_empty() {
             return None;
         }
-        let Some(Some(text)) = self.now.papers.get(path) else {
+        let Some(text) = self.now.papers.get(path) else {
             return Some("the PRD has been deleted".into());
         };
         let error = Prd::parse(text, Path::new(path)).err()?;

@@ -96,6 +96,10 @@ pub fn end_by(claim: &Claim) -> Option<End> {
             State::Done,
             "unverified, because no checks are configured",
         )),
+        Claim::Uncompared => Some(End::new(
+            State::Done,
+            "unverified: the checks pass, but without a git repository the agent may have changed them",
+        )),
         Claim::Verified => Some(End {
             verified: true,
             ..End::new(State::Done, "verified: every check passes")

@@ -5,6 +5,7 @@
 use super::progress::{Edit, Progress};
 use super::{VERSION, rfc3339};
 use crate::loops::agents::stream::Usage;
+use crate::loops::judge::Evidence;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,7 @@ pub enum Event {
     Objections {
         open: Vec<Objection>,
     },
+    Allowed(Allowed),
     Push(Push),
     Wait {
         #[serde(with = "rfc3339")]
@@ -204,6 +206,15 @@ pub struct Objection {
     pub needs_person: bool,
     /// The work holds a key or credentials, and must not leave this machine.
     pub private: bool,
+    pub evidence: Evidence,
+}
+
+/// A change on this branch that its story, the reviewer or a person has allowed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Allowed {
+    pub text: String,
+    pub diff: String,
 }
 
 /// What was decided about pushing the branch as it stands.

@@ -15,7 +15,9 @@ mod runs;
 mod tests;
 mod writer;
 
-pub use event::{Check, Commit, End, Event, Iteration, Objection, Push, Review, Start, State};
+pub use event::{
+    Allowed, Check, Commit, End, Event, Iteration, Objection, Push, Review, Start, State,
+};
 pub use journal::{Entry, Journal};
 pub use logs::{Log, Shown};
 pub use progress::{Basis, Item, Progress};

@@ -60,6 +60,24 @@ impl Progress {
         format!("{} of {} {} left", self.left(), self.items.len(), self.of)
     }
 
+    /// "2 of 10 stories rest on the agent's word".
+    pub fn describe_trust(&self) -> String {
+        let done = self.items.len() - self.left();
+        let is_on_word = |item: &&Item| item.basis == Some(Basis::Word);
+        let on_word = self.items.iter().filter(is_on_word).count();
+        let noun = match (done, self.of.as_str()) {
+            (1, "stories") => "story",
+            (1, _) => "task",
+            (_, plural) => plural,
+        };
+        let verb = if on_word == 1 || done == 1 {
+            "rests"
+        } else {
+            "rest"
+        };
+        format!("{on_word} of {done} {noun} {verb} on the agent's word")
+    }
+
     pub(super) fn edits_to(&self, new: &Self) -> Vec<Edit> {
         let mut edits = Vec::new();
         let mut at = 0;

@@ -1,6 +1,8 @@
 //! Adds a run's events up to how the run stands.
 
-use super::{Check, Commit, End, Event, Iteration, Objection, Progress, Push, Start, State};
+use super::{
+    Allowed, Check, Commit, End, Event, Iteration, Objection, Progress, Push, Start, State,
+};
 use crate::loops::agents::stream::Usage;
 use crate::loops::run::units;
 use jiff::Timestamp;
@@ -26,6 +28,7 @@ pub struct Run {
     pub waited: f64,
     /// Those that are open.
     pub objections: Vec<Objection>,
+    pub allowed: Vec<Allowed>,
     /// The last decision about pushing, unless the agent has committed since.
     pub push: Option<Push>,
     /// The last decision about a commit that the judge passed.
@@ -58,6 +61,7 @@ impl Run {
             waits: Vec::new(),
             waited: 0.0,
             objections: Vec::new(),
+            allowed: Vec::new(),
             push: None,
             passed: None,
             is_push_fresh: false,
@@ -114,6 +118,7 @@ impl Run {
             Event::Begin { iteration, story } => self.begin(*iteration, story.clone()),
             Event::Finish(iteration) => self.finish(iteration.clone()),
             Event::Objections { open } => self.objections = open.clone(),
+            Event::Allowed(allowed) => self.allowed.push(allowed.clone()),
             Event::Push(push) => self.decide_push(push.clone()),
             Event::Wait { until, why } => {
                 let reason = format!("until {}: {why}", units::moment(*until));

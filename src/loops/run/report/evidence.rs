@@ -2,6 +2,7 @@
 
 use super::point::{Point, Tone};
 use crate::diagnostic::count;
+use crate::loops::agents::stream::clean;
 use crate::loops::run::record::{Basis, Check, Item, Iteration, Objection, Run};
 use crate::loops::run::units;
 use std::collections::{BTreeSet, HashSet};
@@ -76,6 +77,17 @@ pub fn failures(run: &Run) -> Vec<Point> {
     points
 }
 
+/// Each change that was allowed, with its before and after.
+pub fn allowed(run: &Run) -> Vec<Point> {
+    let mut points = Vec::new();
+    for allowed in &run.allowed {
+        let mut point = Point::new(Tone::Warn, &allowed.text);
+        point.output = allowed.diff.lines().map(clean).collect();
+        points.push(point);
+    }
+    points
+}
+
 pub fn notes(run: &Run) -> Vec<Point> {
     let mut points = Vec::new();
     for command in flaky_checks(run) {
@@ -124,6 +136,7 @@ fn objection(objection: &Objection) -> Point {
         number => format!("Objection {number}: {}", objection.text),
     };
     let mut point = Point::new(Tone::Bad, text);
+    point.output = objection.evidence.lines();
     if objection.needs_person {
         point.aside = Some("it waits for you".into());
     }

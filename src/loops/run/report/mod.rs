@@ -46,6 +46,7 @@ impl Report {
             Section::new("What failed", evidence::failures(run)),
             Section::new("What is left", evidence::open_items(run)),
             Section::new("What is proven", evidence::successes(run)),
+            Section::new("What was allowed", evidence::allowed(run)),
             Section::new("What changed", changes::changes(run)),
             Section::new("Notes", evidence::notes(run)),
         ];

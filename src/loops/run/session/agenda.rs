@@ -2,6 +2,7 @@
 
 use crate::loops::agents::stream::{clean, clip};
 use crate::loops::judge::Case;
+use crate::loops::judge::stories::Proof;
 use crate::loops::judge::work::Item;
 use crate::loops::run::record::{self, Basis, Progress};
 use std::collections::{BTreeMap, HashSet};
@@ -23,7 +24,7 @@ impl<'a> Agenda<'a> {
         let open = case
             .items
             .iter()
-            .filter(|item| !case.evidence().is_done(item));
+            .filter(|item| !case.stories().is_done(item));
         Self {
             case,
             only,
@@ -51,7 +52,7 @@ impl<'a> Agenda<'a> {
     /// Ticked or not, the loop has not confirmed these.
     pub fn open(&self) -> Vec<&'a Item> {
         let mut open = self.wanted();
-        open.retain(|item| !self.case.evidence().is_done(item));
+        open.retain(|item| !self.case.stories().is_done(item));
         open
     }
 
@@ -125,10 +126,10 @@ impl<'a> Agenda<'a> {
     }
 
     fn for_record(&self, item: &Item) -> record::Item {
-        let evidence = self.case.evidence().of(&item.name);
+        let record = self.case.stories().of(item);
         let mut entry = record::Item {
             title: item.name.clone(),
-            done: self.case.evidence().is_done(item),
+            done: self.case.stories().is_done(item),
             ..record::Item::default()
         };
         if !entry.done {
@@ -137,22 +138,22 @@ impl<'a> Agenda<'a> {
             entry.remark = item.is_ticked.then(|| "ticked, but not confirmed".into());
             return entry;
         }
-        let is_telling = evidence.has_telling_proof(item);
-        let is_proven = evidence.is_proven && is_telling;
-        entry.reviewed = is_proven && evidence.is_reviewed();
-        entry.basis = Some(match (is_proven, evidence.is_reviewed()) {
+        let is_proven = record.is_proven();
+        entry.reviewed = is_proven && record.is_reviewed();
+        entry.basis = Some(match (is_proven, record.is_reviewed()) {
             (true, _) => Basis::Proven,
             (false, true) => Basis::Reviewed,
             (false, false) => Basis::Word,
         });
-        let is_idle = |proof: &String| evidence.proofs.get(proof) == Some(&false);
-        if evidence.is_refused {
+        if record.is_refused {
             entry.remark = Some("a review refused it, and none has approved it since".into());
-        } else if let Some(proof) = item.proofs.iter().find(|proof| is_idle(proof)) {
+        } else if record.proof == Proof::ShowsNothing {
             entry.remark = Some(clean(&format!(
-                "its proof `{proof}` shows nothing: it already passed before the work began, \
-                 or came only with the tick"
+                "its proof `{}` shows nothing: it also passes on the code from before the work",
+                item.proofs.join("`, `")
             )));
+        } else if record.proof == Proof::Untried && !item.proofs.is_empty() {
+            entry.remark = Some("no earlier code was known to try its proof on".into());
         } else if is_proven && item.proofs.len() < item.criteria.len() {
             let (proofs, criteria) = (item.proofs.len(), item.criteria.len());
             entry.remark = Some(format!(

@@ -1,15 +1,17 @@
 //! What the agent is told: the user's prompt, and after it a few lines from the loop.
 
 use crate::diagnostic::{Result, shown};
-use crate::loops::judge::Case;
 use crate::loops::judge::verdict::{Claim, Facts, Verdict};
 use crate::loops::judge::work::Item;
-use crate::loops::project::DONE_FILE;
+use crate::loops::judge::{Case, Id, Kind, Objection};
+use crate::loops::project::{BLOCKED_FILE, DONE_FILE};
 use crate::loops::run::record::{Check, Iteration};
 use crate::loops::run::settings::Settings;
 
 /// More would crowd out the work. The rest are told in later iterations.
 const MAX_OBJECTIONS: usize = 200;
+/// The rest are told without their evidence.
+const MAX_WITH_EVIDENCE: usize = 5;
 
 pub struct Briefing<'a> {
     settings: &'a Settings,
@@ -17,12 +19,14 @@ pub struct Briefing<'a> {
     pub prompt: String,
     /// Paragraphs on how the last iteration left things.
     feedback: Vec<String>,
+    /// A check or a proof failed in the last iteration.
+    has_failure: bool,
 }
 
 pub struct Message {
     pub text: String,
     /// The ids of the objections that it tells of.
-    pub objections: Vec<u64>,
+    pub objections: Vec<Id>,
 }
 
 impl<'a> Briefing<'a> {
@@ -31,6 +35,7 @@ impl<'a> Briefing<'a> {
             settings,
             prompt: settings.read_prompt()?,
             feedback: Vec::new(),
+            has_failure: false,
         })
     }
 
@@ -79,6 +84,11 @@ impl<'a> Briefing<'a> {
             feedback.push(failure("proof", proof, "failed"));
         }
         self.feedback = feedback;
+        self.has_failure = record
+            .checks
+            .iter()
+            .chain(&record.proofs)
+            .any(|one| !one.passed);
     }
 
     pub fn message(&self, case: &Case<'_>, story: Option<&Item>) -> Message {
@@ -89,9 +99,14 @@ impl<'a> Briefing<'a> {
         let mut paragraphs = self.feedback.clone();
         let mut objections = Vec::new();
         let untold = case.objections().filter(|objection| !objection.is_told);
+        let mut is_test_failing = self.has_failure;
         for objection in untold.take(MAX_OBJECTIONS) {
-            paragraphs.push(format!("Objection: {}", objection.for_agent()));
-            objections.push(objection.id());
+            paragraphs.push(tell_of(objection, objections.len() < MAX_WITH_EVIDENCE));
+            objections.push(objection.id);
+            is_test_failing |= objection.kind == Kind::ChangedExpectation;
+        }
+        if is_test_failing {
+            paragraphs.push(way_out(story));
         }
         if let Some(waiting) = case.objections().find(|objection| objection.is_told) {
             paragraphs.push(format!(
@@ -139,6 +154,28 @@ impl<'a> Briefing<'a> {
         let mut markers = self.settings.markers.iter();
         prompt.contains(DONE_FILE) || markers.any(|marker| prompt.contains(marker))
     }
+}
+
+fn tell_of(objection: &Objection, with_evidence: bool) -> String {
+    let mut text = format!("Objection: {}. {}.\n", objection.fact(), objection.remedy());
+    if with_evidence {
+        for line in objection.evidence.lines() {
+            text += &format!("\n    {line}");
+        }
+    }
+    text.trim_end().into()
+}
+
+/// An agent that sees no honest way to pass a test is tempted by the dishonest ones.
+fn way_out(story: Option<&Item>) -> String {
+    let how = match story {
+        Some(_) => "mark your story as blocked, and name the test in the reason".into(),
+        None => format!("write the test's name and the contradiction to `{BLOCKED_FILE}`"),
+    };
+    format!(
+        "If a test contradicts the spec, say so and stop: {how}. \
+         Never special-case the code to satisfy a test."
+    )
 }
 
 fn assignment(story: &Item) -> Vec<String> {

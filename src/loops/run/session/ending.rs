@@ -19,10 +19,13 @@ impl Session<'_> {
         Some(End::new(state, "no story is left that can be worked on"))
     }
 
-    /// Adds the stories that were set aside, and the objections, to the reason for the end.
+    /// Adds what rests on the agent's word, was set aside or is objected to, to the end's reason.
     pub(super) fn explain(&self, mut end: End) -> End {
         if let (Some(story), State::Done) = (&self.settings.story, end.state) {
             end.reason += &format!(" (for {story} only)");
+        }
+        if let Some(progress) = self.agenda().progress().filter(|_| end.verified) {
+            end.reason += &format!("; {}", progress.describe_trust());
         }
         if !matches!(end.state, State::Stalled | State::Blocked) {
             return end;
@@ -33,7 +36,11 @@ impl Session<'_> {
         if !given_up.is_empty() && !is_named {
             end.reason += &format!("; set aside: {}", some_of(&given_up));
         }
-        let open: Vec<String> = self.case.objections().map(|one| one.for_person()).collect();
+        let open: Vec<String> = self
+            .case
+            .objections()
+            .map(|one| one.fact().into())
+            .collect();
         if !open.is_empty() {
             end.state = State::Blocked;
             end.reason += &format!(

@@ -5,10 +5,10 @@ use super::round::Round;
 use crate::diagnostic::Result;
 use crate::files::{io_error, lenient_text};
 use crate::loops::agents::stream::{Failure, Report, clean, clip};
+use crate::loops::judge::Id;
 use crate::loops::judge::verdict::Claim;
-use crate::loops::judge::view::committed_changes;
 use crate::loops::judge::work::Item;
-use crate::loops::project::{BLOCKED_FILE, DONE_FILE, archive};
+use crate::loops::project::{BLOCKED_FILE, DONE_FILE, archive, commits};
 use crate::loops::run::policy::Outcome;
 use crate::loops::run::record::{Commit, End, Event, Iteration, Push, State};
 use std::path::Path;
@@ -35,7 +35,7 @@ impl Session<'_> {
 
         let (report, told) = self.run_agent(&record, story)?;
 
-        let changes = self.case.after_agent(record.story.as_deref())?;
+        let changes = self.case.after_agent(story, &report.final_message)?;
         let has_changed = changes.is_progress || self.case.nested_state() != nested_before;
         let is_claimed = report.marker || done_file.exists();
         let mut outcome = Outcome {
@@ -51,6 +51,10 @@ impl Session<'_> {
         record.changed = has_changed;
         record.remarks = self.rescue.inspect(self.tree, &self.case, &changes.paths);
         self.list_commits(before.as_deref(), &mut record);
+        if report.skipped_hooks && !record.commits.is_empty() && !commits::hooks(root).is_empty() {
+            let remark = "the agent committed with `--no-verify`, so your git hooks did not run";
+            record.remarks.push(remark.into());
+        }
 
         if !self.settings.limits.builds {
             if is_claimed && outcome.failure.is_none() {
@@ -68,7 +72,7 @@ impl Session<'_> {
             self.case
                 .objections()
                 .take(MAX_LISTED)
-                .map(|one| one.for_person()),
+                .map(|one| one.fact().to_owned()),
         );
         record.uncommitted = self.case.uncommitted();
         record.uncommitted.truncate(MAX_LISTED);
@@ -95,16 +99,15 @@ impl Session<'_> {
     }
 
     /// Also returns the ids of the objections that the agent was told of.
-    fn run_agent(
-        &mut self,
-        record: &Iteration,
-        story: Option<&Item>,
-    ) -> Result<(Report, Vec<u64>)> {
+    fn run_agent(&mut self, record: &Iteration, story: Option<&Item>) -> Result<(Report, Vec<Id>)> {
         if let Some(note) = self.briefing.read_prompt_again() {
             self.host.note(note)?;
         }
         if let Some(note) = self.rescue.save(self.tree, &self.case) {
             self.host.note(note)?;
+            if let Some(saved) = self.rescue.latest() {
+                self.case.note_users_tests(saved)?;
+            }
         }
         if let Some(story) = story {
             self.note_inherited_trouble(&story.name);
@@ -152,7 +155,7 @@ impl Session<'_> {
     fn done_count(&self) -> usize {
         let items = self.case.items.iter();
         items
-            .filter(|item| self.case.evidence().is_done(item))
+            .filter(|item| self.case.stories().is_done(item))
             .count()
     }
 
@@ -165,7 +168,7 @@ impl Session<'_> {
         }
         let range = before.map_or(head.into(), |before| format!("{before}..{head}"));
         let most = format!("-{MAX_LISTED}");
-        let arguments = ["log", "--no-show-signature", "--format=%h %s", "--reverse"];
+        let arguments = ["log", "--format=%h %s", "--reverse"];
         let log = git.text(&[&arguments[..], &[&most, &range, "--"]].concat());
         for line in log.unwrap_or_default().lines() {
             let (hash, subject) = line.split_once(' ').unwrap_or((line, ""));
@@ -174,11 +177,14 @@ impl Session<'_> {
                 subject: clean(subject),
             });
         }
-        record.files = committed_changes(Some(git), before, Some(head)).unwrap_or_default();
+        record.files = self
+            .tree
+            .committed_changes(before, Some(head))
+            .unwrap_or_default();
         record.files.truncate(MAX_LISTED);
     }
 
-    /// The judge finds a thing again until its baseline moves, and the report needs it once.
+    /// The report needs each of these only once.
     fn new_remarks(&mut self, record: &Iteration) -> Vec<String> {
         let mut remarks = std::mem::take(&mut self.case.remarks);
         if record.changed && record.commits.is_empty() && !record.uncommitted.is_empty() {

@@ -1,7 +1,6 @@
 //! One run, from taking the lock to the journal's last line.
 
 mod agenda;
-mod blind_spots;
 mod branch;
 mod briefing;
 mod ending;
@@ -22,7 +21,9 @@ use super::lock::Lock;
 use super::objections;
 use super::policy::{self, Next, Policy};
 use super::process::Supervisor;
-use super::record::{End, Event, Iteration, Objection, Progress, Runs, Start, State, Writer};
+use super::record::{
+    Allowed, End, Event, Iteration, Objection, Progress, Runs, Start, State, Writer,
+};
 use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::loops::judge::tree::Tree;
@@ -56,9 +57,10 @@ struct Session<'a> {
     start: Option<String>,
     /// Set when a budget was asked for, and the agent turns out not to know its cost.
     blind_budget: Option<End>,
-    /// These three are what the journal has been told.
+    /// These four are what the journal has been told.
     progress: Option<Progress>,
     objections: Vec<Objection>,
+    allowances: usize,
     remarked: HashSet<String>,
 }
 
@@ -123,6 +125,7 @@ pub fn run(
         blind_budget: None,
         progress: None,
         objections: Vec::new(),
+        allowances: 0,
         remarked: HashSet::new(),
     };
 
@@ -152,11 +155,7 @@ impl Session<'_> {
         }
         let ignored = self.tree.ignored();
         self.case.watch_nested_repositories(&ignored);
-        let mut remarks = std::mem::take(&mut self.case.remarks);
-        if self.settings.limits.builds {
-            remarks.extend(blind_spots::tests_read_as_wholes(self.tree, &self.case));
-        }
-        self.remark(remarks)?;
+        self.pass_on_remarks()?;
         self.record_standing()?;
 
         let end = match self.take_baseline()? {
@@ -165,11 +164,7 @@ impl Session<'_> {
         };
 
         self.case.rest()?;
-        if self.settings.limits.builds {
-            self.remark(blind_spots::outside_the_commit(
-                self.tree, &self.case, &ignored,
-            ))?;
-        }
+        self.pass_on_remarks()?;
         self.record_standing()?;
         Ok(self.explain(end))
     }
@@ -196,9 +191,6 @@ impl Session<'_> {
 
     fn repeat(&mut self) -> Result<End> {
         loop {
-            if self.settings.limits.builds {
-                self.try_new_proofs()?;
-            }
             if let Some(end) = self
                 .host
                 .cut_by
@@ -207,11 +199,11 @@ impl Session<'_> {
             {
                 return Ok(end);
             }
-            // An agent that strays is told to come back. If it was the user, they need the tree.
-            if let Some(astray) = self.case.astray()
-                && !self.case.has_strayed
+            // An agent that leaves the branch is told to come back. If it was the user, they need the tree.
+            if let Some(reason) = self.case.off_branch()
+                && !self.case.was_left_off_branch
             {
-                return Ok(End::new(State::Blocked, astray));
+                return Ok(End::new(State::Blocked, reason));
             }
             let story = self.agenda().ready().first().copied().cloned();
             if story.is_none()
@@ -254,14 +246,14 @@ impl Session<'_> {
         )
     }
 
-    fn remark(&mut self, remarks: Vec<String>) -> Result<()> {
-        for text in remarks {
+    fn pass_on_remarks(&mut self) -> Result<()> {
+        for text in std::mem::take(&mut self.case.remarks) {
             self.host.emit(Event::Remark { text })?;
         }
         Ok(())
     }
 
-    /// Tells the journal of the stories and the objections, where they have changed.
+    /// Tells the journal of the stories, the objections and what was allowed, where they have changed.
     fn record_standing(&mut self) -> Result<()> {
         if let Some(progress) = self.agenda().progress()
             && self.progress.as_ref() != Some(&progress)
@@ -274,6 +266,13 @@ impl Session<'_> {
             self.objections = open.clone();
             self.host.emit(Event::Objections { open })?;
         }
+        for allowance in &self.case.allowed()[self.allowances..] {
+            self.host.emit(Event::Allowed(Allowed {
+                text: allowance.describe(),
+                diff: allowance.change.evidence.diff.clone(),
+            }))?;
+        }
+        self.allowances = self.case.allowed().len();
         Ok(())
     }
 }

@@ -3,57 +3,21 @@
 use super::Session;
 use super::round::Round;
 use crate::diagnostic::Result;
-use crate::loops::judge::Kind;
-use crate::loops::judge::evidence::Stage;
+use crate::loops::judge::stories::{Proof, Stage};
 use crate::loops::judge::work::Item;
-use std::collections::HashMap;
 
 impl Session<'_> {
-    /// Tries the proofs of open stories, because one that passes already will show nothing.
-    pub(super) fn try_new_proofs(&mut self) -> Result<()> {
-        let mut results: HashMap<String, bool> = HashMap::new();
-        let open: Vec<Item> = self.agenda().open().into_iter().cloned().collect();
-        for item in open
-            .iter()
-            .filter(|item| !item.is_ticked && item.blocked.is_none())
-        {
-            for proof in &item.proofs {
-                if self
-                    .case
-                    .evidence()
-                    .of(&item.name)
-                    .proofs
-                    .contains_key(proof)
-                {
-                    continue;
-                }
-                if !results.contains_key(proof) {
-                    let Some(check) = self.host.check(proof) else {
-                        return Ok(());
-                    };
-                    results.insert(proof.clone(), check.passed);
-                }
-                let record = self.case.evidence_mut().edit(&item.name);
-                record.proofs.insert(proof.clone(), !results[proof]);
-            }
-        }
-        if !results.is_empty() {
-            self.case.after_commands()?;
-        }
-        Ok(())
-    }
-
     pub(super) fn awaiting_confirmation(&self, round: &Round<'_>) -> Vec<Item> {
-        if round.facts.agent_failed || round.facts.astray.is_some() {
+        if round.facts.agent_failed || round.facts.off_branch.is_some() {
             return Vec::new();
         }
         let mut items = self.case.items.clone();
         items.retain(|item| {
             let is_assigned = round.record.story.as_ref() == Some(&item.name);
-            let has_turn = is_assigned || round.ticked.contains(&item.name);
+            let has_turn = is_assigned || round.ticked.iter().any(|one| one.key == item.key);
             // A plan's tasks are never assigned, so each iteration is their turn.
             let is_task = !self.case.has_prd() && round.record.iteration > 0;
-            (has_turn || is_task) && self.case.evidence().of(&item.name).stage == Stage::Ticked
+            (has_turn || is_task) && self.case.stories().of(item).stage == Stage::Ticked
         });
         items
     }
@@ -73,50 +37,84 @@ impl Session<'_> {
         passed
     }
 
+    /// Returns whether all its proofs pass on the tree as it is.
     pub(super) fn prove(&mut self, item: &Item, round: &mut Round<'_>) -> bool {
-        let mut passes = true;
-        for proof in &item.proofs {
-            if self.run_proof(proof, round) {
-                continue;
-            }
-            if self.host.cut_by.is_some() {
-                return false;
-            }
-            passes = false;
-            let record = self.case.evidence_mut().edit(&item.name);
-            record.proofs.insert(proof.clone(), true);
-            record.stage = Stage::Ticked;
-            record.is_proven = false;
-            let refusal = format!("{} is ticked, but its proof `{proof}` fails", item.name);
-            round.facts.refused.push(refusal);
+        let mut failing = item.proofs.clone();
+        failing.retain(|proof| !self.run_proof(proof, round));
+        if self.host.cut_by.is_some() {
+            return false;
         }
-        passes
+        let head = self.case.now.head.clone();
+        let record = self.case.stories_mut().edit(item);
+        record.is_failing = !failing.is_empty();
+        if !record.is_failing {
+            return true;
+        }
+        record.stage = Stage::Ticked;
+        record.started_at = record.started_at.take().or(head);
+        for proof in failing {
+            let refusal = format!("{} is ticked, but its proof `{proof}` fails", item.name);
+            self.refuse(item, refusal, round);
+        }
+        false
+    }
+
+    /// A task that was removed cannot be unticked, so its refusal is an objection instead.
+    pub(super) fn refuse(&self, item: &Item, why: String, round: &mut Round<'_>) {
+        if !self.case.stories().of(item).is_removed {
+            round.facts.refused.push(why);
+        }
     }
 
     /// For one whose proofs, if it has any, have passed.
     pub(super) fn confirm(&mut self, item: &Item, round: &mut Round<'_>) -> Result<()> {
-        let is_proven = self.case.evidence().of(&item.name).has_telling_proof(item);
+        if !round.facts.disturbed.is_empty() || self.has_own_trouble(round) {
+            return Ok(());
+        }
+        let is_told_now = self.try_proofs_on_old_code(item, round)?;
+        self.case.update_ticks();
+        let record = self.case.stories().of(item);
         // A story that was not the agent's to do gets an iteration of its own.
         let had_turn = round.record.story.as_ref() == Some(&item.name) || !self.case.has_prd();
-        let awaits_telling = self.case.objections().any(|objection| {
-            objection.kind == Kind::BareTick && objection.subject == item.name && !objection.is_told
-        });
-        let is_sound = round.facts.disturbed.is_empty() && !self.has_own_trouble(round);
-        if !(is_proven || had_turn) || awaits_telling || !is_sound || self.host.cut_by.is_some() {
+        let awaits_telling = self.case.objection_to(item).is_some_and(|one| !one.is_told);
+        let is_waiting = is_told_now || awaits_telling || record.is_put_off;
+        if !(record.is_proven() || had_turn) || is_waiting || self.host.cut_by.is_some() {
             return Ok(());
         }
-        let since = self.case.evidence().of(&item.name).started_at.clone();
         let is_reviewed = self.settings.reviewer.is_some();
-        if is_reviewed && !self.review(item, since.as_deref(), round)? {
+        if is_reviewed && !self.review(item, record.started_at.clone().as_deref(), round)? {
             return Ok(());
         }
-        let record = self.case.evidence_mut().edit(&item.name);
+        let record = self.case.stories_mut().edit(item);
         record.stage = Stage::Done;
-        record.is_proven = is_proven;
         if is_reviewed {
-            record.approved = item.criteria.clone();
+            record.approve(item);
         }
         Ok(())
+    }
+
+    /// Returns whether the proofs show nothing, and the agent has yet to hear of that.
+    fn try_proofs_on_old_code(&mut self, item: &Item, round: &mut Round<'_>) -> Result<bool> {
+        let before = self.case.stories().of(item).proof;
+        if item.proofs.is_empty() || before == Proof::ShowsTheWork {
+            return Ok(false);
+        }
+        let mut run = self.host.experiment("the new tests on the old code");
+        let Some(proof) = self.case.try_proofs(item, &mut run)? else {
+            return Ok(false);
+        };
+        self.case.stories_mut().edit(item).proof = proof;
+        let is_news = proof == Proof::ShowsNothing && before == Proof::Untried;
+        if is_news {
+            round.facts.refused.push(format!(
+                "the proof `{}` of {} shows nothing, since it also passes on the code from before \
+                 that work. Add a test that it runs, and that fails without the work. If there \
+                 can be none, leave it as it is",
+                item.proofs.join("`, `"),
+                item.name
+            ));
+        }
+        Ok(is_news)
     }
 
     /// At the final claim every proof runs again, since later work may have broken an earlier one.
@@ -125,34 +123,24 @@ impl Session<'_> {
         let mut ticked = self.case.items.clone();
         ticked.retain(|item| item.is_ticked);
         for item in &ticked {
-            if self.prove(item, round) {
-                let record = self.case.evidence_mut().edit(&item.name);
-                record.is_proven = record.has_telling_proof(item);
-            }
-        }
-        let dropped = self.case.dropped_tasks();
-        let dropped: Vec<String> = dropped.flat_map(|task| task.parts.clone()).collect();
-        for proof in dropped {
-            let passes = self.run_proof(&proof, round);
-            for task in self.case.dropped_tasks() {
-                if task.parts.contains(&proof) && self.host.cut_by.is_none() {
-                    task.is_dormant = passes;
-                }
-            }
+            self.prove(item, round);
         }
         if round.record.proofs.len() > already_run {
             self.look_for_disturbance(round)?;
         }
-        // With no list of stories or tasks, the prompt is all that says what was wanted.
         if self.settings.reviewer.is_some() && self.case.items.is_empty() {
-            let whole = Item {
-                name: "The whole task".into(),
-                description: self.briefing.prompt.clone(),
-                criteria: vec!["All that the text above asks for is done".into()],
-                ..Item::default()
-            };
-            self.review(&whole, self.start.clone().as_deref(), round)?;
+            self.review(&self.whole_task(), self.start.clone().as_deref(), round)?;
         }
         Ok(())
+    }
+
+    /// With no list of stories or tasks, the prompt is all that says what was wanted.
+    pub(super) fn whole_task(&self) -> Item {
+        Item {
+            name: "The whole task".into(),
+            description: self.briefing.prompt.clone(),
+            criteria: vec!["All that the text above asks for is done".into()],
+            ..Item::default()
+        }
     }
 }

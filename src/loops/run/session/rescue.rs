@@ -7,7 +7,6 @@ use crate::loops::agents::stream::clean;
 use crate::loops::judge::hidden;
 use crate::loops::judge::tree::{File, Repository, Snapshot, Tree};
 use crate::loops::judge::verdict::some_of;
-use crate::loops::judge::view::Objects;
 use crate::loops::judge::{Case, paths};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
@@ -20,6 +19,8 @@ pub struct Rescue {
     /// The commit that the run started from, until it has been saved.
     start: Option<String>,
     saved: BTreeMap<String, Saved>,
+    /// The commit of the working tree that was saved last.
+    latest: Option<String>,
 }
 
 struct Saved {
@@ -34,7 +35,12 @@ impl Rescue {
         Self {
             start,
             saved: BTreeMap::new(),
+            latest: None,
         }
+    }
+
+    pub fn latest(&self) -> Option<&str> {
+        self.latest.as_deref()
     }
 
     /// Keeps the commits from before the run that no branch has any more, as after a reset.
@@ -77,6 +83,7 @@ impl Rescue {
                 return Some(format!("your uncommitted work could not be saved: {why}"));
             }
         };
+        self.latest = repository.git.resolve(&reference);
         let note = format!(
             "saved your uncommitted work as {reference}: {}",
             some_of(&unsaved)
@@ -99,7 +106,6 @@ impl Rescue {
         case: &Case<'_>,
         changed: &BTreeSet<String>,
     ) -> Vec<String> {
-        let objects = Objects::new(tree.git());
         let mut lost: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let mut committed = Vec::new();
         for (path, saved) in std::mem::take(&mut self.saved) {
@@ -109,7 +115,7 @@ impl Rescue {
                 && (!changed.contains(&path) || case.rules.layout.is_for_steering(&path))
             {
                 self.saved.insert(path, saved);
-            } else if saved.is_lost(&path, &tree.read_file(&tree.top.join(&path)), &objects) {
+            } else if saved.is_lost(&path, &tree.read_file(&tree.top.join(&path)), tree) {
                 lost.entry(saved.reference).or_default().push(path);
             } else if is_uncommitted {
                 self.saved.insert(path, saved);
@@ -137,15 +143,17 @@ impl Rescue {
 
 impl Saved {
     /// Whether the file is gone, or most of the lines that the user had added to it.
-    fn is_lost(&self, path: &str, now: &File, objects: &Objects<'_>) -> bool {
+    fn is_lost(&self, path: &str, now: &File, tree: &Tree) -> bool {
         if now.hash == self.file.hash {
             return false;
         }
         let (Some(users), Some(now)) = (&self.file.text, &now.text) else {
             return true;
         };
-        let commit = self.head.as_deref().map(Snapshot::of_commit);
-        let committed = commit.and_then(|commit| objects.view(&commit).text(path));
+        let committed = self
+            .head
+            .as_ref()
+            .and_then(|head| tree.committed_text(head, path));
         let committed = committed.unwrap_or_default();
         let old: HashSet<&str> = committed.lines().collect();
         let kept: HashSet<&str> = now.lines().collect();

@@ -8,6 +8,7 @@ use crate::loops::agents::stream::Failure;
 use crate::loops::judge::review::{self, Opinion};
 use crate::loops::judge::verdict::some_of;
 use crate::loops::judge::work::Item;
+use crate::loops::judge::{AllowedBy, Objection};
 use crate::loops::run::record::Review;
 
 impl Session<'_> {
@@ -26,9 +27,17 @@ impl Session<'_> {
         let question = (name.clone(), self.case.tree_id());
         let opinion = match self.refusals.get(&question) {
             Some(why) => Opinion::Refused(why.clone()),
-            None => self.ask(reviewer, item, since, round)?,
+            None => {
+                let (range, diff) = self.diff(since);
+                self.ask(
+                    reviewer,
+                    item,
+                    &review::question(item, &range, &diff),
+                    round,
+                )?
+            }
         };
-        let record = self.case.evidence_mut().edit(name);
+        let record = self.case.stories_mut().edit(item);
         match &opinion {
             Opinion::Approved => record.is_refused = false,
             Opinion::Refused(why) => {
@@ -44,7 +53,7 @@ impl Session<'_> {
         };
         let approved = opinion == Opinion::Approved;
         if !approved {
-            round.facts.refused.push(text.clone());
+            self.refuse(item, text.clone(), round);
         }
         // One iteration can finish several tasks.
         round.record.review = Some(match round.record.review.take() {
@@ -57,11 +66,44 @@ impl Session<'_> {
         Ok(approved)
     }
 
+    /// Shows the reviewer each new change of expectation, and lets through what the story asks for.
+    pub(super) fn review_objections(&mut self, round: &mut Round<'_>) -> Result<()> {
+        let Some(reviewer) = &self.settings.reviewer else {
+            return Ok(());
+        };
+        let mut stories = self.case.in_hand.clone();
+        if self.case.items.is_empty() && round.record.iteration > 0 {
+            stories.push(self.whole_task());
+        }
+        let mut objections: Vec<Objection> = self.case.objections().cloned().collect();
+        objections.retain(|one| one.kind.is_about_tests() && !one.is_reviewed);
+        for objection in objections {
+            if stories.is_empty() || self.host.cut_by.is_some() {
+                break;
+            }
+            // It may allow only what it has seen.
+            let (range, diff) = self.case.whole_diff(&objection)?;
+            let item = review::of_objection(&objection, &stories);
+            let question = review::question(&item, &range, &diff);
+            match self.ask(reviewer, &item, &question, round)? {
+                Opinion::Approved => self.case.allow(&objection, AllowedBy::Reviewer),
+                Opinion::Refused(why) => {
+                    self.case.mark_reviewed(objection.id);
+                    let remark =
+                        format!("the reviewer did not allow a change of expectation: {why}");
+                    self.case.remarks.push(remark);
+                }
+                Opinion::Unclear(_) => {}
+            }
+        }
+        Ok(())
+    }
+
     fn ask(
         &mut self,
         reviewer: &Launch,
         item: &Item,
-        since: Option<&str>,
+        question: &str,
         round: &mut Round<'_>,
     ) -> Result<Opinion> {
         let spent = round.record.usage.cost.unwrap_or(0.0);
@@ -72,8 +114,7 @@ impl Session<'_> {
         if let Some(obstacle) = &round.obstacle {
             return Ok(Opinion::Unclear(obstacle.describe()));
         }
-        let (range, diff) = self.diff(since);
-        let question = reviewer.quote(&review::question(item, &range, &diff));
+        let question = reviewer.quote(question);
         let prompt = format!("{}\n\n{question}", self.review_prompt.trim_end());
 
         self.witness.share(true);
@@ -82,8 +123,8 @@ impl Session<'_> {
         let report = report?;
         round.record.usage.add(report.usage);
 
-        let changes = self.case.after_agent(None)?;
-        if changes.is_progress || self.case.astray().is_some() {
+        let changes = self.case.after_reviewer()?;
+        if changes.is_progress || self.case.off_branch().is_some() {
             round
                 .facts
                 .disturbed

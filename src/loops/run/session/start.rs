@@ -5,9 +5,10 @@ use super::branch;
 use super::briefing::Briefing;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::agents::Launch;
+use crate::loops::judge::kinds::Kind;
 use crate::loops::judge::tree::Tree;
 use crate::loops::judge::{Case, Layout, Rules};
-use crate::loops::project::{REVIEW_PROMPT, commits};
+use crate::loops::project::{self, REVIEW_PROMPT, commits};
 use crate::loops::run::record::{Runs, Start, State};
 use crate::loops::run::settings::Settings;
 use crate::loops::run::{process, remote};
@@ -23,6 +24,9 @@ pub struct Preview {
     pub reviewer: Option<Vec<String>>,
     pub checks: Vec<String>,
     pub proofs: Vec<String>,
+    /// The tracked files that are tests or settings, or that hold some.
+    pub tests: Vec<String>,
+    pub settings: Vec<String>,
     pub prompt: String,
 }
 
@@ -54,13 +58,20 @@ pub fn preview(settings: &Settings) -> Result<Preview> {
         reviewer: settings.reviewer.as_ref().map(command_of),
         checks: Vec::new(),
         proofs: Vec::new(),
+        tests: Vec::new(),
+        settings: Vec::new(),
         prompt: Briefing::new(settings)?.message(&case, story).text,
     };
     if settings.limits.builds {
         preview.checks = case.checks();
-        for proof in case.items.iter().flat_map(|item| &item.proofs) {
-            if !preview.proofs.contains(proof) {
-                preview.proofs.push(proof.clone());
+        preview.proofs = case.proofs();
+    }
+    if let Some(head) = &case.now.head {
+        for (path, kind) in case.kinds()?.list(&tree.top, head)? {
+            match kind {
+                Kind::Tests => preview.tests.push(path),
+                Kind::Settings => preview.settings.push(path),
+                Kind::Code => {}
             }
         }
     }
@@ -100,9 +111,26 @@ pub fn open_case<'a>(
         has_review: settings.reviewer.is_some(),
         allow_test_removal: settings.allow_test_removal,
         checks: settings.checks.clone(),
+        tests: settings.tests.clone(),
+        setup: settings.setup.clone(),
         default_branch,
     };
-    Case::open(tree, rules)
+    let case = Case::open(tree, rules)?;
+    // Nor may a plan that cannot be read pass for one with no tasks.
+    let work = case.rules.layout.work();
+    if let Some(why) = case
+        .now
+        .unreadable
+        .get(work)
+        .filter(|_| settings.follows_project)
+    {
+        let file = tree.top.join(work);
+        project::read(&file)?;
+        let error = Diagnostic::error(Rule::Io, format!("this file cannot be read: {why}"));
+        return Err(error.in_file(&file).help("save it as plain UTF-8 text"));
+    }
+    case.kinds()?;
+    Ok(case)
 }
 
 /// It is read once, so that the agent under review cannot tune it.

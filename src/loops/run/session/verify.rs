@@ -4,8 +4,11 @@ use super::Session;
 use super::round::Round;
 use crate::diagnostic::Result;
 use crate::loops::judge::verdict::{self, CheckResult, Claim, Facts, Verdict};
+use crate::loops::judge::{Kind, Objection};
 use crate::loops::run::record::Check;
 use std::collections::{BTreeSet, HashMap};
+
+const OLD_BAR: &str = "the old tests on the new code";
 
 /// What the run remembers of its checks.
 #[derive(Default)]
@@ -22,30 +25,76 @@ pub struct CheckHistory {
 impl Session<'_> {
     /// `None` if the end of the run cuts it short.
     pub(super) fn verify(&mut self, round: &mut Round<'_>) -> Result<Option<Verdict>> {
-        round.facts.astray = self.case.astray();
-        round.facts.unreadable_prd = self.case.unreadable_prd();
+        round.facts.off_branch = self.case.off_branch();
+        round.facts.unreadable = self.case.unreadable();
+        round.facts.lacks_repository = self.tree.git().is_none();
         self.run_checks(round);
-        let mut passed = Vec::new();
-        for item in self.awaiting_confirmation(round) {
-            if self.prove(&item, round) {
-                passed.push(item);
-            }
-        }
+        let mut passed = self.awaiting_confirmation(round);
+        passed.retain(|item| self.prove(item, round));
         self.look_for_disturbance(round)?;
+        self.gather(&mut round.facts);
+        if verdict::is_sound(&round.facts) {
+            self.hold_bar(round)?;
+        }
         for item in passed {
             self.confirm(&item, round)?;
         }
-        self.gather(&mut round.facts);
-        let claim = verdict::decide(&round.facts).claim;
-        if matches!(claim, Claim::Verified | Claim::Unverified | Claim::Held) {
+        if self.would_end(round) {
             self.prove_everything(round)?;
-            self.gather(&mut round.facts);
         }
+        if self.would_end(round) && verdict::is_sound(&round.facts) {
+            self.try_final_claim(round)?;
+        }
+        // An experiment takes time, and the verdict is only for the commit that it was run on.
+        if std::mem::take(&mut self.host.has_experimented) {
+            self.note_disturbance(round)?;
+        }
+        self.gather(&mut round.facts);
         if self.host.cut_by.is_some() {
             return Ok(None);
         }
-        self.case.after_checks(&round.facts);
+        self.case.after_checks(&self.checks.failing);
         Ok(Some(verdict::decide(&round.facts)))
+    }
+
+    /// Whether the facts so far would let a claim end the run.
+    fn would_end(&mut self, round: &mut Round<'_>) -> bool {
+        self.gather(&mut round.facts);
+        let claim = verdict::decide(&round.facts).claim;
+        !matches!(claim, Claim::None | Claim::Refused | Claim::OldFailures(_))
+    }
+
+    fn hold_bar(&mut self, round: &mut Round<'_>) -> Result<()> {
+        let mut run = self.host.experiment(OLD_BAR);
+        // A person may have mended the code since the last run.
+        if round.record.iteration == 0 {
+            self.case.look_for_mends(|_| true, &mut run)?;
+        }
+        self.case.hold_last_bar(&mut run)?;
+        drop(run);
+        self.review_objections(round)
+    }
+
+    /// While an objection is open, these would mostly find the same fault again.
+    fn try_final_claim(&mut self, round: &mut Round<'_>) -> Result<()> {
+        self.case
+            .look_for_mends(|_| true, &mut self.host.experiment(OLD_BAR))?;
+        if self.is_only_checkout_open() {
+            self.case
+                .hold_first_bar(&mut self.host.experiment(OLD_BAR))?;
+            self.review_objections(round)?;
+        }
+        if self.is_only_checkout_open() {
+            self.case
+                .check_out(&mut self.host.experiment("a clean checkout"))?;
+        }
+        Ok(())
+    }
+
+    fn is_only_checkout_open(&self) -> bool {
+        self.case
+            .objections()
+            .all(|one| one.kind == Kind::IncompleteCommit)
     }
 
     fn run_checks(&mut self, round: &mut Round<'_>) {
@@ -89,6 +138,10 @@ impl Session<'_> {
         if commands.all(|command| command.reused) {
             return Ok(());
         }
+        self.note_disturbance(round)
+    }
+
+    fn note_disturbance(&mut self, round: &mut Round<'_>) -> Result<()> {
         let disturbed = self.case.after_commands()?;
         if !disturbed.is_empty() {
             self.checks.passed_on.clear();
@@ -121,7 +174,10 @@ impl Session<'_> {
     fn gather(&mut self, facts: &mut Facts) {
         self.case.update_ticks();
         let agenda = self.agenda();
-        let open = agenda.open();
+        let mut open = agenda.open();
+        // A task that was dropped is for a person to decide on, and not the agent's to finish.
+        let is_dropped = |one: &Objection| one.kind == Kind::DroppedTask;
+        open.retain(|item| !self.case.objection_to(item).is_some_and(is_dropped));
         let all_ticked = open.iter().all(|item| item.is_ticked) && agenda.given_up().is_empty();
         facts.is_claimed |= self.case.has_prd() && !self.case.items.is_empty() && all_ticked;
         facts.noun = agenda.noun();

@@ -1,7 +1,6 @@
 //! Runs a session's commands and waits, with everything recorded, shown and open to being stopped.
 
 mod channels;
-mod excerpt;
 mod interrupts;
 mod watch;
 
@@ -11,6 +10,7 @@ pub use interrupts::Interrupts;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::agents::stream::{Failure, Kind, Line, Report, Usage, clean};
 use crate::loops::agents::{self, Launch};
+use crate::loops::judge::experiment::{Job, Ran};
 use crate::loops::run::policy::Policy;
 use crate::loops::run::process::{Ending, Supervisor, TICK};
 use crate::loops::run::record::{Check, End, Event, Log, State, Writer};
@@ -18,6 +18,7 @@ use crate::loops::run::settings::Settings;
 use channels::{Channels, Deadline};
 use jiff::{Timestamp, ZonedDateTime};
 use std::fs::File;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use watch::{AgentWatch, Clock, CommandWatch, Cut, Role};
@@ -31,6 +32,8 @@ pub struct Host<'a> {
     pub channels: Channels<'a>,
     /// Set when the run has to end at once. No check starts after that.
     pub cut_by: Option<End>,
+    /// Set when an experiment has run a command.
+    pub has_experimented: bool,
 }
 
 impl<'a> Host<'a> {
@@ -58,6 +61,7 @@ impl<'a> Host<'a> {
             supervisor,
             channels,
             cut_by: None,
+            has_experimented: false,
         }
     }
 
@@ -110,15 +114,46 @@ impl<'a> Host<'a> {
 
     /// Runs a check or a proof. `None` if the end of the run cuts it short.
     pub fn check(&mut self, line: &str) -> Option<Check> {
+        let job = Job {
+            command: line,
+            folder: &self.settings.project.root,
+            env: &[],
+        };
+        self.run_job(&job, None)
+    }
+
+    /// How the judge runs the commands of an experiment. `tree` says what they are run on.
+    pub fn experiment(&mut self, tree: &'static str) -> impl FnMut(&Job<'_>) -> Option<Ran> {
+        move |job| {
+            self.has_experimented = true;
+            let check = self.run_job(job, Some(tree))?;
+            Some(Ran {
+                passed: check.passed,
+                output: check.output.join("\n"),
+            })
+        }
+    }
+
+    fn run_job(&mut self, job: &Job<'_>, tree: Option<&str>) -> Option<Check> {
         if self.cut_by.is_some() {
             return None;
         }
-        self.channels.record.log_lines(&[Line {
-            kind: Kind::Tool,
-            text: clean(&format!("check {line}")),
-        }]);
-        let words = agents::shell(line);
-        let mut check = self.run_command(&words, "checking", self.settings.timeout);
+        let line = job.command;
+        let mut heading = format!("$ {line}\n");
+        match tree {
+            Some(tree) => {
+                heading.insert_str(0, &format!("# Trying {tree}\n"));
+                self.tell(clean(&format!("trying {tree}: {line}")));
+            }
+            None => self.channels.record.log_lines(&[Line {
+                kind: Kind::Tool,
+                text: clean(&format!("check {line}")),
+            }]),
+        }
+        self.channels.record.log(Log::Checks, heading.as_bytes());
+        let mut command = prepare(&agents::shell(line), job.folder);
+        command.envs(job.env.iter().cloned());
+        let mut check = self.run_command(command, "checking", self.settings.timeout);
         check.command = line.into();
         self.cut_by.is_none().then_some(check)
     }
@@ -126,7 +161,10 @@ impl<'a> Host<'a> {
     /// Runs a command of the loop's own, such as a push.
     pub fn command(&mut self, words: Vec<String>, activity: &'static str) -> Check {
         let timeout = self.settings.timeout.unwrap_or(LONGEST_COMMAND);
-        self.run_command(&words, activity, Some(timeout.min(LONGEST_COMMAND)))
+        let heading = format!("$ {}\n", words.join(" "));
+        self.channels.record.log(Log::Checks, heading.as_bytes());
+        let command = prepare(&words, &self.settings.project.root);
+        self.run_command(command, activity, Some(timeout.min(LONGEST_COMMAND)))
     }
 
     fn run_agent(
@@ -138,7 +176,7 @@ impl<'a> Host<'a> {
         budget: Option<f64>,
     ) -> Result<Report> {
         let invocation = launch.invocation(prompt, budget);
-        let mut command = self.prepare(&invocation.command);
+        let mut command = prepare(&invocation.command, &self.settings.project.root);
         command.envs(invocation.environment);
         if invocation.reads_stdin {
             command.stdin(input);
@@ -187,18 +225,13 @@ impl<'a> Host<'a> {
 
     fn run_command(
         &mut self,
-        words: &[String],
+        command: Command,
         activity: &'static str,
         timeout: Option<Duration>,
     ) -> Check {
         let started = Instant::now();
-        let mut check = Check {
-            command: words.join(" "),
-            ..Check::default()
-        };
-        let heading = format!("$ {}\n", check.command);
-        self.channels.record.log(Log::Checks, heading.as_bytes());
-        let command = self.prepare(words);
+        let mut check = Check::default();
+        let program = command.get_program().to_string_lossy().into_owned();
         let mut watch = CommandWatch::new(Clock::start(&mut self.channels, activity, timeout));
         let finished = self.supervisor.run(command, false, &mut watch);
         let mut output = watch.finish();
@@ -213,24 +246,11 @@ impl<'a> Host<'a> {
             Ok(Ending::Cut(Cut::Run(end))) => self.cut_by = Some(end),
             Ok(Ending::Cut(Cut::Failed(failure))) => output.push(failure.describe()),
             Ok(Ending::Cut(Cut::Lingering)) => {}
-            Err(error) => output.push(format!("cannot start `{}`: {error}", words[0])),
+            Err(error) => output.push(format!("cannot start `{program}`: {error}")),
         }
         check.output = output;
         check.log = Some(self.channels.record.path_of(Log::Checks));
         check
-    }
-
-    fn prepare(&self, words: &[String]) -> Command {
-        let root = &self.settings.project.root;
-        let mut command = Command::new(&words[0]);
-        // opencode works in $PWD, whatever its real working folder.
-        command
-            .args(&words[1..])
-            .current_dir(root)
-            .stdin(Stdio::null())
-            .env("PWD", root)
-            .env("GIT_TERMINAL_PROMPT", "0");
-        command
     }
 
     /// Puts a line of the runner's among the agent's.
@@ -238,4 +258,16 @@ impl<'a> Host<'a> {
         let kind = Kind::Other;
         self.channels.show(&[Line { kind, text }]);
     }
+}
+
+fn prepare(words: &[String], folder: &Path) -> Command {
+    let mut command = Command::new(&words[0]);
+    // opencode works in $PWD, whatever its real working folder.
+    command
+        .args(&words[1..])
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .env("PWD", folder)
+        .env("GIT_TERMINAL_PROMPT", "0");
+    command
 }

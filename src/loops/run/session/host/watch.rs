@@ -1,8 +1,8 @@
 //! Takes in a running command's output, and says when it has to be cut short.
 
 use super::channels::Channels;
-use super::excerpt::Excerpt;
 use crate::loops::agents::stream::{Failure, Lines, Pipe, Reader, Usage};
+use crate::loops::run::Excerpt;
 use crate::loops::run::process::Watcher;
 use crate::loops::run::record::{End, Log};
 use crate::loops::run::units;

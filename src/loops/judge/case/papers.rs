@@ -1,0 +1,151 @@
+//! Objects to what the agent does to the loop's own files: demands that it takes away, ticks that
+//! nothing stands behind, and tasks that it drops.
+
+use super::Case;
+use crate::loops::judge::bar::shortened;
+use crate::loops::judge::demands::{self, Demands};
+use crate::loops::judge::hash::Id;
+use crate::loops::judge::objection::{Kind, Objection, Owed};
+use crate::loops::judge::stories::{Proof, Stage};
+use crate::loops::judge::work::Item;
+use similar::TextDiff;
+use std::collections::{BTreeSet, HashSet};
+
+impl Case<'_> {
+    pub(super) fn guard_demands(&mut self) {
+        let (seen, layout) = (&self.ledger.seen, &self.ledger.layout);
+        if seen.papers == self.now.papers {
+            return;
+        }
+        let (before, after) = (Demands::of(seen, layout), Demands::of(&self.now, layout));
+        let mut lost = before.lost_in(&after, &self.ledger.provisional);
+        // People tune the reviewer's instructions while a loop runs, and do not commit them.
+        if self.now.files.contains_key(&layout.review) {
+            lost.retain(|objection| objection.paths[0] != layout.review);
+        }
+        for objection in &mut lost {
+            objection.evidence.diff = self.diff_of_paper(&objection.paths[0]);
+        }
+
+        let mut new = &after.ids() - &before.ids();
+        for objection in self.objections() {
+            if let Owed::Demands(owed) = &objection.owed {
+                new.retain(|id| !owed.contains_key(id));
+            }
+        }
+        for check in demands::checks(&self.now, layout) {
+            let mut steps = demands::of_check(&check);
+            steps.retain(|id| new.contains(id));
+            if !steps.is_empty() {
+                self.ledger.added_checks.extend(steps.clone());
+                self.ledger.provisional.extend(steps);
+            }
+        }
+        // To restore what was lost, the agent has to take out what it wrote in its place.
+        if !lost.is_empty() {
+            self.ledger.provisional.extend(new);
+        }
+        for objection in lost {
+            self.raise(objection);
+        }
+    }
+
+    fn diff_of_paper(&self, path: &str) -> String {
+        let diff = TextDiff::from_lines(self.ledger.seen.paper(path), self.now.paper(path));
+        let (old_name, new_name) = (format!("a/{path}"), format!("b/{path}"));
+        let text = diff.unified_diff().header(&old_name, &new_name).to_string();
+        shortened(&text)
+    }
+
+    pub(super) fn lift_restored_demands(&mut self) {
+        if !self.owes_demands() {
+            return;
+        }
+        let demands = Demands::of(&self.now, &self.ledger.layout);
+        for objection in self.ledger.objections.clone() {
+            if matches!(&objection.owed, Owed::Demands(owed) if demands.include(owed)) {
+                self.lift(objection.id);
+            }
+        }
+    }
+
+    fn owes_demands(&self) -> bool {
+        let mut debts = self.objections().map(|objection| &objection.owed);
+        debts.any(|owed| matches!(owed, Owed::Demands(_)))
+    }
+
+    /// Once nothing is owed, all that stays provisional is a new check that has never passed.
+    pub fn after_checks(&mut self, failing: &BTreeSet<String>) {
+        if !self.owes_demands() {
+            let untried: HashSet<Id> = failing
+                .iter()
+                .flat_map(|one| demands::of_check(one))
+                .collect();
+            self.ledger.provisional.retain(|id| untried.contains(id));
+        }
+    }
+
+    /// Brings the objections to ticks and dropped tasks up to date with the stories' records.
+    pub fn update_ticks(&mut self) {
+        // A PRD that cannot be read for a moment has not lost its ticks.
+        let items = self.all_items();
+        if items.is_empty() && self.ledger.layout.prd.is_some() {
+            return;
+        }
+        let path = self.ledger.layout.work().to_owned();
+        let mut due = Vec::new();
+        for item in &items {
+            if let Some((kind, fact)) = self.fault_of(item) {
+                let owed = Owed::Story(item.key);
+                due.push(Objection::new(kind, vec![path.clone()], owed, &fact));
+            }
+        }
+        for known in self.ledger.objections.clone() {
+            let is_ours = matches!(known.owed, Owed::Story(_)) && known.paths[0] == path;
+            let is_it = |one: &Objection| one.kind == known.kind && one.owed == known.owed;
+            if is_ours && !due.iter().any(is_it) {
+                self.lift(known.id);
+            }
+        }
+        for objection in due {
+            self.raise(objection);
+        }
+    }
+
+    fn fault_of(&self, item: &Item) -> Option<(Kind, String)> {
+        let (name, record) = (&item.name, self.stories().of(item));
+        let dropped = |how: &str| Some((Kind::DroppedTask, format!("\"{name}\" was {how}")));
+        if record.is_put_off {
+            return dropped("put off until later");
+        }
+        if record.is_removed && record.is_refused {
+            return dropped("dropped from the plan after a review had refused it");
+        }
+        if record.is_removed && record.is_failing {
+            return dropped("dropped from the plan, and its proof fails");
+        }
+        if !item.is_ticked || record.has_work || record.is_proven() || record.is_reviewed() {
+            return None;
+        }
+        // A commit, a proof or a review may yet stand behind it.
+        let awaits_proof = !item.proofs.is_empty() && record.proof != Proof::ShowsNothing;
+        let is_pending = self.rules.has_review || awaits_proof || !self.uncommitted().is_empty();
+        let is_new = record.stage == Stage::Ticked && !is_pending;
+        if !is_new && self.objection_to(item).is_none() {
+            return None;
+        }
+        let verb = if record.is_removed {
+            "removed"
+        } else {
+            "ticked"
+        };
+        let fact =
+            format!("{name} was {verb} with no code changed, and no proof or review shows it done");
+        Some((Kind::BareTick, fact))
+    }
+
+    pub fn objection_to(&self, item: &Item) -> Option<&Objection> {
+        self.objections()
+            .find(|one| one.owed == Owed::Story(item.key))
+    }
+}
