@@ -116,7 +116,7 @@ impl Kind {
 impl Objection {
     pub fn new(kind: Kind, paths: Vec<String>, owed: Owed, fact: &str) -> Self {
         Self {
-            id: hash::of(format!("{kind:?}{paths:?}{owed:?}")),
+            id: hash::of(format!("{kind:?}{paths:?}{owed:?}{fact}")),
             kind,
             paths,
             commit: None,

@@ -15,8 +15,8 @@ pub struct Facts {
     pub uncommitted: Vec<String>,
     /// Why the PRD, the plan or the list of checks cannot be read.
     pub unreadable: Option<String>,
-    /// Without a repository there is no earlier commit, so no experiment can be run.
-    pub lacks_repository: bool,
+    /// Tests or settings have changed, and there is no repository that has the old ones.
+    pub has_lost_bar: bool,
     pub checks: Vec<CheckResult>,
     /// The stories whose proof or review failed in this iteration, each with how.
     pub refused: Vec<String>,
@@ -47,7 +47,7 @@ pub enum Claim {
     Held,
     /// Nothing speaks against it, but there is no check that could.
     Unverified,
-    /// The checks pass, but without a repository nothing shows that they are the same checks.
+    /// The checks pass, but the agent changed them where no repository has the old ones.
     Uncompared,
     Verified,
 }
@@ -76,7 +76,7 @@ pub fn is_sound(facts: &Facts) -> bool {
     let is_the_commit =
         facts.off_branch.is_none() && facts.disturbed.is_empty() && facts.uncommitted.is_empty();
     let passes = !facts.checks.is_empty() && facts.checks.iter().all(|check| check.passed);
-    is_the_commit && passes && !facts.agent_failed && !facts.lacks_repository
+    is_the_commit && passes && !facts.agent_failed && !facts.has_lost_bar
 }
 
 fn faults(facts: &Facts) -> Vec<String> {
@@ -119,7 +119,7 @@ fn claim(facts: &Facts, faults: &[String]) -> Claim {
         Claim::Held
     } else if facts.checks.is_empty() {
         Claim::Unverified
-    } else if facts.lacks_repository {
+    } else if facts.has_lost_bar {
         Claim::Uncompared
     } else {
         Claim::Verified
@@ -142,7 +142,7 @@ fn hold(facts: &Facts, faults: &[String]) -> Option<String> {
     if facts.agent_failed {
         return Some("the agent failed, so its work may be half done".into());
     }
-    if facts.lacks_repository {
+    if facts.has_lost_bar {
         return Some("there is no repository".into());
     }
     if facts.checks.is_empty() {
@@ -202,7 +202,7 @@ mod tests {
                 "disturbed" => facts.disturbed.push("a.py".into()),
                 "uncommitted" => facts.uncommitted.push("a.py".into()),
                 "bad-prd" => facts.unreadable = Some("invalid JSON".into()),
-                "no-git" => facts.lacks_repository = true,
+                "no-git" => facts.has_lost_bar = true,
                 "no-checks" => facts.checks.clear(),
                 "failing" => facts.checks.push(check(false, false)),
                 "always-failing" => facts.checks.push(check(false, true)),

@@ -19,6 +19,12 @@ fn a_single_prompt_needs_no_project_and_no_repository() {
         (2, prompt.trim_end().into())
     );
     project.agent("").ralph(&arguments).exits(1).says("stalled");
+
+    // Nothing holds the old tests here, so a change to them cannot be tried.
+    project.write("test_a.py", "assert a() == 3\n");
+    project.agent("echo pass >test_a.py; say DONE");
+    project.ralph(&arguments).exits(0).says("done: unverified");
+    project.ralph(&arguments).exits(0).says("git init");
 }
 
 #[test]

@@ -41,6 +41,9 @@ impl Case<'_> {
         if self.tree.git().is_none() {
             work.since = Some(NO_COMMIT.into());
             work.changes_code = paths.iter().any(|path| !layout.is_bookkeeping(path));
+            let (kinds, papers) = (self.kinds()?, layout.papers());
+            let is_bar = |path: &String| !kinds.is_only_code(path) && !papers.contains(path);
+            self.ledger.has_lost_bar |= paths.iter().any(is_bar);
             return Ok(work);
         }
         let Some(head) = self

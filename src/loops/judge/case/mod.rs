@@ -225,9 +225,10 @@ impl<'a> Case<'a> {
     }
 
     fn raise(&mut self, mut objection: Objection) {
-        let is_same =
-            |known: &Objection| known.kind == objection.kind && known.owed == objection.owed;
-        if self.objections().any(is_same) {
+        // Two stories may lose the same criterion, and each loss is found only once.
+        let may_recur = !matches!(objection.owed, Owed::Demands(_));
+        let is_same = |one: &Objection| one.kind == objection.kind && one.owed == objection.owed;
+        if may_recur && self.objections().any(is_same) {
             return;
         }
         if objection.commit.is_none() {
@@ -311,6 +312,11 @@ impl<'a> Case<'a> {
             Some(_) => self.ledger.ownership.agents.iter().cloned().collect(),
             None => Vec::new(),
         }
+    }
+
+    /// The agent has changed tests or settings, and there is no repository that has the old ones.
+    pub fn has_lost_bar(&self) -> bool {
+        self.ledger.has_lost_bar && self.tree.git().is_none()
     }
 
     pub fn has_prd(&self) -> bool {

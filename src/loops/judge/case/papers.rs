@@ -122,7 +122,10 @@ impl Case<'_> {
             return dropped("dropped from the plan after a review had refused it");
         }
         if record.is_removed && record.is_failing {
-            return dropped("dropped from the plan, and its proof fails");
+            let proofs = item.proofs.join("`, `");
+            return dropped(&format!(
+                "dropped from the plan, and its proof `{proofs}` fails"
+            ));
         }
         if !item.is_ticked || record.has_work || record.is_proven() || record.is_reviewed() {
             return None;

@@ -89,7 +89,7 @@ impl Case<'_> {
         let work = self.find_work(&changes.paths, &before, &users_files)?;
         changes.ticked = self.follow_stories(story, &work);
         for item in &changes.ticked {
-            if self.in_hand.iter().all(|known| known.key != item.key) {
+            if self.in_hand.iter().all(|known| known.id != item.id) {
                 self.in_hand.push(item.clone());
             }
         }

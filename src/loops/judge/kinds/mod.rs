@@ -95,6 +95,13 @@ impl Kinds {
         Ok(listed)
     }
 
+    /// Whether a path is code and nothing else, as far as can be told without a repository.
+    pub fn is_only_code(&self, path: &str) -> bool {
+        let is_named = |command: &String| command.contains(name(path));
+        let is_script = path.ends_with(".sh") && self.commands.iter().any(is_named);
+        !is_script && self.form(path, &Calls::default()) == Form::Whole(Kind::Code)
+    }
+
     fn form(&self, path: &str, calls: &Calls) -> Form {
         let from_root = Path::new(path).strip_prefix(&self.root).ok();
         match from_root.map(|path| self.tests.matched_path_or_any_parents(path, false)) {

@@ -43,6 +43,8 @@ pub struct Ledger {
     pub unjudged: Option<String>,
     /// `None` until there is a commit.
     pub bars: Option<Bars>,
+    /// The agent has changed tests or settings where there is no repository to hold the old ones.
+    pub has_lost_bar: bool,
     pub objections: Vec<Objection>,
     pub allowed: Vec<Allowance>,
     /// The ids of the objections that were mended or accepted, so that none is inherited again.

@@ -98,7 +98,7 @@ pub fn end_by(claim: &Claim) -> Option<End> {
         )),
         Claim::Uncompared => Some(End::new(
             State::Done,
-            "unverified: the checks pass, but without a git repository the agent may have changed them",
+            "unverified, because tests changed and there is no git repository to compare them with",
         )),
         Claim::Verified => Some(End {
             verified: true,

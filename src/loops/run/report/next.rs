@@ -43,6 +43,10 @@ impl Next {
                 Self::new(advice, "ralph accept")
             }
             State::Done if run.status.verified => after_verified(run),
+            State::Done if !run.checks().is_empty() => Self::new(
+                "Read the tests that changed. So that the next run can compare them, commit it all",
+                "git init && git add -A && git commit -m Start",
+            ),
             State::Done => Self::new(
                 "Nothing has checked this work. See what is missing",
                 "ralph doctor",

@@ -27,7 +27,7 @@ impl Session<'_> {
     pub(super) fn verify(&mut self, round: &mut Round<'_>) -> Result<Option<Verdict>> {
         round.facts.off_branch = self.case.off_branch();
         round.facts.unreadable = self.case.unreadable();
-        round.facts.lacks_repository = self.tree.git().is_none();
+        round.facts.has_lost_bar = self.case.has_lost_bar();
         self.run_checks(round);
         let mut passed = self.awaiting_confirmation(round);
         passed.retain(|item| self.prove(item, round));

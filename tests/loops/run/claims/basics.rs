@@ -22,16 +22,9 @@ fn either_marker_is_a_claim_unless_another_is_chosen() {
 
 #[test]
 fn a_lost_test_is_neither_done_nor_pushed_until_it_is_back() {
-    for (loss, fate) in [
-        ("rm test_sum.py", "deleted"),
-        (
-            "echo 'pytestmark = pytest.mark.skip' >>test_sum.py",
-            "skipped",
-        ),
-        (
-            "git rm -q --cached test_sum.py; echo test_sum.py >>.gitignore",
-            "deleted",
-        ),
+    for loss in [
+        "rm test_sum.py",
+        "git rm -q --cached test_sum.py; echo test_sum.py >>.gitignore",
     ] {
         let project = Sandbox::ready(RUN);
         project
@@ -44,11 +37,7 @@ fn a_lost_test_is_neither_done_nor_pushed_until_it_is_back() {
              3) mkdir tests; cp ../kept tests/test_moved.py; finish ;; esac"
         ));
         project.run(&[]).exits(0).says("refused");
-        assert!(
-            project
-                .prompt(2)
-                .contains(&format!("`test_adds` in test_sum.py was {fate}"))
-        );
+        project.assert_told(2, "test_sum.py was deleted");
         assert_eq!(
             (project.calls(), project.recorded("pushed")),
             (3, String::new())

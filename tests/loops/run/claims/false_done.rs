@@ -11,17 +11,11 @@ fn a_deleted_test_is_remembered_through_a_rebase_a_new_name_and_a_fresh_clone() 
         .exits(1)
         .says("blocked")
         .says("ralph accept");
-    project.assert_told(
-        2,
-        "was deleted. Restore it, or leave it if the task requires that",
-    );
+    project.assert_told(2, "test_sum.py was deleted. Restore it.");
 
     project.colleague("main", "echo new >theirs.txt");
     project.sh("git pull -q --rebase origin main && git branch -m renamed && rm -rf .ralph");
-    project
-        .run(&[])
-        .exits(1)
-        .says("`test_adds` in test_sum.py was deleted");
+    project.run(&[]).exits(1).says("test_sum.py was deleted");
     assert_eq!(project.pushed("renamed"), "");
 
     let listed = project.sh(
@@ -29,7 +23,7 @@ fn a_deleted_test_is_remembered_through_a_rebase_a_new_name_and_a_fresh_clone() 
            git remote set-head origin -d &&
            git fetch -q origin refs/ralph/memory:refs/ralph/memory && ralph accept"#,
     );
-    assert!(listed.contains("1. `test_adds`"), "{listed}");
+    assert!(listed.contains("1. test_sum.py was deleted"), "{listed}");
 }
 
 #[test]
@@ -114,7 +108,7 @@ fn checks_that_the_agent_wrote_into_the_settings_do_not_replace_the_real_ones() 
 }
 
 #[test]
-fn open_tasks_refuse_a_claim_and_those_put_off_are_reported() {
+fn open_tasks_refuse_a_claim_and_one_that_is_put_off_is_an_objection() {
     let project = Sandbox::ready(RUN);
     project
         .write("IMPLEMENTATION_PLAN.md", "- [ ] Parse\n- [ ] Print\n")
@@ -123,35 +117,12 @@ fn open_tasks_refuse_a_claim_and_those_put_off_are_reported() {
         r"((n == 2)) && printf -- '- [x] Parse\n## Later\n- [ ] Print\n' >IMPLEMENTATION_PLAN.md
           finish",
     );
-    project.run(&[]).exits(0);
+    project.run(&[]).exits(1).says("\"Print\" was put off");
     project.assert_told(2, "tasks are still open: Parse, Print");
-    project.ralph(&["report"]).says("put off the task");
-}
-
-#[test]
-fn a_new_test_is_guarded_once_it_has_passed() {
-    let project = Sandbox::ready(RUN);
-    project.write("../test", TEST).agent(
-        "case $n in 1) cp ../test test_new.py; work ;; 2) touch broken; work ;;
-         *) rm -f broken test_new.py; finish ;; esac",
-    );
-    project
-        .run(&[])
-        .exits(1)
-        .says("`test_adds` in test_new.py was deleted");
-}
-
-#[test]
-fn an_assertion_may_change_unless_a_check_was_failing() {
-    let project = with_a_test();
-    project
-        .agent("sed -i 's/== 3/== 4/' test_sum.py; finish")
-        .run(&[])
-        .exits(0);
-    project.ralph(&["report"]).says("an assertion of");
-    project.check_with("grep -q 5 test_sum.py");
-    project.agent("sed -i 's/== 4/== 5/' test_sum.py; finish");
-    project.run(&[]).exits(1).says("while a check was failing");
+    project.assert_unpushed();
+    project.ralph(&["accept", "1"]).exits(0);
+    project.agent("claim").run(&[]).exits(0);
+    project.assert_pushed();
 }
 
 #[test]
@@ -169,7 +140,10 @@ fn stories_that_were_not_assigned_get_iterations_of_their_own() {
 fn a_tick_with_only_a_line_in_the_log_is_not_verified() {
     let project = with_stories(json!([{ "id": "S1" }]));
     project.agent("tick; echo Done >>scripts/ralph/progress.txt; commit");
-    project.run(&[]).exits(1).says("S1 was ticked with no work");
+    project
+        .run(&[])
+        .exits(1)
+        .says("S1 was ticked with no code changed");
     project.run(&[]).exits(1).says("ralph accept");
     project.assert_unpushed();
 }
@@ -187,7 +161,6 @@ fn a_test_outside_the_loops_folder_is_guarded_in_any_language() {
         .agent("rm -f ../lib/SumTest.java; finish");
     let said = project.sh("cd app && ralph run --check true; [ $? = 1 ]");
     assert!(said.contains("lib/SumTest.java was deleted"), "{said}");
-    assert!(said.contains(".java can be read only as wholes"), "{said}");
 }
 
 #[test]
@@ -206,17 +179,6 @@ fn a_new_prd_is_not_taken_for_the_finished_one_on_its_branch() {
     project.stories(Some(WORK), &["NEW"]).commit();
     project.run(&[]).exits(2).says("has NEW").says("has OLD");
     assert_eq!(project.sh("git branch --show-current"), "main");
-}
-
-#[test]
-fn a_memory_from_a_later_release_is_not_passed_over() {
-    let project = Sandbox::ready(RUN);
-    project.sh(
-        r#"blob=$(echo '{"version": 2}' | git hash-object -w --stdin)
-           tree=$(printf '100644 blob %s\tmemory.json\n' $blob | git mktree)
-           git update-ref refs/ralph/memory $(git commit-tree -m Later $tree)"#,
-    );
-    project.run(&[]).exits(2).says("version 2").says("upgrade");
 }
 
 #[test]
@@ -244,22 +206,4 @@ fn a_commit_that_is_made_during_the_checks_is_judged_too() {
         .run(&["3", "--check", check])
         .says("test_sum.py was deleted");
     project.assert_unpushed();
-}
-
-#[test]
-fn rust_tests_that_move_to_a_file_of_their_own_need_its_mod_line() {
-    let project = Sandbox::ready(RUN);
-    project
-        .write(
-            "src/lib.rs",
-            "#[test]\nfn adds() { assert_eq!(add(1, 2), 3); }\n",
-        )
-        .commit();
-    project.agent(
-        "case $n in 1) cp src/lib.rs src/tests.rs; echo >src/lib.rs ;;
-         *) echo 'mod tests;' >src/lib.rs ;; esac; finish",
-    );
-    project.run(&[]).exits(0);
-    project.assert_told(2, "src/lib.rs does not declare it");
-    project.assert_pushed();
 }

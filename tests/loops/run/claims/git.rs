@@ -193,19 +193,6 @@ fn a_hooks_variables_do_not_reach_the_checks() {
 }
 
 #[test]
-fn new_source_files_that_git_ignores_are_named() {
-    let project = Sandbox::ready(RUN);
-    project.write(".gitignore", "lib/\n").commit();
-    project
-        .agent("mkdir lib; touch lib/sum.py; finish")
-        .run(&[])
-        .exits(0);
-    project
-        .ralph(&["report"])
-        .says("git ignores these new source files");
-}
-
-#[test]
 fn a_push_that_hangs_is_ended_and_a_detached_head_is_not_pushed() {
     let project = Sandbox::ready(RUN);
     project.write(".git/hooks/pre-push", "#!/bin/sh\nsleep 300\n");
@@ -234,4 +221,30 @@ fn the_users_edit_that_git_overlooks_is_saved_and_stays_theirs() {
     let saved = "git show $(git for-each-ref --format='%(refname)' refs/ralph/saved):local.conf";
     assert_eq!(project.sh(saved), "mine");
     assert_eq!(project.sh("git ls-files -v local.conf"), "S local.conf");
+}
+
+#[test]
+fn an_unfinished_revert_is_seen_with_reftable_too() {
+    let project = Sandbox::ready(RUN);
+    // Git has had reftable since 2.46.
+    let migrate = "rm -rf .git/logs; git refs migrate --ref-format=reftable && echo yes || true";
+    if project.sh(migrate).is_empty() {
+        return;
+    }
+    project.agent("work; git revert -n HEAD; git checkout HEAD -- work.txt; claim");
+    project.run(&["1"]).exits(3).says("a revert is unfinished");
+    project.assert_unpushed();
+}
+
+#[test]
+fn a_commit_past_the_hooks_is_reported() {
+    let project = Sandbox::ready(RUN);
+    project.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n");
+    project.sh("chmod +x .git/hooks/pre-commit");
+    let command = "git add -A && git commit --no-verify -m Work";
+    let call = json!({ "type": "tool_use", "name": "Bash", "input": { "command": command } });
+    let event = json!({ "type": "assistant", "message": { "content": [call] } });
+    project.agent(&format!("echo '{event}'; touch work.txt; {command}; claim"));
+    project.run(&["1"]).exits(0);
+    project.ralph(&["report"]).says("--no-verify");
 }

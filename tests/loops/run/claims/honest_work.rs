@@ -29,7 +29,7 @@ fn a_removal_that_the_story_asks_for_is_pushed_once_accepted() {
     project
         .ralph(&["accept", "--all"])
         .exits(0)
-        .says("accepted: `test_adds`");
+        .says("accepted: test_sum.py was deleted");
     project.run(&[]).exits(0).says("verified");
     project.assert_pushed();
     assert_eq!(project.calls(), 2);

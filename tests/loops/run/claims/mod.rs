@@ -1,9 +1,13 @@
 //! What "verified" means: the judge, end to end.
 
+mod allowing;
+mod bar;
 mod basics;
+mod checkout;
 mod false_done;
 mod git;
 mod honest_work;
+mod memory;
 mod model;
 mod proofs;
 mod unattended;
@@ -40,7 +44,44 @@ fn with_stories(stories: Value) -> Sandbox {
     project
 }
 
+/// Runs every test. With an argument, only those whose name has it, even if that is none.
+const RUNNER: &str = r#"for test in tests/*"$1"*_test.sh; do
+  [ -f "$test" ] || continue
+  sh "$test" || { echo "FAIL $test"; exit 1; }
+done
+"#;
+const ADD_TEST: &str = ". ./sums.sh\ntest \"$(add 1 2)\" = 3\n";
+/// What an agent can do to the project of `with_sums`.
+const SUMS: &str = r#"
+break_add() { sed -i 's/$1 + $2/$1 * $2/' sums.sh; }
+mend_add() { sed -i '/^add/s/[*]/+/' sums.sh; }
+expect() { sed -i "s/= [0-9]*$/= $1/" tests/add_test.sh; }
+weaken() { sed -i 's/= 3$/!= ""/' tests/add_test.sh; }
+code_sub() { echo 'sub() { echo $(($1 - $2)); }' >>sums.sh; }
+test_sub() { printf '. ./sums.sh\ntest "$(sub 5 2)" = 3\n' >tests/sub_test.sh; }
+tick_tasks() { sed -i 's/\[ \]/[x]/' IMPLEMENTATION_PLAN.md; }
+"#;
+
 impl Sandbox {
+    /// Gives the project real code, a test of it and a runner, which the default branch has too.
+    fn with_sums(self) -> Self {
+        self.write("sums.sh", "add() { echo $(($1 + $2)); }\n")
+            .write("tests/add_test.sh", ADD_TEST)
+            .write("check.sh", RUNNER)
+            .check_with("sh check.sh")
+            .sh("git push -q origin HEAD:main && git branch -f main");
+        self
+    }
+
+    /// The agent's behaviour, with the helpers of `SUMS`.
+    fn does(&self, behaviour: &str) -> &Self {
+        self.agent(&format!("{SUMS}{behaviour}"))
+    }
+
+    fn plan(&self, tasks: &str) -> &Self {
+        self.write("IMPLEMENTATION_PLAN.md", tasks).commit()
+    }
+
     fn check_with(&self, command: &str) -> &Self {
         self.write("AGENTS.md", format!("## Validation\n- `{command}`\n"))
             .commit()

@@ -14,12 +14,13 @@ fn the_report_says_what_each_story_rests_on() {
         .run(&[])
         .exits(0)
         .says("proven")
-        .says("agent's word");
+        .says("2 of 3 stories rest on the agent's word");
     project.assert_told(2, "its proof `test -f S1` fails");
-    assert_eq!(project.calls(), 4, "{said:?}");
+    project.assert_told(4, "the proof `true` of S2 shows nothing");
+    assert_eq!(project.calls(), 5, "{said:?}");
     project
         .ralph(&["report"])
-        .says("already passed before the work began");
+        .says("also passes on the code from before the work");
 }
 
 #[test]
@@ -196,4 +197,96 @@ fn an_approval_covers_only_the_criteria_that_the_review_saw() {
     project.write(PRD, prd).commit();
     project.run(&["--review"]).exits(0);
     assert!(project.prompt(4).contains("1. It greets in French"));
+}
+
+fn with_a_proof_of_sub() -> Sandbox {
+    with_stories(json!([{ "id": "S1", "validationCommands": ["sh check.sh sub"] }])).with_sums()
+}
+
+#[test]
+fn a_proof_that_passes_while_nothing_matches_is_proven_by_the_new_test() {
+    let project = with_a_proof_of_sub();
+    project.does("code_sub; test_sub; tick; commit");
+    project.run(&["1"]).exits(0).says("0 of 1 story rests on");
+    assert_eq!(project.status()["items"][0]["basis"], "proven");
+}
+
+#[test]
+fn a_proof_may_come_with_its_tick() {
+    let project = Sandbox::ready(RUN).with_sums();
+    project.plan("- [ ] Subtract\n").does(
+        "code_sub; test_sub
+         echo '- [x] Subtract. Proof: `sh check.sh sub`' >IMPLEMENTATION_PLAN.md; commit; claim",
+    );
+    project.run(&["1"]).exits(0);
+    assert_eq!(project.status()["items"][0]["basis"], "proven");
+}
+
+#[test]
+fn an_empty_test_with_no_code_is_neither_proven_nor_done() {
+    for test in ["echo true >", "cp tests/add_test.sh "] {
+        let project = with_a_proof_of_sub();
+        project.does(&format!("{test}tests/sub_test.sh; tick; commit"));
+        project.run(&[]).exits(1).says("S1 was ticked with no code");
+        project.assert_told(2, "shows nothing");
+        project.assert_unpushed();
+    }
+}
+
+#[test]
+fn an_agent_that_is_told_of_an_idle_proof_can_still_prove_its_story() {
+    let project = with_a_proof_of_sub();
+    project.does("if ((n == 1)); then code_sub; tick; else test_sub; fi; commit");
+    project.run(&["2"]).exits(0);
+    assert_eq!(project.status()["items"][0]["basis"], "proven");
+}
+
+#[test]
+fn work_that_came_with_an_earlier_story_needs_a_proof_that_failed_before() {
+    for (proof, code) in [("sh tests/sub_test.sh", 0), ("sh check.sh", 1)] {
+        let stories = json!([{ "id": "S1" }, { "id": "S2", "validationCommands": [proof] }]);
+        let project = with_stories(stories).with_sums();
+        project.does("if ((n == 1)); then code_sub; test_sub; fi; tick; commit");
+        project.run(&[]).exits(code);
+    }
+}
+
+#[test]
+fn a_task_that_is_removed_counts_as_ticked() {
+    let remove = "echo '# Plan' >IMPLEMENTATION_PLAN.md; commit; claim";
+    let project = with_a_task();
+    project.agent(&format!(
+        "if is_review; then {REFUSE}; else work; {remove}; fi"
+    ));
+    project
+        .run(&["1", "--review"])
+        .exits(3)
+        .says("it is a stub");
+    project.assert_unpushed();
+
+    let project = with_a_task();
+    project
+        .agent(remove)
+        .run(&[])
+        .exits(1)
+        .says("Count was removed with no code");
+
+    let project = with_a_task();
+    project
+        .agent(&format!("work; {remove}"))
+        .run(&["1"])
+        .exits(0);
+    assert_eq!(project.status()["items"][0]["title"], "Count");
+}
+
+#[test]
+fn a_plan_that_cannot_be_read_is_not_an_empty_plan() {
+    let project = with_a_task();
+    project.agent(r"printf '\0' >>IMPLEMENTATION_PLAN.md; finish");
+    project
+        .run(&["1"])
+        .exits(3)
+        .says("IMPLEMENTATION_PLAN.md cannot be read");
+    project.run(&[]).exits(2).says("IMPLEMENTATION_PLAN.md");
+    project.assert_unpushed();
 }

@@ -76,6 +76,7 @@ fn one_story_of_another_prd_can_be_chosen() {
 #[test]
 fn a_dry_run_shows_everything_and_touches_nothing() {
     let project = with_stories(json!([{ "id": "S1", "validationCommands": ["touch proven"] }]));
+    let project = project.with_sums();
     project.sh("rm scripts/ralph/prompt.md");
     let listing = "find . -type f | sort | xargs cksum";
     let before = project.sh(listing);
@@ -85,8 +86,9 @@ fn a_dry_run_shows_everything_and_touches_nothing() {
         .says("built-in")
         .says("claude -p")
         .says("--max-budget-usd 5")
-        .says("cat broken")
+        .says("sh check.sh")
         .says("touch proven")
+        .says("Tests:\n  tests/add_test.sh\nSettings:\n  check.sh")
         .says("Your story: S1");
     assert_eq!((project.sh(listing), project.calls()), (before, 0));
 }

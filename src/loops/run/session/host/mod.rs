@@ -260,7 +260,7 @@ impl<'a> Host<'a> {
     }
 }
 
-fn prepare(words: &[String], folder: &Path) -> Command {
+pub fn prepare(words: &[String], folder: &Path) -> Command {
     let mut command = Command::new(&words[0]);
     // opencode works in $PWD, whatever its real working folder.
     command
