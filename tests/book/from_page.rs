@@ -168,22 +168,9 @@ fn a_row_goes_whole_and_a_footnote_stays_with_its_rewritten_text() {
     );
 }
 
-/// The README that one edit to its page gives.
-#[track_caller]
-fn after_edit(readme: &str, old: &str, new: &str) -> String {
-    let project = built(readme);
-    edit_text(&project, old, new);
-    synced(&project)
-}
-
 #[test]
-fn a_deletion_spares_what_the_page_never_showed() {
+fn a_deletion_is_refused_if_it_would_take_what_the_page_never_showed() {
     let readme = "One.\n\nTwo. <!-- why -->\n\n- a\n- b <!-- because -->\n";
-    assert_eq!(
-        after_edit(readme, "<p>Two. </p>", ""),
-        readme.replace("Two. ", "")
-    );
-
     let project = built(readme);
     edit_text(&project, "<li>b </li>", "");
     refused(&project).says("README.md:6").says("a comment");
@@ -194,61 +181,79 @@ fn a_deletion_spares_what_the_page_never_showed() {
 }
 
 #[test]
-fn an_address_is_carried_back_as_it_was_typed() {
-    let link = "See [it](https://a.example/x).\n";
-    assert_eq!(
-        after_edit(link, "/x", "/Küche"),
-        link.replace("/x", "/Küche")
-    );
-    assert_eq!(
-        after_edit(link, "/x", "/a b"),
-        "See [it](<https://a.example/a b>).\n"
-    );
+fn a_run_that_was_killed_between_any_two_writes_is_finished_by_the_next() {
+    let project =
+        Project::with_readme("# Home\n\n## Setup\n\n- [A](a.md)\n\n``` file=x\nold\n```\n");
+    project
+        .write("a.md", "# A\n\n- one\n\nA tipo.\n")
+        .write("x", "old\n")
+        .run("build --out site")
+        .exits(0);
+    project
+        .write("x", "new\n")
+        .edit("site/index.html", "Setup<a", "Start<a")
+        .edit("site/a.html", "one</li>", "one</li><li>two</li>")
+        .edit("site/a.html", "A tipo.</p>", "A typo.</p>");
+    let in_order = ["README.md", "a.md", "site/a.html", "site/index.html"];
+    let edited = Project::copy_of(&project.path(""));
+    project.run("sync --from-page --out site").exits(0);
 
-    let bare = "See <https://a.example/x>.\n";
-    assert_eq!(
-        after_edit(bare, "x\">https://a.example/x", "y\">https://a.example/y"),
-        "See <https://a.example/y>.\n"
-    );
-    assert_eq!(
-        after_edit(bare, "x\">", "y\">"),
-        "See [https://a.example/x](https://a.example/y).\n"
-    );
+    for written in 1..=in_order.len() {
+        let killed = Project::copy_of(&edited.path(""));
+        for name in &in_order[..written] {
+            killed.write(name, project.read(name));
+        }
+        killed
+            .write(".ralph-tmpAbC123", "half a file")
+            .run("sync --from-page --out site")
+            .exits(0);
+        for name in in_order {
+            assert_eq!(killed.read(name), project.read(name), "{written} written");
+        }
+        assert!(!killed.has(".ralph-tmpAbC123"));
+    }
 }
 
 #[test]
-fn a_table_takes_a_plain_row_and_code_with_a_bar() {
-    let table = "| h | i |\n|:-|-:|\n| a |  |\n";
-    let row = "<tr><td>b</td><td><code>c|d</code></td></tr></tbody>";
-    assert_eq!(
-        after_edit(table, "</tbody>", row),
-        format!("{table}| b | `c\\|d` |\n")
-    );
-    assert_eq!(
-        after_edit(table, "></td>", ">b</td>"),
-        table.replace("|  |", "| b |")
-    );
+fn one_page_that_is_refused_leaves_every_file_as_it_is() {
+    let project = Project::with_readme("# Home\n\nA tipo. [A](a.md)\n");
+    project
+        .write("a.md", "# A\n\nText.\n")
+        .run("build --out site")
+        .exits(0);
+    project
+        .edit("site/index.html", "A tipo. <a", "A typo. <a")
+        .edit("site/a.html", "<p>Text.", "<p style=\"color: red\">Text.")
+        .run("sync --from-page --out site")
+        .exits(1)
+        .says("site/a.html:");
+    assert!(project.read("README.md").contains("tipo"));
 }
 
 #[test]
-fn plain_edits_to_prose_stay_plain() {
-    assert_eq!(
-        after_edit("So x holds.\n", " x ", " 2 * 3 &lt; 7 | 8 "),
-        "So 2 * 3 < 7 | 8 holds.\n"
-    );
-    assert_eq!(after_edit("> One\\\n> two\n", "<br>", ""), "> One\n> two\n");
-    assert_eq!(
-        after_edit("One.\n\nThree.\n", "<p>Three", "Two.<p>Three"),
-        "One.\n\nTwo.\n\nThree.\n"
-    );
+fn an_edited_page_is_not_dropped_with_the_last_link_to_it() {
+    let project = Project::with_readme("# Home\n\nSee [A](a.md).\n");
+    project
+        .write("a.md", "# A\n\nA tipo.\n")
+        .run("build --out site")
+        .exits(0);
+    project
+        .edit("site/index.html", "<a href=\"a.html\">A</a>.", "below.")
+        .edit("site/a.html", "A tipo.</p>", "A typo.</p>")
+        .run("sync --from-page --out site")
+        .exits(1)
+        .says("the last link");
 }
 
 #[test]
-fn a_run_that_was_killed_before_the_page_is_finished_by_the_next() {
-    let project = built(README);
-    let edited = project.edit("index.html", "Setup<a", "Start<a").page();
-    let readme = synced(&project);
-    assert_eq!(synced(project.write("index.html", edited)), readme);
+fn a_subtitle_from_the_settings_is_refused_with_its_source() {
+    let project = Project::with_readme("# T\n");
+    project
+        .write("ralph.toml", "[book]\nsubtitle = \"Quick\"\n")
+        .build();
+    edit_text(&project, "Quick", "Small");
+    refused(&project).says("ralph.toml");
+    synced(project.edit("ralph.toml", "Quick", "Small"));
 }
 
 #[test]

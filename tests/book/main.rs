@@ -7,6 +7,7 @@ mod check;
 mod corpus;
 mod file_blocks;
 mod from_page;
+mod from_page_random;
 mod hand_kept;
 mod manual;
 mod markdown;

@@ -1,7 +1,9 @@
 //! Works out all that `sync` changes in the Markdown, and writes nothing.
 
-use super::from_page::{Carried, from_page};
-use super::trial::Trial;
+pub use super::from_page::Carried;
+
+use super::from_page::{FromPage, from_page};
+use super::trial::{Outcome, Trial};
 use crate::book::drift::file_blocks;
 use crate::book::load::{Inputs, MAX_MARKDOWN_MIB, Project};
 use crate::book::output::Edit;
@@ -14,7 +16,7 @@ pub struct Synced {
     /// The project as it will be after the edits.
     pub inputs: Inputs,
     pub edits: Vec<Edit>,
-    pub carried: Vec<Carried>,
+    pub from_page: FromPage,
     /// How many `file=` blocks were refreshed in each file.
     pub refreshed: BTreeMap<PathBuf, usize>,
     /// If there are any, nothing may be written.
@@ -26,15 +28,22 @@ type Refreshed = BTreeMap<PathBuf, BTreeSet<usize>>;
 
 pub fn sync(project: &Project, is_from_page: bool, workers: &Workers) -> Result<Synced> {
     let mut trial = Trial::of(project);
-    let mut refreshed = Refreshed::new();
-    let mut carried = Vec::new();
-    let mut inputs = refresh(&mut trial, &mut refreshed, workers)?;
-    let mut refusals = blocks_left_stale(&inputs);
+    let mut inputs = trial.load(workers)?;
+    let mut refusals = blocks_without_code(&inputs);
+    let mut carried = FromPage::default();
     if is_from_page && refusals.is_empty() {
-        (carried, refusals) = from_page(&mut trial, inputs, workers)?;
-        // A block may show a Markdown file that has just been edited.
-        inputs = refresh(&mut trial, &mut refreshed, workers)?;
-        refusals.extend(blocks_left_stale(&inputs));
+        let before = Outcome::of(inputs, workers)?;
+        carried = from_page(&mut trial, &before, workers)?;
+        refusals.append(&mut carried.refusals);
+        inputs = before.inputs;
+    }
+    let mut refreshed = Refreshed::new();
+    if refusals.is_empty() {
+        if !trial.texts.is_empty() {
+            inputs = trial.load(workers)?;
+        }
+        inputs = refresh(&mut trial, inputs, &mut refreshed, workers)?;
+        refusals = blocks_left_stale(&inputs);
     }
     let mut counts = BTreeMap::new();
     for (file, blocks) in refreshed {
@@ -43,7 +52,7 @@ pub fn sync(project: &Project, is_from_page: bool, workers: &Workers) -> Result<
     Ok(Synced {
         inputs,
         edits: trial.edits(),
-        carried,
+        from_page: carried,
         refreshed: counts,
         refusals,
     })
@@ -51,9 +60,13 @@ pub fn sync(project: &Project, is_from_page: bool, workers: &Workers) -> Result<
 
 /// Makes each `file=` block show its file, and gives the project as it then is. That file may be
 /// Markdown with such blocks of its own, so this can take several rounds.
-fn refresh(trial: &mut Trial, refreshed: &mut Refreshed, workers: &Workers) -> Result<Inputs> {
+fn refresh(
+    trial: &mut Trial,
+    mut inputs: Inputs,
+    refreshed: &mut Refreshed,
+    workers: &Workers,
+) -> Result<Inputs> {
     const MOST_ROUNDS: usize = 8;
-    let mut inputs = trial.load(workers)?;
     for _ in 0..MOST_ROUNDS {
         if !blocks_without_code(&inputs).is_empty() {
             break;

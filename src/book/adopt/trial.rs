@@ -1,6 +1,6 @@
 //! Tries edits out before they are written, by loading the project as if they had been.
 
-use crate::book::drift::{Head, Pair};
+use crate::book::drift::{Comparison, Head, Pair};
 use crate::book::format::passages::{Passage, outline};
 use crate::book::keep::Page;
 use crate::book::load::{self, Inputs, MarkdownFile, PageInputs, Project};
@@ -120,7 +120,13 @@ impl Outcome {
     }
 }
 
-impl Compared<'_> {
+impl<'a> Compared<'a> {
+    pub fn comparison(&self) -> Comparison<'a> {
+        let article = &self.outcome.articles[self.number].main;
+        let build = &self.outcome.build_command;
+        Comparison::new(&self.page.markdown.file, article, self.old_page, build)
+    }
+
     pub fn pair(&self) -> Pair<'_> {
         Pair {
             readme: &self.page.markdown.file,
@@ -136,7 +142,7 @@ impl Compared<'_> {
         plan::head(&self.outcome.inputs, &self.outcome.articles[self.number])
     }
 
-    pub fn markdown_text(&self) -> &str {
+    pub fn markdown_text(&self) -> &'a str {
         &self.page.markdown.saved.text
     }
 }

@@ -1,6 +1,7 @@
 //! Holds `file=` code blocks equal to their files.
 
 use super::word_diff;
+use crate::book::dom::Span;
 use crate::book::markdown::{CodeFile, FileBlock};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
@@ -37,6 +38,11 @@ impl Stale {
 
     fn contents(&self) -> &str {
         &self.file.text[self.bytes.clone()]
+    }
+
+    /// Whether this is the block at `span`, and its file holds `code`.
+    pub fn is_to_hold(&self, span: Span, code: &str) -> bool {
+        self.block.span == span && self.contents().strip_suffix('\n').unwrap_or("") == code
     }
 
     /// The error for a block that is stale again each time that it has been refreshed.

@@ -69,6 +69,7 @@ pub fn lift(prepared: &mut Prepared, file: &Path) -> Result<Lifted> {
         });
         let mut block = Block::read(&html, file, line)?;
         block.origin = Origin::Readme;
+        block.span = prepared.span(&(start..done));
         block.on_own_line = on_own_line;
         lifted.push(Some(block));
     }

@@ -6,7 +6,7 @@
 
 use super::build::{self, Planned};
 use super::progress::Progress;
-use crate::book::adopt::sync::{Synced, sync};
+use crate::book::adopt::sync::{Carried, Synced, sync};
 use crate::book::load::Project;
 use crate::book::output::{remove_unfinished_edits, write_edits};
 use crate::book::plan;
@@ -49,26 +49,30 @@ pub fn run(project: &Project, from_page: bool) -> Result<Exit> {
 
 fn summary(synced: &Synced) -> Vec<String> {
     let mut lines = Vec::new();
-    for page in &synced.carried {
-        let route = format!("from {} to {}", shown(&page.page), shown(&page.readme));
-        if page.edits > 0 {
-            lines.push(format!("Carried {} {route}", count(page.edits, "edit")));
-        }
-        if page.moved_blocks > 0 {
-            let blocks = count(page.moved_blocks, "block");
-            lines.push(format!("Moved {blocks} {route}"));
-        }
-        if page.keeps_only_copy {
-            lines.push(format!(
-                "Not every block could leave {}: Markdown has no place for one in the head, or \
-                 between items or rows. Move it next to a paragraph, or into `[book] head`",
-                shown(&page.page)
-            ));
-        }
+    for edits in &synced.from_page.edits {
+        lines.push(carried_line("Carried", "edit", edits));
+    }
+    for blocks in &synced.from_page.blocks {
+        lines.push(carried_line("Moved", "block", blocks));
+    }
+    for page in &synced.from_page.pages_with_only_copies {
+        lines.push(format!(
+            "Not every block could leave {}: Markdown has no place for one in the head, or between \
+             items or rows. Move it next to a paragraph, or into `[book] head`",
+            shown(page)
+        ));
     }
     for (file, blocks) in &synced.refreshed {
         let blocks = count(*blocks, "code block");
         lines.push(format!("Refreshed {blocks} in {}", shown(file)));
     }
     lines
+}
+
+fn carried_line(verb: &str, noun: &str, carried: &Carried) -> String {
+    let (page, readme) = (shown(&carried.page), shown(&carried.readme));
+    format!(
+        "{verb} {} from {page} to {readme}",
+        count(carried.count, noun)
+    )
 }

@@ -2,19 +2,24 @@
 
 use super::Splice;
 use crate::book::align::common_prefix;
+use crate::book::dom::blocks::Origin;
 use crate::book::dom::{Element, Node, Span};
 use crate::book::drift::file_blocks::{continuation, line_start};
 use crate::book::format::passages::Passage;
+use crate::files;
 use std::ops::Range;
 
 /// The bytes of `nodes`. The theme's wrappers have none of their own, so those within count too.
 pub fn span_of(nodes: &[Node]) -> Span {
     let mut span = Span::default();
     for node in nodes {
-        span = span.joined(node.span());
-        if let Node::Element(element) = node {
-            span = span.joined(span_of(&element.children));
-        }
+        span = span.joined(match node {
+            Node::Element(element) => element.span.joined(span_of(&element.children)),
+            Node::Block(block) if block.origin == Origin::Readme => block.span,
+            // A kept block has its bytes in the page, even where it stands in the README's tree.
+            Node::Block(_) => Span::default(),
+            _ => node.span(),
+        });
     }
     span
 }
@@ -65,9 +70,37 @@ impl<'a> MarkdownText<'a> {
         (end < self.text.len()).then(|| self.line_at(end))
     }
 
+    /// Where the line with this number starts. The first is line 1.
+    pub fn start_of_line(self, number: usize) -> usize {
+        let mut start = 0;
+        for _ in 1..number {
+            start = self.line_at(start).end;
+        }
+        start
+    }
+
+    /// Where the block at `offset` starts, if a directive on the line above counts as part of it.
+    pub fn start_with_directive(self, offset: usize) -> usize {
+        let Some(line) = self.line_before(offset) else {
+            return offset;
+        };
+        match self.get(&line).find("<!-- book:") {
+            Some(directive) => line.start + directive,
+            None => offset,
+        }
+    }
+
     /// The bytes of `nodes` without the blanks around them. None if no text stands for them.
     pub fn extent(self, nodes: &[Node]) -> Option<Range<usize>> {
-        let span = span_of(nodes);
+        self.trimmed(span_of(nodes))
+    }
+
+    /// The same for one element.
+    pub fn extent_of(self, element: &Element) -> Option<Range<usize>> {
+        self.trimmed(element.span.joined(span_of(&element.children)))
+    }
+
+    fn trimmed(self, span: Span) -> Option<Range<usize>> {
         let typed = self.text.get(span.range())?;
         let start = span.end() - typed.trim_ascii_start().len();
         let mut end = span.start() + typed.trim_ascii_end().len();
@@ -97,6 +130,23 @@ impl<'a> MarkdownText<'a> {
             ]);
         }
         out
+    }
+
+    /// The reverse of `continued`: a block as it would be typed outside of any list or quote.
+    pub fn lifted(self, block: &Range<usize>) -> String {
+        let indent = continuation(self.text, block.start);
+        let typed = files::with_lf(self.get(block).into());
+        let mut lines = Vec::new();
+        for line in typed.split('\n') {
+            let is_first = lines.is_empty();
+            let start = if is_first {
+                0
+            } else {
+                common_prefix(line, &indent)
+            };
+            lines.push(&line[start..]);
+        }
+        lines.join("\n")
     }
 
     /// Puts `lines` in front of a block. They should end in a line end, or in two.
@@ -157,12 +207,7 @@ impl<'a> MarkdownText<'a> {
             let next = rest.trim_start_matches(|c: char| c == '>' || c.is_ascii_whitespace());
             return block.start..self.text.len() - next.len();
         }
-        let mut lines = first.start..last.end;
-        if let Some(line) = self.line_before(lines.start)
-            && self.text[line.clone()].contains("<!-- book:")
-        {
-            lines.start = line.start;
-        }
+        let mut lines = line_start(self.text, self.start_with_directive(block.start))..last.end;
         let blank = |line: &Range<usize>| is_blank(&self.text[line.clone()]);
         match (self.line_before(lines.start), self.line_after(block.end)) {
             (Some(above), Some(below)) if blank(&above) && blank(&below) => {
@@ -181,25 +226,31 @@ impl<'a> MarkdownText<'a> {
 
     /// The mark that this file uses for emphasis, as its first such element shows.
     pub fn emphasis_in(self, article: &Element) -> &'static str {
-        let path = article.find(&|element| element.tag == "em");
-        let first = path.and_then(|path| article.at(&path));
+        let mut first = None;
+        article.visit(&mut |element| {
+            if element.tag == "em" {
+                first.get_or_insert(element.span);
+            }
+        });
         match first {
-            Some(first) if self.get(&first.span.range()).starts_with('*') => "*",
+            Some(span) if self.get(&span.range()).starts_with('*') => "*",
             _ => "_",
         }
     }
 
     /// Whether a passage was typed within a block of raw HTML.
     pub fn is_raw_html(self, article: &Element, passage: &Passage) -> bool {
-        let Some(holder) = article.at(&passage.holder) else {
+        let holder = article.at(&passage.holder);
+        holder.is_some_and(|holder| self.is_raw_html_element(holder))
+    }
+
+    /// Whether an element was typed as a tag, rather than in Markdown.
+    pub fn is_raw_html_element(self, element: &Element) -> bool {
+        let Some(tag) = self.get(&element.span.range()).strip_prefix('<') else {
             return false;
         };
-        let typed = self
-            .get(&holder.span.range())
-            .strip_prefix('<')
-            .unwrap_or("");
-        let name = typed.split([' ', '>', '\r', '\n']).next().unwrap_or("");
-        name.eq_ignore_ascii_case(&holder.tag)
+        let name = tag.split([' ', '>', '\r', '\n']).next().unwrap_or("");
+        name.eq_ignore_ascii_case(&element.tag)
     }
 
     /// Whether only blanks and quote marks stand between two offsets.

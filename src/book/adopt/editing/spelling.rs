@@ -170,8 +170,6 @@ impl Speller<'_> {
             "a" if text.contains(':') && self.uses_tags => Ok(format!("<{text}>")),
             "a" if !text.is_empty() => Ok(text),
             "span" if generated::is_formula(element) => Ok(text),
-            // Markup whose words were all deleted.
-            "a" | "em" | "strong" | "del" if element.get("id").is_none() => Ok(String::new()),
             _ => Err(Unspellable::element(element)),
         }
     }

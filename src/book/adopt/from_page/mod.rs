@@ -1,215 +1,152 @@
 //! Carries text that was edited in a generated page back into its Markdown.
 //!
-//! The page's record tells what the last build wrote, so `merge` can tell the page's edits from the
-//! README's. Each becomes a few splices: in a `passage`, or of whole `blocks`. The result is then
-//! rendered, and held against the page.
+//! The correspondence between the two files tells which `changes` the page made. Each becomes a few
+//! splices of the Markdown: within a `passage`, of whole `blocks`, or of the rows of `tables`.
+//! Those splices are only a guess, since Markdown can be typed in many ways. So the project is
+//! loaded again with them, and `verify` refuses unless the result says just what was meant.
 
 mod addresses;
 mod blocks;
+mod changes;
+mod editor;
 mod kept_blocks;
-mod merge;
 mod new_blocks;
 mod passage;
-mod stretches;
-mod text;
-mod units;
+mod tables;
+#[cfg(test)]
+mod tests;
 mod verify;
+mod words;
 
-use super::editing::{MarkdownText, Speller, Splice, Unspellable, spliced};
 use super::trial::{Compared, Outcome, Trial};
-use crate::book::drift::Pair;
-use crate::book::format::fingerprints;
-use crate::book::format::passages::outline;
-use crate::book::load::Inputs;
+use crate::book::drift::Comparison;
 use crate::book::markdown::{self, Document};
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
-use merge::Merged;
+use changes::Changes;
+use editor::Editor;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-/// What went from one page into its Markdown.
+/// What went from the pages into their Markdown.
+#[derive(Default)]
+pub struct FromPage {
+    pub edits: Vec<Carried>,
+    pub blocks: Vec<Carried>,
+    /// The git-ignored pages that still have a block, because Markdown has no place for it.
+    pub pages_with_only_copies: Vec<PathBuf>,
+    /// If there are any, nothing may be written.
+    pub refusals: Vec<Diagnostic>,
+}
+
 pub struct Carried {
     pub page: PathBuf,
     pub readme: PathBuf,
-    pub edits: usize,
-    pub moved_blocks: usize,
-    /// Whether git ignores the page, and it still has a block for which Markdown has no place.
-    pub keeps_only_copy: bool,
+    pub count: usize,
 }
 
-/// What the edits to one page need to know.
-struct Editor<'a> {
-    pair: &'a Pair<'a>,
-    file: MarkdownText<'a>,
+impl Carried {
+    fn new(compared: &Compared<'_>, count: usize) -> Self {
+        Self {
+            page: compared.old_page.file.clone(),
+            readme: compared.page.markdown.file.clone(),
+            count,
+        }
+    }
+}
+
+/// A page that has changes which its Markdown lacks.
+struct EditedPage<'a> {
     compared: &'a Compared<'a>,
-    document: &'a Document,
-    merged: &'a Merged,
-    address: &'a dyn Fn(&str) -> String,
-    emphasis: &'static str,
-    /// The page's passages that came out wrong at the first try.
-    needs_care: &'a HashSet<usize>,
+    comparison: Comparison<'a>,
+    changes: Changes,
+    document: Document,
+    /// The page's passages that came out wrong at the first try, and are now spelled with care.
+    needs_care: HashSet<usize>,
 }
 
-impl Editor<'_> {
-    fn speller(&self, in_page: usize) -> Speller<'_> {
-        let holder = self.pair.page.main.at(&self.pair.found[in_page].holder);
-        Speller {
-            is_in_cell: holder.is_some_and(units::is_cell),
-            emphasis: self.emphasis,
-            uses_tags: self.needs_care.contains(&in_page),
-            is_in_html: false,
-            address: self.address,
+/// Leaves the edits in `trial`. `before` is the outcome of that trial without them.
+pub fn from_page(trial: &mut Trial, before: &Outcome, workers: &Workers) -> Result<FromPage> {
+    let mut result = FromPage::default();
+    let generated = generated_pages(before);
+    let mut pages = Vec::new();
+    for compared in &generated {
+        let comparison = compared.comparison();
+        let changes = Changes::of(&comparison);
+        result.refusals.extend(changes.conflicts(&comparison));
+        if changes.count > 0 {
+            result.edits.push(Carried::new(compared, changes.count));
+            pages.push(EditedPage {
+                document: markdown::parse(compared.markdown_text(), comparison.readme_file)?,
+                needs_care: HashSet::new(),
+                compared,
+                comparison,
+                changes,
+            });
         }
     }
-
-    fn splices(&self) -> std::result::Result<Vec<Splice>, Vec<Diagnostic>> {
-        let mut splices = Vec::new();
-        let mut refusals = Vec::new();
-        let changed = self.merged.changed.iter();
-        let results = changed.map(|same| passage::edit(self, same.old, same.new));
-        let results = std::iter::once(blocks::deletions(self)).chain(results);
-        for result in results.chain(blocks::insertions(self)) {
-            match result {
-                Ok(more) => splices.extend(more),
-                Err(refusal) => refusals.push(refusal),
-            }
-        }
-        if refusals.is_empty() {
-            return Ok(splices);
-        }
-        Err(refusals)
+    if result.refusals.is_empty() && !pages.is_empty() {
+        result.refusals = carry_text(trial, before, &mut pages, workers)?;
     }
-
-    fn unexpressible(&self, problem: Unspellable) -> Diagnostic {
-        unexpressible(self.pair, &problem.what, problem.line)
+    if result.refusals.is_empty() && generated.iter().any(kept_blocks::has_only_copies) {
+        kept_blocks::move_into_markdown(trial, &mut result, workers)?;
     }
+    Ok(result)
 }
 
-fn unexpressible(pair: &Pair<'_>, what: &str, line: usize) -> Diagnostic {
-    let readme = shown(pair.readme);
-    Diagnostic::error(
-        Rule::Unexpressible,
-        format!("{readme} cannot express {what}"),
-    )
-    .at(&pair.page.file, line)
-    .help("wrap it in `<!-- HTML-ONLY: label -->` and `<!-- /HTML-ONLY -->`, or undo it")
-}
-
-pub fn from_page(
-    trial: &mut Trial,
-    inputs: Inputs,
-    workers: &Workers,
-) -> Result<(Vec<Carried>, Vec<Diagnostic>)> {
-    let first = Outcome::of(inputs, workers)?;
-    let (mut carried, mut all_refusals) = (Vec::new(), Vec::new());
-    for number in 0..first.inputs.pages.len() {
-        let Some(compared) = first.compared(number) else {
-            continue;
-        };
-        // A build says what is to be done about these.
-        if !compared.old_page.is_generated || !compared.old_page.conflicts.is_empty() {
-            continue;
+/// A build says what is to be done about a page that is kept by hand, or has a merge conflict.
+fn generated_pages(outcome: &Outcome) -> Vec<Compared<'_>> {
+    let mut pages = Vec::new();
+    for number in 0..outcome.inputs.pages.len() {
+        if let Some(compared) = outcome.compared(number)
+            && compared.old_page.is_generated
+            && compared.old_page.conflicts.is_empty()
+        {
+            pages.push(compared);
         }
-        let address = |url: &str| addresses::in_markdown(&first.inputs, compared.page, url);
-        let changes = match carry_text(trial, &compared, &address, workers)? {
-            Ok(changes) => changes,
-            Err(refusals) => {
-                all_refusals.extend(refusals);
-                continue;
-            }
-        };
-        let moved_blocks = kept_blocks::move_into_markdown(trial, &compared, workers)?;
-        let (markdown, old) = (&compared.page.markdown, &compared.page.old);
-        if let Some(text) = trial.texts.get(&markdown.file).cloned() {
-            trial.edit(markdown, text);
-        }
-        carried.push(Carried {
-            page: old.file.clone(),
-            readme: markdown.file.clone(),
-            edits: changes,
-            moved_blocks,
-            keeps_only_copy: kept_blocks::has_only_copies(&compared)
-                && moved_blocks < old.kept_blocks().len(),
-        });
     }
-    Ok((carried, all_refusals))
+    pages
 }
 
-/// The number of changes, which `trial` then holds. Otherwise, why they cannot be carried back.
+/// Gives the reasons to refuse. One try serves all pages, since each loads the whole project.
 fn carry_text(
     trial: &mut Trial,
-    compared: &Compared<'_>,
-    address: &dyn Fn(&str) -> String,
+    before: &Outcome,
+    pages: &mut [EditedPage<'_>],
     workers: &Workers,
-) -> Result<std::result::Result<usize, Vec<Diagnostic>>> {
-    let pair = compared.pair();
-    let merged = match merge::merge(&pair) {
-        Ok(merged) if merged.touched.is_empty() && merged.deleted.is_empty() => return Ok(Ok(0)),
-        Ok(merged) => merged,
-        Err(conflicts) => return Ok(Err(conflicts)),
-    };
-    let file = MarkdownText {
-        text: compared.markdown_text(),
-    };
-    let document = markdown::parse(file.text, pair.readme)?;
-    let mut needs_care = HashSet::new();
-    loop {
-        let editor = Editor {
-            pair: &pair,
-            document: &document,
-            merged: &merged,
-            emphasis: file.emphasis_in(pair.article),
-            needs_care: &needs_care,
-            file,
-            compared,
-            address,
-        };
-        let text = match editor.splices() {
-            Ok(splices) => spliced(file.text, splices),
-            Err(refusals) => return Ok(Err(refusals)),
-        };
-        let mut attempt = trial.clone();
-        attempt.texts.insert(pair.readme.into(), text);
-        let outcome = attempt.run(workers)?;
-        let Some(after) = outcome.same_page_as(compared) else {
-            let what = "the removal of the last link to this page";
-            return Ok(Err(vec![unexpressible(&pair, what, 1)]));
-        };
-        let faults = verify::faults(&pair, &merged, &after.pair());
-        if faults.is_empty() {
-            let vouched = with_record(compared.old_text, &pair, &merged, &after.pair());
-            attempt.texts.insert(pair.page.file.clone(), vouched);
-            *trial = attempt;
-            return Ok(Ok(merged.change_count));
+) -> Result<Vec<Diagnostic>> {
+    const TRIES: usize = 2;
+    let mut refusals = Vec::new();
+    for _ in 0..TRIES {
+        refusals.clear();
+        for page in &*pages {
+            let address =
+                |url: &str| addresses::in_markdown(&before.inputs, page.compared.page, url);
+            match Editor::new(page, &address).edited_text() {
+                Ok(text) => trial.edit(&page.compared.page.markdown, text),
+                Err(reasons) => refusals.extend(reasons),
+            }
         }
-        if !needs_care.is_empty() || merged.touched.is_empty() {
-            return Ok(Err(faults.into_iter().map(|own| own.refusal).collect()));
+        if !refusals.is_empty() {
+            break;
         }
-        needs_care.extend(faults.iter().flat_map(|fault| fault.in_page.clone()));
-        if needs_care.is_empty() {
-            needs_care.extend(&merged.touched);
+        let after = trial.run(workers)?;
+        for page in &mut *pages {
+            let faults = verify::faults(page, &after)?;
+            refusals.extend(faults.refusals);
+            page.needs_care = faults.in_page;
+        }
+        if refusals.is_empty() {
+            break;
         }
     }
+    Ok(refusals)
 }
 
-/// The page, with a record that vouches for what was carried back. Without it, an edited heading
-/// would still count as typed, since a build gives it another id.
-fn with_record(html: &str, pair: &Pair<'_>, merged: &Merged, after: &Pair<'_>) -> String {
-    let page = pair.page;
-    let mut carried: Vec<_> = merged.touched.iter().map(|&at| &pair.found[at]).collect();
-    let frame = outline(&page.shell).passages;
-    let headings = after.wanted.iter().filter(|own| own.is_heading());
-    let headings: HashSet<&str> = headings.map(|own| own.text.as_str()).collect();
-    // The same edit may have been made in the contents.
-    let entries = frame
-        .iter()
-        .chain(pair.found)
-        .filter(|own| !own.is_content());
-    carried.extend(entries.filter(|own| own.is_seen() && headings.contains(own.text.as_str())));
-    let hashes: Vec<_> = carried.iter().map(|own| page.fingerprint_of(own)).collect();
-    format!(
-        "{html}<!-- {} -->",
-        fingerprints::comment_text(&hashes, " ")
-    )
+/// The refusal of something on that `line` of the page.
+fn unexpressible(comparison: &Comparison<'_>, what: &str, line: usize) -> Diagnostic {
+    let message = format!("{} cannot express {what}", shown(comparison.readme_file));
+    Diagnostic::error(Rule::Unexpressible, message)
+        .at(&comparison.stored.file, line)
+        .help("wrap it in `<!-- HTML-ONLY: label -->` and `<!-- /HTML-ONLY -->`, or undo it")
 }

@@ -1,216 +1,165 @@
 //! Writes the paragraphs, lists, tables and code that were added to a page as Markdown.
 
-use super::Editor;
-use super::units::Unit;
-use crate::book::adopt::editing::{Unspellable, tokens_of};
-use crate::book::dom::{Element, Node};
+use super::blocks::Unit;
+use super::editor::Editor;
+use super::tables;
+use crate::book::adopt::editing::Unspellable;
+use crate::book::components::{self, Role, code};
+use crate::book::dom::{Element, ElementId, ElementRef};
 use crate::book::drift::file_blocks::fence_length_for;
-use crate::book::format::passages::is_generated;
 use crate::diagnostic::Result;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-type Spelled = std::result::Result<String, Unspellable>;
-
-/// With LF line ends, and no indentation. `marker` starts it if it is an item.
-pub fn spelled(editor: &Editor<'_>, unit: &Unit<'_>, marker: &str) -> Result<String> {
-    let mut writer = BlockWriter {
-        editor,
-        passages: HashMap::new(),
-    };
-    for &index in &editor.merged.touched {
-        let passage = &editor.pair.found[index];
-        writer
-            .passages
-            .entry(&passage.holder)
-            .or_default()
-            .push(index);
-    }
-    let path = [unit.parent_path, &[unit.children.start]].concat();
-    let text = match unit.nodes() {
-        [Node::Element(item)] if item.tag == "li" => writer.item(item, &path, marker),
-        [Node::Element(element)] if element.is_block() => writer.block(element, &path),
-        _ => writer.text_at(unit.parent_path, Some(unit.children.start)),
-    };
-    text.map_err(|problem| editor.unexpressible(problem))
-}
-
-struct BlockWriter<'a> {
+/// All that it writes has LF line ends, and no indentation.
+pub struct BlockWriter<'a> {
     editor: &'a Editor<'a>,
-    /// The new passages of the page, by the path to their holder.
-    passages: HashMap<&'a [usize], Vec<usize>>,
+    /// The page's new passages, by their holder and the first of its children that each covers.
+    passages: BTreeMap<(ElementId, usize), usize>,
 }
 
-fn child_path(path: &[usize], index: usize) -> Vec<usize> {
-    [path, &[index]].concat()
-}
-
-fn indexed(parent: &Element) -> impl Iterator<Item = (usize, &Element)> {
-    let children = parent.children.iter().enumerate();
-    children.filter_map(|(index, child)| Some((index, child.element()?)))
-}
-
-/// Puts `first` before the first line, and `later` before the others.
-fn prefixed(text: &str, first: &str, later: &str) -> String {
-    let mut lines = Vec::new();
-    for (number, line) in text.split('\n').enumerate() {
-        let prefix = if number == 0 { first } else { later };
-        let prefix = if line.is_empty() {
-            prefix.trim_end()
-        } else {
-            prefix
-        };
-        lines.push(format!("{prefix}{line}"));
-    }
-    lines.join("\n")
-}
-
-impl BlockWriter<'_> {
-    /// The text of the element at `path`: all of it, or the run that starts at one of its children.
-    fn text_at(&self, path: &[usize], start: Option<usize>) -> Spelled {
-        let pair = self.editor.pair;
-        let mut out = String::new();
-        for &index in self.passages.get(path).into_iter().flatten() {
-            let passage = &pair.found[index];
-            if start.is_none_or(|start| start == passage.children.start) {
-                let tokens = tokens_of(&pair.page.main, passage, self.editor.compared.old_text);
-                out += &self.editor.speller(index).all(&tokens, &passage.text)?;
-            }
+impl<'a> BlockWriter<'a> {
+    pub fn new(editor: &'a Editor<'a>) -> Self {
+        let mut passages = BTreeMap::new();
+        for &index in &editor.changes.added {
+            let passage = &editor.page[index];
+            passages.insert((passage.holder, passage.children.start), index);
         }
-        Ok(out)
+        Self { editor, passages }
     }
 
-    fn block(&self, element: &Element, path: &[usize]) -> Spelled {
+    /// `marker` starts the unit if it is an item.
+    pub fn unit(&self, unit: &Unit<'_>, marker: &str) -> Result<String> {
+        let start = unit.children.start;
+        if let Some(&text) = self.passages.get(&(unit.parent.id(), start)) {
+            return self.editor.spelled(text);
+        }
+        match unit.parent.child_elements().find(|it| it.index() == start) {
+            Some(item) if item.tag == "li" => Ok(as_item(&self.contents(item)?, marker)),
+            Some(block) => self.block(block),
+            None => Ok(String::new()),
+        }
+    }
+
+    fn block(&self, element: ElementRef<'_>) -> Result<String> {
         if let Some(level) = element.heading_level() {
             let marks = "#".repeat(level.into());
-            return Ok(format!("{marks} {}", self.text_at(path, None)?));
+            return Ok(format!("{marks} {}", self.contents(element)?));
         }
         match &*element.tag {
-            "p" => self.text_at(path, None),
+            "p" | "figure" => self.contents(element),
             "hr" => Ok("---".into()),
-            "ul" | "ol" => self.list(element, path),
-            "blockquote" => Ok(prefixed(&self.contents(element, path)?, "> ", "> ")),
-            "pre" => Ok(fenced(element, None)),
-            "tr" => self.row(element, path),
-            "table" => self.table(element, path),
-            "figure" => self.contents(element, path),
-            "div" if element.has_class("table-wrapper") => self.contents(element, path),
-            "div" if element.has_class("code-block") => titled_code(element),
-            _ => Err(Unspellable::element(element)),
+            "ul" | "ol" => self.list(element),
+            "blockquote" => Ok(prefixed(&self.contents(element)?, "> ", "> ")),
+            "pre" => Ok(self.moved_code(element).unwrap_or_else(|| fenced(element))),
+            "table" => self.table(element),
+            _ if components::has_role(&element, Role::Wrapper) => self.contents(element),
+            _ => Err(self.editor.unspellable(Unspellable::element(&element))),
         }
     }
 
-    fn contents(&self, parent: &Element, path: &[usize]) -> Spelled {
+    /// The text and the blocks within `parent`, in order.
+    fn contents(&self, parent: ElementRef<'_>) -> Result<String> {
+        let mut parts = BTreeMap::new();
+        let own_text = (parent.id(), 0)..=(parent.id(), usize::MAX);
+        for (&(_, start), &passage) in self.passages.range(own_text) {
+            parts.insert(start, ("\n\n", self.editor.spelled(passage)?));
+        }
+        for child in parent.child_elements() {
+            // A fence holds the title of its code block.
+            if child.is_block() && !code::HEADER.is(&child) {
+                let is_inner_list = parent.tag == "li" && (child.tag == "ul" || child.tag == "ol");
+                let gap = if is_inner_list { "\n" } else { "\n\n" };
+                parts.insert(child.index(), (gap, self.block(child)?));
+            }
+        }
         let mut out = String::new();
-        for (index, child) in parent.children.iter().enumerate() {
-            let block = child
-                .element()
-                .filter(|own| own.is_block() && !is_generated(own));
-            let text = match block {
-                Some(block) => self.block(block, &child_path(path, index))?,
-                None => self.text_at(path, Some(index))?,
-            };
-            let is_inner_list = parent.tag == "li" && (child.is("ul") || child.is("ol"));
+        for (gap, text) in parts.into_values() {
             if !out.is_empty() && !text.is_empty() {
-                out += if is_inner_list { "\n" } else { "\n\n" };
+                out += gap;
             }
             out += &text;
         }
         Ok(out)
     }
 
-    fn item(&self, item: &Element, path: &[usize], marker: &str) -> Spelled {
-        let indent = " ".repeat(marker.len());
-        Ok(prefixed(&self.contents(item, path)?, marker, &indent))
+    /// The README's own fence for this code, which may say more than the page shows.
+    fn moved_code(&self, pre: ElementRef<'_>) -> Option<String> {
+        let Editor { readme, file, .. } = self.editor;
+        let in_page = self.passages.get(&(pre.id(), 0))?;
+        let in_readme = *self.editor.changes.moved_from.get(in_page)?;
+        Some(file.lifted(&file.extent_of(&readme.holder(&readme[in_readme]))?))
     }
 
-    fn list(&self, list: &Element, path: &[usize]) -> Spelled {
-        let first: usize = list
-            .get("start")
-            .and_then(|own| own.parse().ok())
-            .unwrap_or(1);
+    fn list(&self, list: ElementRef<'_>) -> Result<String> {
+        let first: usize = list.get("start").unwrap_or("").parse().unwrap_or(1);
+        let bullet = self.bullet();
         let mut items = Vec::new();
-        for (index, item) in indexed(list) {
+        for item in list.child_elements() {
             let marker = match &*list.tag {
                 "ol" => format!("{}. ", first.saturating_add(items.len())),
-                _ => format!("{} ", self.bullet()),
+                _ => format!("{bullet} "),
             };
-            items.push(self.item(item, &child_path(path, index), &marker)?);
+            items.push(as_item(&self.contents(item)?, &marker));
         }
         Ok(items.join("\n"))
     }
 
-    /// That of the README's first list.
+    /// The bullet of the README's first list.
     fn bullet(&self) -> char {
-        let article = self.editor.pair.article;
-        let is_typed_list = |own: &Element| own.tag == "ul" && !own.span.is_empty();
-        let list = article
-            .find(&is_typed_list)
-            .and_then(|path| article.at(&path));
-        let typed = list.map_or("", |own| self.editor.file.get(&own.span.range()));
-        let first = typed.trim_start().chars().next();
-        first.filter(|own| "*+".contains(*own)).unwrap_or('-')
-    }
-
-    fn row(&self, row: &Element, path: &[usize]) -> Spelled {
-        let mut line = String::from("|");
-        for (index, _) in indexed(row) {
-            line += &format!(" {} |", self.text_at(&child_path(path, index), None)?);
+        let mut elements = self.editor.readme.tree.root().descendants();
+        let list = elements.find(|element| element.tag == "ul" && !element.span.is_empty());
+        let typed = list.map_or("", |list| self.editor.file.get(&list.span.range()));
+        match typed.trim_start().chars().next() {
+            Some(bullet @ ('*' | '+')) => bullet,
+            _ => '-',
         }
-        Ok(line)
     }
 
-    fn table(&self, table: &Element, path: &[usize]) -> Spelled {
+    fn table(&self, table: ElementRef<'_>) -> Result<String> {
         let mut lines = Vec::new();
-        for (index, part) in indexed(table) {
-            let path = child_path(path, index);
-            let mut rows = vec![(path.clone(), part)];
-            if part.tag != "tr" {
-                let inner = indexed(part).map(|(index, row)| (child_path(&path, index), row));
-                rows = inner.collect();
+        for row in tables::rows_of(table) {
+            let mut cells = Vec::new();
+            for cell in row.child_elements() {
+                cells.push(self.contents(cell)?);
             }
-            for (path, row) in rows {
-                lines.push(self.row(row, &path)?);
-                if lines.len() == 1 {
-                    lines.push(rule_under(row));
-                }
+            lines.push(tables::row_line(&cells));
+            if lines.len() == 1 {
+                lines.push(tables::rule_under(row));
             }
         }
         Ok(lines.join("\n"))
     }
 }
 
-fn rule_under(header: &Element) -> String {
-    let mut line = String::from("|");
-    for cell in header.elements() {
-        line += match cell.get("align") {
-            Some("left") => " :-- |",
-            Some("center") => " :-: |",
-            Some("right") => " --: |",
-            _ => " --- |",
-        };
-    }
-    line
+pub fn as_item(text: &str, marker: &str) -> String {
+    prefixed(text, marker, &" ".repeat(marker.len()))
 }
 
-/// Code in the theme's own wrapper, as someone copied it from elsewhere in the page.
-fn titled_code(wrapper: &Element) -> Spelled {
-    let header = wrapper
-        .elements()
-        .find(|own| own.has_class("code-block-header"));
-    match wrapper.elements().find(|own| own.tag == "pre") {
-        Some(pre) => Ok(fenced(pre, header.map(Element::text))),
-        None => Err(Unspellable::element(wrapper)),
+/// Puts `first` before the first line, and `later` before the others.
+fn prefixed(text: &str, first: &str, later: &str) -> String {
+    let mut lines = Vec::new();
+    for line in text.split('\n') {
+        let prefix = if lines.is_empty() { first } else { later };
+        lines.push(match line {
+            "" => prefix.trim_end().to_owned(),
+            _ => format!("{prefix}{line}"),
+        });
     }
+    lines.join("\n")
 }
 
-fn fenced(pre: &Element, title: Option<String>) -> String {
-    let code = pre.text();
-    let mut classes = pre.elements().flat_map(Element::classes);
+fn fenced(pre: ElementRef<'_>) -> String {
+    let mut classes = pre.element().elements().flat_map(Element::classes);
     let language = classes.find_map(|class| class.strip_prefix("language-"));
     let mut info = String::from(language.unwrap_or(""));
-    if let Some(title) = title.filter(|title| title.trim() != info) {
-        info = format!("{info} title=\"{}\"", title.trim());
+    // Someone may have copied another code block of the page, with its header.
+    if let Some(wrapper) = pre.parent().filter(|parent| code::BLOCK.is(parent))
+        && let Some(header) = wrapper.elements().find(|child| code::HEADER.is(child))
+        && header.text().trim() != info
+    {
+        info = format!("{info} title=\"{}\"", header.text().trim());
     }
+    let code = pre.text();
     let fence = "`".repeat(fence_length_for(&code, '`').max(3));
     format!("{fence}{info}\n{code}\n{fence}")
 }

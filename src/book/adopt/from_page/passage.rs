@@ -1,114 +1,136 @@
 //! Makes one passage of the README say what the page's version of it says.
 
-use super::{Editor, text, unexpressible};
+use super::editor::Editor;
+use super::words;
 use crate::book::adopt::editing::{self, Splice, span_of};
-use crate::book::dom::Element;
-use crate::book::format::passages::{Kind, Passage};
+use crate::book::components::code;
+use crate::book::dom::{Element, Node, collapsed};
+use crate::book::format::passage::{Kind, Outline, Passage};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
-use std::ops::Range;
+use crate::front_matter;
 
 pub fn edit(editor: &Editor<'_>, in_readme: usize, in_page: usize) -> Result<Vec<Splice>> {
-    let pair = editor.pair;
-    let (old, new) = (&pair.wanted[in_readme], &pair.found[in_page]);
-    let cannot = || unexpressible(pair, "this edit", new.line).detail(new.excerpt());
-    let holder = pair.article.at(&old.holder).ok_or_else(cannot)?;
-    let nodes = &holder.children[old.children.clone()];
-    match old.kind {
-        Kind::Code => code(editor, holder, old, new),
-        Kind::Block => readme_block(editor, old, new).ok_or_else(cannot),
-        Kind::Label if holder.has_class("code-block-header") => {
-            let mut later = pair.wanted[in_readme..].iter();
-            let code = later.find(|own| own.kind == Kind::Code);
-            let block = code.and_then(|own| code_bytes(editor, pair.article.at(&own.holder)?));
-            let title = block.and_then(|own| editing::set_code_title(editor.file, &own, &new.text));
-            Ok(vec![title.ok_or_else(cannot)?])
-        }
+    let (readme, page) = (&editor.readme[in_readme], &editor.page[in_page]);
+    let holder = editor.readme.holder(readme);
+    let nodes = editor.readme.nodes(readme);
+    let splice = match readme.kind {
+        Kind::Code => return code_lines(editor, in_readme, in_page),
+        Kind::Block => html_only_block(editor, readme, page),
+        Kind::Label if code::HEADER.is(&holder) => code_title(editor, in_readme, &page.text),
         _ if span_of(nodes).is_empty() && !nodes.is_empty() => {
-            Ok(vec![quoted_text(editor, old, new).ok_or_else(cannot)?])
+            return Ok(vec![given_text(editor, readme, page)?]);
         }
         _ => {
-            let mut splices = Vec::from_iter(heading_level(editor, holder, new));
-            splices.extend(text::edit(editor, in_readme, in_page)?);
-            Ok(splices)
+            let mut splices = Vec::from_iter(heading_level(editor, &holder, page));
+            splices.extend(words::edit(editor, in_readme, in_page)?);
+            return Ok(splices);
         }
+    };
+    match splice {
+        Some(splice) => Ok(vec![splice]),
+        None => Err(editor.cannot_express("this edit", in_page)),
     }
 }
 
-fn code_bytes(editor: &Editor<'_>, pre: &Element) -> Option<Range<usize>> {
-    editor.file.extent(&[pre.clone().into()])
-}
-
-fn code(editor: &Editor<'_>, pre: &Element, old: &Passage, new: &Passage) -> Result<Vec<Splice>> {
-    let pair = editor.pair;
+fn code_lines(editor: &Editor<'_>, in_readme: usize, in_page: usize) -> Result<Vec<Splice>> {
+    let (readme, page) = (&editor.readme[in_readme], &editor.page[in_page]);
+    let pre = editor.readme.holder(readme);
     let mut file_blocks = editor.document.file_blocks.iter();
-    if let Some(block) = file_blocks.find(|own| own.span == pre.span) {
-        let message = format!("this code is held equal to {}", block.path);
+    let mut stale_blocks = editor.markdown.stale_blocks.iter();
+    if let Some(block) = file_blocks.find(|block| block.span == pre.span)
+        && !stale_blocks.any(|stale| stale.is_to_hold(pre.span, &page.text))
+    {
+        let (path, readme_file) = (&block.path, shown(&editor.markdown.file));
+        let message = format!("this code is held equal to {path}");
         return Err(Diagnostic::error(Rule::Unexpressible, message)
-            .at(&pair.page.file, new.line)
-            .detail(format!(
-                "{}:{} says so",
-                shown(pair.readme),
-                block.lines.start()
-            ))
-            .help(format!(
-                "make the same edit in {}, then run this again",
-                block.path
-            )));
+            .at(&editor.comparison.stored.file, page.line)
+            .detail(format!("{readme_file}:{} says so", block.lines.start()))
+            .help(format!("make the same edit in {path}, then run this again")));
     }
-    match code_bytes(editor, pre) {
-        Some(block) if !editor.file.is_raw_html(pair.article, old) => Ok(editing::edit_code(
+    match editor.file.extent_of(&pre) {
+        Some(block) if !editor.file.is_raw_html_element(&pre) => Ok(editing::edit_code(
             editor.file,
             &block,
-            &old.text,
-            &new.text,
+            &readme.text,
+            &page.text,
         )),
-        _ => Err(unexpressible(pair, "this edit to code", new.line)),
+        _ => Err(editor.cannot_express("this edit to code", in_page)),
     }
 }
 
-/// An HTML-ONLY block of the README, in either of the ways that it can be typed.
-fn readme_block(editor: &Editor<'_>, old: &Passage, new: &Passage) -> Option<Vec<Splice>> {
-    let inside = |root: &Element, passage: &Passage| -> Option<String> {
-        let block = root
-            .blocks()
-            .into_iter()
-            .find(|own| own.line == passage.line)?;
-        let (_, rest) = block.html.split_once("-->")?;
-        Some(rest[..rest.rfind("<!--")?].trim().replace("\r\n", "\n"))
-    };
+/// `header` is the README's passage that shows the title now.
+fn code_title(editor: &Editor<'_>, header: usize, title: &str) -> Option<Splice> {
+    let mut later = editor.readme.passages[header..].iter();
+    let code = later.find(|passage| passage.kind == Kind::Code)?;
+    let block = editor.file.extent_of(&editor.readme.holder(code))?;
+    editing::set_code_title(editor.file, &block, title)
+}
+
+/// Edits an HTML-ONLY block of the README, in either of the ways that it can be typed.
+fn html_only_block(editor: &Editor<'_>, readme: &Passage, page: &Passage) -> Option<Splice> {
     let file = editor.file;
-    let newline = file.newline_at(0);
-    let typed = inside(editor.pair.article, old)?.replace('\n', newline);
-    let from = start_of_line(editor, old.line);
-    let start = from + file.text[from..].find(&typed)?;
-    let edited = inside(&editor.pair.page.main, new)?.replace('\n', newline);
-    Some(vec![Splice::new(start..start + typed.len(), edited)])
+    let block = file.extent(editor.readme.nodes(readme))?;
+    let newline = file.newline_at(block.start);
+    let typed = between_markers(editor.readme, readme)?.replace('\n', newline);
+    let edited = between_markers(editor.page, page)?.replace('\n', newline);
+    // The label comes first, and may have the same words.
+    let closing_marker = file.get(&block).rfind("<!--").filter(|&at| at > 0);
+    let inside = block.start..closing_marker.map_or(block.end, |at| block.start + at);
+    let start = block.start + file.get(&inside).rfind(&typed)?;
+    Some(Splice::new(start..start + typed.len(), edited))
 }
 
-fn start_of_line(editor: &Editor<'_>, line: usize) -> usize {
-    (1..line).fold(0, |start, _| editor.file.line_at(start).end)
+fn between_markers(outline: &Outline<'_>, passage: &Passage) -> Option<String> {
+    let [Node::Block(block)] = outline.nodes(passage) else {
+        return None;
+    };
+    let (_, rest) = block.html.split_once("-->")?;
+    Some(rest[..rest.rfind("<!--")?].trim().replace("\r\n", "\n"))
 }
 
-/// Text that the README gives in quotes, on that line or just above: a caption, or a directive's.
-fn quoted_text(editor: &Editor<'_>, old: &Passage, new: &Passage) -> Option<Splice> {
-    let from = start_of_line(editor, old.line.saturating_sub(2));
-    let nearby = from..start_of_line(editor, old.line + 1);
-    let at = editor
-        .file
-        .get(&nearby)
-        .find(&format!("\"{}\"", old.text))?;
-    let start = from + at + 1;
-    let text = new.text.replace('"', "\\\"");
-    Some(Splice::new(start..start + old.text.len(), text))
+/// Edits text that the README gives as a value: in its front matter, or in quotes.
+fn given_text(editor: &Editor<'_>, readme: &Passage, page: &Passage) -> Result<Splice> {
+    let front_matter = &editor.document.front_matter;
+    let (key, value) = match readme.kind {
+        Kind::Heading(_) => ("title", &front_matter.title),
+        _ => ("subtitle", &front_matter.subtitle),
+    };
+    if readme.line == 1 && collapsed(value.as_deref().unwrap_or("")) == readme.text {
+        let (bytes, text) = front_matter::edit_to_set(editor.file.text, key, &page.text);
+        return Ok(Splice::new(bytes, text));
+    }
+    if let Some(splice) = quoted_text(editor, readme, &page.text) {
+        return Ok(splice);
+    }
+    let message = format!(
+        "this text does not come from {}",
+        shown(&editor.markdown.file)
+    );
+    Err(Diagnostic::error(Rule::Unexpressible, message)
+        .at(&editor.comparison.stored.file, page.line)
+        .detail(page.excerpt())
+        .help("if ralph.toml sets it, make the same edit there; otherwise undo it"))
 }
 
-fn heading_level(editor: &Editor<'_>, heading: &Element, new: &Passage) -> Option<Splice> {
-    let Kind::Heading(level) = new.kind else {
+/// A caption stands in quotes on its picture's line, and a directive's text just above its heading.
+fn quoted_text(editor: &Editor<'_>, readme: &Passage, text: &str) -> Option<Splice> {
+    let file = editor.file;
+    let from = file.start_of_line(readme.line.saturating_sub(2));
+    let nearby = file.get(&(from..file.start_of_line(readme.line + 1)));
+    let start = from + nearby.find(&format!("\"{}\"", readme.text))? + 1;
+    let bytes = start..start + readme.text.len();
+    Some(Splice::new(bytes, text.replace('"', "\\\"")))
+}
+
+fn heading_level(editor: &Editor<'_>, heading: &Element, page: &Passage) -> Option<Splice> {
+    let Kind::Heading(level) = page.kind else {
         return None;
     };
     let typed = editor.file.get(&heading.span.range());
     let marks = typed.len() - typed.trim_start_matches('#').len();
+    if marks == 0 || heading.heading_level() == Some(level) {
+        return None;
+    }
     let start = heading.span.start();
-    let is_other = marks > 0 && heading.heading_level() != Some(level);
-    is_other.then(|| Splice::new(start..start + marks, "#".repeat(level.into())))
+    Some(Splice::new(start..start + marks, "#".repeat(level.into())))
 }

@@ -1,170 +1,150 @@
-//! Holds what the edited README renders to against what it was meant to say.
+//! Holds what the edited Markdown gives against what it was meant to give.
+//!
+//! It must have every change of the page, all else that it had before, and nothing more.
 
-use super::merge::{Merged, Origin};
-use super::unexpressible;
-use super::units::is_cell;
-use crate::book::align::{self, Match};
-use crate::book::components::{self, Role};
-use crate::book::dom::{Element, Node, urls};
-use crate::book::drift::generated::{content, joined, key};
-use crate::book::drift::{Pair, word_diff};
-use crate::book::format::passages::{Kind, Passage};
-use crate::diagnostic::Diagnostic;
+use super::changes::stretches;
+use super::{EditedPage, unexpressible};
+use crate::book::adopt::trial::Outcome;
+use crate::book::align::{Author, Bag};
+use crate::book::dom::blocks::HTML_ONLY;
+use crate::book::drift::{Comparison, word_diff};
+use crate::book::format::passage::{Key, Kind, Outline, Passage};
+use crate::book::markdown::{self, Document};
+use crate::diagnostic::{Diagnostic, Result, Rule, line_of, shown};
 use std::collections::HashSet;
 
-pub struct Fault {
-    /// The page's edited passages that it is about.
-    pub in_page: Vec<usize>,
-    pub refusal: Diagnostic,
+#[derive(Default)]
+pub struct Faults {
+    pub refusals: Vec<Diagnostic>,
+    /// The page's passages that may be to blame.
+    pub in_page: HashSet<usize>,
 }
 
-/// `before` and `after` hold the same page, beside the README without and with the edits.
-pub fn faults(before: &Pair<'_>, merged: &Merged, after: &Pair<'_>) -> Vec<Fault> {
-    let passage_of = |origin: &Origin| match *origin {
-        Origin::Readme(at) => &before.wanted[at],
-        Origin::Page(at) => &before.found[at],
+pub fn faults(page: &EditedPage<'_>, outcome: &Outcome) -> Result<Faults> {
+    let Some(compared) = outcome.same_page_as(page.compared) else {
+        let message = "this page was edited, but so was the last link to it, which is now gone";
+        let refusal = Diagnostic::error(Rule::Unexpressible, message)
+            .in_file(&page.comparison.stored.file)
+            .help("put that link back, and remove it after this command");
+        return Ok(Faults {
+            refusals: vec![refusal],
+            in_page: HashSet::new(),
+        });
     };
-    let meant: Vec<&Passage> = merged.text.iter().map(passage_of).collect();
-    let got = content(after.wanted);
-    let key_of = |origin: &Origin| match origin {
-        Origin::Readme(_) => meaning(before.article, passage_of(origin)),
-        Origin::Page(_) => meaning(&before.page.main, passage_of(origin)),
-    };
-    let meant_keys: Vec<u64> = merged.text.iter().map(key_of).collect();
-    let got_keys: Vec<u64> = got.iter().map(|own| meaning(after.article, own)).collect();
-    let same = align::common(&meant_keys, &got_keys);
+    let after = compared.comparison();
+    let mut faults = changes_not_carried(&after);
+    if faults.refusals.is_empty() {
+        faults.refusals.extend(side_effect(page, &after.readme));
+    }
+    if faults.refusals.is_empty() {
+        let text = compared.markdown_text();
+        let document = markdown::parse(text, after.readme_file)?;
+        faults.refusals = lost_hidden_texts(page, &document, text);
+    }
+    if !faults.refusals.is_empty() && faults.in_page.is_empty() {
+        let links = page.changes.links.iter();
+        let by_page = links.filter(|link| link.author == Author::Page);
+        faults.in_page = by_page.filter_map(|link| link.change.page()).collect();
+    }
+    Ok(faults)
+}
 
-    let mut faults = Vec::new();
-    for hunk in align::between(&same, meant.len(), got.len()) {
-        // A fence's language brings a header with it.
-        let is_header = |own: &&Passage| own.kind == Kind::Label;
-        if hunk.old.is_empty() && got[hunk.new.clone()].iter().all(is_header) {
-            continue;
-        }
-        let in_page: Vec<usize> = merged.text[hunk.old.clone()]
-            .iter()
-            .filter_map(in_page)
-            .collect();
-        let mut earlier = merged.text[..hunk.old.end]
-            .iter()
-            .rev()
-            .filter_map(self::in_page);
-        let nearest = in_page.first().copied().or(earlier.next());
-        let line = nearest.map_or(before.page.main.line, |at| before.found[at].line);
-        let (would_say, should_say) = (joined(&got[hunk.new]), joined(&meant[hunk.old]));
-        let difference = if would_say == should_say {
-            let words = word_diff::of_texts(&would_say, &would_say);
+/// The changes of the page that the edited Markdown still lacks.
+fn changes_not_carried(after: &Comparison<'_>) -> Faults {
+    let links = after.correspondence().links;
+    let mut faults = Faults::default();
+    for stretch in stretches(after, &links, &[Author::Page, Author::Both]) {
+        let words = word_diff::of_texts(&stretch.readme.text, &stretch.page.text);
+        let detail = if stretch.readme.text == stretch.page.text {
             format!("this would take another form, or leave its list or box: {words}")
         } else {
-            let words = word_diff::of_texts(&would_say, &should_say);
             format!("[-the Markdown would give-] {{+the page has+}}: {words}")
         };
-        let refusal = unexpressible(before, "this edit", line).detail(difference);
-        faults.push(Fault { in_page, refusal });
-    }
-    for Match { old, new } in same {
-        if let Origin::Page(at) = merged.text[old]
-            && let Some(what) =
-                lost_attribute(&before.page.main, meant[old], after.article, got[new])
-        {
-            faults.push(Fault {
-                in_page: vec![at],
-                refusal: unexpressible(before, &what, meant[old].line),
-            });
-        }
+        let refusal = unexpressible(after, "this edit", stretch.page.line);
+        faults.refusals.push(refusal.detail(detail));
+        faults.in_page.extend(stretch.page.passages);
     }
     faults
 }
 
-/// A passage's key, less what a build adds to what was typed: escapes in an address, and the
-/// alignment that a cell has from its column.
-fn meaning(root: &Element, passage: &Passage) -> u64 {
-    let mut plain = passage.clone();
-    for mark in &mut plain.marks {
-        if let Some(address) = &mark.target {
-            mark.text = mark.text.replace(address, &urls::encode(address)).into();
+/// An error if the edits changed, reordered or added any text that the page did not.
+fn side_effect(page: &EditedPage<'_>, after: &Outline<'_>) -> Option<Diagnostic> {
+    let before = &page.comparison;
+    let mut replaced = HashSet::new();
+    let mut typed = Vec::new();
+    for link in &page.changes.links {
+        if link.author == Author::Page {
+            replaced.extend(link.change.readme());
+            typed.extend(link.change.page().map(|index| before.page[index].key()));
         }
     }
-    if let [.., row, cell] = root.along(&passage.holder)[..]
-        && is_cell(cell)
-    {
-        let earlier = row.elements().take_while(|own| !std::ptr::eq(*own, cell));
-        plain.shape = 1 + earlier.count() as u64;
-    }
-    key(&plain)
-}
-
-fn in_page(origin: &Origin) -> Option<usize> {
-    match origin {
-        Origin::Page(at) => Some(*at),
-        Origin::Readme(_) => None,
-    }
-}
-
-/// Such as a `style`, which is no part of what a passage says.
-fn lost_attribute(
-    page: &Element,
-    typed: &Passage,
-    article: &Element,
-    got: &Passage,
-) -> Option<String> {
-    let mut kept = HashSet::new();
-    for element in elements_of(article, got) {
-        kept.extend(
-            element
-                .attributes
-                .iter()
-                .map(|(name, value)| (&**name, value)),
-        );
-    }
-    for element in elements_of(page, typed) {
-        for (name, value) in &element.attributes {
-            if !kept.contains(&(&**name, value)) && !is_derived(element, name, value) {
-                return Some(format!("the attribute `{name}` of this <{}>", element.tag));
-            }
+    let mut typed: Bag<Key> = typed.into_iter().collect();
+    let mut untouched = Vec::new();
+    for (index, passage) in before.readme.passages.iter().enumerate() {
+        if is_text(passage) && !replaced.contains(&index) {
+            untouched.push(passage);
         }
     }
-    None
-}
 
-/// Whether a build works it out from the text or the address, which may both have changed.
-fn is_derived(element: &Element, name: &str, value: &str) -> bool {
-    let is_slug =
-        name == "id" && element.heading_level().is_some() && has_permalink(element, value);
-    let is_of_picture = element.tag == "img" && ["width", "height", "loading"].contains(&name);
-    let is_theme_span =
-        name == "class" && ["section-icon", "mark-pass", "mark-fail"].contains(&value);
-    let is_in_marks = (name == "href" && element.tag == "a") || name == "src";
-    // Text that was typed between paragraphs stands directly in one of these.
-    let is_theme_wrapper = element.tag == "main" || element.has_class("details-content");
-    is_slug
-        || is_in_marks
-        || is_theme_wrapper
-        || is_of_picture
-        || is_theme_span
-        || components::has_role(element, Role::Control)
-        || element.tag == "input"
-        || ["dir", "data-seal"].contains(&name)
-}
-
-/// A heading in a fold has its permalink elsewhere, and one that was typed has none.
-fn has_permalink(heading: &Element, id: &str) -> bool {
-    let links = heading
-        .elements()
-        .filter(|own| own.has_class("heading-link"));
-    let mut addresses = links.filter_map(|link| link.get("href"));
-    heading.get("class").is_some() || addresses.any(|own| urls::decode(own) == format!("#{id}"))
-}
-
-/// A passage's holder, and the elements in its text.
-fn elements_of<'a>(root: &'a Element, passage: &Passage) -> Vec<&'a Element> {
-    let Some(holder) = root.at(&passage.holder) else {
-        return Vec::new();
+    let mut untouched = untouched.into_iter().peekable();
+    let mut unexpected = None;
+    for passage in after.passages.iter().filter(|passage| is_text(passage)) {
+        let key = passage.key();
+        let was_there = untouched.next_if(|next| next.key() == key).is_some();
+        if !was_there && !typed.take(&key) {
+            unexpected.get_or_insert(passage);
+        }
+    }
+    let (verb, passage) = match untouched.next() {
+        Some(missing) => ("change", missing),
+        None => ("add", unexpected?),
     };
-    let mut elements = vec![holder];
-    let nodes = &holder.children[passage.children.clone()];
-    for element in nodes.iter().filter_map(Node::element) {
-        element.visit(&mut |inner| elements.push(inner));
+    let message = format!("the page's edits would also {verb} this text");
+    let error = Diagnostic::error(Rule::Unexpressible, message)
+        .at(before.readme_file, passage.line)
+        .detail(passage.excerpt());
+    Some(error.help(make_it_by_hand(before)))
+}
+
+/// A label does not count, since a build adds one to every code block that has a language.
+fn is_text(passage: &Passage) -> bool {
+    passage.is_content() && !passage.only_holds_block && passage.kind != Kind::Label
+}
+
+/// An error for each comment or README-ONLY text that is gone. Whoever edited the page never saw it.
+fn lost_hidden_texts(page: &EditedPage<'_>, after: &Document, text_after: &str) -> Vec<Diagnostic> {
+    let mut left = Vec::new();
+    for bytes in &after.hidden {
+        left.push(words_of(&text_after[bytes.clone()]));
     }
-    elements
+    let mut left: Bag<String> = left.into_iter().collect();
+    let text_before = page.compared.markdown_text();
+    let mut errors = Vec::new();
+    for bytes in &page.document.hidden {
+        let hidden = &text_before[bytes.clone()];
+        if !shapes_page(hidden) && !left.take(&words_of(hidden)) {
+            let message = "this holds a comment or README-ONLY text, which the page's edits delete";
+            let line = line_of(text_before, bytes.start);
+            let error = Diagnostic::error(Rule::Unexpressible, message)
+                .at(page.comparison.readme_file, line);
+            errors.push(error.help(make_it_by_hand(&page.comparison)));
+        }
+    }
+    errors
+}
+
+/// The text less its indentation and quote marks, which change when it moves.
+fn words_of(text: &str) -> String {
+    text.replace(|it: char| it.is_whitespace() || it == '>', "")
+}
+
+/// Whether a comment is a directive or an HTML-ONLY block, whose effect the page does show.
+pub fn shapes_page(comment: &str) -> bool {
+    let words = comment.trim().trim_start_matches("<!--").trim_start();
+    words.starts_with("book:") || words.starts_with(HTML_ONLY)
+}
+
+fn make_it_by_hand(comparison: &Comparison<'_>) -> String {
+    let readme = shown(comparison.readme_file);
+    format!("make the edit in {readme} yourself, then run this again")
 }

@@ -61,9 +61,9 @@ fn sentences(
         covered = open..covered.end + 1;
     }
     if covered.end < tokens.len() {
-        covered.end += usize::from(tokens[covered.end].key() == " ");
+        covered.end += usize::from(tokens[covered.end].is_space());
     } else if covered.start > 0 {
-        covered.start -= usize::from(tokens[covered.start - 1].key() == " ");
+        covered.start -= usize::from(tokens[covered.start - 1].is_space());
     }
     Some(tokens[covered.start].bytes.start..tokens[covered.end - 1].bytes.end)
 }

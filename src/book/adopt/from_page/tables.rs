@@ -1,0 +1,204 @@
+//! Writes a table again when the page gives it other rows or columns.
+//!
+//! Cells repeat, so the cells that came or went need not line up with the rows that did. The cells
+//! are therefore merged as one sequence, and then cut into rows. A row that comes out as it was
+//! keeps its line of the README.
+
+use super::editor::Editor;
+use super::{passage, unexpressible};
+use crate::book::adopt::editing::{Splice, spliced};
+use crate::book::align::{Author, Change, Link};
+use crate::book::dom::{Element, ElementId, ElementRef};
+use crate::book::drift::Comparison;
+use crate::book::format::passage::Outline;
+use crate::diagnostic::Result;
+use std::collections::{BTreeMap, HashMap};
+
+/// A table that both files have.
+pub struct Table {
+    in_readme: ElementId,
+    in_page: ElementId,
+    pub links: Vec<CellLink>,
+}
+
+/// A link, less any end of it that lies outside the table.
+pub struct CellLink {
+    link: Link,
+    pub in_readme: Option<usize>,
+    pub in_page: Option<usize>,
+}
+
+pub fn is_cell(element: &Element) -> bool {
+    element.tag == "td" || element.tag == "th"
+}
+
+/// The table of which the passage is a cell.
+fn table_of(outline: &Outline<'_>, passage: Option<usize>) -> Option<ElementId> {
+    let holder = outline.holder(&outline[passage?]);
+    let table = holder.ancestors().find(|outer| outer.tag == "table")?;
+    is_cell(&holder).then(|| table.id())
+}
+
+/// The tables in which the page added, removed or moved cells.
+pub fn with_other_cells(comparison: &Comparison<'_>, links: &[Link]) -> Vec<Table> {
+    let tables_of = |link: &Link| {
+        let in_readme = table_of(&comparison.readme, link.change.readme());
+        (in_readme, table_of(&comparison.page, link.change.page()))
+    };
+    let mut by_readme_table = BTreeMap::new();
+    let mut readme_table_of = HashMap::new();
+    for link in links {
+        if let (Some(in_readme), Some(in_page)) = tables_of(link)
+            && !matches!(link.change, Change::Moved { .. })
+            && !by_readme_table.contains_key(&in_readme)
+            && !readme_table_of.contains_key(&in_page)
+        {
+            let table = Table {
+                in_readme,
+                in_page,
+                links: Vec::new(),
+            };
+            by_readme_table.insert(in_readme, table);
+            readme_table_of.insert(in_page, in_readme);
+        }
+    }
+    for &link in links {
+        let (from, to) = tables_of(&link);
+        let to = to.and_then(|in_page| readme_table_of.get(&in_page).copied());
+        let other = to.filter(|_| to != from);
+        for id in [from, other].into_iter().flatten() {
+            if let Some(table) = by_readme_table.get_mut(&id) {
+                table.links.push(CellLink {
+                    in_readme: link.change.readme().filter(|_| from == Some(id)),
+                    in_page: link.change.page().filter(|_| to == Some(id)),
+                    link,
+                });
+            }
+        }
+    }
+    let tables = by_readme_table.into_values();
+    tables.filter(Table::has_other_cells).collect()
+}
+
+impl Table {
+    fn has_other_cells(&self) -> bool {
+        self.links.iter().any(|CellLink { link, .. }| {
+            link.author == Author::Page && !matches!(link.change, Change::Edited { .. })
+        })
+    }
+
+    fn is_changed_in_readme(&self) -> bool {
+        let mut links = self.links.iter();
+        links.any(|cell| cell.link.author == Author::Readme)
+    }
+}
+
+pub fn rewrite(editor: &Editor<'_>, table: &Table) -> Result<Vec<Splice>> {
+    let file = editor.file;
+    let in_readme = editor.readme.tree.get(table.in_readme);
+    let in_page = editor.page.tree.get(table.in_page);
+    let (readme_rows, page_rows) = (rows_of(in_readme), rows_of(in_page));
+    let refuse = |what: &str| Err(unexpressible(editor.comparison, what, in_page.line));
+
+    let width = width_of(page_rows[0]);
+    let keeps_columns = width == width_of(readme_rows[0]);
+    if width == 0 || page_rows.iter().any(|row| width_of(*row) != width) {
+        return refuse("a table whose rows differ in length");
+    }
+    if !keeps_columns && table.is_changed_in_readme() {
+        return refuse("other columns for a table that it has changed too");
+    }
+    let bytes = file.extent_of(&in_readme).unwrap_or_default();
+    let typed = file.lifted(&bytes);
+    let typed_lines: Vec<&str> = typed.split('\n').collect();
+    let [header, rule, body @ ..] = &typed_lines[..] else {
+        return refuse("other cells for a table that it has in HTML");
+    };
+    if file.is_raw_html_element(&in_readme) {
+        return refuse("other cells for a table that it has in HTML");
+    }
+
+    let mut line_with_cells = HashMap::new();
+    for (row, line) in readme_rows.iter().zip([header].into_iter().chain(body)) {
+        let cells = row
+            .child_elements()
+            .map(|cell| typed_cell(editor, &cell, Vec::new()));
+        line_with_cells.insert(cells.collect::<Vec<_>>(), *line);
+    }
+    let mut lines = Vec::new();
+    for cells in merged_cells(editor, table)?.chunks(width) {
+        lines.push(match line_with_cells.get(cells) {
+            Some(&line) => line.to_owned(),
+            None => row_line(cells),
+        });
+        if lines.len() == 1 && keeps_columns {
+            lines.push((*rule).to_owned());
+        } else if lines.len() == 1 {
+            lines.push(rule_under(page_rows[0]));
+        }
+    }
+    let text = file.continued(bytes.start, &lines.join("\n"));
+    Ok(vec![Splice::new(bytes, text)])
+}
+
+/// The Markdown of each cell that the table is to have, in reading order.
+fn merged_cells(editor: &Editor<'_>, table: &Table) -> Result<Vec<String>> {
+    let holder = |in_readme: usize| editor.readme.holder(&editor.readme[in_readme]);
+    let mut cells = Vec::new();
+    for cell in &table.links {
+        let is_by_page = cell.link.author == Author::Page;
+        match (cell.link.change, cell.in_readme, cell.in_page) {
+            (Change::Edited { .. }, Some(in_readme), Some(in_page)) if is_by_page => {
+                let splices = passage::edit(editor, in_readme, in_page)?;
+                cells.push(typed_cell(editor, &holder(in_readme), splices));
+            }
+            (Change::Moved { readme, .. }, _, Some(_)) => {
+                cells.push(typed_cell(editor, &holder(readme), Vec::new()));
+            }
+            (_, _, Some(in_page)) if is_by_page => cells.push(editor.spelled(in_page)?),
+            (_, Some(in_readme), _) if !is_by_page => {
+                cells.push(typed_cell(editor, &holder(in_readme), Vec::new()));
+            }
+            _ => {}
+        }
+    }
+    Ok(cells)
+}
+
+/// A cell as the README has it, after those of the `splices` that lie within it.
+fn typed_cell(editor: &Editor<'_>, cell: &Element, mut splices: Vec<Splice>) -> String {
+    let bytes = cell.span.range();
+    splices.retain(|splice| bytes.start <= splice.bytes.start && splice.bytes.end <= bytes.end);
+    for splice in &mut splices {
+        splice.bytes = splice.bytes.start - bytes.start..splice.bytes.end - bytes.start;
+    }
+    spliced(editor.file.get(&bytes), splices)
+        .trim_ascii()
+        .into()
+}
+
+pub fn rows_of(table: ElementRef<'_>) -> Vec<ElementRef<'_>> {
+    let inside = table.descendants();
+    inside.filter(|element| element.tag == "tr").collect()
+}
+
+fn width_of(row: ElementRef<'_>) -> usize {
+    row.child_elements().count()
+}
+
+pub fn row_line(cells: &[String]) -> String {
+    format!("| {} |", cells.join(" | "))
+}
+
+pub fn rule_under(header: ElementRef<'_>) -> String {
+    let mut rules = Vec::new();
+    for cell in header.child_elements() {
+        rules.push(String::from(match cell.get("align") {
+            Some("left") => ":--",
+            Some("center") => ":-:",
+            Some("right") => "--:",
+            _ => "---",
+        }));
+    }
+    row_line(&rules)
+}
