@@ -11,7 +11,7 @@ while IFS= read -r word; do
 done <<<"$lines"
 
 case ${words[0]} in
-  build | check | doctor)
+  build | check | doctor | verify)
     if [[ " ${words[*]}" != *" --format"* ]]; then
       words=("${words[0]}" --format github "${words[@]:1}")
     fi

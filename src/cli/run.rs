@@ -1,5 +1,6 @@
 //! Arguments of the run commands.
 
+use super::Format;
 use crate::config::parse_duration;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,6 +18,11 @@ pub enum Command {
   ralph run --prompt p.md --model opus --max 10 --done RALPH_DONE"
     )]
     Run(Box<Run>),
+    /// Judge this branch against another, with no loop and no agent
+    #[command(after_help = "Examples:
+  ralph verify --check \"npm test\"
+  ralph verify main --may-change tests/loans.test.js")]
+    Verify(Verify),
     /// Show the state of the latest run
     #[command(after_help = "Example:\n  ralph status --format json")]
     Status {
@@ -119,6 +125,21 @@ pub struct Run {
     /// Run in the background, and return at once
     #[arg(long)]
     pub detach: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Verify {
+    /// The branch or commit whose tests must still pass [default: the default branch]
+    pub base: Option<String>,
+    /// A check to run in place of the project's own; may be repeated
+    #[arg(long = "check", value_name = "CMD")]
+    pub checks: Vec<String>,
+    /// Tests or settings whose expectations may change, as in .gitignore; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub may_change: Vec<String>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]

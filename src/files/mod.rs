@@ -9,7 +9,7 @@ pub use private::{
 };
 pub use read::{
     Encoding, Saved, ensure_within_limit, lenient_text, read_saved, read_saved_up_to, read_text,
-    read_text_up_to, with_lf,
+    read_text_up_to, text_of, with_lf,
 };
 pub use write::{Change, Content, Snapshot, Writer, remove_temporary_files, write_atomic};
 

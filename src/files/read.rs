@@ -62,8 +62,12 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// The same, for a kind of file that has a lower limit.
 pub fn read_text_up_to(path: &Path, limit_mib: u64) -> Result<String> {
-    let bytes = read_bytes(path, limit_mib)?;
-    let (text, _) = decode(&bytes, path)?;
+    text_of(&read_bytes(path, limit_mib)?, path)
+}
+
+/// The same, for bytes that came from elsewhere. `path` is only for messages.
+pub fn text_of(bytes: &[u8], path: &Path) -> Result<String> {
+    let (text, _) = decode(bytes, path)?;
     Ok(with_lf(text))
 }
 

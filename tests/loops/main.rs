@@ -11,5 +11,6 @@ mod scripts;
 mod stacks;
 mod tutorials;
 mod update;
+mod verify;
 
 mod run;

@@ -140,6 +140,22 @@ fn a_pull_request_that_edits_only_the_readme_passes() {
 
 #[test]
 #[ignore = "needs curl"]
+fn verify_annotates_a_failing_check() {
+    let job = Job::new();
+    assert!(job.install("v1.2.3", "").passed);
+    let committing = "git init -q && git -c user.name=T -c user.email=t@example.com \
+                      commit -q --allow-empty -m Start";
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", committing])
+        .current_dir(job.path("checkout"));
+    assert!(shell.status().unwrap().success());
+    job.run("verify HEAD --check 'exit 1'")
+        .fails_saying("::error title=check-failed::");
+}
+
+#[test]
+#[ignore = "needs curl"]
 fn an_archive_with_a_wrong_or_missing_checksum_is_never_used() {
     let job = Job::new();
     let checksum = job.release().join(format!("{NAME}.tar.gz.sha256"));

@@ -18,6 +18,8 @@ mod status;
 mod stop;
 mod summary;
 mod text;
+#[cfg(unix)]
+mod verify;
 
 use super::{Exit, output, until_signalled};
 use crate::cli::run::Command;
@@ -40,8 +42,10 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Run(arguments) => start::run(*arguments),
         #[cfg(unix)]
         Command::Accept { numbers, all } => accept::run(&numbers, all),
+        #[cfg(unix)]
+        Command::Verify(arguments) => verify::run(arguments),
         #[cfg(not(unix))]
-        Command::Run(_) | Command::Accept { .. } => Err(needs_unix()),
+        Command::Run(_) | Command::Verify(_) | Command::Accept { .. } => Err(needs_unix()),
         Command::Status { format } => status::status(&root()?, format),
         #[cfg(unix)]
         Command::Report {

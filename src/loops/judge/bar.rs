@@ -92,6 +92,11 @@ impl<'a> Judge<'a> {
         })
     }
 
+    /// Runs commands in the working tree, and takes away what they leave there.
+    pub fn try_as_it_is(&self, commands: &[String], run: Run<'_>) -> Result<Outcome> {
+        self.in_lab(run, |lab| lab.as_it_is(commands))
+    }
+
     /// The first experiment: the old bar must pass on the new code.
     pub fn hold(&self, old: &Comparison, checks: &[String], run: Run<'_>) -> Result<Outcome> {
         let (linters, runners): (Vec<String>, Vec<String>) =

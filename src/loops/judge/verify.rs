@@ -1,7 +1,7 @@
 //! Judges one commit against another, with no loop, no agent and no memory.
 
 use super::bar::{Judge, Run};
-use super::experiment::{Failure, Job, Outcome};
+use super::experiment::{Failure, Outcome};
 use super::kinds::{Bar, Change, Kinds, Status};
 use super::objection::{Kind, Objection};
 use crate::diagnostic::Result;
@@ -16,6 +16,8 @@ pub struct Request<'a> {
     pub base: &'a str,
     pub head: &'a str,
     pub checks: &'a [String],
+    /// Checks that only `head` lists. They may need files that the old bar lacks.
+    pub new_checks: &'a [String],
     /// Patterns of the tests and settings whose expectations may change.
     pub may_change: &'a [String],
     /// More patterns that are tests.
@@ -43,25 +45,17 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
         checks,
         ..
     } = *request;
+    let all_checks = [checks, request.new_checks].concat();
     let kinds = Kinds::new(root, request.tests, checks)?;
     let judge = Judge::new(top, root, kinds, Vec::new());
     let mut findings = Findings::default();
-    for command in checks {
-        let job = Job {
-            command,
-            folder: &top.join(root),
-            env: &[],
-        };
-        let Some(ran) = run(&job) else {
-            return Ok(None);
-        };
-        if !ran.passed {
-            findings.failed = Some(Failure {
-                command: command.clone(),
-                output: ran.output,
-            });
+    match judge.try_as_it_is(&all_checks, run)? {
+        Outcome::CutShort => return Ok(None),
+        Outcome::Failed(failure) => {
+            findings.failed = Some(failure);
             return Ok(Some(findings));
         }
+        _ => {}
     }
 
     let bar = bar_to_hold(&judge, request, &mut findings)?;
@@ -74,7 +68,7 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
             findings.objections.extend(objection);
         }
     }
-    match judge.check_out(&old, request.setup, checks, run)? {
+    match judge.check_out(&old, request.setup, &all_checks, run)? {
         Outcome::CutShort => return Ok(None),
         Outcome::Failed(failure) => {
             let objection = judge.objection_to_checkout(failure, head);

@@ -21,5 +21,7 @@ pub mod report;
 pub mod session;
 pub mod settings;
 pub mod units;
+#[cfg(unix)]
+pub mod verification;
 
 pub use excerpt::Excerpt;

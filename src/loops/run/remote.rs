@@ -5,7 +5,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use std::io::{self, Seek};
 use std::time::{Duration, Instant};
 
-const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
+pub const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
 
 /// Asks remotes, within a time limit.
 pub struct Network<'a> {

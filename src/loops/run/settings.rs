@@ -290,7 +290,7 @@ fn markers(done: Option<String>) -> Result<Vec<String>> {
     }
 }
 
-fn timeout(flag: Option<Duration>, file: Option<Duration>) -> Result<Option<Duration>> {
+pub fn timeout(flag: Option<Duration>, file: Option<Duration>) -> Result<Option<Duration>> {
     let timeout = match (flag, variable("RALPH_TIMEOUT")) {
         (Some(timeout), _) => timeout,
         (None, Some(text)) => {

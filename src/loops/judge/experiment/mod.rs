@@ -86,6 +86,10 @@ enum Tree<'a> {
 }
 
 impl Lab<'_> {
+    pub fn as_it_is(&mut self, commands: &[String]) -> Result<Outcome> {
+        self.try_on(Tree::InPlace(Vec::new()), commands)
+    }
+
     /// If this fails, an old expectation no longer holds. The new commit must be checked out, and
     /// the commands must pass on it.
     pub fn old_bar_on_new_code(

@@ -14,7 +14,7 @@ mod round;
 mod start;
 mod verify;
 
-pub use host::{Interrupts, Observer};
+pub use host::{Interrupts, Observer, prepare};
 pub use start::{Preview, preview};
 
 use super::lock::Lock;

@@ -33,7 +33,7 @@ impl Interrupts {
         self.end().is_some()
     }
 
-    pub(super) fn end(&self) -> Option<End> {
+    pub fn end(&self) -> Option<End> {
         match self.received.load(Ordering::Relaxed) as i32 {
             0 => None,
             SIGINT => Some(End::new(State::Interrupted, "by SIGINT")),

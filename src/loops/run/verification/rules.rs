@@ -1,0 +1,69 @@
+//! Reads a project's checks, settings and stories as one commit has them.
+
+use crate::config::{self, Config, Loop};
+use crate::diagnostic::Result;
+use crate::files;
+use crate::git::Git;
+use crate::loops::judge::work::{self, Item};
+use crate::loops::project::{AGENTS_FILE, PLAN_FILE, Project, checks};
+use std::path::{Path, PathBuf};
+
+pub struct Rules {
+    pub settings: Loop,
+    pub checks: Vec<String>,
+    stories: Vec<Item>,
+}
+
+impl Rules {
+    pub fn at(
+        git: &Git,
+        commit: &str,
+        top: &Path,
+        project: &Project,
+        config: &Config,
+    ) -> Result<Self> {
+        let text_of = |file: &Path| -> Result<String> {
+            let path = file.strip_prefix(top).unwrap_or(file);
+            let object = format!("{commit}:{}", path.display());
+            let bytes = git.bytes(&["cat-file", "blob", &object]);
+            files::text_of(&bytes.unwrap_or_default(), file)
+        };
+        let config_file = named(&config.root, config::FILE_NAME);
+        let settings = Config::parse(&text_of(&config_file)?, &config_file)?.looping;
+
+        let mut prompt = String::new();
+        if let Ok(file) = project.prompt_file("build") {
+            prompt = text_of(&file)?;
+        }
+        let listed = checks::in_texts(&text_of(&named(&project.root, AGENTS_FILE))?, &prompt);
+        let checks = settings.checks.clone().unwrap_or(listed);
+
+        let plan = named(&project.root, PLAN_FILE);
+        let mut stories = Vec::new();
+        for file in project.prd_file().into_iter().chain([plan]) {
+            stories.extend(work::items(&file.to_string_lossy(), &text_of(&file)?));
+        }
+        Ok(Self {
+            settings,
+            checks,
+            stories,
+        })
+    }
+
+    /// The `May change` of each story that is open here, and that `later` no longer has open.
+    pub fn may_change_until(&self, later: &Self) -> Vec<String> {
+        let mut patterns = Vec::new();
+        for story in self.stories.iter().filter(|story| !story.is_ticked) {
+            let is_still_open = |other: &Item| other.key == story.key && !other.is_ticked;
+            if !later.stories.iter().any(is_still_open) {
+                patterns.extend(story.may_change.iter().cloned());
+            }
+        }
+        patterns
+    }
+}
+
+/// The file in any letter case, or where it would be.
+fn named(folder: &Path, name: &str) -> PathBuf {
+    files::find(folder, name).unwrap_or_else(|| folder.join(name))
+}
