@@ -350,7 +350,9 @@ fn generated_html_can_be_taken_over_by_wrapping_it() {
     project
         .edit("index.html", title, &block("title", title))
         .edit("index.html", "Run it.", &block("text", "Walk."));
+    project.refused_build().says("was deleted").says("Run it.");
     project
+        .edit("index.html", "Walk.", "Run it. Walk.")
         .build()
         .assert_count("<h1", 1)
         .assert_count("id=\"t\"", 1)

@@ -3,6 +3,7 @@
 mod adopt;
 mod bad_input;
 mod blocks;
+mod byte_edits;
 mod check;
 mod corpus;
 mod file_blocks;

@@ -1,6 +1,12 @@
-//! What a stored page freezes, and how the pages of the first release open.
+//! What a stored page freezes, and how the pages of earlier releases open.
 
 use crate::project::Project;
+use std::path::Path;
+
+fn of_format_2(name: &str) -> Project {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/56b7cc3");
+    Project::copy_of(&fixtures.join(name))
+}
 
 fn blocks_in(page: &str) -> Vec<&str> {
     const END: &str = "<!-- /HTML-ONLY -->";
@@ -27,6 +33,63 @@ fn pages_of_the_first_release_pass_check_and_rebuild_with_their_blocks() {
 }
 
 #[test]
+fn pages_of_format_2_pass_check_and_rebuild_with_their_blocks() {
+    for (name, page) in [
+        ("page", "index.html"),
+        ("own-theme", "index.html"),
+        ("site", "public/index.html"),
+    ] {
+        let project = of_format_2(name);
+        let old = project.read(page);
+        project.run("check --strict").exits(0);
+        let new = project.build().read(page);
+        assert_eq!(blocks_in(&new), blocks_in(&old), "{name}");
+    }
+}
+
+#[test]
+fn a_page_of_an_earlier_format_is_known_to_be_unedited_whatever_its_readme_says_now() {
+    for project in [Project::released("page"), of_format_2("page")] {
+        let outcome = project.write("README.md", "# Other\n").run("build");
+        outcome.never_says("page-edited");
+    }
+}
+
+#[test]
+fn an_edit_to_a_page_of_an_earlier_format_is_noticed() {
+    let pages = [
+        (Project::released("page"), "<li>Trim the wick</li>"),
+        (
+            of_format_2("page"),
+            "<li>A fixed light never goes out.</li>",
+        ),
+    ];
+    for (project, item) in pages {
+        let stored = project.page();
+        let edits = [
+            (item, "<li>Mine</li>"),
+            (item, &item.replace("<li>", "<li hidden>")),
+            (item, ""),
+            (" <strong>", "<strong>"),
+            ("Back to top", "Up"),
+        ];
+        for (old, new) in edits {
+            project
+                .write("index.html", &stored)
+                .edit("index.html", old, new);
+            project.refused_build().says("page-edited");
+        }
+    }
+}
+
+#[test]
+fn a_link_to_elsewhere_that_changed_is_drift_in_a_page_of_format_1() {
+    let project = Project::released("page");
+    project.edit_readme("example.org/lamp", "example.org/lens");
+    assert_eq!(project.drift().len(), 1);
+}
+
+#[test]
 fn text_that_the_first_release_had_wrong_asks_for_a_rebuild() {
     let project = Project::released("page-with-formulas");
     project.run("check").exits(1).says("after the upgrade");
@@ -34,7 +97,7 @@ fn text_that_the_first_release_had_wrong_asks_for_a_rebuild() {
 }
 
 #[test]
-fn the_hashes_of_format_2_never_change() {
+fn the_hashes_of_format_3_never_change() {
     let project = Project::with_readme(
         "---\ndescription: D\n---\nSome *text*.\n\n- item\n\n```\none\ntwo\n```\n\n\
          <!-- HTML-ONLY: b --><b>B</b><!-- /HTML-ONLY -->\n",
@@ -48,10 +111,10 @@ fn the_hashes_of_format_2_never_change() {
     let of_text: Vec<&str> = record.filter(|own| own.starts_with(['=', '+'])).collect();
     assert_eq!(
         of_text.join(" "),
-        "=tuhl5g =qdix67 =2hcifo +4zhy +qhhs =1xrjob"
+        "=f4qg1t =hbab2m =iuwx1e +4zhy +qhhs =rmngfc"
     );
     project.assert_page_order(&[
-        "data-ralph-book=\"2\" data-source=\"README.md\" data-settings=\"description:ym4otb\"",
+        "data-ralph-book=\"3\" data-source=\"README.md\" data-settings=\"description:ym4otb\"",
         "<!-- from the README: rmngfc -->",
     ]);
 }

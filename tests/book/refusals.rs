@@ -68,6 +68,49 @@ fn anything_typed_outside_a_block_stops_the_build() {
 }
 
 #[test]
+fn no_edit_outside_a_block_is_undone_in_silence() {
+    let readme = "# T\n\nRead the[docs](https://a.example), [this](https://b.example).\n\n\
+                  ## Setup\n\nOne.\n\nTwo.\n\n```\necho hi\n```\n";
+    let swapped = "b.example\">docs</a>, <a href=\"https://a";
+    let cases = [
+        ("the<a", "the <a", "was typed"),
+        (
+            "a.example\">docs</a>, <a href=\"https://b",
+            swapped,
+            "was typed",
+        ),
+        (
+            "echo hi",
+            "<span class=\"hl\">echo hi</span>",
+            "class=\"hl\"",
+        ),
+        (
+            "<p>One",
+            "<div data-generated=\"\">Mine</div><p>One",
+            "Mine",
+        ),
+        ("Link to this section", "Permalink", "heading-link"),
+        ("<p>One.</p>", "", "was deleted"),
+        ("One.</p>\n\n<p>Two.", "Two.</p>\n\n<p>One.", "was moved"),
+        ("<p><a href=\"#\">Back to top</a></p>", "", "was deleted"),
+    ];
+    let project = Project::with_readme(readme);
+    let built = project.build().page();
+    for (old, new, message) in cases {
+        project
+            .write("index.html", &built)
+            .edit("index.html", old, new);
+        project.refused_build().says("page-edited").says(message);
+        project.run("check --strict").exits(1);
+    }
+    project
+        .run("build --force")
+        .exits(0)
+        .says("Saved the old page");
+    assert_eq!(project.page(), built);
+}
+
+#[test]
 fn an_edit_that_the_readme_has_too_is_no_loss() {
     built()
         .edit("index.html", "Run it.", "Run this.")
@@ -159,8 +202,8 @@ fn a_page_from_a_later_release_is_left_alone() {
     built()
         .edit(
             "index.html",
-            "data-ralph-book=\"2\"",
             "data-ralph-book=\"3\"",
+            "data-ralph-book=\"4\"",
         )
         .run("build --force")
         .exits(2)

@@ -2,7 +2,7 @@
 //!
 //! READMEs and pages share these rules, so a page reads back as the tree that it was written from.
 
-use super::{Element, Node, Span, Text, generated};
+use super::{Element, Node, Span, Text};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::path::Path;
 
@@ -168,21 +168,8 @@ impl<'a> Builder<'a> {
         while self.open.len() > depth
             && let Some(Open { mut element, .. }) = self.open.pop()
         {
-            if generated::is_generated(&element) {
-                self.add_source_of(element);
-            } else {
-                element.children.shrink_to_fit();
-                self.add(element.into());
-            }
-        }
-    }
-
-    fn add_source_of(&mut self, element: Element) {
-        for node in generated::source_of(element) {
-            match node {
-                Node::Text(text) => self.text_at(&text.text, text.line, text.span),
-                other => self.add(other),
-            }
+            element.children.shrink_to_fit();
+            self.add(element.into());
         }
     }
 }

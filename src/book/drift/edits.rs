@@ -184,14 +184,12 @@ impl<'a> Version<'a> {
         let mut items = Vec::with_capacity(indexes.len());
         for index in indexes {
             let passage = &self.outline[index];
-            if !passage.only_holds_block {
-                items.push(Item {
-                    outline: self.outline,
-                    passage,
-                    fingerprint: self.fingerprints[index],
-                    is_text: self.is_article && passage.is_content(),
-                });
-            }
+            items.push(Item {
+                outline: self.outline,
+                passage,
+                fingerprint: self.fingerprints[index],
+                is_text: self.is_article && passage.is_content(),
+            });
         }
         items
     }
@@ -368,7 +366,8 @@ impl<'a> Stretch<'a> {
 impl<'a> Item<'a> {
     /// Text has its own comparison. Where it has changed, the next build derives its tags afresh.
     fn counts(&self, text_has_changed: bool) -> bool {
-        !self.is_text && !(text_has_changed && self.passage.kind == Kind::DerivedTag)
+        let is_derived_afresh = text_has_changed && self.passage.kind == Kind::DerivedTag;
+        !self.is_text && !is_derived_afresh && !self.passage.only_holds_block
     }
 
     fn edit(&self, action: Action, line: usize) -> Edit<'a> {

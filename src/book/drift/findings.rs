@@ -2,6 +2,7 @@
 
 use super::{BOTH_DIFFER, Comparison, capped, difference, word_diff};
 use crate::book::align::{self, Author, Change, Hunk, Link};
+use crate::book::dom::urls::Local;
 use crate::book::format::passage::{Kind, Mark, Passage};
 use crate::diagnostic::{Diagnostic, Rule};
 
@@ -65,18 +66,17 @@ fn is_explained_by_upgrade(comparison: &Comparison<'_>, link: &Link) -> bool {
     }
 }
 
+/// A release chooses only where a link within the project leads, so one address must be local.
 fn differs_only_in_addresses(readme: &Passage, page: &Passage) -> bool {
-    let addresses = |passage: &Passage| -> Vec<String> {
-        let found = passage.marks.iter().filter_map(Mark::address);
-        found.map(String::from).collect()
+    let is_alike = |(a, b): (&Mark, &Mark)| match (a.address(), b.address()) {
+        (Some(one), Some(other)) if one != other => {
+            a.at == b.at && (Local::parse(one).is_some() || Local::parse(other).is_some())
+        }
+        _ => a.at == b.at && a.to_string() == b.to_string(),
     };
-    let mut with_readme_addresses = page.marked();
-    for (in_page, in_readme) in addresses(page).iter().zip(addresses(readme)) {
-        with_readme_addresses =
-            with_readme_addresses.replacen(&format!("]({in_page}"), &format!("]({in_readme}"), 1);
-    }
-    (readme.kind, readme.shape) == (page.kind, page.shape)
-        && with_readme_addresses == readme.marked()
+    (readme.kind, readme.shape, &readme.text) == (page.kind, page.shape, &page.text)
+        && readme.marks.len() == page.marks.len()
+        && readme.marks.iter().zip(&page.marks).all(is_alike)
 }
 
 fn is_unpaired(link: &Link) -> bool {

@@ -12,8 +12,11 @@ mod hand_kept;
 mod pair;
 mod settings;
 pub mod survey;
+#[cfg(test)]
+mod tests;
 pub mod word_diff;
 
+pub use findings::upgrade_note;
 pub use pair::Pair;
 pub use survey::Head;
 

@@ -119,3 +119,12 @@ fn shape_of(element: ElementRef<'_>) -> u64 {
     }
     shape
 }
+
+/// The hash that format 2 gave to the words of a diagram or a formula.
+pub fn hash_of_drawn_words(words: &str) -> String {
+    let mut hash: u32 = 1;
+    for letter in words.chars().filter(|letter| !letter.is_whitespace()) {
+        hash = (hash ^ u32::from(letter)).wrapping_mul(0x0100_0193);
+    }
+    format!("{hash:08x}")
+}

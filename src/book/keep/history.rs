@@ -61,12 +61,13 @@ impl Page {
         let record: Vec<Hash> = text.map(|entry: &Entry| entry.fingerprint).collect();
         let mut correspondence =
             Correspondence::since(&record, &self.text_of(readme), &self.text_of(page));
+        leave_out_holders_of_blocks(&mut correspondence.links, page);
         excuse_wrapped_text(&mut correspondence.links, readme, page);
         correspondence
     }
 
     fn text_of<'a>(&self, outline: &'a Outline<'_>) -> Fingerprinted<'a> {
-        let is_text = |_, passage: &Passage| passage.is_content() && !passage.only_holds_block;
+        let is_text = |_, passage: &Passage| passage.is_content();
         let row = Row::of(&outline.passages, is_text);
         let all = self.fingerprints(outline);
         let fingerprints = row
@@ -80,28 +81,42 @@ impl Page {
     }
 }
 
+/// An element that is left around a block is no text that anyone typed.
+fn leave_out_holders_of_blocks(links: &mut Vec<Link>, page: &Outline<'_>) {
+    links.retain_mut(|link| match link.change {
+        Change::Added { page: index } => !page[index].only_holds_block,
+        Change::Edited {
+            readme,
+            page: index,
+        } if page[index].only_holds_block && link.author == Author::Page => {
+            link.change = Change::Removed { readme };
+            true
+        }
+        _ => true,
+    });
+}
+
 /// Text that has moved into a kept block in the same place was not deleted.
 fn excuse_wrapped_text(links: &mut [Link], readme: &Outline<'_>, page: &Outline<'_>) {
-    let mut previous = 0;
-    for number in 0..links.len() {
-        let link = links[number];
-        let (Change::Removed { readme: index }, Author::Page) = (link.change, link.author) else {
-            previous = link.change.page().unwrap_or(previous);
-            continue;
-        };
-        let first = page.spots.partition_point(|spot| spot.after < previous);
-        for spot in &page.spots[first..] {
-            let passed = page.passages[..spot.after].iter().skip(previous + 1);
-            let mut passed_text = passed.filter(|own| own.is_content() && !own.only_holds_block);
-            if passed_text.next().is_some() {
-                break;
-            }
-            if holds(spot.block, &readme[index]) {
-                links[number].author = Author::Nobody;
-                break;
-            }
+    let mut next_in_page = 0;
+    for link in links {
+        if let (Change::Removed { readme: index }, Author::Page) = (link.change, link.author)
+            && blocks_from(page, next_in_page).any(|block| holds(block, &readme[index]))
+        {
+            link.author = Author::Nobody;
         }
+        next_in_page = link.change.page().map_or(next_in_page, |index| index + 1);
     }
+}
+
+/// The blocks that follow the first `index` passages, up to the next passage that has text.
+fn blocks_from<'a>(page: &'a Outline<'_>, index: usize) -> impl Iterator<Item = &'a Block> {
+    let is_text = |passage: &Passage| passage.is_content() && !passage.only_holds_block;
+    let next = (index..page.passages.len()).find(|&next| is_text(&page[next]));
+    let first = page.spots.partition_point(|spot| spot.after < index);
+    let spots = page.spots[first..].iter();
+    let between = spots.take_while(move |spot| next.is_none_or(|next| spot.after <= next));
+    between.map(|spot| spot.block)
 }
 
 fn holds(block: &Block, passage: &Passage) -> bool {

@@ -16,7 +16,7 @@ use super::dom::blocks::{Block, Origin};
 use super::dom::{Element, ElementId, ElementRef, Tree};
 use super::format::fingerprints::Record;
 use super::format::header::{self, RecordedSource};
-use super::format::{Hash, origins};
+use super::format::{Hash, drawings, origins};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ impl Page {
         let parsed = parse(&ours.text, file)?;
         let mut shell = parsed.root;
         let main_id = find_main(&shell);
-        let main = take_out(&mut shell, main_id);
+        let mut main = take_out(&mut shell, main_id);
         if let Some(version) = header::unknown_version(&main) {
             let message = format!(
                 "this page has format {version}, and this release reads up to {}",
@@ -53,6 +53,8 @@ impl Page {
                 .at(file, main.line)
                 .help("upgrade ralph-book"));
         }
+        let version = header::version(&main).unwrap_or(0);
+        drawings::undo(&mut main, version);
         let mut page = Self {
             file: file.into(),
             is_generated: is_ours(&main),

@@ -3,10 +3,12 @@
 use super::anchors::{Anchors, fragment_of};
 use super::draft::{Draft, Placed};
 use super::layout::Layout;
-use crate::book::drift::Comparison;
+use crate::book::drift::{Comparison, upgrade_note};
 use crate::book::format::passage::Outline;
 use crate::book::keep::Page;
-use crate::book::load::{OldPages, anchors_of, urls_outside_blocks};
+use crate::book::load::{
+    Inputs, LIST_VERSION, OldPages, PageInputs, anchors_of, urls_outside_blocks,
+};
 use crate::book::render::{Article, PageDetails, generated};
 use crate::book::workers;
 use crate::diagnostic::{Diagnostic, Result, Rule};
@@ -33,6 +35,8 @@ pub fn page(
     if let Some(own) = own {
         let comparison = Comparison::new(&page.markdown.file, &draft.article.main, own, &build);
         findings.extend(comparison.findings(&Outline::of(&draft.shell.frame)));
+    } else if was_moved_by_upgrade(inputs, page) {
+        findings.push(upgrade_note(&build).in_file(&page.old.file));
     } else {
         let error = Diagnostic::error(Rule::MissingPage, "this page has not been built");
         findings.push(error.in_file(&page.old.file).help(format!("run `{build}`")));
@@ -47,6 +51,12 @@ pub fn page(
     }
     workers::discard(draft);
     Ok(findings)
+}
+
+/// Whether a site that an earlier release built has this page at another address.
+fn was_moved_by_upgrade(inputs: &Inputs, page: &PageInputs) -> bool {
+    let mut earlier = page.earlier_addresses.iter();
+    inputs.list.version < LIST_VERSION && earlier.any(|address| inputs.list.has_page(address))
 }
 
 /// A hand-kept page has anchors and links of its own.

@@ -25,6 +25,27 @@ fn a_build_refuses_to_lose_words_typed_into_a_drawing() {
 }
 
 #[test]
+fn a_build_refuses_to_lose_an_edit_to_the_markup_of_a_drawing() {
+    let project = gives(README, &[]);
+    let built = project.page();
+    let svg = &built[built.find("<svg id").unwrap()..built.rfind("</svg>").unwrap() + 6];
+    let edits = [
+        ("<rect ", "<rect opacity=\"0\" "),
+        ("{font-size:16px;", "{font-size:20px;"),
+        ("class=\"diagram-source\"", "class=\"diagram-source\" open"),
+        (svg, ""),
+    ];
+    for (drawn, typed) in edits {
+        project
+            .write("index.html", &built)
+            .edit("index.html", drawn, typed);
+        project
+            .refused_build()
+            .says("diagram or formula was edited");
+    }
+}
+
+#[test]
 fn a_line_break_in_a_label_is_closed_as_formatters_need() {
     gives("```mermaid\ngraph LR\na[x<br>y]\n```\n", &["x<br/>y"]);
 }

@@ -65,7 +65,7 @@ pub struct Passage {
     /// A hash of the lists, quotes and boxes around it.
     pub shape: u64,
     pub line: usize,
-    /// Whether it is a plain element that is empty, because its text has been wrapped in a block.
+    /// Whether it is an element with no text, but with a block. Its text may have been wrapped.
     pub only_holds_block: bool,
     key: Key,
 }

@@ -281,9 +281,7 @@ fn without_text(element: ElementRef<'_>, blank: &Passage) -> Run {
     let is_block = |child: &Node| matches!(child, Node::Block(_));
     let mut run = Run::new(blank, 0);
     run.start_at(element.line);
-    run.passage.only_holds_block = ["p", "li", "td", "th"].contains(&tag)
-        && element.attributes.is_empty()
-        && element.children.iter().any(is_block);
+    run.passage.only_holds_block = element.children.iter().any(is_block);
     if tag == "a" && element.get("href").is_some() {
         run.mark(MarkKind::Start(Inline::of(&element)), element.id());
         run.mark(MarkKind::End(Inline::of(&element)), element.id());

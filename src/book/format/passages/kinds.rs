@@ -6,7 +6,7 @@ use crate::book::format::fnv;
 
 /// Whether a build added it as a control. Nothing in it is the page's text.
 pub fn is_generated(element: &Element) -> bool {
-    element.get(generated::DRAWN).is_some()
+    element.get(generated::EDITED).is_some()
 }
 
 /// Whether it ends the passage before it, rather than being part of it.

@@ -3,6 +3,7 @@
 use super::Outcome;
 use crate::book::dom::generated::{DRAWN, FRAME};
 use crate::book::dom::{Element, Node, escape_into};
+use crate::book::format::drawings;
 use crate::diagnostic::line_of;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use std::sync::LazyLock;
@@ -72,10 +73,8 @@ pub fn block(code: &str) -> Outcome {
 pub fn figure(mathml: String, code_block: Element) -> Element {
     let frame = Element::new("div", code_block.line).with(FRAME, "");
     let source = frame.clone().with("hidden", "").child(code_block);
-    frame
-        .class("math-block")
-        .child(Node::Markup(mathml))
-        .child(source)
+    let figure = frame.class("math-block").child(Node::Markup(mathml));
+    drawings::with_sealed_frames(figure.child(source))
 }
 
 /// `stands_for` is the text that the formula replaces in the tree.

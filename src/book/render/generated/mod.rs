@@ -11,6 +11,7 @@ mod formula;
 pub use cache::Cache;
 
 use crate::book::dom::{Element, Node, collapsed, generated};
+use crate::book::format::drawings;
 use crate::diagnostic::{Diagnostic, Rule};
 use std::path::Path;
 use std::sync::Once;
@@ -71,9 +72,9 @@ impl Job {
                 Some(html) => Outcome::Html(html),
                 None => Outcome::Plain,
             },
-            Kind::Diagram => isolated(|| diagram::draw(&self.source)).with_words_hash(),
-            Kind::Formula => isolated(|| formula::within_text(&self.source)).with_words_hash(),
-            Kind::FormulaBlock => isolated(|| formula::block(&self.source)).with_words_hash(),
+            Kind::Diagram => isolated(|| diagram::draw(&self.source)).sealed(),
+            Kind::Formula => isolated(|| formula::within_text(&self.source)).sealed(),
+            Kind::FormulaBlock => isolated(|| formula::block(&self.source)).sealed(),
         }
     }
 
@@ -121,9 +122,9 @@ impl Kind {
 }
 
 impl Outcome {
-    fn with_words_hash(self) -> Self {
+    fn sealed(self) -> Self {
         match self {
-            Self::Html(drawing) => Self::Html(generated::with_words_hash(drawing)),
+            Self::Html(drawing) => Self::Html(drawings::sealed(drawing)),
             other => other,
         }
     }

@@ -6,8 +6,9 @@ mod drawing;
 #[cfg(feature = "diagrams")]
 pub use drawing::draw;
 
-use crate::book::dom::generated::{DRAWN, FRAME, with_words_hash};
+use crate::book::dom::generated::{DRAWN, FRAME};
 use crate::book::dom::{Element, Node};
+use crate::book::format::drawings;
 use crate::book::format::fnv;
 use std::collections::HashMap;
 
@@ -45,9 +46,9 @@ pub fn figure(svg: String, code_block: Element) -> Element {
     let drawing = frame("div", "diagram-drawing")
         .with("tabindex", "0")
         .child(Node::Markup(svg));
-    let summary = with_words_hash(format!("<summary {DRAWN}=\"\">Diagram source</summary>"));
+    let summary = drawings::sealed(format!("<summary {DRAWN}=\"\">Diagram source</summary>"));
     let source = frame("details", "diagram-source")
         .child(Node::Markup(summary))
         .child(code_block);
-    frame("figure", "diagram").child(drawing).child(source)
+    drawings::with_sealed_frames(frame("figure", "diagram").child(drawing).child(source))
 }
