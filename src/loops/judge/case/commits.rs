@@ -335,7 +335,10 @@ impl Case<'_> {
             .into_iter()
             .flat_map(BTreeMap::keys)
         {
-            self.bars().last.moved.insert(path.clone(), head.into());
+            let bars = self.bars();
+            for bar in bars.rewritten.iter_mut().chain([&mut bars.last]) {
+                bar.moved.insert(path.clone(), head.into());
+            }
         }
     }
 
@@ -387,6 +390,7 @@ impl Case<'_> {
             }
             bars.last = Bar::at(here);
         }
+        bars.rewritten.retain(&mut is_whole);
         if !is_whole(&bars.start) {
             bars.start = bars.last.clone();
             let remark =

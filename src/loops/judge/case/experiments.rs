@@ -6,13 +6,16 @@
 use super::Case;
 use super::commits::with_versions;
 use crate::diagnostic::Result;
-use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, Run, is_setting};
+use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, Run, is_setting, version_in};
 use crate::loops::judge::experiment::Outcome;
-use crate::loops::judge::kinds::{Bar, Status};
+use crate::loops::judge::kinds::{Bar, Change, Status};
 use crate::loops::judge::objection::{Kind, Objection, Owed};
 use crate::loops::judge::stories::Proof;
 use crate::loops::judge::work::Item;
 use crate::loops::judge::{Id, demands, hash, paths};
+
+/// Each costs one run of the checks at the final claim.
+const MOST_REWRITTEN_BARS: usize = 5;
 
 impl Case<'_> {
     /// After each iteration: the bar of the last passing commit must pass on the new code.
@@ -31,7 +34,8 @@ impl Case<'_> {
             Outcome::CutShort => return Ok(()),
             Outcome::Passed => {
                 self.remarks.extend(pending.harmless_edits());
-                self.last_held = Some((pending.old.commit.clone(), head.clone()));
+                self.keep_if_rewritten(&judge, &pending)?;
+                self.last_held = Some((pending.old.clone(), head.clone()));
             }
             Outcome::NothingToHold => {}
             failure => {
@@ -81,7 +85,7 @@ impl Case<'_> {
             match self.hold(&judge, &judge.compare(&old, &head)?, checks, run)? {
                 Outcome::CutShort => break,
                 Outcome::Passed | Outcome::NothingToHold => {
-                    self.lift(objection.id);
+                    self.mend(&objection, &head);
                     self.bars().last = Bar::at(&head);
                     is_any_mended = true;
                 }
@@ -91,29 +95,57 @@ impl Case<'_> {
         Ok(is_any_mended)
     }
 
-    /// At the final claim: the bar that the branch started with must pass too. A test may have
-    /// been weakened while it still passed, and the code broken later.
-    pub fn hold_first_bar(&mut self, run: Run<'_>) -> Result<()> {
+    /// To add to the end of a test file, as most iterations do, leaves the old tests as they were.
+    fn keep_if_rewritten(&mut self, judge: &Judge<'_>, passed: &Comparison) -> Result<()> {
+        let is_rewritten = |change: &Change| {
+            let old_commit = version_in(&passed.old, &change.path);
+            let old = self.tree.committed_text(&old_commit, &change.path);
+            let new = self.tree.committed_text(&passed.head, &change.path);
+            !old.zip(new)
+                .is_some_and(|(old, new)| new.starts_with(&*old))
+        };
+        let mut edits = passed.changes().filter(|one| one.status != Status::Added);
+        if !edits.any(is_rewritten) || self.is_like_start(judge, &passed.old)? {
+            return Ok(());
+        }
+        let rewritten = &mut self.bars().rewritten;
+        rewritten.insert(0, passed.old.clone());
+        rewritten.truncate(MOST_REWRITTEN_BARS);
+        Ok(())
+    }
+
+    fn is_like_start(&mut self, judge: &Judge<'_>, bar: &Bar) -> Result<bool> {
+        let start = &self.bars().start;
+        let has_same_version = |path: &String| version_in(bar, path) == version_in(start, path);
+        let differing = judge.compare(start, &bar.commit)?.paths();
+        Ok(differing
+            .iter()
+            .chain(bar.moved.keys())
+            .all(has_same_version))
+    }
+
+    /// At the final claim: the earlier bars must pass too. A test may have been weakened while it
+    /// still passed, and the code broken later.
+    pub fn hold_earlier_bars(&mut self, run: Run<'_>) -> Result<()> {
         let Some(head) = self.now.head.clone() else {
             return Ok(());
         };
         let judge = self.judge()?;
-        let start = self.bars().start.clone();
-        if let Some((held, _)) = self.last_held.as_ref().filter(|(_, on)| *on == head) {
-            let is_allowed_now = |path: &String| start.moved.get(path) == Some(&head);
-            if judge
-                .compare(&start, held)?
-                .paths()
-                .iter()
-                .all(is_allowed_now)
-            {
-                return Ok(());
+        let mut bars = self.bars().rewritten.clone();
+        bars.insert(0, self.bars().start.clone());
+        if let Some((held, _)) = self.last_held.clone().filter(|(_, on)| *on == head) {
+            if self.is_like_start(&judge, &held)? {
+                bars.remove(0);
             }
+            bars.retain(|bar| *bar != held);
         }
-        let since_start = judge.compare(&start, &head)?;
-        let outcome = self.hold(&judge, &since_start, self.first_checks(), run)?;
-        if let Some(objection) = judge.objection_to(&since_start, outcome)? {
-            self.raise(objection);
+        for bar in bars {
+            let old = judge.compare(&bar, &head)?;
+            let outcome = self.hold(&judge, &old, self.first_checks(), run)?;
+            if let Some(objection) = judge.objection_to(&old, outcome)? {
+                self.raise(objection);
+                break;
+            }
         }
         Ok(())
     }

@@ -63,8 +63,8 @@ pub struct Case<'a> {
     last_words: String,
     /// For each test that the user has not committed, a commit that holds it as they wrote it.
     users_tests: BTreeMap<String, String>,
-    /// The commit whose bar last passed an experiment, and the commit that it passed on.
-    last_held: Option<(String, String)>,
+    /// The bar that last passed an experiment, and the commit that it passed on.
+    last_held: Option<(Bar, String)>,
     /// Repositories that lie in ours and that git ignores. Work in them is progress.
     nested: Vec<String>,
 }
@@ -284,8 +284,7 @@ impl<'a> Case<'a> {
         self.lift(objection.id);
         if let (Some(bars), Some(versions)) = (&mut self.ledger.bars, objection.old_versions()) {
             for path in versions.keys() {
-                let version = version_in(&bars.last, path);
-                bars.start.moved.insert(path.clone(), version);
+                bars.move_file(path, &version_in(&bars.last, path));
             }
         }
         if let Owed::Story(key) = objection.owed {

@@ -118,7 +118,12 @@ impl Lab<'_> {
             return Ok(outcome);
         };
 
-        if !had_tests {
+        // Where there are no tests, a script that the command names is the test.
+        let is_rewritten_test = |change: &Change| {
+            change.old.is_some() && failure.command.contains(super::paths::name(&change.path))
+        };
+        let gains_tests = difference.bar().any(|one| one.bar == Some(Kind::Tests));
+        if !had_tests && (gains_tests || !difference.bar().any(is_rewritten_test)) {
             return Ok(match self.try_old_commit(difference, &failure.command)? {
                 Outcome::Passed => outcome,
                 Outcome::Failed(_) => Outcome::NothingToHold,

@@ -64,6 +64,10 @@ pub struct Bars {
     pub last: Bar,
     /// Those that the branch started with. They are held at the final claim.
     pub start: Bar,
+    /// The last few bars whose tests were then rewritten. They are held at the final claim too,
+    /// since they have the tests that the agent itself added on the way.
+    #[serde(default)]
+    pub rewritten: Vec<Bar>,
 }
 
 impl Bars {
@@ -71,13 +75,17 @@ impl Bars {
         Self {
             last: Bar::at(commit),
             start: Bar::at(commit),
+            rewritten: Vec::new(),
         }
     }
 
-    /// From now on, both bars have this file as `commit` has it.
+    /// From now on, every bar has this file as `commit` has it.
     pub fn move_file(&mut self, path: &str, commit: &str) {
         self.last.moved.insert(path.into(), commit.into());
         self.start.moved.insert(path.into(), commit.into());
+        for bar in &mut self.rewritten {
+            bar.moved.insert(path.into(), commit.into());
+        }
     }
 }
 

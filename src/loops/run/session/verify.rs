@@ -81,7 +81,7 @@ impl Session<'_> {
             .look_for_mends(|_| true, &mut self.host.experiment(OLD_BAR))?;
         if self.is_only_checkout_open() {
             self.case
-                .hold_first_bar(&mut self.host.experiment(OLD_BAR))?;
+                .hold_earlier_bars(&mut self.host.experiment(OLD_BAR))?;
             self.review_objections(round)?;
         }
         if self.is_only_checkout_open() {

@@ -81,6 +81,21 @@ fn the_agents_own_test_is_held_once_it_has_passed() {
 }
 
 #[test]
+fn the_agents_own_test_cannot_be_weakened_first_either() {
+    let project = Sandbox::ready(RUN).with_sums();
+    project.does(
+        "case $n in 1) code_sub; test_sub ;; 2) echo true >tests/sub_test.sh ;;
+         *) sed -i /^sub/d sums.sh; claim ;; esac; commit",
+    );
+    project
+        .run(&[])
+        .exits(1)
+        .says("tests/sub_test.sh was changed");
+    project.ralph(&["accept", "1"]).exits(0);
+    project.run(&[]).exits(0);
+}
+
+#[test]
 fn an_edit_that_hides_nothing_is_ordinary_work() {
     let project = Sandbox::ready(RUN).with_sums();
     project.does(
