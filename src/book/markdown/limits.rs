@@ -1,6 +1,8 @@
 //! Bounds the size of a document's tree, since a small file can ask for a very large one.
+//!
+//! A rebuild holds the old page beside the new one. At these limits, the two fit in 2 GB.
 
-use crate::book::dom::Element;
+use crate::book::dom::{Element, newlines};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::path::Path;
 
@@ -9,7 +11,10 @@ pub const MAX_DEPTH: usize = 200;
 
 /// A heading costs the most memory, since it also has a link and entries in the contents.
 const MAX_HEADINGS: usize = 100_000;
-const MAX_ELEMENTS: usize = 2_000_000;
+const MAX_ELEMENTS: usize = 500_000;
+const MAX_LINES: usize = 2_000_000;
+
+const SPLIT_IT: &str = "split it into several files, and publish them as a site with --out";
 
 #[derive(Default)]
 pub struct Tally {
@@ -33,6 +38,33 @@ impl Tally {
         let message = format!("by this line, the file has more than {excess}");
         Err(Diagnostic::error(Rule::TooLarge, message)
             .at(file, element.line)
-            .help("split it into several files, and publish them as a site with --out"))
+            .help(SPLIT_IT))
     }
+}
+
+/// The parser takes memory for every line before it gives its first element.
+pub fn check_lines(text: &str, file: &Path) -> Result<()> {
+    if newlines(text) <= MAX_LINES {
+        return Ok(());
+    }
+    let message = format!("this file has more than {MAX_LINES} lines");
+    Err(Diagnostic::error(Rule::TooLarge, message)
+        .in_file(file)
+        .help(SPLIT_IT))
+}
+
+/// The theme adds elements to a document's own, such as a header to each code block. `parts` are
+/// the trees that make up the page.
+pub fn check_page<'a>(parts: impl IntoIterator<Item = &'a Element>, file: &Path) -> Result<()> {
+    let mut elements = 0;
+    for part in parts {
+        part.visit(&mut |_| elements += 1);
+    }
+    if elements <= MAX_ELEMENTS {
+        return Ok(());
+    }
+    let message = format!("this file's page would have more than {MAX_ELEMENTS} elements");
+    Err(Diagnostic::error(Rule::TooLarge, message)
+        .in_file(file)
+        .help(SPLIT_IT))
 }

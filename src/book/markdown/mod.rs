@@ -29,7 +29,7 @@ mod tree;
 mod videos;
 
 pub use fences::{CodeFile, FileBlock};
-pub use limits::MAX_DEPTH;
+pub use limits::{MAX_DEPTH, check_page};
 
 use super::dom::blocks::Block;
 use super::dom::{Element, generated};
@@ -64,6 +64,7 @@ pub struct Document {
 pub fn parse(saved: &str, file: &Path) -> Result<Document> {
     let front_matter = FrontMatter::read(saved);
     let mut prepared = Prepared::new(saved, front_matter.length);
+    limits::check_lines(&prepared.text, file)?;
     let lifted = html_only::lift(&mut prepared, file)?;
     let has_blocks = !lifted.is_empty();
     tables::let_interrupt_paragraphs(&mut prepared);

@@ -5,6 +5,7 @@ use super::links::Rewrites;
 use crate::book::dom::Element;
 use crate::book::format::header::{self, Given};
 use crate::book::load::{Inputs, source_record};
+use crate::book::markdown::check_page;
 use crate::book::render::{Article, ArticleSettings};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -52,6 +53,8 @@ pub fn article(
     }
     let mut findings = std::mem::take(&mut document.notes);
     let mut article = Article::build(document, &settings, &page.old.kept_blocks(), &mut findings);
+    let trees = std::iter::once(&article.main).chain(&article.contents);
+    check_page(trees, &markdown.file)?;
     let source = source_record(project, &markdown.found.path);
     header::stamp_main(&mut article.main, source, &given);
     if let Some(description) = given.description {

@@ -51,6 +51,22 @@ fn a_merge_conflict_is_never_published() {
 }
 
 #[test]
+fn a_file_whose_page_could_not_be_rebuilt_is_refused() {
+    let cases = [
+        (
+            "```x\na\n```\n".repeat(100_001),
+            "more than 500000 elements",
+        ),
+        ("\n".repeat(2_000_001), "more than 2000000 lines"),
+    ];
+    for (readme, message) in cases {
+        let project = Project::with_readme(&readme);
+        project.run("build").exits(2).says(message);
+        assert!(!project.has("index.html"));
+    }
+}
+
+#[test]
 fn headings_get_githubs_anchors() {
     gives(
         "## 2 - Cats & Dogs\n## my_file.rs\n## Use\n## Use\n## Use 1\n## Größe² `x`\n## 🚀 Go\n\
