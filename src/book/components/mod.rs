@@ -43,7 +43,7 @@ pub struct Component {
     pub noun: &'static str,
     /// The `<!-- book: … -->` comment that asks for it, if one does.
     directive: Option<Directive>,
-    /// Is shown every element of a document, and gives the component's markup to those that it fits.
+    /// It is called for every element, and gives the component's markup to those that it fits.
     reshape: Option<fn(&mut Element)>,
     parts: &'static [Part],
     /// The files that only a page with this component needs.
@@ -72,7 +72,7 @@ pub enum Role {
     Label,
     /// A build works the class out from the text. That text reads as it would without the class.
     Decoration,
-    /// A build adds it for a reader to press or to land on, and it is no part of the text around it.
+    /// A build adds it for a reader to press or to land on. It is no part of the text.
     Control,
     /// A build works out all of its text from elsewhere, so that text is not the README's content.
     Navigation,

@@ -1,4 +1,4 @@
-//! What ordinary Markdown gets unasked: a heading's icon and link, coloured marks, scrolling tables.
+//! What Markdown gets unasked: a heading's icon and link, coloured marks and scrolling tables.
 
 use super::{Component, Part, Role};
 use crate::book::dom::{Element, Node, urls};
