@@ -49,10 +49,9 @@ pub fn edit_code(
         ));
     }
     if let Some(mark) = mark {
-        let own = marks_at_start(file.get(block), mark);
-        let more = mark
-            .to_string()
-            .repeat(fence_length_for(new, mark).saturating_sub(own));
+        let length = marks_at_start(file.get(block), mark);
+        let missing = fence_length_for(new, mark).saturating_sub(length);
+        let more = mark.to_string().repeat(missing);
         splices.push(Splice::insert(block.start, &more));
         splices.push(Splice::insert(block.end, more));
     }
@@ -72,7 +71,9 @@ pub fn set_code_title(file: MarkdownText<'_>, block: &Range<usize>, title: &str)
     let opening = file
         .get(&(block.start..file.line_at(block.start).end))
         .trim_end();
-    let quote = ['"', '\''].into_iter().find(|&own| !title.contains(own))?;
+    let quote = ['"', '\'']
+        .into_iter()
+        .find(|&quote| !title.contains(quote))?;
     let mut title = title.replace('\\', "\\\\");
     if title.contains(';') {
         title = title.replace('&', "&amp;");

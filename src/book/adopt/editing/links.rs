@@ -119,13 +119,12 @@ pub fn set_address(
         }
         return splices;
     };
-    let own = typed.address(file);
-    let target = match (address, own) {
-        (Some(new), Some(own)) if has_same_title => {
-            return vec![Splice::new(own, destination(new))];
+    let target = match (address, typed.address(file)) {
+        (Some(new), Some(bytes)) if has_same_title => {
+            return vec![Splice::new(bytes, destination(new))];
         }
         (Some(new), _) => inline_target(new, title),
-        (None, Some(own)) => inline_target(file.get(&own).trim_matches(['<', '>']), title),
+        (None, Some(bytes)) => inline_target(file.get(&bytes).trim_matches(['<', '>']), title),
         (None, None) => inline_target(element.get(name).unwrap_or(""), title),
     };
     vec![Splice::new(typed.target, target)]
@@ -155,8 +154,8 @@ fn set_attribute(file: MarkdownText<'_>, element: &Element, name: &str, value: &
     let length = tokens(typed, false).next().map_or(0, |(_, tag)| tag.end);
     let quoted = format!("\"{}\"", escaped_html(value));
     let pattern = format!(r#"(?i)\s{name}\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)"#);
-    let own = regex_lite::Regex::new(&pattern).ok();
-    match own.and_then(|own| own.captures(&typed[..length])?.get(1)) {
+    let pattern = regex_lite::Regex::new(&pattern).ok();
+    match pattern.and_then(|pattern| pattern.captures(&typed[..length])?.get(1)) {
         Some(old) => Splice::new(start + old.start()..start + old.end(), quoted),
         None => {
             let after_name = file.text.floor_char_boundary(start + 1 + element.tag.len());

@@ -1,7 +1,7 @@
 //! Gathers the splices that give one Markdown file the changes of its page.
 
 use super::changes::Changes;
-use super::{EditedPage, blocks, passage, tables, unexpressible};
+use super::{EditedPage, insertions, passage, removals, tables, unexpressible};
 use crate::book::adopt::editing::{MarkdownText, Speller, Unspellable, passage_tokens, spliced};
 use crate::book::drift::Comparison;
 use crate::book::format::passage::Outline;
@@ -46,14 +46,14 @@ impl<'a> Editor<'a> {
 
     /// The Markdown with the page's changes. Otherwise, why they cannot be made.
     pub fn edited_text(&self) -> std::result::Result<String, Vec<Diagnostic>> {
-        let mut results = vec![Ok(blocks::removals(self))];
+        let mut results = vec![Ok(removals::splices(self))];
         for (&in_readme, &in_page) in &self.changes.edited {
             results.push(passage::edit(self, in_readme, in_page));
         }
         for table in &self.changes.tables {
             results.push(tables::rewrite(self, table));
         }
-        results.push(blocks::insertions(self));
+        results.push(insertions::splices(self));
 
         let (mut splices, mut refusals) = (Vec::new(), Vec::new());
         for result in results {

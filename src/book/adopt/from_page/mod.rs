@@ -1,20 +1,24 @@
 //! Carries text that was edited in a generated page back into its Markdown.
 //!
 //! The correspondence between the two files tells which `changes` the page made. Each becomes a few
-//! splices of the Markdown: within a `passage`, of whole `blocks`, or of the rows of `tables`.
+//! splices of the Markdown: within a `passage`, as `removals` and `insertions` of whole blocks, or
+//! in the rows of `tables`.
+//!
 //! Those splices are only a guess, since Markdown can be typed in many ways. So the project is
 //! loaded again with them, and `verify` refuses unless the result says just what was meant.
 
 mod addresses;
-mod blocks;
 mod changes;
 mod editor;
+mod insertions;
 mod kept_blocks;
 mod new_blocks;
 mod passage;
+mod removals;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod units;
 mod verify;
 mod words;
 

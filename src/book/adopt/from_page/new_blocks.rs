@@ -1,8 +1,8 @@
 //! Writes the paragraphs, lists, tables and code that were added to a page as Markdown.
 
-use super::blocks::Unit;
 use super::editor::Editor;
 use super::tables;
+use super::units::Unit;
 use crate::book::adopt::editing::Unspellable;
 use crate::book::components::{self, Role, code};
 use crate::book::dom::{Element, ElementId, ElementRef};

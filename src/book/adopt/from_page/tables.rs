@@ -111,12 +111,10 @@ pub fn rewrite(editor: &Editor<'_>, table: &Table) -> Result<Vec<Splice>> {
     let bytes = file.extent_of(&in_readme).unwrap_or_default();
     let typed = file.lifted(&bytes);
     let typed_lines: Vec<&str> = typed.split('\n').collect();
-    let [header, rule, body @ ..] = &typed_lines[..] else {
-        return refuse("other cells for a table that it has in HTML");
+    let (header, rule, body) = match &typed_lines[..] {
+        [header, rule, body @ ..] if !file.is_raw_html_element(&in_readme) => (header, rule, body),
+        _ => return refuse("other cells for a table that it has in HTML"),
     };
-    if file.is_raw_html_element(&in_readme) {
-        return refuse("other cells for a table that it has in HTML");
-    }
 
     let mut line_with_cells = HashMap::new();
     for (row, line) in readme_rows.iter().zip([header].into_iter().chain(body)) {

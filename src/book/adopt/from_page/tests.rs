@@ -159,6 +159,39 @@ fn a_block_that_is_moved_keeps_its_own_markdown() {
 
 #[test]
 #[rustfmt::skip]
+fn sections() {
+    let heading = |name: &str, id: &str| format!(
+        "<h2 id=\"{id}\">{name}<a class=\"heading-link\" href=\"#{id}\" aria-label=\"Link to this section\"></a></h2>"
+    );
+    let readme = "# T\n\n## One\n\nA\n\n## Two\n\nB\n";
+    let (one, copy) = (heading("One", "one"), heading("New", "one"));
+    assert_carried(&[
+        (readme, &[[&one, ""], ["<p>A</p>", ""]], "# T\n\n## Two\n\nB\n"),
+        (readme, &[["B</p>", &format!("B</p>{copy}<p>C</p>")]], "# T\n\n## One\n\nA\n\n## Two\n\nB\n\n## New\n\nC\n"),
+        (readme, &[[&one, ""], ["<p>A</p>", ""], ["B</p>", &format!("B</p>{one}<p>A</p>")]], "# T\n\n## Two\n\nB\n\n## One\n\nA\n"),
+        (readme, &[["<h2 id=\"two", "<h3 id=\"two"], ["</h2>", "</h3>"]], "# T\n\n## One\n\nA\n\n### Two\n\nB\n"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn pictures_tasks_and_blocks_of_the_readme() {
+    let block = "<!-- HTML-ONLY: Hi -->\n<b>Hi</b>\n<!-- /HTML-ONLY -->";
+    let hidden = "A\n\n<!-- HTML-ONLY: Hi\nHi\n-->\n\nB\n";
+    assert_carried(&[
+        ("[![a](//a.example/a)](#) odd\n", &[["odd", "end"]], "[![a](//a.example/a)](#) end\n"),
+        ("A\n", &[["</p>", "</p><p><img src=\"//a.example/a\" alt=\"b\"> c</p>"]], "A\n\n![b](//a.example/a) c\n"),
+        ("A\n", &[["</p>", "</p><p><img src=\"//a.example/a\" alt=\"b\"></p>"]], "A\n\n![b](//a.example/a)\n"),
+        ("![a](//a.example/a \"Old\")\n", &[[">Old<", ">New<"]], "![a](//a.example/a \"New\")\n"),
+        ("- [x] a\n", &[["</ul>", "<li><input type=\"checkbox\" disabled> b</ul>"]], "- [x] a\n- [ ] b\n"),
+        (&format!("A\n\n{block}\n"), &[["Hi</b>", "Ho</b>"]], &format!("A\n\n{}\n", block.replace(">Hi", ">Ho"))),
+        (&format!("A\n\n{block}\n\nB\n"), &[[block, ""]], "A\n\nB\n"),
+        (hidden, &[["\nHi\n", "\nHo\n"]], &hidden.replace("\nHi", "\nHo")),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
 fn tables() {
     let table = "|h|i|\n|:-|-|\n|x|no|\n|x|yes|\n";
     let first_row = "<tr>\n<td align=\"left\">x</td>\n<td>no</td>\n</tr>";

@@ -64,7 +64,10 @@ fn changes_not_carried(after: &Comparison<'_>, links: &[Link]) -> Faults {
         } else {
             format!("[-the Markdown would give-] {{+the page has+}}: {words}")
         };
-        let refusal = unexpressible(after, "this edit", stretch.page.line);
+        let mut refusal = unexpressible(after, "this edit", stretch.page.line);
+        if stretch.page.passages.is_empty() {
+            refusal = refusal.help(make_it_by_hand(after));
+        }
         faults.refusals.push(refusal.detail(detail));
         faults.in_page.extend(stretch.page.passages);
     }
@@ -159,7 +162,7 @@ fn is_text(passage: &Passage) -> bool {
     passage.is_content() && !passage.only_holds_block && passage.kind != Kind::Label
 }
 
-/// An error for each comment or README-ONLY text that is gone. Whoever edited the page never saw it.
+/// An error for each comment or README-ONLY text that is gone, though the page never showed it.
 fn lost_hidden_texts(page: &EditedPage<'_>, after: &Document, text_after: &str) -> Vec<Diagnostic> {
     let mut left = Vec::new();
     for bytes in &after.hidden {
