@@ -316,8 +316,163 @@ fn a_callout_around_half_a_paragraph_does_not_take_the_other_half() {
         <div class=\"warning\">Careful, it gets hot.</div>";
     let project = Project::with_readme(readme);
     project.write("index.html", page);
-    project.run("adopt").exits(0).says("Not carried over");
-    assert_eq!(project.read("README.md"), readme);
+    assert_eq!(
+        adopted(&project).read("README.md"),
+        "# Bread\n\nHeat the oven well.\n\n> [!WARNING]\n> Careful, it gets hot.\n"
+    );
+}
+
+#[test]
+fn headings_and_paragraph_breaks_are_carried_over() {
+    for (readme, page, expected) in [
+        (
+            "_Why so:_\n\n- A\n",
+            "<h4>Why so:</h4><ul><li>A</ul>",
+            "#### Why so:\n\n- A\n",
+        ),
+        (
+            "Why\n`so`\n",
+            "<h2>Why <code>so</code></h2>",
+            "## Why `so`\n",
+        ),
+        ("## A\n\n**B**\n", "<h3>A</h3><h4>B</h4>", "## A\n\n### B\n"),
+        (
+            "**Why** It is so.\n",
+            "<h2>Why</h2><p>It is so.",
+            "## Why\n\nIt is so.\n",
+        ),
+        (
+            "> A b\n> C d\n",
+            "<blockquote><p>A b<p>C d</blockquote>",
+            "> A b\n>\n> C d\n",
+        ),
+        ("A b  \n_C_ d\n", "<p>A b<p><i>C</i> d", "A b\n\n_C_ d\n"),
+        (
+            "- A b C d\n\n- E\n",
+            "<ul><li><p>A b<p>C d<li>E</ul>",
+            "- A b\n\n  C d\n\n- E\n",
+        ),
+        (
+            "_Mind:_ It is hot.\n",
+            "<div class=note><h4>Mind</h4><p>It is hot.</div>",
+            "> [!NOTE]\n> **Mind:**\n>\n> It is hot.\n",
+        ),
+    ] {
+        let project = Project::with_readme(&format!("# T\n\n{readme}"));
+        project.write("index.html", format!("<h1>T</h1>{page}"));
+        assert_eq!(
+            adopted(&project).read("README.md"),
+            format!("# T\n\n{expected}")
+        );
+    }
+}
+
+#[test]
+fn a_heading_or_a_break_that_would_do_harm_is_listed() {
+    for (readme, page, listed) in [
+        (
+            "Use\n\nA b.\n\n## Use\n",
+            "<h3>Use</h3><p>A b.<h2>Use</h2>",
+            "the heading \"Use\"",
+        ),
+        (
+            "Count to 2. Then stop.\n",
+            "<p>Count to<p>2. Then stop.",
+            "the break before",
+        ),
+        (
+            "_A b C d_\n",
+            "<p><i>A b</i><p><i>C d</i>",
+            "the break before",
+        ),
+    ] {
+        let readme = format!("# T\n\n{readme}");
+        let project = Project::with_readme(&readme);
+        project.write("index.html", format!("<h1>T</h1>{page}"));
+        project.run("adopt").exits(0).says(listed);
+        assert_eq!(project.read("README.md"), readme);
+    }
+}
+
+#[test]
+fn all_that_changes_is_listed_with_its_lines() {
+    let project = Project::with_readme("# T\n\n## A\n\nIt's very hot.\n\n## B\n\nIt's so.\n");
+    project.write(
+        "index.html",
+        "<h1>T</h1>\n<!-- Ask first -->\n<h3>A</h3>\n<p>It's hot.</p>\n\
+         <h3 style='color: red'>B</h3>\n<p>It’s so.</p>\n<hr>\n<button>Buy</button>",
+    );
+    project
+        .run("adopt")
+        .exits(0)
+        .says("line 2: the comment \"Ask first\"")
+        .says("lines 3, 5: <h3>, where the README has <h2>")
+        .says("README.md:5: It's [-very-] hot.")
+        .says("line 5: the attribute `style`")
+        .says("line 6: punctuation")
+        .says("line 7: a horizontal rule")
+        .says("line 8: the <button> \"Buy\"");
+}
+
+#[test]
+fn contents_in_a_block_may_go_on_leaving_a_section_out() {
+    let project = Project::with_readme("# T\n\n## One\n\n## Two\n\n## Licence\n\nMIT\n");
+    let contents = "<nav class=inline-toc><a href=#one>One</a> <a href=#second>Two</a></nav>";
+    let contents = block("contents", contents);
+    let page = format!("<h1>T</h1>{contents}<h2 id=one>One</h2><h2 id=second>Two</h2>");
+    project.write("index.html", page);
+    project.run("adopt").exits(0).says("1 unlisted section");
+    project.run("build --strict").exits(0);
+    project.assert_page_order(&[&contents, "One", "Two", "Licence", "MIT"]);
+    project.edit_readme("MIT\n", "MIT\n\n## New\n");
+    project
+        .run("build --strict")
+        .exits(1)
+        .says("no link to #new");
+}
+
+#[test]
+fn a_page_on_one_line_is_adopted_like_any_other() {
+    let on_many_lines = kettle(SEMANTIC);
+    let on_one_line = kettle(&SEMANTIC.replace('\n', ""));
+    assert_eq!(
+        adopted(&on_one_line).read("README.md"),
+        adopted(&on_many_lines).read("README.md")
+    );
+    assert_order(
+        &on_one_line.page(),
+        &[
+            "rel=\"icon\"",
+            "</head>",
+            "whistles",
+            "Ours is green",
+            "</main>",
+            "Made at home",
+        ],
+    );
+}
+
+#[test]
+fn end_tags_may_be_left_out_wherever_html_allows_it() {
+    for (start, item, end) in [
+        ("<select>", "<option>x", "</select>"),
+        ("<select>", "<optgroup label=g><option>x", "</select>"),
+        (
+            "<input list=l><datalist id=l>",
+            "<option value=x>",
+            "</datalist>",
+        ),
+        ("<ruby>", "x<rp>(<rt>y<rp>)", "</ruby>"),
+        ("<dl>", "<dt>x<dd>y", "</dl>"),
+        ("<table><caption>c", "<colgroup><col>", "<tr><td>x</table>"),
+        ("<table>", "<tbody><tr><th>x<td>y", "</table>"),
+        ("<menu>", "<li>x", "</menu>"),
+    ] {
+        let own = format!("<form>{start}{}{end}</form>", item.repeat(420));
+        let project = Project::with_readme("# T\n\nBefore.\n\nAfter.\n");
+        project.write("index.html", format!("<h1>T</h1><p>Before.{own}<p>After."));
+        adopted(&project).assert_page_order(&["Before.", &own, "After."]);
+    }
 }
 
 #[test]

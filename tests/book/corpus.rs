@@ -114,7 +114,7 @@ fn the_playbooks_true_drift_is_found() {
     let project = Project::copy_of(&corpus("playbook"));
     // Model-labelled: each of these is a difference in words, not in presentation.
     let expected = [
-        "22", "114", "290", "387", "389", "391-392", "450", "519", "578", "648", "934-965", "1446",
+        "22", "114", "290", "387-392", "452", "519", "578", "648", "934-965", "1446",
     ];
     assert_eq!(
         all(
@@ -139,8 +139,18 @@ fn the_playbooks_true_drift_is_found() {
 #[ignore = "needs the corpus"]
 fn adopt_gives_the_playbook_its_blocks_ids_and_components() {
     let project = Project::copy_of(&corpus("playbook"));
+    // The corpus lacks the folder that these links lead to.
+    for name in all(r"\]\((files/[^)]*)\)", &project.read("README.md")) {
+        project.write(name, "A stand-in.\n");
+    }
     let old = project.article();
-    project.run("adopt").exits(0);
+    let comments = all("<!-- ([A-Za-z ]+) -->", &project.page()).join("\n");
+    let adoption = project.run("adopt");
+    adoption.exits(0).says("SYNC GUIDE");
+    for comment in comments.lines() {
+        adoption.says(&format!("the comment \"{comment}\""));
+    }
+    project.run("build --strict").exits(0);
     project.run("check --exact").exits(0);
     let blocks = all("(?s)(<!-- HTML-ONLY:.*?<!-- /HTML-ONLY -->)", &old);
     assert_eq!(blocks.len(), 9);
@@ -159,7 +169,25 @@ fn adopt_gives_the_playbook_its_blocks_ids_and_components() {
         let count = project.article().matches(piece).count();
         assert!(count >= old.matches(piece).count(), "{piece}");
     }
+    let new_headings = headings(&project.article());
+    let mut later_headings = new_headings.iter();
+    for heading in headings(&old) {
+        assert!(later_headings.any(|new| *new == heading), "{heading}");
+    }
+    assert_order(
+        &project.article(),
+        &["capability-oriented</p>", "<p>Activities:"],
+    );
     assert_no_dead_link(&project.page());
+}
+
+/// The letters of each heading.
+fn headings(html: &str) -> Vec<String> {
+    let not_letters = Regex::new("<[^>]*>|&[#a-z0-9]+;|[^A-Za-z]").unwrap();
+    let found = all("(?s)<h[1-6][^>]*>(.*?)</h[1-6]>", html).into_iter();
+    found
+        .map(|heading| not_letters.replace_all(heading, "").to_lowercase())
+        .collect()
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Tries edits out before they are written, by loading the project as if they had been.
 
-use crate::book::drift::{Comparison, Head, Pair};
-use crate::book::format::passages::{Passage, outline};
+use crate::book::drift::{Comparison, Head};
 use crate::book::keep::Page;
 use crate::book::load::{self, Inputs, MarkdownFile, PageInputs, Project};
 use crate::book::output::Edit;
@@ -35,8 +34,6 @@ pub struct Compared<'a> {
     pub page: &'a PageInputs,
     pub old_page: &'a Page,
     pub old_text: &'a str,
-    wanted: Vec<Passage>,
-    found: Vec<Passage>,
 }
 
 impl Trial {
@@ -103,8 +100,6 @@ impl Outcome {
         let page = self.inputs.pages.get(number)?;
         let old = page.old.own.as_ref()?;
         Some(Compared {
-            wanted: outline(&self.articles[number].main).passages,
-            found: outline(&old.page.main).passages,
             outcome: self,
             number,
             page,
@@ -125,17 +120,6 @@ impl<'a> Compared<'a> {
         let article = &self.outcome.articles[self.number].main;
         let build = &self.outcome.build_command;
         Comparison::new(&self.page.markdown.file, article, self.old_page, build)
-    }
-
-    pub fn pair(&self) -> Pair<'_> {
-        Pair {
-            readme: &self.page.markdown.file,
-            article: &self.outcome.articles[self.number].main,
-            wanted: &self.wanted,
-            page: self.old_page,
-            found: &self.found,
-            build: &self.outcome.build_command,
-        }
     }
 
     pub fn head(&self) -> Head<'_> {

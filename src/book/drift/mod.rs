@@ -69,7 +69,7 @@ impl<'a> Comparison<'a> {
     /// What `check` reports. `next_frame` is what a build would put around the article.
     pub fn findings(&self, next_frame: &Outline<'_>) -> Vec<Diagnostic> {
         if !self.stored.is_generated {
-            return pair::with(self, |pair| hand_kept::Alignment::new(pair).drift());
+            return hand_kept::drift(self);
         }
         let mut findings = findings::in_text(self);
         let frames = Frames {
@@ -106,10 +106,8 @@ impl<'a> Comparison<'a> {
             let edits = edits::find(self, &frames);
             return capped(edits.iter().map(|edit| self.refusal(edit)).collect());
         }
-        let mut objections = pair::with(self, |pair| {
-            let losses = survey::losses(pair, head);
-            capped(losses.iter().map(|loss| loss.warning(pair)).collect())
-        });
+        let losses = survey::losses(self, head);
+        let mut objections = capped(losses.iter().map(|loss| loss.warning(self)).collect());
         let help = format!(
             "run `{}`, which edits {} so that a build keeps what the page has; \
              `{} --force` keeps only its HTML-ONLY blocks. Both save it in .ralph/dropped/",

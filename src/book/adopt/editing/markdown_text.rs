@@ -5,7 +5,6 @@ use crate::book::align::common_prefix;
 use crate::book::dom::blocks::Origin;
 use crate::book::dom::{Element, Node, Span};
 use crate::book::drift::file_blocks::{continuation, line_start};
-use crate::book::format::passages::Passage;
 use crate::files;
 use std::ops::Range;
 
@@ -236,12 +235,6 @@ impl<'a> MarkdownText<'a> {
             Some(span) if self.get(&span.range()).starts_with('*') => "*",
             _ => "_",
         }
-    }
-
-    /// Whether a passage was typed within a block of raw HTML.
-    pub fn is_raw_html(self, article: &Element, passage: &Passage) -> bool {
-        let holder = article.at(&passage.holder);
-        holder.is_some_and(|holder| self.is_raw_html_element(holder))
     }
 
     /// Whether an element was typed as a tag, rather than in Markdown.

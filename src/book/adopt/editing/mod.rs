@@ -4,7 +4,6 @@ mod escape;
 mod fences;
 mod links;
 mod markdown_text;
-mod old_tokens;
 mod spelling;
 mod tokens;
 
@@ -12,7 +11,6 @@ pub use escape::{escaped_html, escaped_text};
 pub use fences::{edit_code, set_code_title};
 pub use links::{keep_label, set_address, set_alt};
 pub use markdown_text::{MarkdownText, span_of};
-pub use old_tokens::tokens_of;
 pub use spelling::{Speller, Unspellable, code_span};
 pub use tokens::{Part, Token, TokenKey, is_bare_address, passage_tokens};
 

@@ -2,11 +2,11 @@
 
 use super::Summary;
 use super::inline::tokens_for;
-use crate::book::adopt::editing::{Splice, spliced, tokens_of};
+use crate::book::adopt::editing::{Splice, passage_tokens, spliced};
 use crate::book::adopt::trial::Compared;
 use crate::book::dom::blocks::HTML_ONLY;
-use crate::book::drift::Pair;
 use crate::book::drift::survey::{self, What};
+use crate::book::format::passage::Outline;
 use std::ops::Range;
 
 struct NewBlock {
@@ -16,18 +16,21 @@ struct NewBlock {
 
 /// The page's text with the markers. No line is added, so that messages name the old page's lines.
 pub fn wrapped(compared: &Compared<'_>, summary: &mut Summary) -> String {
-    let pair = compared.pair();
+    let comparison = compared.comparison();
     let html = compared.old_text;
     let mut found = Vec::new();
-    for loss in survey::losses(&pair, &compared.head()) {
+    for loss in survey::losses(&comparison, &compared.head()) {
         let (bytes, text) = match &loss.what {
             What::OwnPart { bytes, text, .. } => (Some(bytes.clone()), text.as_str()),
             What::OwnSentences {
                 page_passage,
                 range,
             } => {
-                let text = &pair.found[*page_passage].text[range.clone()];
-                (sentences(&pair, html, *page_passage, range), text)
+                let text = &comparison.page[*page_passage].text[range.clone()];
+                (
+                    sentences(&comparison.page, html, *page_passage, range),
+                    text,
+                )
             }
             _ => continue,
         };
@@ -46,14 +49,15 @@ pub fn wrapped(compared: &Compared<'_>, summary: &mut Summary) -> String {
     spliced(html, splices)
 }
 
-/// With the space that parts them from the README's words, since a build writes only one.
+/// The bytes of some sentences. They take in the space that parts them from the README's words,
+/// since a build writes only one.
 fn sentences(
-    pair: &Pair<'_>,
+    page: &Outline<'_>,
     html: &str,
     passage: usize,
     words: &Range<usize>,
 ) -> Option<Range<usize>> {
-    let tokens = tokens_of(&pair.page.main, &pair.found[passage], html);
+    let tokens = passage_tokens(page, &page[passage], html);
     let mut covered = tokens_for(&tokens, words)?;
     while let Some(open) = covered.start.checked_sub(1)
         && tokens[open].partner == covered.end
@@ -68,7 +72,7 @@ fn sentences(
     Some(tokens[covered.start].bytes.start..tokens[covered.end - 1].bytes.end)
 }
 
-/// These take the place of something that a build would write, so each is a block to itself.
+/// These tags take the place of something that a build would write, so each is a block to itself.
 fn replacing_tag(html: &str) -> Option<&'static str> {
     let name = html
         .strip_prefix('<')?

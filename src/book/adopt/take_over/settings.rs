@@ -1,6 +1,5 @@
 //! Carries a page's title, description and the like into `ralph.toml`, or into front matter.
 
-use super::Remedy;
 use crate::book::adopt::editing::{MarkdownText, Splice};
 use crate::book::drift::survey::What;
 use crate::book::format::header::Setting;
@@ -41,13 +40,14 @@ impl SettingsFile {
         })
     }
 
-    /// None if the user has set it otherwise.
-    pub(super) fn remedy(
+    /// Sets one key here, or gives the edit to the front matter. It gives None if the user has
+    /// set that key already.
+    pub(super) fn set(
         &mut self,
-        what: &What<'_>,
+        what: &What,
         project: &mut Project,
         file: MarkdownText<'_>,
-    ) -> Option<Remedy> {
+    ) -> Option<Vec<Splice>> {
         let (key, value) = match what {
             What::Setting(setting, value) => (setting.key(), toml_edit::value(value)),
             What::Subtitle(value) => ("subtitle", toml_edit::value(value)),
@@ -71,8 +71,7 @@ impl SettingsFile {
             let (bytes, text) = front_matter::edit_to_set(file.text, front_key, value.as_str()?);
             splices.push(Splice::new(bytes, text));
         }
-        let claim = 0..front_matter.length;
-        Some(Remedy { claim, splices })
+        Some(splices)
     }
 
     fn with_key(&self, key: &str, value: toml_edit::Item) -> Option<String> {

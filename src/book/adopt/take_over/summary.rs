@@ -3,21 +3,22 @@
 use crate::book::adopt::trial::Compared;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::collapsed;
-use crate::book::drift::Pair;
-use crate::book::drift::survey::{self, Loss, What};
+use crate::book::drift::Comparison;
+use crate::book::drift::survey::{self, What};
 use crate::diagnostic::{count, shown};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
 pub struct Summary {
-    /// A noun for each thing that an edit to the README keeps.
-    carried: Vec<&'static str>,
+    /// How many of each thing an edit to the README keeps, by its noun.
+    carried: BTreeMap<&'static str, usize>,
     /// The keys that were set.
     pub settings: Vec<&'static str>,
     /// The labels of the blocks that were made.
     pub new_blocks: Vec<String>,
-    /// What was marked README-ONLY.
+    /// The text of the passages that were marked README-ONLY.
     pub(super) hidden_text: Vec<String>,
-    /// One line for each, as are the following.
+    /// This list and those below it hold lines to print.
     pub not_carried: Vec<String>,
     pub other_wording: Vec<String>,
     pub additions: Vec<String>,
@@ -25,32 +26,35 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn count(&mut self, loss: &Loss<'_>, pair: &Pair<'_>) {
-        let noun = match &loss.what {
+    pub(super) fn count(&mut self, what: &What, comparison: &Comparison<'_>) {
+        let noun = match what {
             What::Setting(setting, _) => return self.settings.push(setting.key()),
             What::Subtitle(_) => return self.settings.push("subtitle"),
             What::WebFonts => return self.settings.push("web_fonts"),
             What::Repeated(passages) => {
-                let hidden = pair.wanted[passages.clone()].iter();
-                return self.hidden_text.extend(hidden.map(|own| own.text.clone()));
+                for passage in &comparison.readme.passages[passages.clone()] {
+                    self.hidden_text.push(passage.text.clone());
+                }
+                return;
             }
-            What::Box(page_box) => page_box.kind.noun(),
+            What::Break { .. } => "paragraph break",
+            What::Heading { .. } => "heading",
+            What::Unlisted { .. } => "unlisted section",
+            What::Box(page_box) => page_box.kind.component().noun,
             What::CodeTitle { .. } => "code title",
             What::Anchor { .. } => "anchor",
             What::Icon { .. } => "section icon",
             What::AltText { .. } => "alt text",
-            What::Markup { element, .. } if element.tag == "a" => "link",
+            What::Markup { in_page, .. } if comparison.page.tree.get(*in_page).tag == "a" => "link",
             _ => "marked phrase",
         };
-        self.carried.push(noun);
+        *self.carried.entry(noun).or_default() += 1;
     }
 
-    /// Such as "2 folds" and "1 callout".
+    /// This gives phrases such as "2 folds" and "1 callout".
     pub fn carried(&self) -> Vec<String> {
-        let mut nouns = self.carried.clone();
-        nouns.sort_unstable();
-        let groups = nouns.chunk_by(|a, b| a == b);
-        groups.map(|same| count(same.len(), same[0])).collect()
+        let counts = self.carried.iter();
+        counts.map(|(noun, &number)| count(number, noun)).collect()
     }
 
     pub fn hides_text(&self) -> bool {
@@ -58,42 +62,30 @@ impl Summary {
     }
 
     pub(super) fn add_what_is_left(&mut self, after: &Compared<'_>) {
-        let pair = after.pair();
-        let readme = shown(pair.readme);
-        for loss in survey::losses(&pair, &after.head()) {
-            let line = loss.line;
-            match &loss.what {
-                What::Wording {
-                    readme_line,
-                    differences,
-                } => {
-                    for difference in differences {
-                        // Each change in a code block comes with its own line.
-                        let entry = match difference.strip_prefix("line ") {
-                            Some(numbered) if starts_with_line_number(numbered) => {
-                                format!("{readme}:{numbered}")
-                            }
-                            _ => format!("{readme}:{readme_line}: {difference}"),
-                        };
-                        self.other_wording.push(entry);
-                    }
+        let comparison = after.comparison();
+        let readme = shown(comparison.readme_file);
+        for loss in survey::losses(&comparison, &after.head()) {
+            let detail = loss.detail(&comparison).unwrap_or_default();
+            let name = match &loss.what {
+                What::Wording { readme_line, .. } => {
+                    self.other_wording
+                        .push(format!("{readme}:{readme_line}: {detail}"));
+                    continue;
                 }
                 What::Repeated(_) | What::Addition(_) => {
-                    let start = loss.details(&pair).concat();
-                    self.additions.push(format!("{readme}:{line}: {start}"));
+                    self.additions
+                        .push(format!("{readme}:{}: {detail}", loss.line));
+                    continue;
                 }
-                What::Style => self.not_carried.push(format!(
-                    "line {line}: a style sheet (to keep some of its rules, set `css` under [book])"
-                )),
-                What::Script => self.not_carried.push(format!(
-                    "line {line}: a script (to keep it, copy it into an HTML-ONLY block)"
-                )),
-                _ => self
-                    .not_carried
-                    .push(format!("line {line}: {}", loss.name())),
-            }
+                What::Style => {
+                    "a style sheet (to keep some of its rules, set `css` under [book])".into()
+                }
+                What::Script => "a script (to keep it, copy it into an HTML-ONLY block)".into(),
+                _ => loss.name(&comparison),
+            };
+            self.not_carried.push(format!("{}: {name}", loss.lines()));
         }
-        for block in pair.page.kept_blocks() {
+        for block in comparison.stored.kept_blocks() {
             if let Some(part) = frozen_part(block) {
                 self.frozen.push(format!(
                     "The block \"{}\" freezes {part}, which a build can keep current: \
@@ -103,11 +95,6 @@ impl Summary {
             }
         }
     }
-}
-
-fn starts_with_line_number(text: &str) -> bool {
-    text.split_once(": ")
-        .is_some_and(|(number, _)| number.parse::<usize>().is_ok())
 }
 
 fn frozen_part(block: &Block) -> Option<&'static str> {

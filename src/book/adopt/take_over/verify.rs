@@ -1,14 +1,15 @@
-//! Makes sure that an adoption changed what the README says in none of the ways it did not mean to.
+//! Makes sure that an adoption leaves what the README says as it was.
 
 use super::Summary;
 use super::boxes::UNTITLED_FOLD;
 use crate::book::adopt::trial::Compared;
 use crate::book::align::Bag;
 use crate::book::drift::survey::is_stock_title;
-use crate::book::format::passages::{Kind, Passage, outline};
+use crate::book::format::passage::{Kind, Outline, Passage};
 use crate::book::keep::Page;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use std::collections::HashSet;
+use std::path::Path;
 
 pub fn no_conflict(page: &Page) -> Result<()> {
     let Some(lines) = page.conflicts.first() else {
@@ -31,7 +32,7 @@ fn words_of(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.is_empty())
 }
 
-/// Those that the README's author typed, and not the theme.
+/// The words that the README's author typed.
 fn words(passages: &[Passage]) -> Vec<Word<'_>> {
     let mut all = Vec::new();
     for passage in passages {
@@ -44,34 +45,46 @@ fn words(passages: &[Passage]) -> Vec<Word<'_>> {
     all
 }
 
-/// Every word is still there, but for hidden contents, and every new word is one of the page's.
+/// Every word must still be there unless it was hidden, and every new word must be the page's.
 pub fn same_words(before: &Compared<'_>, after: &Compared<'_>, summary: &Summary) -> Result<()> {
-    let (old_pair, new_pair) = (before.pair(), after.pair());
-    let (old, new) = (words(old_pair.wanted), words(new_pair.wanted));
-    let hidden = summary.hidden_text.iter().flat_map(|text| words_of(text));
-    let new_words = new.iter().map(|word| word.text);
-    let mut accounted_for: Bag<String> = new_words.chain(hidden).map(letters).collect();
-    let lost = old.iter().find(|word| {
+    let (before, after) = (before.comparison(), after.comparison());
+    let words_before = words(&before.readme.passages);
+    let words_after = words(&after.readme.passages);
+
+    let mut accounted_for = Vec::from_iter(words_after.iter().map(|word| word.text));
+    for text in &summary.hidden_text {
+        accounted_for.extend(words_of(text));
+    }
+    let mut accounted_for: Bag<String> = accounted_for.into_iter().map(letters).collect();
+    for word in &words_before {
         let key = letters(word.text);
-        !key.is_empty() && !is_stock_title(&key) && !accounted_for.take(&key)
-    });
+        if !key.is_empty() && !is_stock_title(&key) && !accounted_for.take(&key) {
+            return Err(changed(word, before.readme_file));
+        }
+    }
 
-    let frame = outline(&old_pair.page.shell).passages;
-    let sources = old_pair.found.iter().chain(&frame).chain(old_pair.wanted);
-    let mut known: HashSet<&str> = sources.flat_map(|own| words_of(&own.text)).collect();
-    known.insert(UNTITLED_FOLD);
-    let is_icon = |word: &str| !word.contains(|c: char| c.is_ascii());
-    let is_known = |word: &str| known.contains(word) || is_icon(word);
-    let stray = new.iter().find(|word| !is_known(word.text));
+    let frame = Outline::of(&before.stored.shell);
+    let mut known = HashSet::from([UNTITLED_FOLD]);
+    for outline in [&before.readme, &before.page, &frame] {
+        for passage in &outline.passages {
+            known.extend(words_of(&passage.text));
+        }
+    }
+    for word in &words_after {
+        let is_icon = !word.text.contains(|c: char| c.is_ascii());
+        if !is_icon && !known.contains(word.text) {
+            return Err(changed(word, before.readme_file));
+        }
+    }
+    Ok(())
+}
 
-    let Some(word) = lost.or(stray) else {
-        return Ok(());
-    };
+fn changed(word: &Word<'_>, readme: &Path) -> Diagnostic {
     let message = "adopting the page would change what the README says near here";
-    Err(Diagnostic::error(Rule::Unexpressible, message)
-        .at(old_pair.readme, word.line)
+    Diagnostic::error(Rule::Unexpressible, message)
+        .at(readme, word.line)
         .detail(format!("at the word \"{}\"", word.text))
-        .help("wrap that part of the page in HTML-ONLY markers, then adopt it again"))
+        .help("wrap that part of the page in HTML-ONLY markers, then adopt it again")
 }
 
 fn letters(word: &str) -> String {

@@ -96,8 +96,8 @@ impl Partners {
         let page_versions = Version::all_of(page, &in_page);
         let likeness = |old: usize, new: usize| page_versions[old].likeness(&readme_versions[new]);
         for Match { old, new } in align::pair_up(in_page.len(), in_readme.len(), likeness) {
-            let is_same_kind = page_versions[old].passage.kind == readme_versions[new].passage.kind;
-            if is_same_kind || likeness(old, new) > 0.5 {
+            let is_same_kind = page_versions[old].is_of_same_kind(&readme_versions[new]);
+            if is_same_kind || likeness(old, new) >= 0.5 {
                 self.pair(in_readme[new], in_page[old]);
             }
         }
@@ -121,12 +121,20 @@ impl<'a> Version<'a> {
         versions
     }
 
+    /// A heading may have another level, or have become the title of a box.
+    fn is_of_same_kind(&self, other: &Self) -> bool {
+        let is_title = |kind| matches!(kind, Kind::Heading(_) | Kind::Title);
+        let (this, other) = (self.passage.kind, other.passage.kind);
+        this == other || (is_title(this) && is_title(other))
+    }
+
     fn likeness(&self, other: &Self) -> f32 {
         let by_words = self.words.likeness(&other.words);
+        let is_same_kind = self.is_of_same_kind(other);
         let (this, other) = (self.passage, other.passage);
         // Two titles, two code blocks or two pictures in one place are most likely one.
         let is_rare = this.kind != Kind::Prose || (this.text.is_empty() && other.text.is_empty());
-        if is_rare && this.kind == other.kind {
+        if is_rare && is_same_kind {
             return by_words + 0.4;
         }
         by_words
@@ -137,7 +145,8 @@ impl<'a> Version<'a> {
 fn unique_text(side: &Lettered<'_, '_>) -> HashMap<u64, usize> {
     let mut text = Vec::new();
     for (position, passage) in side.row.passages.iter().enumerate() {
-        if !matches!(passage.kind, Kind::Heading(_) | Kind::Label) {
+        let starts_section = passage.is_heading() && side.row.sections.len() > 1;
+        if !starts_section && passage.kind != Kind::Label {
             text.push((side.letters[position], position));
         }
     }

@@ -24,6 +24,16 @@ struct OpenSection {
 impl<'a> Row<'a> {
     /// `is_chosen` is given each passage with its index.
     pub fn of(all: &'a [Passage], is_chosen: impl Fn(usize, &Passage) -> bool) -> Self {
+        let mut row = Self::without_sections(all, is_chosen);
+        row.cut_into_sections();
+        row
+    }
+
+    /// The same as one section, in which a heading is a passage like any other.
+    pub fn without_sections(
+        all: &'a [Passage],
+        is_chosen: impl Fn(usize, &Passage) -> bool,
+    ) -> Self {
         let mut row = Self {
             passages: Vec::new(),
             indexes: Vec::new(),
@@ -36,11 +46,12 @@ impl<'a> Row<'a> {
                 row.indexes.push(index);
             }
         }
-        row.cut_into_sections();
+        row.sections.push(0..row.passages.len());
         row
     }
 
     fn cut_into_sections(&mut self) {
+        self.sections.clear();
         let mut open: Vec<OpenSection> = Vec::new();
         let mut start = 0;
         let mut is_first_heading = true;

@@ -1,205 +1,182 @@
-//! Lines up a README with a page kept by hand, where only words, code and addresses count.
+//! Compares a README with a page that is kept by hand, where only words, code and addresses count.
+//!
+//! Each file is read as `words`, without the `navigation` that a theme would make anew. The
+//! [`Correspondence`] tells which passages belong together. Between those that agree, the words are
+//! compared one by one, because a page may split a paragraph or join two. `report` turns the words
+//! that differ into findings.
 
-pub(super) mod navigation;
+pub mod navigation;
 mod report;
-mod titles;
-pub(super) mod words;
+#[cfg(test)]
+pub mod tests;
+pub mod words;
 
-use super::Pair;
-use crate::book::align::{self, Hunk, Match, Vocabulary};
-use crate::book::format::passages::{Kind, Passage};
+pub use report::drift;
+
+use super::Comparison;
+use crate::book::align::{self, Change, Correspondence, Hunk, Match, Row};
+use crate::book::format::passage::{Kind, Outline};
 use std::ops::Range;
-use words::{Files, Word, key_of};
+use words::{Files, Word, Words};
 
-/// In its matches and hunks, the README's words are the old row and the page's are the new.
-pub struct Alignment<'a> {
-    pub pair: &'a Pair<'a>,
-    pub readme: Vec<Word<'a>>,
-    pub page: Vec<Word<'a>>,
-    /// Equal words, and code blocks that are versions of each other.
+pub struct HandKept<'a> {
+    pub readme: &'a Outline<'a>,
+    pub page: &'a Outline<'a>,
+    /// All that the page has around its article.
+    pub frame: Outline<'a>,
+    pub correspondence: Correspondence,
+    pub readme_words: Words<'a>,
+    pub page_words: Words<'a>,
+    /// The words that both files have. A code block is one word, and matches its other version.
     pub common: Vec<Match>,
-    /// The differences in text, each within one README passage where it can be.
-    pub changes: Vec<Vec<Hunk>>,
+    /// The stretches of words that differ by more than presentation.
+    pub differences: Vec<Hunk>,
     /// The README's passages that are its table of contents.
     pub contents: Vec<usize>,
 }
 
-impl<'a> Alignment<'a> {
-    pub fn new(pair: &'a Pair<'a>) -> Self {
-        let files = Files::named_in(pair.wanted.iter().chain(pair.found));
-        let mut readme = words::of_all(pair.article, pair.wanted, &files);
-        let mut page = words::of_all(&pair.page.main, pair.found, &files);
-        navigation::drop_title_outside_article(pair, &mut readme);
-        navigation::drop_footer(pair, &mut page);
+impl<'a> HandKept<'a> {
+    pub fn new(comparison: &'a Comparison<'a>) -> Self {
+        let (readme, page) = (&comparison.readme, &comparison.page);
+        let frame = Outline::of(&comparison.stored.shell);
+        let files = Files::named_in(readme.passages.iter().chain(&page.passages));
+        let mut readme_words = words::by_passage(readme, &files);
+        let mut page_words = words::by_passage(page, &files);
 
-        let mut contents: Vec<usize> = (0..readme.len()).collect();
-        contents.retain(|&passage| !readme[passage].is_empty());
-        navigation::drop_described_entries(pair, &mut readme, &mut page);
-        navigation::drop_contents(pair.wanted, &mut readme);
-        navigation::drop_contents(pair.found, &mut page);
-        contents.retain(|&passage| readme[passage].is_empty());
+        let contents = navigation::contents_of_readme(readme, page);
+        let in_frame = navigation::shown_in_frame(readme, page, &frame);
+        for &index in contents.iter().chain(&in_frame) {
+            readme_words[index].clear();
+        }
+        for index in navigation::of_page(page) {
+            page_words[index].clear();
+        }
 
-        let mut alignment = Self {
-            pair,
-            common: common_words(&Row::of(&readme), &Row::of(&page)),
-            readme: readme.into_iter().flatten().collect(),
-            page: page.into_iter().flatten().collect(),
-            changes: Vec::new(),
+        let correspondence =
+            Correspondence::of_rows(&row(readme, &readme_words), &row(page, &page_words));
+        // A fold's title may stand a little later than the heading that it stands for.
+        for (index, words) in page_words.iter_mut().enumerate() {
+            if page[index].kind == Kind::Title
+                && let Some(in_readme) = correspondence.in_readme(index)
+                && readme_words[in_readme] == *words
+            {
+                readme_words[in_readme].clear();
+                words.clear();
+            }
+        }
+
+        let mut compared = Self {
+            readme,
+            page,
+            frame,
+            correspondence,
+            readme_words: Words::joined(readme_words),
+            page_words: Words::joined(page_words),
+            common: Vec::new(),
+            differences: Vec::new(),
             contents,
         };
-        alignment.unpair_other_numbers();
-        alignment.pair_code_blocks();
-        alignment.changes = alignment.grouped(titles::forgiven(&alignment));
-        alignment
+        compared.match_words();
+        compared
     }
 
-    fn hunks(&self) -> Vec<Hunk> {
-        align::between(&self.common, self.readme.len(), self.page.len())
+    pub fn have_same_words(&self, readme: usize, page: usize) -> bool {
+        self.readme_words.of(readme) == self.page_words.of(page)
     }
 
-    /// A typed number may stand for a list's, but not for another typed number.
-    fn unpair_other_numbers(&mut self) {
-        self.common.retain(|same| {
-            let (old, new) = (&mut self.readme[same.old], &mut self.page[same.new]);
-            let (Some(old_number), Some(new_number)) = (old.number, new.number) else {
-                return true;
-            };
-            if old_number != new_number {
-                old.shown = format!("{old_number}. {}", old.shown).into();
-                new.shown = format!("{new_number}. {}", new.shown).into();
-            }
-            old_number == new_number
-        });
+    fn are_code(&self, readme: usize, page: usize) -> bool {
+        self.readme[readme].kind == Kind::Code && self.page[page].kind == Kind::Code
     }
 
-    fn pair_code_blocks(&mut self) {
-        for hunk in self.hunks() {
-            let old = code_blocks(hunk.old, &self.readme, self.pair.wanted);
-            let new = code_blocks(hunk.new, &self.page, self.pair.found);
-            let likeness = |a: usize, b: usize| old[a].words.likeness(&new[b].words);
-            for found in align::pair_up(old.len(), new.len(), likeness) {
-                self.common.push(Match {
-                    old: old[found.old].word,
-                    new: new[found.new].word,
-                });
-            }
-        }
-        self.common.sort_unstable();
-    }
-
-    fn grouped(&self, hunks: Vec<Hunk>) -> Vec<Vec<Hunk>> {
-        /// A deletion of up to this many passages is reported passage by passage.
-        const FEW: usize = 4;
-        let mut groups: Vec<Vec<Hunk>> = Vec::new();
-        for hunk in hunks {
-            let passages = by_passage(&self.readme, hunk.old.clone());
-            if hunk.new.is_empty() && (2..=FEW).contains(&passages.len()) {
-                for old in passages {
-                    let new = hunk.new.clone();
-                    groups.push(vec![Hunk { old, new }]);
+    fn match_words(&mut self) {
+        let mut common = Vec::new();
+        for link in &self.correspondence.links {
+            if let Change::Same { readme, page } | Change::Edited { readme, page } = link.change
+                && (self.have_same_words(readme, page) || self.are_code(readme, page))
+            {
+                let in_readme = self.readme_words.range_of(readme);
+                for (old, new) in in_readme.zip(self.page_words.range_of(page)) {
+                    common.push(Match { old, new });
                 }
-                continue;
-            }
-            match groups.last_mut() {
-                Some(group) if self.share_a_passage(&group[0], &hunk) => group.push(hunk),
-                _ => groups.push(vec![hunk]),
             }
         }
-        groups
-    }
-
-    fn share_a_passage(&self, a: &Hunk, b: &Hunk) -> bool {
-        let both_in_page = !a.new.is_empty() && !b.new.is_empty();
-        in_one_passage(&self.readme, a.old.start, b.old.start)
-            || (both_in_page && in_one_passage(&self.page, a.new.start, b.new.start))
-    }
-}
-
-fn in_one_passage(words: &[Word<'_>], a: usize, b: usize) -> bool {
-    match (words.get(a), words.get(b)) {
-        (Some(a), Some(b)) => a.passage == b.passage,
-        _ => false,
-    }
-}
-
-/// Cuts a range of words at the ends of passages.
-pub(super) fn by_passage(words: &[Word<'_>], range: Range<usize>) -> Vec<Range<usize>> {
-    let mut pieces = Vec::new();
-    let mut start = range.start;
-    for piece in words[range].chunk_by(|a, b| a.passage == b.passage) {
-        pieces.push(start..start + piece.len());
-        start += piece.len();
-    }
-    pieces
-}
-
-struct CodeBlock {
-    /// The index of the one word that stands for it.
-    word: usize,
-    words: Vocabulary,
-}
-
-fn code_blocks(range: Range<usize>, words: &[Word<'_>], passages: &[Passage]) -> Vec<CodeBlock> {
-    let mut blocks = Vec::new();
-    for word in range {
-        let passage = &passages[words[word].passage];
-        if passage.kind == Kind::Code {
-            let words = Vocabulary::of(&passage.text);
-            blocks.push(CodeBlock { word, words });
+        for gap in self.between(&common) {
+            common.extend(self.common_words_within(&gap));
         }
-    }
-    blocks
-}
-
-/// The keys of one file's words, and of its passages that have any.
-struct Row {
-    words: Vec<u64>,
-    passages: Vec<u64>,
-    /// The index of each passage's first word, and then the number of words.
-    starts: Vec<usize>,
-}
-
-impl Row {
-    fn of(passages: &[Vec<Word<'_>>]) -> Self {
-        let mut row = Self {
-            words: Vec::new(),
-            passages: Vec::new(),
-            starts: vec![0],
-        };
-        for words in passages.iter().filter(|words| !words.is_empty()) {
-            row.words.extend(words.iter().map(|word| word.key));
-            row.passages.push(key_of(words));
-            row.starts.push(row.words.len());
+        common.sort_unstable();
+        for both in &common {
+            self.readme_words.all[both.old].is_common = true;
+            self.page_words.all[both.new].is_common = true;
         }
-        row
+        for mut hunk in self.between(&common) {
+            hunk.new = self.without_new_titles(hunk.new);
+            if self.is_difference(&hunk) {
+                self.differences.push(hunk);
+            }
+        }
+        self.common = common;
     }
 
-    fn words_of(&self, passages: Range<usize>) -> Range<usize> {
-        self.starts[passages.start]..self.starts[passages.end]
+    fn between(&self, common: &[Match]) -> Vec<Hunk> {
+        align::between(
+            common,
+            self.readme_words.all.len(),
+            self.page_words.all.len(),
+        )
     }
-}
 
-/// Equal passages come first, which is quick and keeps words from pairing across the page.
-fn common_words(readme: &Row, page: &Row) -> Vec<Match> {
-    let same_passages = align::common(&readme.passages, &page.passages);
-    let mut common = Vec::new();
-    for same in &same_passages {
-        let old = readme.words_of(same.old..same.old + 1);
-        let new = page.words_of(same.new..same.new + 1);
-        common.extend(old.zip(new).map(|(old, new)| Match { old, new }));
-    }
-    for hunk in align::between(&same_passages, readme.passages.len(), page.passages.len()) {
-        let (old, new) = (readme.words_of(hunk.old), page.words_of(hunk.new));
-        let same_words = align::common(&readme.words[old.clone()], &page.words[new.clone()]);
+    fn common_words_within(&self, gap: &Hunk) -> Vec<Match> {
+        let in_readme = self.readme_words.keys(gap.old.clone());
+        let in_page = self.page_words.keys(gap.new.clone());
+        let mut common = align::common(&in_readme, &in_page);
         // A stray "the" that two unrelated texts share would only cut one difference into many.
-        if same_words.len() * 4 < old.len().min(new.len()) {
-            continue;
+        if common.len() * 4 < in_readme.len().min(in_page.len()) {
+            return Vec::new();
         }
-        common.extend(same_words.iter().map(|same| Match {
-            old: old.start + same.old,
-            new: new.start + same.new,
-        }));
+        for both in &mut common {
+            both.old += gap.old.start;
+            both.new += gap.new.start;
+        }
+        common
     }
-    common.sort_unstable();
-    common
+
+    /// Takes the titles that only the page gives its boxes off both ends of some of its words.
+    fn without_new_titles(&self, mut words: Range<usize>) -> Range<usize> {
+        let is_in_new_title = |word: usize| {
+            let passage = self.page_words.all[word].passage;
+            self.page[passage].kind == Kind::Title
+                && self.correspondence.in_readme(passage).is_none()
+        };
+        while !words.is_empty() && is_in_new_title(words.end - 1) {
+            words.end -= 1;
+        }
+        while !words.is_empty() && is_in_new_title(words.start) {
+            words.start += 1;
+        }
+        words
+    }
+
+    /// Either file may type a number where the other has a list, but not another number.
+    fn is_difference(&self, hunk: &Hunk) -> bool {
+        let in_readme = &self.readme_words.all[hunk.old.clone()];
+        let in_page = &self.page_words.all[hunk.new.clone()];
+        let both_have_words = !in_readme.is_empty() && !in_page.is_empty();
+        both_have_words
+            || in_readme
+                .iter()
+                .chain(in_page)
+                .any(|word| !word.is_list_number)
+    }
+
+    /// Cuts the page's words in `range` at the ends of their passages.
+    pub fn page_pieces(&self, range: Range<usize>) -> impl Iterator<Item = &[Word<'a>]> {
+        self.page_words.all[range].chunk_by(|a, b| a.passage == b.passage)
+    }
+}
+
+/// The page may have other headings than the README, so its sections tell nothing.
+fn row<'a>(outline: &'a Outline<'_>, words: &[Vec<Word<'_>>]) -> Row<'a> {
+    Row::without_sections(&outline.passages, |index, passage| {
+        !words[index].is_empty() || passage.is_rule()
+    })
 }

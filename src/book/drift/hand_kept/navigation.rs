@@ -1,24 +1,12 @@
-//! Takes a page's frame and a table of contents out of a comparison, since a theme has its own.
+//! Finds what is navigation or frame rather than text, since a theme has its own.
 
-use super::words::{Word, key_of};
-use crate::book::dom::{Element, collapsed};
-use crate::book::drift::Pair;
-use crate::book::format::passages::{Kind, Passage};
-use std::collections::HashMap;
+use crate::book::dom::ElementId;
+use crate::book::format::passage::{Inline, Kind, MarkKind, Outline, Passage};
+use std::collections::HashSet;
 
-pub fn is_within(root: &Element, passage: &Passage, tag: &str) -> bool {
-    let around = root.along(&passage.holder);
-    around.iter().any(|outer| outer.tag == tag)
-}
-
-/// Whether it is a list item that starts with a link within the page.
-fn is_entry(root: &Element, passage: &Passage) -> bool {
-    let marks = &passage.marks;
-    let starts_with_link = marks.iter().any(|mark| mark.at == 0 && mark.text == "[");
-    let address = marks.iter().find_map(|mark| mark.target.as_ref());
-    starts_with_link
-        && address.is_some_and(|address| address.starts_with('#'))
-        && is_within(root, passage, "li")
+pub fn is_within(outline: &Outline<'_>, passage: &Passage, tag: &str) -> bool {
+    let mut around = outline.holder(passage).ancestors();
+    around.any(|element| element.tag == tag)
 }
 
 /// Whether all its words are in links within the page.
@@ -27,85 +15,107 @@ pub fn is_only_links(passage: &Passage) -> bool {
     let mut last_link_end = None;
     for mark in &passage.marks {
         let since_last_link = &passage.text[last_link_end.unwrap_or(0)..mark.at];
-        match &mark.target {
-            Some(target) if target.starts_with('#') => last_link_end = Some(mark.at),
+        let starts_link = matches!(mark.kind, MarkKind::Start(Inline::Link { .. }));
+        match mark.address() {
+            Some(address) if address.starts_with('#') => last_link_end = Some(mark.at),
             Some(_) => return false,
-            None if mark.text == "[" && has_words(since_last_link) => return false,
+            None if starts_link && has_words(since_last_link) => return false,
             None => {}
         }
     }
     passage.kind == Kind::Prose && last_link_end.is_some_and(|end| !has_words(&passage.text[end..]))
 }
 
-/// The page may show the README's title above its article.
-pub fn drop_title_outside_article(pair: &Pair<'_>, readme: &mut [Vec<Word<'_>>]) {
-    let is_title = |passage: &Passage| passage.kind == Kind::Heading(1);
-    let shell = &pair.page.shell;
-    let path = shell.find(&|element| element.tag == "h1");
-    let Some(above) = path.and_then(|path| shell.at(&path)) else {
-        return;
-    };
-    if pair.found.iter().any(is_title) {
-        return;
-    }
-    let text = collapsed(&above.text());
-    let mut wanted = pair.wanted.iter();
-    if let Some(title) = wanted.position(|passage| is_title(passage) && passage.text == text) {
-        readme[title].clear();
-    }
-}
-
-/// The footer of a page that marks no article is part of its frame.
-pub fn drop_footer(pair: &Pair<'_>, page: &mut [Vec<Word<'_>>]) {
-    if pair.page.main.tag == "main" {
-        return;
-    }
-    for (passage, words) in pair.found.iter().zip(page) {
-        if is_within(&pair.page.main, passage, "footer") {
-            words.clear();
-        }
-    }
-}
-
-/// A file's own table of contents, with its heading, is navigation.
-pub fn drop_contents(passages: &[Passage], words: &mut [Vec<Word<'_>>]) {
-    let mut start = 0;
-    for section in passages.chunk_by(|_, next| !next.is_heading()) {
-        let own = &mut words[start..start + section.len()];
-        start += section.len();
-        let mut has_entries = false;
-        for (passage, words) in section.iter().zip(own.iter_mut()) {
-            if is_only_links(passage) {
-                words.clear();
-                has_entries = true;
+/// The page's contents, and its footer if the page marks no article that would leave that out.
+pub fn of_page(page: &Outline<'_>) -> Vec<usize> {
+    let mut found = contents(page, &HashSet::new());
+    if page.tree.root().tag != "main" {
+        for (index, passage) in page.passages.iter().enumerate() {
+            if is_within(page, passage, "footer") {
+                found.push(index);
             }
         }
-        let has_heading = matches!(section[0].kind, Kind::Heading(2..));
-        if has_heading && has_entries && own[1..].iter().all(Vec::is_empty) {
-            own[0].clear();
-        }
     }
+    found
 }
 
-/// A contents entry's description, which the page shows in the summary of that section instead.
-pub fn drop_described_entries(
-    pair: &Pair<'_>,
-    readme: &mut [Vec<Word<'_>>],
-    page: &mut [Vec<Word<'_>>],
-) {
-    let mut titles = HashMap::new();
-    for (index, passage) in pair.found.iter().enumerate() {
-        if passage.kind == Kind::Title && !page[index].is_empty() {
-            titles.insert(key_of(&page[index]), index);
+/// Entries that go on with a description are contents too, if the page leaves their list out.
+pub fn contents_of_readme(readme: &Outline<'_>, page: &Outline<'_>) -> Vec<usize> {
+    let mut listed_in_page = HashSet::new();
+    for passage in &page.passages {
+        if list_of(page, passage).is_some() {
+            listed_in_page.extend(opening_link(passage));
         }
     }
-    for (passage, words) in pair.wanted.iter().zip(readme) {
-        if let Some(link) = words.iter().position(|word| word.shown.starts_with("<#"))
-            && is_entry(pair.article, passage)
-            && let Some(title) = titles.remove(&key_of(&words[link + 1..]))
+    let mut texts = Vec::from_iter(readme.passages.iter().enumerate());
+    texts.retain(|(_, passage)| passage.is_content());
+    let mut described = HashSet::new();
+    for items in texts.chunk_by(|(_, a), (_, b)| list_of(readme, a) == list_of(readme, b)) {
+        let is_left_out = |(_, item): &(usize, &Passage)| {
+            opening_link(item).is_some_and(|address| !listed_in_page.contains(address))
+        };
+        if items.len() > 1 && list_of(readme, items[0].1).is_some() && items.iter().all(is_left_out)
         {
-            words.clear();
-            page[title].clear();
+            described.extend(items.iter().map(|(index, _)| *index));
         }
     }
+    contents(readme, &described)
+}
+
+/// The entries of a table of contents, and its heading if the section has nothing else.
+fn contents(outline: &Outline<'_>, more_entries: &HashSet<usize>) -> Vec<usize> {
+    let mut texts = Vec::from_iter(0..outline.passages.len());
+    texts.retain(|&index| outline[index].is_content() && !outline[index].is_rule());
+    let mut found = Vec::new();
+    for section in texts.chunk_by(|_, &next| !outline[next].is_heading()) {
+        let mut entries = section.to_vec();
+        entries.retain(|index| is_only_links(&outline[*index]) || more_entries.contains(index));
+        let has_heading = matches!(outline[section[0]].kind, Kind::Heading(2..));
+        if has_heading && !entries.is_empty() && entries.len() + 1 == section.len() {
+            found.push(section[0]);
+        }
+        found.extend(entries);
+    }
+    found
+}
+
+fn list_of(outline: &Outline<'_>, passage: &Passage) -> Option<ElementId> {
+    let mut around = outline.holder(passage).ancestors();
+    let list = around.find(|element| element.tag == "ul" || element.tag == "ol")?;
+    Some(list.id())
+}
+
+/// The address of the link within the page that a passage starts with.
+fn opening_link(passage: &Passage) -> Option<&str> {
+    for mark in passage.marks.iter().take_while(|mark| mark.at == 0) {
+        if let MarkKind::Start(Inline::Link { address, .. }) = &mark.kind {
+            return address
+                .as_deref()
+                .filter(|address| address.starts_with('#'));
+        }
+    }
+    None
+}
+
+/// The README's passages that the page shows only outside its article, as it may the title.
+pub fn shown_in_frame(readme: &Outline<'_>, page: &Outline<'_>, frame: &Outline<'_>) -> Vec<usize> {
+    let (in_frame, in_article) = (texts_of(frame), texts_of(page));
+    let mut found = Vec::new();
+    for (index, passage) in readme.passages.iter().enumerate() {
+        if in_frame.contains(&*passage.text) && !in_article.contains(&*passage.text) {
+            found.push(index);
+        }
+    }
+    found
+}
+
+/// What the passages say, unless they are navigation.
+fn texts_of<'a>(outline: &'a Outline<'_>) -> HashSet<&'a str> {
+    let mut texts = HashSet::new();
+    for passage in &outline.passages {
+        if passage.is_content() && !passage.text.is_empty() && !is_only_links(passage) {
+            texts.insert(passage.text.as_str());
+        }
+    }
+    texts
 }

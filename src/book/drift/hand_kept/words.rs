@@ -1,24 +1,86 @@
 //! Reads passages as words, leaving out what is only presentation on a page kept by hand.
 
+use crate::book::dom::collapsed;
 use crate::book::dom::urls::{self, Local};
-use crate::book::dom::{Element, collapsed};
 use crate::book::format::fnv;
-use crate::book::format::passages::{Kind, Passage};
+use crate::book::format::passage::{Inline, Kind, Mark, MarkKind, Outline, Passage};
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::ops::Range;
 
-/// A word, a link's or picture's address, or a whole code block.
+/// A word, the address of a link or a picture, or a whole code block.
 pub struct Word<'a> {
-    pub key: u64,
+    key: u64,
     pub shown: Cow<'a, str>,
-    /// The index of its passage, and where in that passage's text it starts.
+    /// The index of its passage.
     pub passage: usize,
+    /// Where it starts in that passage's text.
     pub offset: usize,
-    pub line: usize,
-    /// The number typed before a passage's first word. The other file may use a list instead.
-    pub number: Option<u8>,
+    /// Whether it is a number such as `2.` at the start of its passage.
+    pub is_list_number: bool,
+    /// Whether the other file has it too, in this place.
+    pub is_common: bool,
 }
 
+impl<'a> Word<'a> {
+    fn new(key: &str, shown: impl Into<Cow<'a, str>>, passage: usize, offset: usize) -> Self {
+        Self {
+            key: fnv(key.bytes()),
+            shown: shown.into(),
+            passage,
+            offset,
+            is_list_number: false,
+            is_common: false,
+        }
+    }
+}
+
+impl PartialEq for Word<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+/// All the words of one file, in order.
+pub struct Words<'a> {
+    pub all: Vec<Word<'a>>,
+}
+
+impl<'a> Words<'a> {
+    pub fn joined(by_passage: Vec<Vec<Word<'a>>>) -> Self {
+        let all = by_passage.into_iter().flatten().collect();
+        Self { all }
+    }
+
+    pub fn range_of(&self, passage: usize) -> Range<usize> {
+        let start = self.all.partition_point(|word| word.passage < passage);
+        start..self.all.partition_point(|word| word.passage <= passage)
+    }
+
+    pub fn of(&self, passage: usize) -> &[Word<'a>] {
+        &self.all[self.range_of(passage)]
+    }
+
+    pub fn keys(&self, range: Range<usize>) -> Vec<u64> {
+        self.all[range].iter().map(|word| word.key).collect()
+    }
+
+    /// The share of a passage's words that the other file has too. It is 0 if there are none.
+    pub fn common_share(&self, passage: usize) -> f32 {
+        let words = self.of(passage);
+        let common = words.iter().filter(|word| word.is_common);
+        common.count() as f32 / words.len().max(1) as f32
+    }
+
+    pub fn are_in_one_passage(&self, one: usize, other: usize) -> bool {
+        match (self.all.get(one), self.all.get(other)) {
+            (Some(one), Some(other)) => one.passage == other.passage,
+            _ => false,
+        }
+    }
+}
+
+/// Whether a theme could have given a box this title.
 pub fn is_stock_title(title: &str) -> bool {
     const STOCK: &str = "note tip important warning caution danger info tl;dr";
     let title = title.trim_matches(|c: char| !c.is_alphanumeric());
@@ -27,167 +89,104 @@ pub fn is_stock_title(title: &str) -> bool {
         .any(|stock| stock.eq_ignore_ascii_case(title))
 }
 
-/// The words of each of the `passages` of `root`.
-pub fn of_all<'a>(root: &Element, passages: &'a [Passage], files: &Files) -> Vec<Vec<Word<'a>>> {
+pub fn is_cell(outline: &Outline<'_>, passage: &Passage) -> bool {
+    matches!(&*outline.holder(passage).tag, "td" | "th")
+}
+
+pub fn by_passage<'a>(outline: &'a Outline<'_>, files: &Files) -> Vec<Vec<Word<'a>>> {
     let mut all = Vec::new();
-    for (index, passage) in passages.iter().enumerate() {
-        let mut reader = Reader {
-            passage,
-            index,
-            words: Vec::new(),
-        };
-        match passage.kind {
-            Kind::Label
-            | Kind::Navigation
-            | Kind::Program
-            | Kind::Unseen
-            | Kind::Block
-            | Kind::EditedDrawing => {}
-            Kind::Title if is_stock_title(&passage.text) => {}
-            Kind::Code => {
-                let key = format!("\n{}", code_line(&passage.text));
-                reader.add(&key, format!("(code: {})", passage.excerpt()).into(), 0);
-            }
+    for (index, passage) in outline.passages.iter().enumerate() {
+        all.push(match passage.kind {
+            Kind::Title if is_stock_title(&passage.text) => Vec::new(),
             Kind::Prose | Kind::Title | Kind::Heading(_) => {
-                reader.text(is_cell(root, passage), files)
+                let mut words = words_for_marks(passage, index, files);
+                words.extend(words_of_text(passage, index, is_cell(outline, passage)));
+                words.sort_by_key(|word| word.offset);
+                words
             }
-        }
-        all.push(reader.words);
+            Kind::Code => {
+                let key = format!("\n{}", plain_code(&passage.text));
+                let shown = format!("(code: {})", passage.excerpt());
+                vec![Word::new(&key, shown, index, 0)]
+            }
+            _ => Vec::new(),
+        });
     }
     all
 }
 
-pub fn is_cell(root: &Element, passage: &Passage) -> bool {
-    let holder = root.at(&passage.holder);
-    holder.is_some_and(|own| own.tag == "td" || own.tag == "th")
-}
-
-struct Reader<'a> {
-    passage: &'a Passage,
-    index: usize,
-    words: Vec<Word<'a>>,
-}
-
-/// A piece of a passage, with its offset in the text.
-struct Piece<'a> {
-    at: usize,
-    text: &'a str,
-}
-
-impl<'a> Reader<'a> {
-    fn add(&mut self, key: &str, shown: Cow<'a, str>, offset: usize) {
-        self.words.push(Word {
-            key: fnv(key.bytes()),
-            shown,
-            passage: self.index,
-            offset,
-            line: self.passage.line_at(offset),
-            number: None,
-        });
-    }
-
-    fn text(&mut self, is_cell: bool, files: &Files) {
-        let mut pieces = pieces(without_permalink(self.passage));
-        let mut number = None;
-        if let Some(first @ Piece { at: 0, .. }) = pieces.first() {
-            if !is_cell && pieces.len() > 1 {
-                number = list_number(first.text);
-            }
-            if number.is_some() || (is_icon(first.text) && self.passage.kind != Kind::Prose) {
-                pieces.remove(0);
-            }
-        }
-        let marks = telling_marks(self.passage);
-        let mut marks = marks.as_slice();
-        for piece in pieces {
-            let (due, later) = marks.split_at(marks.partition_point(|mark| mark.at <= piece.at));
-            self.marks(due, files);
-            self.word(&piece);
-            marks = later;
-        }
-        self.marks(marks, files);
-        if let Some(first) = self.words.first_mut() {
-            first.number = number;
-        }
-    }
-
-    fn marks(&mut self, marks: &[Piece<'_>], files: &Files) {
-        let mut previous = String::new();
-        for mark in marks {
-            let key = files.address(mark.text);
-            // A picture that links to itself is one address.
-            if key != previous {
-                self.add(&key, format!("<{}>", mark.text).into(), mark.at);
-            }
-            previous = key;
-        }
-    }
-
-    /// Adds each part between its hyphens, unless it is an option such as `--force`.
-    fn word(&mut self, piece: &Piece<'a>) {
-        let is_option = piece.text.starts_with('-');
-        for part in piece.text.split_inclusive(|c| c == '-' && !is_option) {
-            let plain = plain_punctuation(part).replace('`', "");
-            let bare = plain.trim_end_matches([':', '.', '-']);
-            if bare.is_empty() {
-                continue;
-            }
-            // Only the case of the first letter is presentation.
-            let first = bare.find(char::is_alphanumeric).unwrap_or(0);
-            let (front, back) = bare.split_at(bare.ceil_char_boundary(first + 1));
-            self.add(&(front.to_lowercase() + back), part.into(), piece.at);
-        }
-    }
-}
-
-fn pieces(text: &str) -> Vec<Piece<'_>> {
+fn words_of_text(passage: &Passage, index: usize, is_cell: bool) -> Vec<Word<'_>> {
     let is_gap = |c: char| c.is_whitespace() || matches!(c, '–' | '—');
-    let mut pieces = Vec::new();
-    let mut at = 0;
+    let text = without_permalink(passage);
+    let mut words = Vec::new();
+    let mut offset = 0;
     for with_gap in text.split_inclusive(is_gap) {
-        let text = with_gap.trim_end_matches(is_gap);
-        if !text.is_empty() {
-            pieces.push(Piece { at, text });
+        let typed = with_gap.trim_end_matches(is_gap);
+        let is_first = offset == 0;
+        if !(is_first && passage.kind != Kind::Prose && is_icon(typed)) {
+            // A hyphen parts two words as a dash does, but not in an option such as `--dry-run`.
+            for part in typed.split_inclusive(|c| c == '-' && !typed.starts_with('-')) {
+                let Some(key) = key_of(part) else { continue };
+                let mut word = Word::new(&key, part, index, offset);
+                word.is_list_number =
+                    is_first && !is_cell && typed.len() < text.len() && is_list_number(typed);
+                words.push(word);
+            }
         }
-        at += with_gap.len();
+        offset += with_gap.len();
     }
-    pieces
+    words
 }
 
-fn list_number(word: &str) -> Option<u8> {
-    word.strip_suffix(['.', ')'])?.parse().ok()
+/// A word without its style of quotes, its last punctuation and the case of its first letter.
+fn key_of(word: &str) -> Option<String> {
+    let plain = plain_punctuation(word).replace('`', "");
+    let bare = plain.trim_end_matches([':', '.', '-']);
+    let first_letter = bare.find(char::is_alphanumeric).unwrap_or(0);
+    let (start, rest) = bare.split_at(bare.ceil_char_boundary(first_letter + 1));
+    (!bare.is_empty()).then(|| start.to_lowercase() + rest)
+}
+
+fn is_list_number(word: &str) -> bool {
+    let digits = word.strip_suffix(['.', ')']).unwrap_or("");
+    digits.parse::<u8>().is_ok()
 }
 
 fn is_icon(word: &str) -> bool {
     !word.contains(|c: char| c.is_ascii() || c.is_alphanumeric())
 }
 
-fn without_permalink(passage: &Passage) -> &str {
-    let text = passage.text.as_str();
-    let mut marks = passage.marks.iter();
-    if marks.any(|mark| mark.text == "[" && &text[mark.at..] == "#") {
-        return &text[..text.len() - 1];
+/// A heading may end in a sign such as `¶`, which links to the heading itself.
+pub fn without_permalink(passage: &Passage) -> &str {
+    for mark in passage.marks.iter().rev() {
+        if passage.is_heading()
+            && let MarkKind::Start(Inline::Link { address, .. }) = &mark.kind
+            && address.as_ref().is_some_and(|url| url.starts_with('#'))
+            && !passage.text[mark.at..].contains(char::is_alphanumeric)
+        {
+            return passage.text[..mark.at].trim_end();
+        }
     }
-    if passage.is_heading() {
-        return text.trim_end_matches(['¶', '§', '🔗']);
-    }
-    text
+    &passage.text
 }
 
-/// The marks that change what text says: addresses, ticks and strikes.
-fn telling_marks(passage: &Passage) -> Vec<Piece<'_>> {
-    let mut found = Vec::new();
+/// Addresses, ticks and strikes change what a text says, so each counts as a word.
+fn words_for_marks<'a>(passage: &Passage, index: usize, files: &Files) -> Vec<Word<'a>> {
+    let mut words = Vec::new();
     for mark in &passage.marks {
-        let text = match &mark.target {
-            // A heading's link within the page is its permalink.
-            Some(target) if passage.is_heading() && target.starts_with('#') => continue,
-            Some(target) => target.as_str(),
-            None if mark.text == "[x]" || mark.text == "~~" => &mark.text,
-            None => continue,
+        let text = match (mark.address(), &mark.kind) {
+            (Some(address), _) if passage.is_heading() && address.starts_with('#') => continue,
+            (Some(address), _) => address,
+            (_, MarkKind::Checkbox { is_ticked: true }) => "[x]",
+            (_, MarkKind::Start(Inline::Strike) | MarkKind::End(Inline::Strike)) => "~~",
+            _ => continue,
         };
-        found.push(Piece { at: mark.at, text });
+        let key = files.address(text);
+        words.push(Word::new(&key, format!("<{text}>"), index, mark.at));
     }
-    found
+    // A picture that links to itself is one address.
+    words.dedup_by_key(|word| (word.key, word.offset));
+    words
 }
 
 fn plain_punctuation(text: &str) -> String {
@@ -197,7 +196,7 @@ fn plain_punctuation(text: &str) -> String {
 }
 
 /// Code without its wrapping and alignment.
-pub fn code_line(code: &str) -> String {
+pub fn plain_code(code: &str) -> String {
     collapsed(&plain_punctuation(code))
 }
 
@@ -206,10 +205,15 @@ pub struct Files(HashSet<String>);
 
 impl Files {
     pub fn named_in<'a>(passages: impl Iterator<Item = &'a Passage>) -> Self {
-        let marks = passages.flat_map(|passage| &passage.marks);
-        let addresses = marks.filter_map(|mark| mark.target.as_ref());
-        let local = addresses.filter(|url| Local::parse(url).is_some());
-        Self(local.map(|url| tidied(&urls::decode(url))).collect())
+        let mut paths = HashSet::new();
+        for passage in passages {
+            for address in passage.marks.iter().filter_map(Mark::address) {
+                if Local::parse(address).is_some() {
+                    paths.insert(tidied(&urls::decode(address)));
+                }
+            }
+        }
+        Self(paths)
     }
 
     /// The address of one of these files in a repository counts as that file's path.
@@ -221,7 +225,7 @@ impl Files {
             "/tree/HEAD/",
             "/raw/HEAD/",
         ];
-        // The scheme, the host, the owner, the repository, and a branch or a view.
+        // These follow the scheme, the host, the owner, the repository, and a branch or a view.
         const SLASHES_BEFORE_PATH: usize = 5;
         let url = urls::decode(url);
         if IN_REPOSITORY.iter().any(|sign| url.contains(sign)) {
@@ -239,8 +243,4 @@ impl Files {
 
 fn tidied(address: &str) -> String {
     address.trim_start_matches("./").trim_matches('/').into()
-}
-
-pub fn key_of(words: &[Word<'_>]) -> u64 {
-    fnv(words.iter().flat_map(|word| word.key.to_le_bytes()))
 }

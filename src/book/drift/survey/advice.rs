@@ -1,108 +1,144 @@
-//! Words each loss for a reader, with the way to prevent it by hand.
+//! Describes each loss to a reader, with the way to prevent it by hand.
 
 use super::own_parts::OWN_TEXT;
 use super::{BoxKind, Loss, PageBox, What};
-use crate::book::drift::{Pair, WRAP, word_diff};
+use crate::book::components::{Component, callout, opening, section};
+use crate::book::drift::{Comparison, WRAP, word_diff};
 use crate::book::format::header::Setting;
-use crate::book::format::passages::Kind;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::book::format::passage::Kind;
+use crate::book::render::contents::UNLISTED;
+use crate::diagnostic::{Diagnostic, Rule, shown};
 use std::ops::RangeInclusive;
 
 impl BoxKind {
-    pub fn noun(self) -> &'static str {
+    pub fn component(self) -> &'static Component {
         match self {
-            Self::Fold { .. } => "fold",
-            Self::Callout(_) => "callout",
-            Self::Panel => "panel",
-            Self::Tinted => "tinted section",
-            Self::Lead => "lead paragraph",
-            Self::Tldr => "TL;DR",
+            Self::Fold { .. } => &section::FOLD,
+            Self::Callout(_) => &callout::CALLOUT,
+            Self::Panel => &section::PANEL,
+            Self::Tinted => &section::TINTED,
+            Self::Lead => &opening::LEAD,
+            Self::Tldr => &opening::TLDR,
         }
     }
 }
 
-impl Loss<'_> {
+impl Loss {
     /// Completes "a build would lose …".
-    pub fn name(&self) -> String {
+    pub fn name(&self, comparison: &Comparison<'_>) -> String {
+        let excerpt = |passage: &usize| comparison.readme[*passage].excerpt();
         match &self.what {
             What::Setting(Setting::Title, title) => format!("the tab's title \"{title}\""),
             What::Setting(setting, _) => format!("the page's {}", setting.key()),
             What::Subtitle(text) => format!("the subtitle \"{text}\""),
             What::WebFonts => "these web fonts".into(),
+            What::Break { .. } => "the break before this paragraph".into(),
+            What::Heading { passage, .. } => format!("the heading \"{}\"", excerpt(passage)),
+            What::Unlisted { passage } => {
+                format!("contents that leave out \"{}\"", excerpt(passage))
+            }
             What::Box(PageBox { kind, title, .. }) => match title {
-                Some(title) => format!("the {} \"{title}\"", kind.noun()),
-                None => format!("the {}", kind.noun()),
+                Some(title) => format!("the {} \"{title}\"", kind.component().noun),
+                None => format!("the {}", kind.component().noun),
             },
             What::CodeTitle { title, .. } => format!("the code title \"{title}\""),
             What::Anchor { id, .. } => format!("the anchor `#{id}`"),
             What::Icon { icon, .. } => format!("the section icon {icon}"),
             What::AltText { alt, .. } => format!("the alt text \"{alt}\""),
-            What::Markup { element, .. } => format!("this <{}>", element.tag),
-            What::OwnPart { name, .. } | What::Other(name) => name.clone(),
+            What::Markup { in_page, .. } => {
+                format!("this <{}>", comparison.page.tree.get(*in_page).tag)
+            }
+            What::OwnPart { name, .. } | What::Form(name) | What::Other(name) => name.clone(),
             What::OwnSentences { .. } => OWN_TEXT.into(),
             What::Wording { .. } => "the page's wording".into(),
             What::Style => "this style sheet".into(),
             What::Script => "this script".into(),
-            What::Repeated(_) | What::Addition(_) => "the absence of this text".into(),
+            What::Repeated(passages) | What::Addition(passages) => {
+                format!("the absence of \"{}\"", excerpt(passages.start()))
+            }
         }
     }
 
-    pub fn warning(&self, pair: &Pair<'_>) -> Diagnostic {
-        let mut warning = match &self.what {
-            What::Repeated(_) => {
-                let message = "a build would show this twice: the page has it in another form";
-                Diagnostic::warning(Rule::WouldAdd, message).at(pair.readme, self.line)
-            }
-            What::Addition(_) => {
-                let message = "a build would add this to the page";
-                Diagnostic::warning(Rule::WouldAdd, message).at(pair.readme, self.line)
-            }
-            _ => {
-                let message = format!("a build would lose {}", self.name());
-                Diagnostic::warning(Rule::WouldLose, message).at(&pair.page.file, self.line)
-            }
-        };
-        warning.details = self.details(pair);
-        warning.help(self.remedy(pair))
+    /// This gives `line 3`, or `lines 3, 8, 21`.
+    pub fn lines(&self) -> String {
+        if self.later_lines.is_empty() {
+            return format!("line {}", self.line);
+        }
+        let later = Vec::from_iter(self.later_lines.iter().map(usize::to_string));
+        format!("lines {}, {}", self.line, later.join(", "))
     }
 
-    pub fn details(&self, pair: &Pair<'_>) -> Vec<String> {
-        match &self.what {
-            What::OwnPart { text, .. } if !text.is_empty() => vec![word_diff::of_texts("", text)],
+    pub fn warning(&self, comparison: &Comparison<'_>) -> Diagnostic {
+        let would_add = |message| {
+            Diagnostic::warning(Rule::WouldAdd, message).at(comparison.readme_file, self.line)
+        };
+        let mut warning = match &self.what {
+            What::Repeated(_) => {
+                would_add("a build would show this twice: the page has it in another form")
+            }
+            What::Addition(_) => would_add("a build would add this to the page"),
+            _ => {
+                let message = format!("a build would lose {}", self.name(comparison));
+                Diagnostic::warning(Rule::WouldLose, message).at(&comparison.stored.file, self.line)
+            }
+        };
+        warning.details.extend(self.detail(comparison));
+        warning.help(self.remedy(comparison))
+    }
+
+    pub fn detail(&self, comparison: &Comparison<'_>) -> Option<String> {
+        Some(match &self.what {
+            What::OwnPart { text, .. } if !text.is_empty() => word_diff::of_texts("", text),
             What::OwnSentences {
                 page_passage,
                 range,
-            } => {
-                let text = &pair.found[*page_passage].text[range.clone()];
-                vec![word_diff::of_texts("", text)]
-            }
-            What::Wording { differences, .. } => differences.clone(),
+            } => word_diff::of_texts("", &comparison.page[*page_passage].text[range.clone()]),
+            What::Wording { difference, .. } => difference.clone(),
             What::Repeated(passages) | What::Addition(passages) => {
-                vec![format!("\"{}\"", pair.wanted[*passages.start()].excerpt())]
+                format!("\"{}\"", comparison.readme[*passages.start()].excerpt())
             }
-            _ => Vec::new(),
-        }
+            _ if !self.later_lines.is_empty() => format!("on {}", self.lines()),
+            _ => return None,
+        })
     }
 
-    pub fn remedy(&self, pair: &Pair<'_>) -> String {
-        let at = |passage: usize| start_of(pair, passage);
-        let on = |line: usize| pair.in_readme(&(line..=line));
+    fn remedy(&self, comparison: &Comparison<'_>) -> String {
+        let at = |passage: &usize| start_of(comparison, *passage);
+        let on = |line: usize| comparison.in_readme(&(line..=line));
         match &self.what {
             What::Setting(setting, _) => format!("set `{}` under [book]", setting.key()),
             What::Subtitle(_) => "set `subtitle` under [book]".into(),
             What::WebFonts => "set `web_fonts = true` under [book]".into(),
-            What::Box(page_box) => box_remedy(page_box, pair),
+            What::Break { passage, offset } => {
+                let line = comparison.readme[*passage].line_at(*offset);
+                format!("start a new paragraph at {}", on(line))
+            }
+            What::Heading { passage, level } => {
+                format!(
+                    "start {} with `{}`",
+                    at(passage),
+                    "#".repeat((*level).into())
+                )
+            }
+            What::Unlisted { passage } => {
+                format!(
+                    "end the heading at {} with `<!-- book: {UNLISTED} -->`",
+                    at(passage)
+                )
+            }
+            What::Box(page_box) => box_remedy(page_box, comparison),
             What::CodeTitle { passage, title } => {
-                format!("add `title=\"{title}\"` to the fence at {}", at(*passage))
+                format!("add `title=\"{title}\"` to the fence at {}", at(passage))
             }
             What::Anchor { passage, id } => {
-                format!("add `<a id=\"{id}\"></a>` to {}", at(*passage))
+                format!("add `<a id=\"{id}\"></a>` to {}", at(passage))
             }
-            What::Icon { passage, .. } => format!("start the heading at {} with it", at(*passage)),
-            What::AltText { picture, .. } => {
+            What::Icon { passage, .. } => format!("start the heading at {} with it", at(passage)),
+            What::AltText { in_readme, .. } => {
+                let picture = comparison.readme.tree.get(*in_readme);
                 format!("give it to the picture at {}", on(picture.line))
             }
-            What::Markup { passage, .. } => format!("mark the same words at {}", at(*passage)),
+            What::Markup { passage, .. } => format!("mark the same words at {}", at(passage)),
             What::OwnPart { .. } | What::OwnSentences { .. } | What::Other(_) => WRAP.into(),
             What::Wording { readme_line, .. } => {
                 format!(
@@ -110,6 +146,10 @@ impl Loss<'_> {
                     on(*readme_line)
                 )
             }
+            What::Form(_) => format!(
+                "to keep it, edit {} to match",
+                shown(comparison.readme_file)
+            ),
             What::Style => "the theme replaces it; move the rules that you still need \
                             to a file named by `[book] css`"
                 .into(),
@@ -118,44 +158,44 @@ impl Loss<'_> {
             }
             What::Repeated(passages) | What::Addition(passages) => format!(
                 "to leave it out, put `<!-- README-ONLY -->` and `<!-- /README-ONLY -->` around {}",
-                pair.in_readme(&lines_of(pair, passages))
+                comparison.in_readme(&lines_of(comparison, passages))
             ),
         }
     }
 }
 
-/// With the fences of a code block.
-fn lines_of(pair: &Pair<'_>, passages: &RangeInclusive<usize>) -> RangeInclusive<usize> {
-    let first = &pair.wanted[*passages.start()];
-    let last = &pair.wanted[*passages.end()];
+/// The README's lines for these passages, with the fences of a code block.
+fn lines_of(
+    comparison: &Comparison<'_>,
+    passages: &RangeInclusive<usize>,
+) -> RangeInclusive<usize> {
+    let first = &comparison.readme[*passages.start()];
+    let last = &comparison.readme[*passages.end()];
     let start = first.line - usize::from(first.kind == Kind::Code && first.line > 1);
     start..=last.last_line() + usize::from(last.kind == Kind::Code)
 }
 
-fn start_of(pair: &Pair<'_>, passage: usize) -> String {
-    let line = *lines_of(pair, &(passage..=passage)).start();
-    pair.in_readme(&(line..=line))
+fn start_of(comparison: &Comparison<'_>, passage: usize) -> String {
+    let line = *lines_of(comparison, &(passage..=passage)).start();
+    comparison.in_readme(&(line..=line))
 }
 
-fn box_remedy(page_box: &PageBox, pair: &Pair<'_>) -> String {
+fn box_remedy(page_box: &PageBox, comparison: &Comparison<'_>) -> String {
     let first = *page_box.passages.start();
-    let start = start_of(pair, first);
-    let lines = pair.in_readme(&lines_of(pair, &page_box.passages));
-    let directive = |name: &str| match &page_box.description {
-        Some(text) => format!("put `<!-- book: {name} \"{text}\" -->` before {start}"),
-        None => format!("put `<!-- book: {name} -->` before {start}"),
-    };
-    let has_heading = pair.wanted[first].is_heading();
+    let lines = comparison.in_readme(&lines_of(comparison, &page_box.passages));
+    let component = page_box.kind.component();
+    let comment = component.comment(page_box.description.as_deref());
+    let start = start_of(comparison, first);
+    let directive = format!("put `{}` before {start}", comment.unwrap_or_default());
+    let has_heading = comparison.readme[first].is_heading();
     match page_box.kind {
-        BoxKind::Fold { .. } if has_heading => directive("collapse"),
-        BoxKind::Fold { .. } => format!("put `<details>` and `</details>` around {lines}"),
         BoxKind::Callout(alert) => {
             format!("quote {lines} under `> [!{}]`", alert.unwrap_or("NOTE"))
         }
-        BoxKind::Panel if has_heading => directive("panel"),
-        BoxKind::Panel => format!("{}, and a heading after it", directive("panel")),
-        BoxKind::Tinted => directive("tinted"),
-        BoxKind::Lead => directive("lead"),
-        BoxKind::Tldr => directive("tldr"),
+        BoxKind::Fold { .. } if !has_heading => {
+            format!("put `<details>` and `</details>` around {lines}")
+        }
+        BoxKind::Panel if !has_heading => format!("{directive}, and a heading after it"),
+        _ => directive,
     }
 }

@@ -1,46 +1,41 @@
-//! Finds the ids that links lead to in a hand-kept page, and that a build would not give.
+//! Finds where the links within a page would no longer fit the README's headings.
 
-use super::inline::Marked;
-use super::pairing::Pairing;
-use super::{Loss, What};
-use crate::book::dom::Element;
+use super::{Loss, Survey, What};
 use crate::book::dom::urls::{self, Local};
-use crate::book::drift::Pair;
-use crate::book::format::passages::Kind;
-use crate::book::keep::Page;
+use crate::book::dom::{Element, ElementRef, Node};
+use crate::book::format::passage::{Kind, Outline, Passage};
+use crate::book::render::contents::UNLISTED;
 use std::collections::HashSet;
 
-/// The ids of sections and headings, and any other that the page links to.
-pub fn losses<'a>(pairing: &Pairing<'_, 'a>) -> Vec<Loss<'a>> {
-    let pair = pairing.pair;
-    let main = &pair.page.main;
-    let mut taken = anchors_after_build(pair);
-    let linked = linked_fragments(pair.page);
+pub fn losses(survey: &Survey<'_>) -> Vec<Loss> {
+    let anchors = lacking_anchors(survey);
+    // Until the README has all the anchors, a section may only seem to have no link.
+    if anchors.is_empty() {
+        return sections_left_out_of_contents(survey);
+    }
+    anchors
+}
+
+/// The ids of sections and headings, and any other id that the page links to.
+fn lacking_anchors(survey: &Survey<'_>) -> Vec<Loss> {
+    let mut taken = anchors_after_build(survey);
+    let mut addresses = addresses_in(survey.page);
+    addresses.extend(addresses_in(&survey.compared.frame));
+    for block in survey.stored.kept_blocks() {
+        addresses.extend(block.holds.urls.iter().map(|(url, _)| url.as_str()));
+    }
+    let linked = fragments(addresses);
     let mut losses = Vec::new();
-    for (index, passage) in pairing.pairs() {
-        let in_page = &pair.found[index];
-        let mut elements = main.along(&in_page.holder).split_off(1);
-        elements.extend(bare_anchor_before(main, &in_page.holder));
-        // A highlighter gives each line of code an id.
-        if in_page.kind != Kind::Code {
-            let within = Marked::of(main, in_page).elements;
-            elements.extend(within.iter().map(|inner| inner.element));
-        }
-        for element in elements {
-            let is_section = ["section", "article", "details"].contains(&&*element.tag);
+    for (&index, &passage) in &survey.counterparts {
+        let in_page = &survey.page[index];
+        for element in elements_at(survey.page, in_page) {
             for id in element.anchors() {
-                // A box around the title is the page's frame, and no section.
-                let is_of_heading = match in_page.kind {
-                    Kind::Heading(1) => element.tag == "h1" || element.tag == "a",
-                    _ => in_page.is_heading(),
-                };
-                let is_wanted = is_section || is_of_heading || linked.contains(id);
                 let is_footnote =
                     (id.starts_with("fn") || id.starts_with("footnote")) && !in_page.is_heading();
+                let is_wanted = names_a_section(element, in_page) || linked.contains(id);
                 if is_wanted && !is_footnote && !id.is_empty() && taken.insert(id) {
-                    let what = What::Anchor { passage, id };
-                    let line = element.line;
-                    losses.push(Loss { line, what });
+                    let id = id.into();
+                    losses.push(Loss::at(element, What::Anchor { passage, id }));
                 }
             }
         }
@@ -48,34 +43,94 @@ pub fn losses<'a>(pairing: &Pairing<'_, 'a>) -> Vec<Loss<'a>> {
     losses
 }
 
-/// An `<a id="x"></a>` that stands right before the element at `path`.
-fn bare_anchor_before<'a>(main: &'a Element, path: &[usize]) -> Option<&'a Element> {
-    let (&index, parent) = path.split_last()?;
-    let before = &main.at(parent)?.children[..index];
-    let previous = before.iter().rfind(|node| !node.is_blank())?.element()?;
+fn names_a_section(element: &Element, first_passage: &Passage) -> bool {
+    match (&*element.tag, first_passage.kind) {
+        ("section" | "article" | "details", _) => true,
+        // A box around the title is the page's frame.
+        (tag, Kind::Heading(1)) => tag == "h1" || tag == "a",
+        _ => first_passage.is_heading(),
+    }
+}
+
+/// The elements around a passage, a bare anchor before it, and the elements within it.
+fn elements_at<'a>(outline: &'a Outline<'a>, passage: &Passage) -> Vec<&'a Element> {
+    let holder = outline.holder(passage);
+    let mut elements = Vec::from_iter(holder.ancestors().map(ElementRef::element));
+    elements.pop();
+    elements.reverse();
+    elements.extend(bare_anchor_before(holder));
+    // A highlighter gives each line of code an id.
+    if passage.kind != Kind::Code {
+        for element in outline.nodes(passage).iter().filter_map(Node::element) {
+            element.visit(&mut |inner| elements.push(inner));
+        }
+    }
+    elements
+}
+
+fn bare_anchor_before(element: ElementRef<'_>) -> Option<&Element> {
+    let earlier = &element.parent()?.element().children[..element.index()];
+    let previous = earlier.iter().rfind(|node| !node.is_blank())?.element()?;
     (previous.children.is_empty() && previous.get("href").is_none()).then_some(previous)
 }
 
-fn anchors_after_build<'a>(pair: &'a Pair<'a>) -> HashSet<&'a str> {
+fn anchors_after_build<'a>(survey: &Survey<'a>) -> HashSet<&'a str> {
+    let article = survey.readme.tree.root();
     let mut anchors = HashSet::new();
-    pair.article
-        .visit(&mut |element| anchors.extend(element.anchors()));
-    let blocks = pair.article.blocks().into_iter();
-    for block in blocks.chain(pair.page.kept_blocks()) {
+    for element in article.descendants() {
+        anchors.extend(element.element().anchors());
+    }
+    let from_readme = article.element().blocks().into_iter();
+    for block in from_readme.chain(survey.stored.kept_blocks()) {
         anchors.extend(block.holds.anchors.iter().map(String::as_str));
     }
     anchors
 }
 
-fn linked_fragments(page: &Page) -> HashSet<String> {
-    let mut addresses = Vec::new();
-    for root in [&page.main, &page.shell] {
-        root.visit(&mut |element| addresses.extend(urls::of(element)));
+/// If a block holds the page's contents, a build warns of each section that it has no link to.
+/// One that the sidebar leaves out as well was left out on purpose.
+fn sections_left_out_of_contents(survey: &Survey<'_>) -> Vec<Loss> {
+    let blocks = survey.stored.kept_blocks();
+    let Some(contents) = blocks.iter().find(|block| block.holds.contents) else {
+        return Vec::new();
+    };
+    if contents.holds.urls.is_empty() {
+        return Vec::new();
     }
-    for block in page.kept_blocks() {
-        addresses.extend(block.holds.urls.iter().map(|(url, _)| url.as_str()));
+    let mut addresses = addresses_in(&survey.compared.frame);
+    addresses.extend(contents.holds.urls.iter().map(|(url, _)| url.as_str()));
+    let listed = fragments(addresses);
+
+    let mut losses = Vec::new();
+    let mut top_level = u8::MAX;
+    for (passage, heading) in survey.readme.passages.iter().enumerate() {
+        match heading.kind {
+            _ if survey.compared.contents.binary_search(&passage).is_ok() => continue,
+            Kind::Heading(level @ 2..) if level <= top_level => top_level = level,
+            _ => continue,
+        }
+        let elements = elements_at(survey.readme, heading);
+        let mut anchors = elements.into_iter().flat_map(Element::anchors);
+        let is_unlisted = survey.readme.holder(heading).has_class(UNLISTED);
+        if !is_unlisted && !anchors.any(|anchor| listed.contains(anchor)) {
+            losses.push(Loss::on_line(contents.line, What::Unlisted { passage }));
+        }
     }
-    let local = addresses.into_iter().filter_map(Local::parse);
-    let in_page = local.filter(|address| address.path.is_empty());
-    in_page.filter_map(|address| address.fragment).collect()
+    losses
+}
+
+fn addresses_in<'a>(outline: &'a Outline<'_>) -> Vec<&'a str> {
+    let elements = outline.tree.root().descendants().map(ElementRef::element);
+    elements.flat_map(urls::of).collect()
+}
+
+/// The anchors that these addresses name within their own page.
+fn fragments(addresses: Vec<&str>) -> HashSet<String> {
+    let mut fragments = HashSet::new();
+    for address in addresses.into_iter().filter_map(Local::parse) {
+        if address.path.is_empty() {
+            fragments.extend(address.fragment);
+        }
+    }
+    fragments
 }

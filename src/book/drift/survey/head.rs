@@ -17,7 +17,7 @@ pub struct Head<'a> {
     pub web_fonts: bool,
 }
 
-pub fn losses<'a>(page: &Page, new: &Head<'_>) -> Vec<Loss<'a>> {
+pub fn losses(page: &Page, new: &Head<'_>) -> Vec<Loss> {
     let mut losses = Vec::new();
     for root in [&page.shell, &page.main] {
         collect(root, new, &mut losses);
@@ -25,21 +25,20 @@ pub fn losses<'a>(page: &Page, new: &Head<'_>) -> Vec<Loss<'a>> {
     losses
 }
 
-fn collect(element: &Element, new: &Head<'_>, losses: &mut Vec<Loss<'_>>) {
+fn collect(element: &Element, new: &Head<'_>, losses: &mut Vec<Loss>) {
     // A drawing has a `<title>` and a `<style>` of its own.
     if element.tag == "svg" {
         return;
     }
     if let Some(what) = loss(element, new) {
-        let line = element.line;
-        losses.push(Loss { line, what });
+        losses.push(Loss::at(element, what));
     }
     for child in element.elements() {
         collect(child, new, losses);
     }
 }
 
-fn loss<'a>(element: &Element, new: &Head<'_>) -> Option<What<'a>> {
+fn loss(element: &Element, new: &Head<'_>) -> Option<What> {
     let setting = |setting, in_page: &str, built: &str| {
         let value = collapsed(in_page);
         let differs = !value.is_empty() && value != collapsed(built);

@@ -1,104 +1,63 @@
 //! Finds what a page adds within the README's own passages: icons, alt texts and emphasis.
 
-use super::pairing::Pairing;
-use super::{Loss, What};
-use crate::book::dom::{Element, Node, collapsed};
-use crate::book::format::passages::{Kind, Passage};
+use super::{Loss, Survey, What};
+use crate::book::dom::{Element, ElementRef, collapsed};
+use crate::book::format::passage::{Kind, MarkKind, Outline, Passage};
 use std::ops::Range;
 
-/// A passage, with the elements within its text.
+/// An element within a passage.
 pub struct Marked<'a> {
-    passage: &'a Passage,
-    pub elements: Vec<Inline<'a>>,
+    pub element: ElementRef<'a>,
+    /// The bytes of the passage's text that it stands around.
+    pub range: Range<usize>,
 }
 
-pub struct Inline<'a> {
-    pub element: &'a Element,
-    /// Its bytes in the passage's text.
-    range: Range<usize>,
-}
-
-impl<'a> Marked<'a> {
-    pub fn of(root: &'a Element, passage: &'a Passage) -> Self {
-        let elements = Vec::new();
-        let mut marked = Self { passage, elements };
-        if let Some(holder) = root.at(&passage.holder) {
-            marked.read(&holder.children[passage.children.clone()], &mut 0);
-        }
-        marked
-    }
-
-    /// `offset` follows the nodes through the passage's text, which has fewer blanks than they.
-    fn read(&mut self, nodes: &'a [Node], offset: &mut usize) {
-        let text = &self.passage.text;
-        let past_blank = |at: usize| at + usize::from(text.as_bytes().get(at) == Some(&b' '));
-        for node in nodes {
-            match node {
-                Node::Text(own) => {
-                    for word in own.text.split_ascii_whitespace() {
-                        *offset = text.floor_char_boundary(past_blank(*offset) + word.len());
-                    }
-                }
-                Node::Element(element) => {
-                    let index = self.elements.len();
-                    let start = past_blank(*offset);
-                    let range = start..start;
-                    self.elements.push(Inline { element, range });
-                    self.read(&element.children, offset);
-                    self.elements[index].range.end = start.max(*offset);
-                }
-                _ => {}
-            }
+pub fn marked_in<'a>(outline: &'a Outline<'_>, passage: &Passage) -> Vec<Marked<'a>> {
+    let mut all: Vec<Marked<'a>> = Vec::new();
+    for mark in &passage.marks {
+        let element = outline.tree.get(mark.element);
+        if !matches!(mark.kind, MarkKind::End(_)) {
+            let range = mark.at..mark.at;
+            all.push(Marked { element, range });
+        } else if let Some(open) = all.iter_mut().rfind(|open| open.element == element) {
+            let words = passage.text[open.range.start..mark.at].trim_start();
+            open.range = mark.at - words.len()..mark.at;
         }
     }
-
-    fn tagged(&self, tag: &'static str) -> impl Iterator<Item = &'a Element> {
-        let all = self.elements.iter().map(|inner| inner.element);
-        all.filter(move |element| element.tag == tag)
-    }
-
-    /// A drawing in a link is a permalink's sign, which the theme has too.
-    fn has_drawn_icon(&self) -> bool {
-        let has_icon_font = self.tagged("i").any(|icon| icon.children.is_empty());
-        (has_icon_font || self.tagged("svg").next().is_some()) && self.tagged("a").next().is_none()
-    }
+    all
 }
 
-pub fn losses<'a>(pairing: &Pairing<'_, 'a>) -> Vec<Loss<'a>> {
-    let pair = pairing.pair;
+pub fn losses(survey: &Survey<'_>) -> Vec<Loss> {
     let mut losses = Vec::new();
-    for (index, passage) in pairing.pairs() {
-        if pair.found[index].kind == Kind::Code || pairing.titles.contains(&index) {
+    for (&index, &passage) in &survey.counterparts {
+        let (in_readme, in_page) = (&survey.readme[passage], &survey.page[index]);
+        // A box's title is carried over as plain text, unless it is a heading.
+        let is_plain_title = survey.titles.contains(&index) && !in_readme.is_heading();
+        if in_page.kind == Kind::Code || is_plain_title {
             continue;
         }
-        let in_page = Marked::of(&pair.page.main, &pair.found[index]);
-        let in_readme = Marked::of(pair.article, &pair.wanted[passage]);
-        let line = in_page.passage.line;
-        if let Some(icon) = icon_of(in_page.passage)
-            && in_readme.passage.is_heading()
-            && icon_of(in_readme.passage).is_none()
+        if let Some(icon) = icon_of(in_page)
+            && in_readme.is_heading()
+            && icon_of(in_readme).is_none()
         {
+            let icon = icon.into();
             let what = What::Icon { passage, icon };
-            losses.push(Loss { line, what });
+            losses.push(Loss::in_passage(survey.page, in_page, what));
         }
-        if in_page.has_drawn_icon() {
-            let text = in_page.passage.excerpt();
-            let what = What::Other(format!("the drawn icon in \"{text}\""));
-            losses.push(Loss { line, what });
+        let readme_marked = marked_in(survey.readme, in_readme);
+        let page_marked = marked_in(survey.page, in_page);
+        for (page_picture, readme_picture) in pictures(&page_marked).zip(pictures(&readme_marked)) {
+            let what = lacking_alt_text(readme_picture, &page_picture);
+            losses.extend(what.map(|what| Loss::at(&page_picture, what)));
         }
-        for (theirs, ours) in in_page.tagged("img").zip(in_readme.tagged("img")) {
-            losses.extend(alt_text(theirs, ours));
-        }
-        for inner in &in_page.elements {
-            if let Some(range) = lacking_markup(inner, in_page.passage, &in_readme) {
-                let element = inner.element;
+        for marked in &page_marked {
+            if let Some(range) = lacking_markup(marked, in_page, in_readme, &readme_marked) {
                 let what = What::Markup {
                     passage,
                     range,
-                    element,
+                    in_page: marked.element.id(),
                 };
-                let line = element.line;
-                losses.push(Loss { line, what });
+                losses.push(Loss::at(&marked.element, what));
             }
         }
     }
@@ -106,37 +65,40 @@ pub fn losses<'a>(pairing: &Pairing<'_, 'a>) -> Vec<Loss<'a>> {
 }
 
 fn icon_of(passage: &Passage) -> Option<&str> {
+    let end = passage.text.find(|character| !is_in_icon(character))?;
+    (end > 0).then(|| &passage.text[..end])
+}
+
+fn is_in_icon(character: char) -> bool {
     const JOINER: char = '\u{200d}';
     const CJK_PUNCTUATION: Range<char> = '\u{3000}'..'\u{3040}';
-    let is_picture = |c: char| {
-        let is_symbol = c >= '\u{2190}' && !c.is_alphanumeric() && !CJK_PUNCTUATION.contains(&c);
-        is_symbol || c == JOINER || c == 'ℹ'
-    };
-    let end = passage.text.find(|c| !is_picture(c))?;
-    (end > 0).then(|| &passage.text[..end])
+    let is_symbol = character >= '←' && !character.is_alphanumeric();
+    (is_symbol && !CJK_PUNCTUATION.contains(&character)) || character == JOINER || character == 'ℹ'
+}
+
+fn pictures<'a>(all: &[Marked<'a>]) -> impl Iterator<Item = ElementRef<'a>> {
+    let elements = all.iter().map(|marked| marked.element);
+    elements.filter(|element| element.tag == "img")
 }
 
 fn file_name(picture: &Element) -> Option<&str> {
     picture.get("src")?.split('?').next()?.rsplit('/').next()
 }
 
-fn alt_text<'a>(in_page: &'a Element, picture: &'a Element) -> Option<Loss<'a>> {
-    let alt = in_page.get("alt")?.trim();
-    let own = collapsed(picture.get("alt").unwrap_or(""));
-    if alt.is_empty() || collapsed(alt) == own || file_name(in_page) != file_name(picture) {
+fn lacking_alt_text(in_readme: ElementRef<'_>, in_page: &Element) -> Option<What> {
+    let alt = collapsed(in_page.get("alt")?);
+    let readme_alt = collapsed(in_readme.get("alt").unwrap_or(""));
+    if alt.is_empty() || alt == readme_alt || file_name(in_page) != file_name(&in_readme) {
         return None;
     }
-    let is_better = Some(own.as_str()) == file_name(picture) || own.len() < alt.len();
-    let what = if is_better {
-        What::AltText { picture, alt }
-    } else {
-        What::Wording {
-            readme_line: picture.line,
-            differences: vec![format!("alt text: [-{own}-] {{+{alt}+}}")],
-        }
-    };
-    let line = in_page.line;
-    Some(Loss { line, what })
+    if Some(readme_alt.as_str()) == file_name(&in_readme) || readme_alt.len() < alt.len() {
+        let in_readme = in_readme.id();
+        return Some(What::AltText { in_readme, alt });
+    }
+    Some(What::Wording {
+        readme_line: in_readme.line,
+        difference: format!("alt text: [-{readme_alt}-] {{+{alt}+}}"),
+    })
 }
 
 /// The tag that Markdown gives for the same thing, if it is markup that a README can have.
@@ -150,48 +112,50 @@ pub fn markup_tag(element: &Element) -> Option<&str> {
     }
 }
 
-/// Where the README's passage has the words of `inner` without its markup.
+/// The place where the README has the words that the page has `marked`, without that markup.
 fn lacking_markup(
-    inner: &Inline<'_>,
+    marked: &Marked<'_>,
     in_page: &Passage,
-    in_readme: &Marked<'_>,
+    in_readme: &Passage,
+    readme_marked: &[Marked<'_>],
 ) -> Option<Range<usize>> {
-    let tag = markup_tag(inner.element)?;
-    let text = &in_readme.passage.text;
-    let range = same_words(&in_page.text, inner.range.clone(), text)?;
+    let tag = markup_tag(&marked.element)?;
+    let range = place_in(&in_readme.text, &in_page.text, marked.range.clone())?;
     // A title is bold as it is, and its link is its permalink.
-    let is_title = in_readme.passage.kind != Kind::Prose;
-    if is_title && (tag == "a" || (tag == "strong" && range.len() + 1 >= text.len())) {
+    let is_all_bold = tag == "strong" && range.len() + 1 >= in_readme.text.len();
+    if in_readme.kind != Kind::Prose && (tag == "a" || is_all_bold) {
         return None;
     }
-    let stands_in = |own: &Inline<'_>| {
-        let overlaps = own.range.start < range.end && range.start < own.range.end;
-        let is_enough = match markup_tag(own.element) {
+    for other in readme_marked {
+        let overlaps = other.range.start < range.end && range.start < other.range.end;
+        let is_enough = match markup_tag(&other.element) {
             Some("strong") if tag == "em" => true,
             // Markup can stand around code, but not within it.
-            Some("code") if own.range.len() > range.len() || tag == "kbd" => true,
-            own_tag => own_tag == Some(tag),
+            Some("code") if other.range.len() > range.len() || tag == "kbd" => true,
+            other_tag => other_tag == Some(tag),
         };
-        overlaps && is_enough
-    };
-    let has_it = in_readme.elements.iter().any(stands_in);
-    (!has_it).then_some(range)
+        if overlaps && is_enough {
+            return None;
+        }
+    }
+    Some(range)
 }
 
-/// Where `other` has the words that `text` has at `range`. If they repeat, order decides.
-fn same_words(text: &str, range: Range<usize>, other: &str) -> Option<Range<usize>> {
-    let words = text.get(range.clone())?.to_ascii_lowercase();
+/// Where the README has the words that the page has at `range`. If they repeat, order decides.
+fn place_in(readme_text: &str, page_text: &str, range: Range<usize>) -> Option<Range<usize>> {
+    let words = page_text[range.clone()].to_ascii_lowercase();
     if !words.contains(char::is_alphanumeric) {
         return None;
     }
-    let places = |text: &str| -> Vec<usize> {
-        let lower = text.to_ascii_lowercase();
-        lower.match_indices(&words).map(|(at, _)| at).collect()
-    };
-    let (own, others) = (places(text), places(other));
-    if own.len() != others.len() {
+    let (in_readme, in_page) = (places(&words, readme_text), places(&words, page_text));
+    if in_readme.len() != in_page.len() {
         return None;
     }
-    let start = others[own.iter().position(|&at| at == range.start)?];
+    let start = in_readme[in_page.binary_search(&range.start).ok()?];
     Some(start..start + words.len())
+}
+
+fn places(words: &str, text: &str) -> Vec<usize> {
+    let text = text.to_ascii_lowercase();
+    text.match_indices(words).map(|(start, _)| start).collect()
 }

@@ -1,212 +1,255 @@
 //! Finds the parts of a page that its README has nothing of, each as large as one block can hold.
 
-use super::pairing::Pairing;
-use super::{Loss, What};
-use crate::book::dom::{Element, Node, Span, collapsed};
+use super::{Loss, Survey, What, is_stock_title};
+use crate::book::dom::{Element, ElementId, ElementRef, Node, Span, collapsed};
 use crate::book::drift::hand_kept::navigation::{is_only_links, is_within};
-use crate::book::format::passages::{Kind, Outline, Passage, outline};
+use crate::book::format::passage::{Inline, Kind, Mark, MarkKind, Outline, Passage};
 use std::collections::HashSet;
 
 pub const OWN_TEXT: &str = "text that only the page has";
+/// A comment is named by this many of its words.
+const COMMENT_WORDS: usize = 8;
 
+/// What becomes of a passage of the page.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Owner {
-    /// Only the page has it.
-    Page,
+enum Fate {
     /// A build gives it, so no block may hold it.
-    Build,
-    /// It goes with whatever is around it, as a rule or a button does.
-    Nobody,
+    Built,
+    /// It is worth a block.
+    Kept,
+    /// It is kept only if a block holds what is around it, as a rule or a button is.
+    Dropped,
+    /// It becomes the setting `subtitle`.
+    Subtitle,
 }
 
-struct Survey<'s, 'a> {
-    pairing: &'s Pairing<'s, 'a>,
-    readme_texts: HashSet<&'a str>,
-    readme_has_title: bool,
-    losses: Vec<Loss<'a>>,
-}
+pub fn losses(survey: &Survey<'_>) -> Vec<Loss> {
+    let (page, frame) = (survey.page, &survey.compared.frame);
+    let readme = Readme::of(survey.readme);
+    let mut fates = Vec::new();
+    for (index, passage) in page.passages.iter().enumerate() {
+        let was_compared = !survey.compared.page_words.of(index).is_empty();
+        fates.push(
+            if survey.is_in_readme(index) || survey.titles.contains(&index) {
+                Fate::Built
+            } else if was_compared && passage.kind != Kind::Heading(1) {
+                Fate::Kept
+            } else if was_compared || is_within(page, passage, "footer") {
+                readme.fate_by_text(passage)
+            } else {
+                fate_without_words(passage)
+            },
+        );
+    }
+    let mut losses = parts(page, &fates, &readme, true);
 
-pub fn losses<'a>(pairing: &Pairing<'_, 'a>) -> Vec<Loss<'a>> {
-    let pair = pairing.pair;
-    let texts = pair.wanted.iter().map(|own| own.text.as_str());
-    let mut survey = Survey {
-        pairing,
-        readme_texts: texts.filter(|text| !text.is_empty()).collect(),
-        readme_has_title: pair.wanted.iter().any(|own| own.kind == Kind::Heading(1)),
-        losses: Vec::new(),
-    };
-    let article = outline(&pair.page.main);
-    let owners: Vec<Owner> = (0..article.passages.len())
-        .map(|index| survey.owner_in_article(index))
-        .collect();
-    let mut losses = parts(&pair.page.main, &article, &owners, true);
-
-    let frame = outline(&pair.page.shell);
-    let owners: Vec<Owner> = (0..frame.passages.len())
-        .map(|index| survey.owner_in_frame(&frame.passages, index))
-        .collect();
-    losses.extend(parts(&pair.page.shell, &frame, &owners, false));
-    losses.append(&mut survey.losses);
+    let mut fates = Vec::new();
+    for (index, passage) in frame.passages.iter().enumerate() {
+        fates.push(match readme.fate_by_text(passage) {
+            Fate::Kept if is_subtitle(frame, index) => Fate::Subtitle,
+            fate => fate,
+        });
+    }
+    losses.extend(parts(frame, &fates, &readme, false));
     losses
 }
 
-impl Survey<'_, '_> {
-    fn owner_in_article(&mut self, index: usize) -> Owner {
-        let pairing = self.pairing;
-        let main = &pairing.pair.page.main;
-        let passage = &pairing.pair.found[index];
-        if pairing.counterparts[index].is_some()
-            || pairing.moved.contains(&index)
-            || pairing.titles.contains(&index)
-        {
-            return Owner::Build;
+/// What the README says anywhere. Passages outside the comparison of words are held against it.
+struct Readme<'a> {
+    texts: HashSet<&'a str>,
+    has_title: bool,
+}
+
+impl<'a> Readme<'a> {
+    fn of(outline: &'a Outline<'_>) -> Self {
+        let mut readme = Self {
+            texts: HashSet::new(),
+            has_title: false,
+        };
+        for passage in &outline.passages {
+            if passage.is_seen() && !passage.text.is_empty() {
+                readme.texts.insert(&passage.text);
+                readme.has_title |= passage.kind == Kind::Heading(1);
+            }
         }
-        let was_compared = !pairing.page_words[index].is_empty();
-        if !was_compared && is_within(main, passage, "footer") {
-            return self.owner_by_text(passage);
-        }
-        if passage.kind == Kind::Heading(1) {
-            return self.owner_by_text(passage);
-        }
-        if was_compared || is_own_without_words(passage) {
-            return Owner::Page;
-        }
-        Owner::Nobody
+        readme
     }
 
-    fn owner_in_frame(&mut self, passages: &[Passage], index: usize) -> Owner {
-        let passage = &passages[index];
-        let previous = passages[..index].iter().rfind(|earlier| earlier.is_seen());
-        let is_subtitle = previous.is_some_and(|title| title.kind == Kind::Heading(1))
-            && passage.kind == Kind::Prose
-            && passage.marks.is_empty()
-            && is_within(&self.pairing.pair.page.shell, passage, "header");
-        let owner = self.owner_by_text(passage);
-        if owner == Owner::Page && is_subtitle {
-            self.lose(passage, What::Subtitle(passage.text.clone()));
-            return Owner::Build;
+    fn fate_by_text(&self, passage: &Passage) -> Fate {
+        let says_something = !passage.text.is_empty() || leads_away(passage);
+        if !passage.is_content() || is_only_links(passage) || !says_something {
+            fate_without_words(passage)
+        } else if self.texts.contains(&*passage.text) {
+            Fate::Built
+        } else if passage.kind == Kind::Heading(1) && self.has_title {
+            Fate::Dropped
+        } else {
+            Fate::Kept
         }
-        owner
     }
+}
 
-    /// For a passage that the comparison of words left out.
-    fn owner_by_text(&mut self, passage: &Passage) -> Owner {
-        if is_own_without_words(passage) {
-            return Owner::Page;
-        }
-        if !passage.is_content() || is_only_links(passage) {
-            return Owner::Nobody;
-        }
-        if self.readme_texts.contains(passage.text.as_str()) {
-            return Owner::Build;
-        }
-        // In a block it would take the place of the README's title.
-        if passage.kind == Kind::Heading(1) && self.readme_has_title {
-            let name = format!("the page's own title \"{}\"", passage.excerpt());
-            self.lose(passage, What::Other(name));
-            return Owner::Build;
-        }
-        if passage.text.is_empty() && !leads_away(passage) {
-            return Owner::Nobody;
-        }
-        Owner::Page
+/// A form, a drawing, and navigation that leads to other pages are worth a block.
+fn fate_without_words(passage: &Passage) -> Fate {
+    let is_worth_keeping = match passage.kind {
+        Kind::Navigation => leads_away(passage),
+        _ if !passage.is_seen() || !passage.text.is_empty() || is_only_links(passage) => false,
+        _ => passage.marks.iter().any(is_form_or_drawing),
+    };
+    if is_worth_keeping {
+        return Fate::Kept;
     }
+    Fate::Dropped
+}
 
-    fn lose(&mut self, passage: &Passage, what: What<'static>) {
-        let line = passage.line;
-        self.losses.push(Loss { line, what });
+fn is_form_or_drawing(mark: &Mark) -> bool {
+    match &mark.kind {
+        MarkKind::Empty(tag) | MarkKind::Start(Inline::Other(tag)) => {
+            matches!(&**tag, "form" | "svg" | "canvas" | "object")
+        }
+        kind => matches!(kind, MarkKind::Checkbox { .. }),
     }
 }
 
 fn leads_away(passage: &Passage) -> bool {
-    let mut addresses = passage.marks.iter().filter_map(|mark| mark.target.as_ref());
+    let mut addresses = passage.marks.iter().filter_map(Mark::address);
     addresses.any(|address| !address.starts_with('#'))
 }
 
-/// A form, a drawing, or navigation that leads to other pages.
-fn is_own_without_words(passage: &Passage) -> bool {
-    const CONTENT: [&str; 5] = ["<form>", "<svg>", "<canvas>", "<object>", "[ ]"];
-    if passage.kind == Kind::Navigation {
-        return leads_away(passage);
-    }
-    let mut marks = passage.marks.iter();
-    passage.is_seen()
-        && passage.text.is_empty()
-        && !is_only_links(passage)
-        && marks.any(|mark| CONTENT.contains(&&*mark.text))
+/// Whether it is a plain line under the title, in the page's header.
+fn is_subtitle(frame: &Outline<'_>, index: usize) -> bool {
+    let passage = &frame[index];
+    let previous = frame.passages[..index]
+        .iter()
+        .rfind(|other| other.is_seen());
+    previous.is_some_and(|title| title.kind == Kind::Heading(1))
+        && passage.kind == Kind::Prose
+        && passage.marks.is_empty()
+        && is_within(frame, passage, "header")
 }
 
-/// The largest elements that hold something of the page's own, and nothing that a build gives.
-fn parts<'a>(
-    root: &Element,
+/// The largest elements that hold something worth keeping, and what is dropped outside those.
+fn parts(
     outline: &Outline<'_>,
-    owners: &[Owner],
+    fates: &[Fate],
+    readme: &Readme<'_>,
     is_article: bool,
-) -> Vec<Loss<'a>> {
-    let owned_by = |wanted: Owner| {
-        let all = outline.passages.iter().zip(owners);
-        all.filter_map(move |(passage, owner)| (*owner == wanted).then_some(passage))
-    };
-    let article = root.find(&|element| element.tag == "main");
-    let built = owned_by(Owner::Build).map(|passage| &passage.holder);
-    let with_blocks = outline.spots.iter().map(|spot| &spot.parent);
-    let mut shared: HashSet<&[usize]> = HashSet::new();
-    for path in built.chain(with_blocks).chain(&article) {
-        shared.extend((0..=path.len()).map(|depth| &path[..depth]));
-    }
-
-    let mut parts = Vec::new();
+) -> Vec<Loss> {
+    let shared = elements_that_no_block_may_hold(outline, fates);
+    let mut losses = Vec::new();
     let mut taken = HashSet::new();
-    for passage in owned_by(Owner::Page) {
-        let around = root.along(&passage.holder);
-        let is_own = |&depth: &usize| {
-            !shared.contains(&passage.holder[..depth])
-                && !["html", "body"].contains(&&*around[depth].tag)
-        };
-        match (1..around.len()).find(is_own) {
-            Some(depth) if taken.insert(&passage.holder[..depth]) => {
-                parts.push(element_part(around[depth], is_article));
+    let mut dropped = Vec::new();
+    for (passage, fate) in outline.passages.iter().zip(fates) {
+        let around = outline.holder(passage).ancestors();
+        let largest = around
+            .take_while(|element| !shared.contains(&element.id()))
+            .last();
+        match (fate, largest) {
+            (Fate::Kept, Some(element)) if taken.insert(element.id()) => {
+                losses.push(element_part(element, is_article));
             }
-            Some(_) => {}
-            None => {
-                let nodes = &around[around.len() - 1].children[passage.children.clone()];
-                let runs = nodes.split(|node| matches!(node, Node::Block(_)));
-                parts.extend(runs.filter_map(|run| text_part(run, passage.line)));
+            (Fate::Kept, None) => losses.extend(text_parts(outline, passage)),
+            (Fate::Subtitle, _) => {
+                let what = What::Subtitle(passage.text.clone());
+                losses.push(Loss::in_passage(outline, passage, what));
             }
+            (Fate::Dropped, _) => dropped.push((passage, largest)),
+            (Fate::Kept | Fate::Built, _) => {}
         }
     }
-    parts
+    for (passage, largest) in dropped {
+        if !largest.is_some_and(|element| taken.contains(&element.id()))
+            && let Some(name) = name_of_dropped(outline, passage, readme)
+        {
+            losses.push(Loss::in_passage(outline, passage, What::Other(name)));
+        }
+    }
+    losses
 }
 
-fn element_part<'a>(element: &Element, is_article: bool) -> Loss<'a> {
-    let text = collapsed(&element.text());
-    let tag = &element.tag;
-    let name = if tag == "footer" {
-        "the footer".into()
-    } else if !is_article {
-        format!("this <{tag}>, which is outside the article")
-    } else if text.is_empty() || tag == "form" || tag == "nav" {
-        format!("this <{tag}>")
+/// These hold the article, a block, or something that a build gives.
+fn elements_that_no_block_may_hold(outline: &Outline<'_>, fates: &[Fate]) -> HashSet<ElementId> {
+    let mut holders = vec![outline.tree.root().id()];
+    for (passage, fate) in outline.passages.iter().zip(fates) {
+        // In a block, the page's own title would take the place of the README's.
+        let is_title = passage.kind == Kind::Heading(1) && *fate == Fate::Dropped;
+        if is_title || matches!(fate, Fate::Built | Fate::Subtitle) {
+            holders.push(passage.holder);
+        }
+    }
+    holders.extend(outline.spots.iter().map(|spot| spot.parent));
+    for element in outline.tree.root().descendants() {
+        if matches!(&*element.tag, "html" | "body" | "main") {
+            holders.push(element.id());
+        }
+    }
+    let mut elements = HashSet::new();
+    for holder in holders {
+        elements.extend(outline.tree.get(holder).ancestors().map(ElementRef::id));
+    }
+    elements
+}
+
+/// It is None for what says nothing, what the new page says too, and what `head` lists.
+fn name_of_dropped(
+    outline: &Outline<'_>,
+    passage: &Passage,
+    readme: &Readme<'_>,
+) -> Option<String> {
+    let (tag, text) = (&outline.holder(passage).tag, passage.excerpt());
+    if let [Node::Comment(_)] = outline.nodes(passage) {
+        let words = passage
+            .text
+            .split(' ')
+            .filter(|word| word.contains(char::is_alphanumeric));
+        let opening = Vec::from_iter(words.take(COMMENT_WORDS)).join(" ");
+        return Some(format!("the comment \"{opening}\""));
+    }
+    let is_said_anyway = readme.texts.contains(&*passage.text) || is_stock_title(&passage.text);
+    if passage.is_rule() {
+        Some("a horizontal rule".into())
+    } else if passage.text.is_empty() || passage.kind == Kind::Program || tag == "title" {
+        None
+    } else if passage.kind == Kind::Navigation {
+        Some("links within the page, for which the theme has its contents".into())
+    } else if is_said_anyway {
+        None
+    } else if is_only_links(passage) {
+        Some(format!("the link \"{text}\""))
     } else {
-        OWN_TEXT.into()
+        Some(format!("the <{tag}> \"{text}\""))
+    }
+}
+
+fn element_part(element: ElementRef<'_>, is_article: bool) -> Loss {
+    let text = collapsed(&element.text());
+    let name = match &*element.tag {
+        "footer" => "the footer".into(),
+        tag if !is_article => format!("this <{tag}>, which is outside the article"),
+        tag if text.is_empty() || tag == "form" || tag == "nav" => format!("this <{tag}>"),
+        _ => OWN_TEXT.into(),
     };
     let bytes = element.span.range();
-    Loss {
-        line: element.line,
-        what: What::OwnPart { name, text, bytes },
-    }
+    Loss::at(&element, What::OwnPart { name, text, bytes })
 }
 
-/// Text with no element of its own.
-fn text_part<'a>(nodes: &[Node], line: usize) -> Option<Loss<'a>> {
-    if nodes.iter().all(Node::is_blank) {
-        return None;
+/// The parts of a text that has no element of its own, between the blocks that stand in it.
+fn text_parts(outline: &Outline<'_>, passage: &Passage) -> Vec<Loss> {
+    let mut losses = Vec::new();
+    for nodes in outline
+        .nodes(passage)
+        .split(|node| matches!(node, Node::Block(_)))
+    {
+        if nodes.iter().all(Node::is_blank) {
+            continue;
+        }
+        let spans = nodes.iter().map(Node::span);
+        let what = What::OwnPart {
+            name: OWN_TEXT.into(),
+            text: collapsed(&Element::default().holding(nodes.to_vec()).text()),
+            bytes: spans.fold(Span::default(), Span::joined).range(),
+        };
+        losses.push(Loss::in_passage(outline, passage, what));
     }
-    let spans = nodes.iter().map(Node::span);
-    let what = What::OwnPart {
-        name: OWN_TEXT.into(),
-        text: collapsed(&Element::default().holding(nodes.to_vec()).text()),
-        bytes: spans.fold(Span::default(), Span::joined).range(),
-    };
-    Some(Loss { line, what })
+    losses
 }
