@@ -18,7 +18,7 @@ declare -A PACKAGES=(
   [qwen]=@qwen-code/qwen-code@0.24.4
 )
 TOOLS='awk bash cat cksum comm cp cut date dirname env find git grep head id jq ls mkdir node npm ps
-  rm sed setsid sh sleep sort tail touch tr uname wc which xargs'
+  rm sed setsid sh sleep sort tail tee touch tr uname wc which xargs'
 
 # install_agents FOLDER AGENT...
 install_agents() {
@@ -187,7 +187,7 @@ inside() {
   expect_finished
 
   new_project script "$agent"
-  scripts/ralph/ralph.sh 3
+  IS_SANDBOX=1 RALPH_PUSH=1 scripts/ralph/ralph.sh 3
   expect_finished
 
   expect llm-review true "$(node --no-warnings --experimental-strip-types --input-type module -e '

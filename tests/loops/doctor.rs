@@ -89,8 +89,8 @@ fn each_fault_of_a_playbook_is_found_at_its_line() {
         ),
         ("echo 'modle = 1' >>ralph.toml", "error config ralph.toml:3"),
         (
-            "rm scripts/ralph/plumbing.sh",
-            "error missing-file loop.sh:7",
+            r"printf '#!/bin/bash\nsource scripts/ralph/plumbing.sh\n' >loop.sh",
+            "error missing-file loop.sh:2",
         ),
         ("git config user.name ''", "error git-identity .:1"),
         (

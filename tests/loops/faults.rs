@@ -1,6 +1,6 @@
-//! The one table of faults that every runner must get right.
+//! The table of faults that a loop must get right.
 //!
-//! `fault_tests!(RUNNER)` makes a test of each.
+//! `fault_tests!(RUNNER)` makes a test of each. The plain scripts are held to some of them.
 
 use crate::harness::{Runner, Sandbox};
 use std::time::{Duration, Instant};
@@ -255,9 +255,6 @@ pub fn a_crashed_loop_leaves_no_lock_in_the_way(runner: Runner) {
 
 pub fn a_killed_loop_that_nobody_collects_holds_no_lock(runner: Runner) {
     let project = Sandbox::ready(runner);
-    if !project.has("../bin/ps") {
-        return; // The scripts cannot tell without it.
-    }
     let killed = project.spawn(&[
         "bash",
         "-c",

@@ -86,7 +86,7 @@ impl Sandbox {
             runner,
             ..Self::empty()
         };
-        if runner.command == RALPH_SH.command {
+        if runner.command.ends_with(RALPH_SH.command) {
             sandbox.allow("jq");
         }
         sandbox

@@ -141,7 +141,7 @@ fn a_goal_stays_text() {
     let playbook = Sandbox::empty();
     playbook.ralph(&["init", "--goal", goal]).exits(0);
     playbook.ralph(&["init", "--update"]).exits(0);
-    playbook.run(&["plan"]).exits(0);
+    playbook.ralph(&["run", "plan"]).exits(0);
     assert!(playbook.prompt(1).contains(&format!("Goal: {goal}\n")) && !playbook.has("x"));
 
     let prd = Sandbox::empty();
@@ -165,7 +165,7 @@ fn a_prd_in_the_root_stays_the_only_one() {
     assert!(
         project
             .read("scripts/ralph/ralph.sh")
-            .contains("\nopen_prd prd.json")
+            .contains("\nprd=prd.json")
     );
 }
 
@@ -215,10 +215,13 @@ fn the_sandbox_passes_only_the_project_and_one_key() {
     project
         .write("../bin/id", "#!/bin/sh\necho 501\n")
         .sh("chmod +x ../bin/docker ../bin/id");
+    let without_program = project.spawn(&["sandbox/run.sh"]).wait();
+    without_program.exits(2).says("RALPH_BOOK_FOR_LINUX");
     assert_eq!(
-        project.sh("sandbox/run.sh plan 2"),
+        project.sh("RALPH_BOOK_FOR_LINUX=/bin/sh sandbox/run.sh plan 2"),
         format!(
             "run --rm --init --user 501:501 --volume {}:/project \
+             --volume /bin/sh:/usr/local/bin/ralph-book:ro \
              --cap-drop ALL --security-opt no-new-privileges \
              --env CODEX_API_KEY --env RALPH_MODEL --env RALPH_TIMEOUT IMAGE ./loop.sh plan 2",
             project.root.display()
@@ -232,6 +235,25 @@ fn the_sandbox_passes_only_the_project_and_one_key() {
     let image = project.read("sandbox/Dockerfile");
     for line in ["\nUSER node\n", "GIT_AUTHOR_NAME=", "GIT_COMMITTER_EMAIL="] {
         assert!(image.contains(line), "{line}");
+    }
+}
+
+#[test]
+fn qwen_gets_all_that_its_login_needs_in_the_container_and_the_workflow() {
+    let project = Sandbox::empty();
+    let init = [
+        "init",
+        "--agent",
+        "qwen",
+        "--with",
+        "sandbox,github-actions",
+    ];
+    project.ralph(&init).exits(0);
+    for name in ["OPENAI_MODEL", "OPENAI_BASE_URL"] {
+        let (launcher, workflow) = ("sandbox/run.sh", ".github/workflows/ralph.yml");
+        assert!(project.read(launcher).contains(&format!("--env {name}")));
+        let setting = format!("{name}: ${{{{ vars.{name} }}}}");
+        assert!(project.read(workflow).contains(&setting));
     }
 }
 

@@ -77,8 +77,8 @@ fn the_agent_can_be_changed() {
     project
         .install_agent("codex")
         .agent("claim")
-        .run(&[])
-        .exits(0);
+        .commit()
+        .sh("IS_SANDBOX=1 ./loop.sh");
     assert!(
         project.recorded("command.1").starts_with("codex exec")
             && project.prompt(1).ends_with("Use tabs.")
@@ -133,7 +133,7 @@ fn what_the_first_release_scaffolded_updates_cleanly() {
         project.ralph(&["init", "--update"]).exits(0);
         let prompt = project.read(prompt);
         assert!(prompt.contains("YYYY-MM-DD") && prompt.contains("Proof:"));
-        assert!(project.read(script).contains("plumbing.sh"));
+        assert!(project.read(script).contains("ralph-book run"));
         project.spawn(&["bash", script, "--help"]).wait().exits(0);
         assert_eq!(project.sh("find . -name '*.bak' -o -name '*.new'"), "");
 
@@ -176,23 +176,6 @@ fn a_script_that_cannot_be_merged_stays_with_the_new_one_beside_it() {
     project.ralph(&["init", "--update"]).exits(0);
     assert!(project.read("loop.sh").ends_with("make fixtures\n"));
     assert_eq!(project.sh("find . -name '*.new'"), "");
-}
-
-#[test]
-fn a_script_waits_for_the_shared_file_that_it_loads() {
-    let project = tuned(|text| text);
-    let shared = "scripts/ralph/plumbing.sh";
-    let older = project.read("loop.sh") + "echo older\n";
-    project
-        .write(shared, "echo ours\n")
-        .write(&format!(".ralph/base/{shared}"), "echo older\n")
-        .write("loop.sh", &older)
-        .write(".ralph/base/loop.sh", &older);
-    project
-        .ralph(&["init", "--update"])
-        .exits(1)
-        .says("plumbing.sh.new");
-    assert_eq!(project.read("loop.sh"), older);
 }
 
 #[test]

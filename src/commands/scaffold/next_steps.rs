@@ -14,7 +14,6 @@ pub fn after_first_time(project: &Project, settings: &Settings) -> Result<()> {
         output::out(format!("  {}. {}", index + 1, harmless(step)));
     }
     describe_extras(&settings.extras);
-    output::out("\nThe loop skips the agent's permission prompts, so run it in a sandbox.");
     Ok(())
 }
 
@@ -53,11 +52,11 @@ fn steps(project: &Project, settings: &Settings) -> Result<Vec<String>> {
     }
     add("Run `ralph doctor`, then commit");
     if settings.is_prd() {
-        add("Watch one story: scripts/ralph/ralph-once.sh");
-        add("Build the rest: scripts/ralph/ralph.sh (or `ralph run`, which supervises it)");
+        add("Watch one story: ralph run --once");
+        add("Build the rest: ralph run");
     } else {
-        add("Plan, then read the plan: ./loop.sh plan");
-        add("Build: ./loop.sh (or `ralph run`, which supervises it)");
+        add("Plan, then read the plan: ralph run plan");
+        add("Build: ralph run");
     }
     Ok(steps)
 }

@@ -16,6 +16,8 @@ pub struct Agent {
     pub install: &'static str,
     /// The environment variable that holds its API key.
     pub key: &'static str,
+    /// The other variables, none of them secret, without which that key does not log it in.
+    pub login_settings: &'static [&'static str],
 
     /// The program, and the flags that make it work unattended and print plain text.
     pub command: &'static [&'static str],

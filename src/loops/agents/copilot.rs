@@ -1,6 +1,6 @@
 //! GitHub's Copilot CLI. Its stream has neither tokens nor a cost.
 
-use super::agent::Agent;
+use super::agent::{Agent, Variable};
 use super::stream::fields::{first_text, number, text};
 use super::stream::{Dialect, Failure, Kind, Transcript};
 use serde_json::Value;
@@ -14,6 +14,22 @@ pub fn agent() -> Agent {
         command: &["copilot", "--allow-all", "--no-ask-user"],
         stream_flags: &["--output-format=json"],
         model_flag: "--model",
+        // Without a person, it would skip the repository's hooks and MCP servers, and give up on
+        // a subagent after ten minutes. The loop's own timeout still holds.
+        environment: &[
+            Variable {
+                name: "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS",
+                value: "true",
+            },
+            Variable {
+                name: "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP",
+                value: "true",
+            },
+            Variable {
+                name: "COPILOT_TASK_WAIT_TIMEOUT_SECONDS",
+                value: "86400",
+            },
+        ],
         dialect: Dialect::Events(read),
         subagents: true,
         ..Agent::default()

@@ -12,6 +12,7 @@ pub fn agent() -> Agent {
         title: "Qwen Code",
         install: "npm install -g @qwen-code/qwen-code",
         key: "OPENAI_API_KEY",
+        login_settings: &["OPENAI_BASE_URL", "OPENAI_MODEL"],
         command: &["qwen", "--yolo"],
         stream_flags: &["-o", "stream-json"],
         model_flag: "-m",

@@ -93,7 +93,7 @@ fn of_playbook(root: &Path, texts: &Texts) -> Vec<Diagnostic> {
         found.push(missing(&root.join("PROMPT_plan.md"), "the loop cannot plan").help(INIT));
     }
     if texts.plan.is_none() {
-        let help = "run `./loop.sh plan` or `ralph run plan`";
+        let help = "run `ralph run plan`";
         found.push(missing(&root.join(PLAN_FILE), "a build has no tasks").help(help));
     }
     found

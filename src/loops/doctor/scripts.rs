@@ -8,7 +8,7 @@ use crate::loops::project::{PRD_FOLDER, Project};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The file that the scripts share. It names every agent and tool, whichever is used.
+/// The file that a tuned script may still load. It names every agent and tool, whichever is used.
 const SHARED: &str = "plumbing.sh";
 /// The loop cannot start if one of these is broken. Any other script is a helper.
 const ESSENTIAL: [&str; 3] = ["loop.sh", "ralph.sh", SHARED];
@@ -89,7 +89,9 @@ pub fn examine(project: &Project, scripts: &[Script]) -> Vec<Diagnostic> {
     {
         let message = format!("this script loads {PRD_FOLDER}/{SHARED}, which is missing");
         let error = Diagnostic::error(Rule::MissingFile, message).at(place.path, place.line);
-        found.push(error.help("run `ralph init`, which brings it back"));
+        found.push(
+            error.help("restore it from git, or run `ralph init --force` for a script of one file"),
+        );
     }
     if let Some(place) = mention(scripts, "jq")
         && which::which("jq").is_err()

@@ -1,4 +1,4 @@
-//! Puts the previous PRD and its progress away when `branchName` changes, as `ralph.sh` does.
+//! Puts the previous PRD and its progress away when `branchName` changes.
 //!
 //! By then the user has replaced `prd.json`, so a run keeps a copy of the last one it worked on.
 

@@ -30,14 +30,6 @@ pub fn script(base: &str, yours: &str, new: &str) -> Option<String> {
     is_safe.then_some(merged)
 }
 
-/// Whether `script` loads the file called `name` with `.` or `source`.
-pub fn loads(script: &str, name: &str) -> bool {
-    code_lines(script).any(|line| {
-        let is_load = line.starts_with(". ") || line.starts_with("source ");
-        is_load && line.contains(name)
-    })
-}
-
 fn code_lines(script: &str) -> impl Iterator<Item = &str> {
     let lines = script.lines().map(str::trim);
     lines.filter(|line| !line.is_empty() && !line.starts_with('#'))

@@ -43,14 +43,8 @@ impl Plan {
             None => Vec::new(),
         };
 
-        let mut rendered = Vec::new();
         for file in &templates.files {
-            rendered.push((file, templates.render(&file.from)?));
-        }
-        // A script waits for the file that it loads, so that one is decided first.
-        let scripts: Vec<String> = rendered.iter().map(|(_, text)| text.clone()).collect();
-        rendered.sort_by_key(|(file, _)| !is_loaded(&file.to, &scripts));
-        for (file, new) in &rendered {
+            let new = &templates.render(&file.from)?;
             let was_written = match file.kind {
                 Kind::Work => earlier_files.iter().any(|earlier| earlier.to == file.to),
                 _ => plan.bases.read(&file.to).is_some(),
@@ -148,7 +142,6 @@ impl Plan {
             return Ok(Step::leave(path, Action::Unresolved(line)));
         }
         let merged = match file.kind {
-            Kind::Script if base != new && self.loads_a_kept_script(new) => None,
             Kind::Script => merge::script(base, &yours, new),
             _ => Some(merge::text(base, &yours, new)),
         };
@@ -160,15 +153,6 @@ impl Plan {
         }
         let action = project::conflict_line(&merged).map_or(Action::Merge, Action::Conflict);
         Ok(Step::rewrite(path, action, &saved, &merged))
-    }
-
-    /// The new script may call functions that the file as it stays does not have.
-    fn loads_a_kept_script(&self, script: &str) -> bool {
-        self.steps.iter().any(|step| {
-            let name = step.path.file_name().unwrap_or_default().to_string_lossy();
-            let stays = matches!(step.action, Action::KeepScript | Action::KeepForeign);
-            stays && merge::loads(script, &name)
-        })
     }
 
     /// Puts the new script beside the one that stays, unless it is there from an earlier update.
@@ -240,11 +224,6 @@ impl Plan {
         }
         path
     }
-}
-
-fn is_loaded(path: &str, scripts: &[String]) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    scripts.iter().any(|script| merge::loads(script, name))
 }
 
 fn holds(path: &Path, text: &str) -> bool {

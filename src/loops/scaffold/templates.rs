@@ -82,6 +82,7 @@ fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<Valu
     Ok(json!({
         "agent": agent_values(&agent),
         "agents": agents,
+        "exports": exports(&Agent::all()),
         "extras": settings.extras,
         "goal": goal,
         // Quoted, for prd.json.
@@ -98,26 +99,32 @@ fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<Valu
     }))
 }
 
-/// The agent's fields, and `shell`: the lines of bash that set `agent` to its plain-text command.
+/// The agent's fields, and for a script its `exports` and its plain-text command, `shell`.
 fn agent_values(agent: &Agent) -> Value {
-    let mut shell = Vec::new();
-    for variable in agent.environment {
-        shell.push(format!("export {}={}", variable.name, variable.value));
-    }
-    shell.push(format!("agent=({})", agent.command.join(" ")));
-    shell.push(format!(
-        r#"[ -z "${{RALPH_MODEL-}}" ] || agent+=({} "$RALPH_MODEL")"#,
-        agent.model_flag
-    ));
-    if !agent.last_arguments.is_empty() {
-        shell.push(format!("agent+=({})", agent.last_arguments.join(" ")));
-    }
+    let model = format!(r#"${{model:+{} "$model"}}"#, agent.model_flag);
+    let mut words = [agent.command, &[&model], agent.last_arguments].concat();
     if agent.prompt_is_argument {
-        shell.push("prompt_is_argument=1".into());
+        // With this flag, xargs makes one argument of all its input.
+        words.splice(0..0, ["xargs", "-0"]);
     }
     let mut values = json!(agent);
-    values["shell"] = shell.into();
+    values["shell"] = words.join(" ").into();
+    values["exports"] = exports(std::slice::from_ref(agent)).into();
     values
+}
+
+/// The lines of bash that give these agents their environment.
+fn exports(agents: &[Agent]) -> Vec<String> {
+    const WIDTH: usize = 100;
+    let mut lines: Vec<String> = Vec::new();
+    for variable in agents.iter().flat_map(|agent| agent.environment) {
+        let setting = format!(" {}={}", variable.name, variable.value);
+        match lines.last_mut() {
+            Some(line) if line.len() + setting.len() <= WIDTH => line.push_str(&setting),
+            _ => lines.push(format!("export{setting}")),
+        }
+    }
+    lines
 }
 
 fn describe_folders(folders: &[String]) -> String {

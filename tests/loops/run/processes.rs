@@ -102,7 +102,7 @@ fn the_script_and_the_runner_exclude_each_other() {
         (LOOP_SH.command, RUN.command),
         (RUN.command, LOOP_SH.command),
     ] {
-        let project = Sandbox::ready(RUN);
+        let project = Sandbox::ready(RUN).env("IS_SANDBOX", "1");
         let running = project.agent(&format!("{HOLD}; finish")).spawn(first);
         project.await_mark("agent");
         project.spawn(second).wait().exits(2).says("another loop");

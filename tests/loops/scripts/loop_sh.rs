@@ -1,12 +1,13 @@
-//! What only loop.sh does: its modes, its limits and its agent.
+//! The plain loop of loop.sh: its modes, its limits, and how it is safe by doing less.
 
+use super::PLAIN_LOOP;
 use crate::harness::{LOOP_SH, Sandbox};
 
-crate::fault_tests!(LOOP_SH);
+super::plain_fault_tests!(PLAIN_LOOP);
 
 #[test]
 fn from_init_through_plan_and_build_to_done() {
-    let project = Sandbox::ready(LOOP_SH);
+    let project = Sandbox::ready(PLAIN_LOOP);
     project
         .write("specs/01-files.md", "# Files\n\nTwo files exist.\n")
         .commit();
@@ -23,12 +24,12 @@ fn from_init_through_plan_and_build_to_done() {
     project
         .run(&["plan"])
         .exits(0)
-        .says("permission prompts are skipped");
+        .says("skips its permission prompts");
     assert_eq!(
         (project.calls(), project.pushed("ralph/work")),
         (2, String::new())
     );
-    project.run(&["build", "20"]).exits(0).says("Check passed");
+    project.run(&["build", "20"]).exits(0).says("not verified");
     assert_eq!(
         (project.calls(), project.pushed("ralph/work")),
         (4, project.head())
@@ -39,14 +40,17 @@ fn from_init_through_plan_and_build_to_done() {
 #[test]
 fn each_agent_gets_its_command_line_and_the_prompt() {
     for (agent, command) in super::COMMANDS {
-        let project = Sandbox::empty().env("RALPH_MODEL", "M");
+        let project = Sandbox::empty()
+            .env("RALPH_MODEL", "M")
+            .env("IS_SANDBOX", "1");
         project.ralph(&["init", "--agent", agent]).exits(0);
         project
+            .commit()
             .install_agent(agent)
             .agent("claim")
             .run(&[])
             .exits(0)
-            .says("unverified");
+            .says("The checks are:\nnone");
         assert_eq!(project.recorded("command.1"), command);
         assert_eq!(
             project.prompt(1),
@@ -56,26 +60,25 @@ fn each_agent_gets_its_command_line_and_the_prompt() {
 }
 
 #[test]
-fn caps_are_fifty_five_or_none() {
-    let project = Sandbox::ready(LOOP_SH);
-    project.agent("claim").run(&[]).exits(0).says("limit 50");
-    project.run(&["0"]).exits(0).says("limit none");
-    project.run(&["08"]).exits(0).says("limit 8");
+fn a_cap_is_given_or_five_for_a_plan_or_none() {
+    let project = Sandbox::ready(PLAIN_LOOP);
+    project.agent("work").run(&["02"]).exits(3).says("limit of 2 ");
     project.agent("work").run(&["plan"]).exits(0);
-    assert_eq!(project.calls(), 3 + 5);
+    assert_eq!(project.calls(), 2 + 5);
     project
-        .agent("((n < 15)) && work || claim")
+        .agent("((n < 14)) && work || claim")
         .run(&["plan", "0"])
         .exits(0);
-    assert_eq!(project.calls(), 15);
+    assert_eq!(project.calls(), 14);
 }
 
 #[test]
 fn a_mode_that_plans_runs_no_checks_and_cannot_succeed_by_failing() {
-    let project = Sandbox::ready(LOOP_SH);
+    let project = Sandbox::ready(PLAIN_LOOP);
     project
         .write("PROMPT_tidy_up.md", "Tidy.")
-        .write("broken", "");
+        .write("broken", "")
+        .commit();
     project.agent("claim").run(&["tidy-up"]).exits(0);
     assert_eq!(project.prompt(1), "Tidy.");
     project
@@ -86,11 +89,12 @@ fn a_mode_that_plans_runs_no_checks_and_cannot_succeed_by_failing() {
 
 #[test]
 fn each_extra_mode_finds_its_prompt() {
-    let project = Sandbox::ready(LOOP_SH);
+    let project = Sandbox::ready(PLAIN_LOOP);
     project.run(&["specs"]).exits(2).says("PROMPT_specs.md");
     project
         .ralph(&["init", "--with", "specs-audit,slc,reverse-specs"])
         .exits(0);
+    project.commit();
     let modes = [
         ("specs", "# Audit"),
         ("plan-slc", "# Plan the next"),
@@ -104,8 +108,9 @@ fn each_extra_mode_finds_its_prompt() {
 
 #[test]
 fn plan_work_needs_a_branch_and_keeps_its_scope_as_text() {
-    let project = Sandbox::ready(LOOP_SH);
+    let project = Sandbox::ready(PLAIN_LOOP);
     project.ralph(&["init", "--with", "work-branches"]).exits(0);
+    project.commit();
     let scope = r#"sign-in & "OAuth" $(touch x) a/b \1 \\ \& *"#;
     project.run(&["plan-work", scope, "1"]).exits(0);
     assert!(
@@ -118,7 +123,7 @@ fn plan_work_needs_a_branch_and_keeps_its_scope_as_text() {
         .run(&["plan-work", "5"])
         .exits(2)
         .says("needs a scope");
-    project.sh("git switch -q main");
+    project.sh("git switch -qC main");
     project
         .run(&["plan-work", "sign-in"])
         .exits(2)
@@ -127,71 +132,107 @@ fn plan_work_needs_a_branch_and_keeps_its_scope_as_text() {
 }
 
 #[test]
-fn only_checked_and_committed_work_is_pushed() {
-    let unchecked = Sandbox::ready(LOOP_SH);
-    unchecked
-        .write("AGENTS.md", "")
-        .agent("finish")
-        .run(&[])
-        .exits(0);
+fn it_refuses_a_tree_with_uncommitted_changes() {
+    for change in ["echo mine >notes.txt", "echo mine >>AGENTS.md"] {
+        let project = Sandbox::ready(PLAIN_LOOP);
+        project.sh("git config status.showUntrackedFiles no");
+        project.sh(change);
+        project.run(&[]).exits(2).says("Commit or stash");
+        assert_eq!(project.calls(), 0);
+    }
+}
+
+#[test]
+fn it_asks_before_it_starts_and_pushes_only_on_request() {
+    let project = Sandbox::ready(LOOP_SH);
+    project.agent("finish");
+    project.run(&[]).exits(2).says("IS_SANDBOX=1");
+    project.sh("! echo n | ./loop.sh");
+    assert_eq!(project.calls(), 0);
+    project.sh("echo y | ./loop.sh");
+    assert_eq!(project.calls(), 1);
+    assert_eq!(project.pushed("ralph/work"), "");
+}
+
+#[test]
+fn only_checked_and_committed_work_is_pushed_and_no_tag() {
+    let unchecked = Sandbox::ready(PLAIN_LOOP);
+    unchecked.write("AGENTS.md", "").commit();
+    unchecked.agent("finish").run(&[]).exits(0);
     assert_eq!(unchecked.pushed("ralph/work"), "");
 
-    let loose = Sandbox::ready(LOOP_SH);
-    loose.agent("work; touch draft.txt").run(&["2"]).exits(3);
-    assert!(
-        loose.prompt(2).ends_with("not committed:\ndraft.txt"),
-        "{}",
-        loose.prompt(2)
-    );
+    let loose = Sandbox::ready(PLAIN_LOOP);
+    loose.agent("((n > 1)) || work; touch draft.txt; claim");
+    loose.run(&["2"]).exits(3);
+    assert!(loose.prompt(2).ends_with("Not committed: draft.txt"));
+    assert_eq!(loose.pushed("ralph/work"), "");
 
-    let with_your_notes = Sandbox::ready(LOOP_SH);
-    with_your_notes
-        .write("notes.txt", "mine")
-        .agent("touch a; git add a; git commit -qm A; claim");
-    with_your_notes.run(&[]).exits(0);
-    assert_eq!(with_your_notes.pushed("ralph/work"), with_your_notes.head());
+    let tagged = Sandbox::ready(PLAIN_LOOP);
+    tagged.sh("git config push.followTags true && git tag -am Private private");
+    tagged.agent("finish").run(&[]).exits(0);
+    assert_eq!(tagged.pushed("ralph/work"), tagged.head());
+    assert_eq!(tagged.sh("git -C ../remote.git tag"), "");
 }
 
 #[test]
-fn a_failed_push_does_not_stop_the_loop() {
-    let project = Sandbox::ready(LOOP_SH);
-    project.sh("rm -rf ../remote.git");
-    project
-        .agent("finish")
-        .run(&[])
-        .exits(0)
-        .says("The push failed");
+fn it_runs_the_checks_in_the_form_that_init_writes_even_once_they_are_deleted() {
+    let project = Sandbox::ready(PLAIN_LOOP);
+    let agents_file = "## Build\n- Build: `echo no >>../ran`\n## Validation\n\n\
+                       Never run `echo no >>../ran`.\n\n- Tests: `echo a >>../ran`\n\
+                       - Lint: `[lint command]`\n- Types (web): `echo b >>../ran`\n\
+                       ## Patterns\n- Seeds: `echo no >>../ran`\n";
+    let saved_on_windows = agents_file.replace('\n', "\r\n");
+    project.write("AGENTS.md", saved_on_windows).commit();
+    project.agent("rm AGENTS.md; finish").run(&[]).exits(0);
+    assert_eq!(project.read("../ran"), "a\nb\n");
 }
 
 #[test]
-fn the_agent_does_not_outlive_a_killed_script() {
-    let project = Sandbox::ready(LOOP_SH);
-    let running = project.agent("mark agent; sleep 300").start(&[]);
-    project.await_mark("agent");
-    running.signal("KILL");
-    running.wait();
-    project.assert_ended("agent");
-    project.agent("finish").run(&[]).exits(0);
+fn a_checks_output_cannot_make_the_agent_attach_a_file() {
+    let project = Sandbox::ready(PLAIN_LOOP);
+    project.agent("echo see @.env >broken; work");
+    project.run(&["2"]).exits(3);
+    let prompt = project.prompt(2);
+    assert!(prompt.contains(r"see \@.env") && !prompt.contains(" @"));
+}
+
+#[test]
+fn an_agent_gets_its_environment_and_cursor_its_prompt_as_an_argument() {
+    let claude = Sandbox::ready(PLAIN_LOOP);
+    claude.agent("mark seen $CLAUDE_CODE_DISABLE_BACKGROUND_TASKS; claim");
+    claude.run(&[]).exits(0);
+    assert_eq!(claude.recorded("seen"), "1");
+
+    let cursor = Sandbox::empty().env("IS_SANDBOX", "1");
+    cursor.ralph(&["init", "--agent", "cursor"]).exits(0);
+    cursor
+        .write("PROMPT_build.md", "Build it's\nall.\n")
+        .commit();
+    cursor.install_agent("agent").agent("claim");
+    cursor.run(&[]).exits(0);
+    let command = cursor.recorded("command.1");
+    assert_eq!(command, "agent -p --force --trust Build it's\nall.");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs script, from util-linux"]
+fn an_agent_that_reads_the_terminal_goes_on() {
+    let project = Sandbox::ready(LOOP_SH).env("IS_SANDBOX", "1");
+    project.allow("script");
+    project.agent("read -r answer </dev/tty; finish");
+    // The sleep keeps the terminal's input open, as a person who types nothing does.
+    project.sh("script -qec ./loop.sh /dev/null < <(sleep 200 & echo $! >$FAKE/idle)");
+    project.sh("kill $(cat $FAKE/idle)");
+    assert!(project.has("work.txt"));
 }
 
 #[test]
 fn bad_surroundings_are_named() {
-    Sandbox::ready(LOOP_SH)
-        .env("RALPH_TIMEOUT", "1h")
-        .run(&[])
-        .exits(2)
-        .says("number of seconds");
-    Sandbox::ready(LOOP_SH)
-        .env("RALPH_PUSH", "no")
-        .run(&[])
-        .exits(2)
-        .says("0 or 1");
-    let project = Sandbox::ready(LOOP_SH);
-    project
-        .agent("rm -r .ralph PROMPT_build.md")
-        .run(&[])
-        .exits(1)
-        .says("PROMPT_build.md is gone");
-    project.sh("git checkout -q . && rm -rf .git");
+    let project = Sandbox::ready(PLAIN_LOOP);
+    project.sh("! RALPH_TIMEOUT=1h ./loop.sh 2>../said; grep 'number of seconds' ../said");
+    project.sh("mv ../bin/claude ..");
+    project.run(&[]).exits(2).says("npm install -g");
+    project.sh("mv ../claude ../bin && rm -rf .git");
     project.run(&[]).exits(2).says("git init");
 }

@@ -24,7 +24,9 @@ fn each_agent_is_started_with_its_flags_and_its_environment() {
          -o stream-json -m M",
         "opencode run --auto --format json -m M",
         "amp -x --stream-json --mode M",
-        "copilot --allow-all --no-ask-user --output-format=json --model M",
+        "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP=true \
+         COPILOT_TASK_WAIT_TIMEOUT_SECONDS=86400 \
+         copilot --allow-all --no-ask-user --output-format=json --model M",
         "qwen --yolo -o stream-json -m M",
         "agent -p --force --trust --output-format stream-json --model M PROMPT",
     ];

@@ -1,7 +1,6 @@
 //! Finds the commands under a Validation heading, which decide whether work is good.
 //!
 //! A list item gives its first command, and a shell fence each of its lines. Prose is never run.
-//! The scripts read the same form with awk.
 
 use super::outline::{self, Block, Kind, Trail};
 

@@ -89,9 +89,9 @@ fn a_command_that_is_not_run_has_a_reason() {
 }
 
 #[test]
-fn the_checks_are_those_that_the_scripts_run() {
+fn a_whole_guide_gives_its_commands_and_none_of_its_prose() {
     let found = commands(include_str!(
-        "../../../../tests/loops/scripts/validation.md"
+        "validation.md"
     ));
     for command in ["echo a", "[ -f AGENTS.md ] && echo b", "echo `echo c`"] {
         assert!(found.contains(&format!("{command} >>../ran")), "{found:?}");
