@@ -15,7 +15,7 @@ ENV GIT_AUTHOR_NAME=Ralph GIT_AUTHOR_EMAIL=ralph@localhost
 ENV GIT_COMMITTER_NAME=Ralph GIT_COMMITTER_EMAIL=ralph@localhost
 
 # No git credentials come in: review the commits, and push from outside.
-ENV HOME=/home/ralph RALPH_PUSH=0
+ENV HOME=/home/ralph RALPH_PUSH=0 IS_SANDBOX=1
 USER node
 WORKDIR /project
 CMD ["./loop.sh"]
