@@ -61,7 +61,7 @@ fn an_edit_to_a_page_of_an_earlier_format_is_noticed() {
         (Project::released("page"), "<li>Trim the wick</li>"),
         (
             of_format_2("page"),
-            "<li>A fixed light never goes out.</li>",
+            "<li>A flashing light is dark for longer than it is lit.</li>",
         ),
     ];
     for (project, item) in pages {

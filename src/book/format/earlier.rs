@@ -40,9 +40,8 @@ fn of_wrapper(
 ) -> Option<Hash> {
     const FRAMES: [&str; 7] = ["ul", "ol", "li", "table", "thead", "tbody", "tr"];
     let element = outline.holder(tag);
-    let is_end_tag = tag.children.start > 0;
     let is_plain_frame = FRAMES.contains(&&*element.tag) && element.attributes.is_empty();
-    if !is_end_tag || is_plain_frame || with_text.contains(&tag.holder) {
+    if tag.is_start_tag() || is_plain_frame || with_text.contains(&tag.holder) {
         return None;
     }
     Some(hash_of(unformatted::tag(&element), shape_of(element), 0))

@@ -24,7 +24,8 @@ struct Side<'r, 'a> {
     keys: Vec<Key>,
     /// For each entry of the record, where this file still has it.
     positions: Vec<Option<usize>>,
-    is_new: Vec<bool>,
+    /// For each passage, its entry in the record.
+    entries: Vec<Option<usize>>,
     /// The record is the old row of each hunk.
     hunks: Vec<Hunk>,
 }
@@ -34,10 +35,10 @@ impl<'r, 'a> Side<'r, 'a> {
         let fingerprints = file.fingerprints.as_slice();
         let matches = align::common(record, fingerprints);
         let mut positions = vec![None; record.len()];
-        let mut is_new = vec![true; fingerprints.len()];
+        let mut entries = vec![None; fingerprints.len()];
         for same in &matches {
             positions[same.old] = Some(same.new);
-            is_new[same.new] = false;
+            entries[same.new] = Some(same.old);
         }
         Self {
             row: &file.row,
@@ -45,12 +46,16 @@ impl<'r, 'a> Side<'r, 'a> {
             hunks: align::between(&matches, record.len(), fingerprints.len()),
             fingerprints,
             positions,
-            is_new,
+            entries,
         }
     }
 
+    fn is_new(&self, position: usize) -> bool {
+        self.entries[position].is_none()
+    }
+
     fn new_among(&self, positions: &Range<usize>) -> Vec<usize> {
-        positions.clone().filter(|&at| self.is_new[at]).collect()
+        positions.clone().filter(|&at| self.is_new(at)).collect()
     }
 
     fn keys_at(&self, positions: &[usize]) -> Vec<Key> {
@@ -63,9 +68,24 @@ impl<'r, 'a> Side<'r, 'a> {
         found.copied().collect()
     }
 
+    fn form_at(&self, position: usize) -> (Kind, u64) {
+        let passage = self.row.passages[position];
+        (passage.kind, passage.shape)
+    }
+
+    /// Those of `positions` that have no partner, and are the only one of their kind and shape.
+    fn lone_forms(
+        &self,
+        positions: &[usize],
+        partners: &[Option<usize>],
+    ) -> HashMap<(Kind, u64), usize> {
+        let free = positions.iter().filter(|&&at| partners[at].is_none());
+        unique(free.map(|&at| (self.form_at(at), at)))
+    }
+
     /// The new passages that have no partner, and no equal among the new ones.
     fn lone_new(&self, partners: &[Option<usize>]) -> HashMap<Hash, usize> {
-        let free = (0..self.keys.len()).filter(|&at| self.is_new[at] && partners[at].is_none());
+        let free = (0..self.keys.len()).filter(|&at| self.is_new(at) && partners[at].is_none());
         unique(free.map(|at| (self.fingerprints[at], at)))
     }
 }
@@ -84,8 +104,6 @@ struct Merge<'r, 'a> {
     partners: Partners,
     /// Who moved each passage that has moved, by its position in the page.
     movers: HashMap<usize, Author>,
-    /// The gaps in which an entry is gone from both files, and nothing that both have replaces it.
-    disputed: Vec<Gap>,
 }
 
 pub fn links(record: &[Hash], readme: &Fingerprinted<'_>, page: &Fingerprinted<'_>) -> Vec<Link> {
@@ -95,7 +113,6 @@ pub fn links(record: &[Hash], readme: &Fingerprinted<'_>, page: &Fingerprinted<'
         page: Side::new(record, page),
         partners: Partners::none(&readme.row, &page.row),
         movers: HashMap::new(),
-        disputed: Vec::new(),
     };
     merge.pair_equal_passages();
     merge.pair_moved();
@@ -163,13 +180,8 @@ impl Merge<'_, '_> {
         let in_readme = self.readme.new_among(&gap.readme);
         let in_page = self.page.new_among(&gap.page);
         let readme_keys = self.readme.keys_at(&in_readme);
-        let added_to_both = align::common(&readme_keys, &self.page.keys_at(&in_page));
-        for same in &added_to_both {
+        for same in align::common(&readme_keys, &self.page.keys_at(&in_page)) {
             self.partners.pair(in_readme[same.old], in_page[same.new]);
-        }
-        let still_there = gap.readme.len() - in_readme.len() + gap.page.len() - in_page.len();
-        if gap.record.len() - still_there > added_to_both.len() {
-            self.disputed.push(gap);
         }
     }
 
@@ -215,15 +227,43 @@ impl Merge<'_, '_> {
     /// What is new in one file may be an edit of what it replaced, which the other file still has.
     fn pair_edited(&mut self) {
         let (readme, page) = (&self.readme, &self.page);
+        let mut stretches: Vec<(Vec<usize>, Vec<usize>)> = Vec::new();
         for hunk in &page.hunks {
-            let replaced = readme.positions_of(&hunk.old);
-            self.partners
-                .pair_edited(readme.row, replaced, page.row, hunk.new.clone().collect());
+            stretches.push((readme.positions_of(&hunk.old), hunk.new.clone().collect()));
         }
         for hunk in &readme.hunks {
-            let replaced = page.positions_of(&hunk.old);
-            self.partners
-                .pair_edited(readme.row, hunk.new.clone().collect(), page.row, replaced);
+            stretches.push((hunk.new.clone().collect(), page.positions_of(&hunk.old)));
+        }
+        for (in_readme, in_page) in stretches {
+            self.partners.pair_edited(
+                self.readme.row,
+                in_readme.clone(),
+                self.page.row,
+                in_page.clone(),
+            );
+            self.pair_rewritten(&in_readme, &in_page);
+        }
+    }
+
+    /// The one paragraph that took the place of one paragraph is its version, whatever it says.
+    fn pair_rewritten(&mut self, in_readme: &[usize], in_page: &[usize]) {
+        let lone_in_readme = self.readme.lone_forms(in_readme, &self.partners.of_readme);
+        let lone_in_page = self.page.lone_forms(in_page, &self.partners.of_page);
+        for &page in in_page {
+            let form = self.page.form_at(page);
+            let (Some(&readme), true) = (
+                lone_in_readme.get(&form),
+                lone_in_page.get(&form) == Some(&page),
+            ) else {
+                continue;
+            };
+            let would_cross = |&other: &usize| {
+                let partner = self.partners.of_page[other];
+                partner.is_some_and(|partner| (partner < readme) != (other < page))
+            };
+            if !in_page.iter().any(would_cross) {
+                self.partners.pair(readme, page);
+            }
         }
     }
 
@@ -239,7 +279,39 @@ impl Merge<'_, '_> {
         for run in links.chunk_by_mut(|a, b| is_unpaired(a) && is_unpaired(b)) {
             mark_rival_insertions(run);
         }
+        self.mark_edits_of_deleted_text(&mut links);
         links
+    }
+
+    /// An entry that neither file has was changed in both. Unless both have the same in its place,
+    /// what is new there in one file may be an edit of what the other deleted.
+    fn mark_edits_of_deleted_text(&self, links: &mut [Link]) {
+        let mut first_entry = 0;
+        for run in links.split_inclusive_mut(|link| self.entry_of(link).is_some()) {
+            let last_entry = run.last().and_then(|link| self.entry_of(link));
+            let end = last_entry.unwrap_or(self.record.len()).max(first_entry);
+            let is_gone = |&entry: &usize| {
+                self.readme.positions[entry].is_none() && self.page.positions[entry].is_none()
+            };
+            let is_added_to_both =
+                |link: &&Link| link.author == Author::Nobody && self.entry_of(link).is_none();
+            if (first_entry..end).filter(is_gone).count()
+                > run.iter().filter(is_added_to_both).count()
+            {
+                mark_insertions_as_conflicts(run);
+            }
+            first_entry = last_entry.map_or(end, |entry| first_entry.max(entry + 1));
+        }
+    }
+
+    /// The record's entry for a pair that has stayed in its place.
+    fn entry_of(&self, link: &Link) -> Option<usize> {
+        match link.change {
+            Change::Same { readme, page } | Change::Edited { readme, page } => {
+                self.page.entries[page].or(self.readme.entries[readme])
+            }
+            _ => None,
+        }
     }
 
     fn author_of(&self, change: Change) -> Author {
@@ -247,50 +319,44 @@ impl Merge<'_, '_> {
             Change::Same { .. } => Author::Nobody,
             Change::Moved { page, .. } => self.movers.get(&page).copied().unwrap_or(Author::Both),
             Change::Edited { readme, page } => {
-                match (self.readme.is_new[readme], self.page.is_new[page]) {
+                match (self.readme.is_new(readme), self.page.is_new(page)) {
                     (true, false) => Author::Readme,
                     (false, true) => Author::Page,
                     // If neither is new, an earlier format was blind to the difference.
                     _ => Author::Both,
                 }
             }
-            Change::Added { page } if !self.page.is_new[page] => Author::Readme,
-            Change::Added { page } if self.is_disputed(page, |gap| &gap.page) => Author::Both,
+            Change::Added { page } if !self.page.is_new(page) => Author::Readme,
             Change::Added { .. } => Author::Page,
-            Change::Removed { readme } if !self.readme.is_new[readme] => Author::Page,
-            Change::Removed { readme } if self.is_disputed(readme, |gap| &gap.readme) => {
-                Author::Both
-            }
+            Change::Removed { readme } if !self.readme.is_new(readme) => Author::Page,
             Change::Removed { .. } => Author::Readme,
         }
-    }
-
-    /// A passage that is new in a disputed gap may be an edit of what the other file deleted.
-    fn is_disputed(&self, position: usize, side: impl Fn(&Gap) -> &Range<usize>) -> bool {
-        let next = self
-            .disputed
-            .partition_point(|gap| side(gap).end <= position);
-        let gap = self.disputed.get(next);
-        gap.is_some_and(|gap| side(gap).contains(&position))
     }
 }
 
 /// If both files have put something else in one place, nothing tells which comes first.
 fn mark_rival_insertions(run: &mut [Link]) {
-    fn is_insertion_by(link: &Link, author: Author) -> bool {
-        match link.change {
-            Change::Added { .. } => author == Author::Page && link.author == author,
-            Change::Removed { .. } => author == Author::Readme && link.author == author,
-            _ => false,
-        }
+    let has_one_by = |author| {
+        run.iter()
+            .any(|link| is_insertion(link) && link.author == author)
+    };
+    if has_one_by(Author::Page) && has_one_by(Author::Readme) {
+        mark_insertions_as_conflicts(run);
     }
-    let has_one_by = |author| run.iter().any(|link| is_insertion_by(link, author));
-    if !has_one_by(Author::Page) || !has_one_by(Author::Readme) {
-        return;
-    }
-    for link in run {
-        if is_insertion_by(link, Author::Page) || is_insertion_by(link, Author::Readme) {
+}
+
+fn mark_insertions_as_conflicts(links: &mut [Link]) {
+    for link in links {
+        if is_insertion(link) {
             link.author = Author::Both;
         }
     }
+}
+
+/// Whether its author put in a passage that the other file lacks.
+fn is_insertion(link: &Link) -> bool {
+    matches!(
+        (link.change, link.author),
+        (Change::Added { .. }, Author::Page) | (Change::Removed { .. }, Author::Readme)
+    )
 }

@@ -87,6 +87,8 @@ fn the_record_tells_who_made_each_change() {
         ("a|b|c",    "b|c|a",    "a|b|c",    "~a (Readme)|b|c"),
         ("a|b",      "a|n|B",    "a|n|b",    "a|n|B>b (Readme)"),
         ("a|b",      "a|m|n|b",  "a|n|b",    "a|-m (Readme)|n|b"),
+        ("a 1|b|c",  "n|a 1 2|c","a 1|c",    "-n (Readme)|a 1 2>a 1 (Readme)|c"),
+        ("a",        "a",        "#h|x",     "+h (Page)|a>x (Page)"),
         ("y|a|y",    "y|a|y",    "y|a|y|y",  "y|a|y|+y (Page)"),
         ("a|b",      "a|x",      "a|y",      "a|-x (Both)|+y (Both)"),
         ("a|b",      "a|x",      "a",        "a|-x (Both)"),

@@ -98,6 +98,10 @@ impl Passage {
         matches!(self.kind, Kind::Tag | Kind::DerivedTag)
     }
 
+    pub fn is_start_tag(&self) -> bool {
+        self.is_tag() && self.children.end == 0
+    }
+
     pub fn is_heading(&self) -> bool {
         matches!(self.kind, Kind::Heading(_))
     }
@@ -199,7 +203,10 @@ impl<'a> Outline<'a> {
         if !passage.is_tag() && !passage.excerpt().is_empty() {
             return passage.excerpt();
         }
-        if passage.is_tag() && passage.children.start > 0 {
+        if passage.is_tag() && !passage.children.is_empty() {
+            return "text with no <p> around it".into();
+        }
+        if passage.is_tag() && !passage.is_start_tag() {
             return format!("</{}>", element.tag);
         }
         let mut tag = format!("<{}", element.tag);

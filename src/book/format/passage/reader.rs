@@ -257,7 +257,15 @@ impl<'t, 'a> TreeReader<'t, 'a> {
     fn finish_between_blocks(&mut self, run: Run) -> bool {
         if run.has_started {
             let holder = self.tree.get(run.passage.holder);
-            self.add_tag(holder, Kind::DerivedTag, 0, kinds::within(2, &holder.tag));
+            let passage = Passage {
+                kind: Kind::DerivedTag,
+                holder: holder.id(),
+                children: run.passage.children.clone(),
+                line: run.passage.line,
+                ..Passage::default()
+            };
+            let markup = kinds::within(2, &holder.tag);
+            self.passages.push(passage.with_key_of(markup));
         }
         self.finish(run)
     }
