@@ -53,7 +53,43 @@ pub fn common<T: hash::Hash + Ord>(old: &[T], new: &[T]) -> Vec<Match> {
             });
         }
     }
+    prefer_same_places(&mut matches, old, new);
     matches
+}
+
+/// Where items repeat, a diff may see a deletion and then an insertion in what is one replacement.
+/// So a run of matches between two such changes moves back in line, if that loses no match.
+fn prefer_same_places<T: Eq>(matches: &mut [Match], old: &[T], new: &[T]) {
+    let mut from = Match { old: 0, new: 0 };
+    let mut start = 0;
+    while start < matches.len() {
+        let follows =
+            |pair: &[Match]| (pair[0].old + 1, pair[0].new + 1) == (pair[1].old, pair[1].new);
+        let end = start
+            + 1
+            + matches[start..]
+                .windows(2)
+                .take_while(|pair| follows(pair))
+                .count();
+        let to = matches.get(end).copied().unwrap_or(Match {
+            old: old.len(),
+            new: new.len(),
+        });
+        let is_shifted = matches[start].old - from.old != matches[start].new - from.new;
+        if is_shifted && to.old - from.old == to.new - from.new {
+            let places = (from.old..to.old).zip(from.new..to.new);
+            let equal = places.filter(|&(a, b)| old[a] == new[b]);
+            let in_line: Vec<Match> = equal.map(|(old, new)| Match { old, new }).collect();
+            if in_line.len() == end - start {
+                matches[start..end].copy_from_slice(&in_line);
+            }
+        }
+        from = Match {
+            old: matches[end - 1].old + 1,
+            new: matches[end - 1].new + 1,
+        };
+        start = end;
+    }
 }
 
 fn indexes_also_in<T: hash::Hash + Eq>(row: &[T], other: &[T]) -> Vec<usize> {

@@ -90,6 +90,7 @@ fn an_edit_is_none_once_the_readme_has_it() {
         (&*first,       &*renamed,          &*heading("a", "b"),    ""),
         (&*first,       &*both,             &*copied,               ""),
         ("<p>a",        "<p>b",             "<p id=x>b",            "Typed <p id=\"x\">"),
+        ("<li>a<li>b",  "<li>a<li>c",       "<li><p>a<p>c",         "Moved c"),
         ("<p>a<p>b",    "<p>a<p>c",         "<p>a",                 "Deleted c"),
     ];
     for (built, readme, edited, expected) in cases {

@@ -89,6 +89,7 @@ fn the_record_tells_who_made_each_change() {
         ("a|b",      "a|m|n|b",  "a|n|b",    "a|-m (Readme)|n|b"),
         ("a 1|b|c",  "n|a 1 2|c","a 1|c",    "-n (Readme)|a 1 2>a 1 (Readme)|c"),
         ("a",        "a",        "#h|x",     "+h (Page)|a>x (Page)"),
+        ("a|y|b|y",  "a|y|b|y",  "A|y|y|y",  "a>A (Page)|y|b>y (Page)|y"),
         ("y|a|y",    "y|a|y",    "y|a|y|y",  "y|a|y|+y (Page)"),
         ("a|b",      "a|x",      "a|y",      "a|-x (Both)|+y (Both)"),
         ("a|b",      "a|x",      "a",        "a|-x (Both)"),

@@ -75,9 +75,13 @@ fn in_article<'a>(comparison: &'a Comparison<'a>) -> Vec<Edit<'a>> {
     let next = Version::of(&comparison.readme, stored, true);
     let correspondence = comparison.correspondence();
     let mut edits = in_text(comparison, &correspondence);
+    let entries = entries_of_text(record, &page);
+    if edits.is_empty() {
+        edits = regrouped(comparison, &correspondence, &entries);
+    }
     let has_text_edits = !edits.is_empty();
     let recorded = record.iter().map(|entry| entry.fingerprint).collect();
-    for stretch in stretches(stored, &next, &page, &correspondence) {
+    for stretch in stretches(stored, &next, &page, &correspondence, &entries) {
         let mut more = stretch.edits(&recorded);
         // The tags of a paragraph go or move with it, which needs no second message.
         more.retain(|edit| !has_text_edits || edit.action == Action::Typed);
@@ -118,6 +122,47 @@ fn in_text<'a>(comparison: &'a Comparison<'a>, correspondence: &Correspondence) 
                     is_article_text: true,
                 });
             }
+        }
+    }
+    edits
+}
+
+/// Text that both files have changed alike must also fall into the same items, rows and quotes.
+fn regrouped<'a>(
+    comparison: &'a Comparison<'a>,
+    correspondence: &Correspondence,
+    entries: &HashMap<usize, usize>,
+) -> Vec<Edit<'a>> {
+    let record = &comparison.stored.record.article;
+    let mut edits = Vec::new();
+    for pair in correspondence.links.windows(2) {
+        let Change::Same { readme, page } = pair[1].change else {
+            continue;
+        };
+        let Change::Same {
+            readme: previous_in_readme,
+            page: previous_in_page,
+        } = pair[0].change
+        else {
+            continue;
+        };
+        let were_neighbours = match (entries.get(&previous_in_page), entries.get(&page)) {
+            (Some(&first), Some(&second)) => !record[first + 1..second].iter().any(|it| it.is_text),
+            _ => false,
+        };
+        let in_readme = comparison
+            .readme
+            .shared_containers(previous_in_readme, readme);
+        if !were_neighbours
+            && in_readme != comparison.page.shared_containers(previous_in_page, page)
+        {
+            edits.push(Edit {
+                action: Action::Moved,
+                passage: &comparison.page[page],
+                outline: &comparison.page,
+                line: comparison.page[page].line,
+                is_article_text: false,
+            });
         }
     }
     edits
@@ -192,14 +237,11 @@ fn stretches<'a>(
     next: &Version<'a>,
     page: &Version<'a>,
     correspondence: &Correspondence,
+    entries: &HashMap<usize, usize>,
 ) -> Vec<Stretch<'a>> {
     let record = &stored.record.article;
     // Format 1 kept no order among its tags, so its article is one stretch.
     let has_order = stored.format() > 1;
-    let entries = match has_order {
-        true => entries_of_text(record, page),
-        false => HashMap::new(),
-    };
     let mut stretches = Vec::new();
     let (mut record_start, mut next_start, mut page_start) = (0, 0, 0);
     let mut has_wrapped_text = false;
@@ -218,7 +260,7 @@ fn stretches<'a>(
     for link in &correspondence.links {
         match link.change {
             Change::Removed { .. } => has_wrapped_text |= link.author == Author::Nobody,
-            Change::Same { readme, page } if entries.contains_key(&page) => {
+            Change::Same { readme, page } if has_order && entries.contains_key(&page) => {
                 cut(entries[&page], readme, page, has_wrapped_text);
                 has_wrapped_text = false;
             }

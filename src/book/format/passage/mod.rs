@@ -197,6 +197,17 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// How many lists, items, quotes and rows hold both of the passages with these indexes.
+    pub fn shared_containers(&self, first: usize, second: usize) -> usize {
+        let around = self.holder(&self[first]).ancestors();
+        let shared = around.filter(|element| element.contains(self[second].holder));
+        // A page may leave out the head and the body of a table.
+        let is_counted = |element: &ElementRef<'_>| {
+            kinds::is_container(element) && element.tag != "thead" && element.tag != "tbody"
+        };
+        shared.filter(is_counted).count()
+    }
+
     /// Like [`Passage::excerpt`], but this spells out a tag too.
     pub fn excerpt(&self, passage: &Passage) -> String {
         let element = self.holder(passage);
