@@ -42,8 +42,18 @@ use pulldown_cmark::{OffsetIter, Options, Parser};
 use std::ops::Range;
 use std::path::Path;
 
+/// The tool that a file was written for. Each reads a few things that the others show as typed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    GitHub,
+    MkDocs,
+    MdBook,
+}
+
 #[derive(Clone)]
 pub struct Document {
+    pub dialect: Dialect,
     /// A `<main>`. Its only comments are `book:` directives.
     pub root: Element,
     pub front_matter: FrontMatter,
@@ -62,6 +72,10 @@ pub struct Document {
 
 /// `saved` is the file's text, with any line ends.
 pub fn parse(saved: &str, file: &Path) -> Result<Document> {
+    parse_as(saved, file, Dialect::GitHub)
+}
+
+pub fn parse_as(saved: &str, file: &Path, dialect: Dialect) -> Result<Document> {
     let front_matter = FrontMatter::read(saved);
     let mut prepared = Prepared::new(saved, front_matter.length);
     limits::check_lines(&prepared.text, file)?;
@@ -97,6 +111,7 @@ pub fn parse(saved: &str, file: &Path) -> Result<Document> {
         blocks.extend(root.blocks().into_iter().cloned());
     }
     Ok(Document {
+        dialect,
         root,
         front_matter,
         blocks,

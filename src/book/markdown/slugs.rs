@@ -11,11 +11,22 @@ const IN_PLACE_OF_EMPTY: &str = "rb:heading";
 /// GitHub's anchors keep these, which join the parts of an emoji, or keep Persian letters apart.
 const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 
+/// On a heading, this attribute holds the anchor that its writer chose with `{#id}`.
+pub const CHOSEN_ID: &str = "data-own-id";
+
 pub fn assign(root: &mut Element) {
     let mut taken = Taken::default();
+    root.visit(&mut |element| {
+        if let Some(id) = element.get(CHOSEN_ID) {
+            taken.0.insert(id.into(), 0);
+        }
+    });
     root.visit_mut(&mut |heading| {
         if heading.heading_level().is_none() {
             return;
+        }
+        if let Some(id) = heading.take(CHOSEN_ID) {
+            return heading.set("id", id);
         }
         let id = taken.claim(slug(&heading.text()));
         if let Some(own) = heading.take("id")

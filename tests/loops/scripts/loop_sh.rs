@@ -62,7 +62,11 @@ fn each_agent_gets_its_command_line_and_the_prompt() {
 #[test]
 fn a_cap_is_given_or_five_for_a_plan_or_none() {
     let project = Sandbox::ready(PLAIN_LOOP);
-    project.agent("work").run(&["02"]).exits(3).says("limit of 2 ");
+    project
+        .agent("work")
+        .run(&["02"])
+        .exits(3)
+        .says("limit of 2 ");
     project.agent("work").run(&["plan"]).exits(0);
     assert_eq!(project.calls(), 2 + 5);
     project

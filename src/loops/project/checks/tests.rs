@@ -90,9 +90,7 @@ fn a_command_that_is_not_run_has_a_reason() {
 
 #[test]
 fn a_whole_guide_gives_its_commands_and_none_of_its_prose() {
-    let found = commands(include_str!(
-        "validation.md"
-    ));
+    let found = commands(include_str!("validation.md"));
     for command in ["echo a", "[ -f AGENTS.md ] && echo b", "echo `echo c`"] {
         assert!(found.contains(&format!("{command} >>../ran")), "{found:?}");
     }
