@@ -82,6 +82,7 @@ pub enum Rule {
     DroppedStory,
     DroppedText,
     DuplicateId,
+    Experiment,
     GenericCriteria,
     GitHook,
     GitIdentity,

@@ -7,6 +7,7 @@ use crate::diagnostic::Result;
 use crate::files::{self, io_error};
 use crate::git::Git;
 use crate::loops::judge::kinds::{Difference, path_of};
+use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io;
@@ -28,7 +29,12 @@ pub struct Checkout {
 impl Checkout {
     /// It lies outside the project, because tools look for settings and packages in the folders
     /// above them. Closing the notebook removes it.
-    pub fn make(notebook: &Notebook, commit: &str, setup: Option<&str>) -> Result<Self> {
+    pub fn make(
+        notebook: &Notebook,
+        commit: &str,
+        setup: Option<&str>,
+        generated: &[PathBuf],
+    ) -> Result<Self> {
         let made = tempfile::Builder::new().prefix(PREFIX).tempdir();
         let made = made.map_err(|error| io_error("write", &std::env::temp_dir(), &error))?;
         notebook.note_checkout(made.path())?;
@@ -39,6 +45,17 @@ impl Checkout {
             packages: Vec::new(),
         };
         checkout.add_repository(&notebook.top, &checkout.top.clone(), commit)?;
+        for file in generated {
+            let (from, to) = (notebook.top.join(file), checkout.top.join(file));
+            if is_free(&to) {
+                let linked = if from.is_dir() {
+                    link_entries(&from, &to)
+                } else {
+                    disk::link(&from, &to)
+                };
+                linked.map_err(|error| io_error("link", &from, &error))?;
+            }
+        }
         Ok(checkout)
     }
 
@@ -206,7 +223,7 @@ fn borrow_dependencies(source: &Path, target: &Path) -> Result<()> {
     for entry in listing.split(|&byte| byte == 0) {
         let path = path_of(entry.strip_suffix(b"/").unwrap_or(entry));
         let (from, to) = (source.join(&path), target.join(&path));
-        if to.symlink_metadata().is_ok() || !files::parent(&to).is_dir() {
+        if !is_free(&to) {
             continue;
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -220,6 +237,31 @@ fn borrow_dependencies(source: &Path, target: &Path) -> Result<()> {
         linked.map_err(|error| io_error("link", &from, &error))?;
     }
     Ok(())
+}
+
+fn is_free(path: &Path) -> bool {
+    path.symlink_metadata().is_err() && files::parent(path).is_dir()
+}
+
+/// An ignored file or folder that a failure names, such as a version file that installing wrote.
+/// The oldest is taken, since the starting commit cannot need what was made after it.
+pub fn missed_file(top: &Path, output: &str, tried: &[PathBuf]) -> Result<Option<PathBuf>> {
+    let is_in_word = |character: char| character.is_alphanumeric() || "_-".contains(character);
+    let words: HashSet<&str> = output.split(|character| !is_in_word(character)).collect();
+    let ignored = ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"];
+    let mut named = Vec::new();
+    for path in Git::at(top).paths(&ignored)? {
+        let path = PathBuf::from(path.trim_end_matches('/'));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        if words.contains(&*stem)
+            && !tried.contains(&path)
+            && !is_dependency_folder(&top.join(&path), &path)
+            && let Ok(found) = top.join(&path).metadata()
+        {
+            named.push((found.created().or(found.modified()).ok(), path));
+        }
+    }
+    Ok(named.into_iter().min().map(|(_, path)| path))
 }
 
 fn is_dependency_folder(folder: &Path, from_top: &Path) -> bool {

@@ -22,8 +22,11 @@ use checkout::Checkout;
 use leftovers::Uncommitted;
 use notebook::Notebook;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use swap::Replacement;
+
+/// How many ignored files are tried, one after another, to make a starting commit pass.
+const MOST_GENERATED: usize = 3;
 
 /// A command for the caller to run, with its timeouts, logs and sandbox.
 pub struct Job<'a> {
@@ -82,10 +85,13 @@ enum Tree<'a> {
     Clean {
         commit: &'a str,
         setup: Option<&'a str>,
+        /// The ignored files to link in.
+        generated: &'a [PathBuf],
     },
 }
 
 impl Lab<'_> {
+    /// Runs the commands on the working tree, and undoes what they change.
     pub fn as_it_is(&mut self, commands: &[String]) -> Result<Outcome> {
         self.try_on(Tree::InPlace(Vec::new()), commands)
     }
@@ -130,14 +136,25 @@ impl Lab<'_> {
                 other => other,
             });
         }
-        if holds_tests && coverage::fell_short(&failure.output) {
-            let both = coverage::with_new_tests(self.top, old_bar, difference);
-            let rest = commands
-                .iter()
-                .skip_while(|command| **command != failure.command);
-            return self.try_on(Tree::InPlace(both), &Vec::from_iter(rest.cloned()));
+        if !holds_tests {
+            return Ok(outcome);
         }
-        Ok(outcome)
+        let second_try = if coverage::fell_short(&failure.output) {
+            coverage::with_new_tests(self.top, old_bar, difference)
+        } else {
+            // One part of a project may have had no tests, and its runner then finds none.
+            let first_tests = difference.first_tests()?;
+            if first_tests.is_empty() {
+                return Ok(outcome);
+            }
+            let mut old_bar = old_bar;
+            old_bar.retain(|replacement| !first_tests.contains(&replacement.file));
+            old_bar
+        };
+        let rest = commands
+            .iter()
+            .skip_while(|command| **command != failure.command);
+        self.try_on(Tree::InPlace(second_try), &Vec::from_iter(rest.cloned()))
     }
 
     /// If this passes, the proofs show nothing. The new commit must be checked out, and the proofs
@@ -164,13 +181,23 @@ impl Lab<'_> {
         if let Some(failure) = checkout::unpushed_submodule(self.top, since_start) {
             return Ok(Outcome::Failed(failure));
         }
-        let commit = &since_start.new_commit;
-        let outcome = self.try_on(Tree::Clean { commit, setup }, commands)?;
+        let (start, head) = (&since_start.old_commit, &since_start.new_commit);
+        let mut generated = Vec::new();
+        let clean = |lab: &mut Self, commit: &str, generated: &[PathBuf], commands: &[String]| {
+            lab.try_on(
+                Tree::Clean {
+                    commit,
+                    setup,
+                    generated,
+                },
+                commands,
+            )
+        };
+        let outcome = clean(self, head, &generated, commands)?;
         let Outcome::Failed(failure) = &outcome else {
             return Ok(outcome);
         };
-        let commit = &since_start.old_commit;
-        if commit.is_empty() {
+        if start.is_empty() {
             return Ok(outcome);
         }
 
@@ -179,11 +206,19 @@ impl Lab<'_> {
         let failed_at = commands
             .iter()
             .position(|command| *command == failure.command);
-        let commands = &commands[..failed_at.map_or(0, |position| position + 1)];
-        let at_start = match self.try_on(Tree::Clean { commit, setup }, commands)? {
-            Outcome::Passed => return Ok(outcome),
-            Outcome::Failed(at_start) => at_start,
-            other => return Ok(other),
+        let up_to_failure = &commands[..failed_at.map_or(0, |position| position + 1)];
+        let at_start = loop {
+            let at_start = match clean(self, start, &generated, up_to_failure)? {
+                Outcome::Passed if generated.is_empty() => return Ok(outcome),
+                Outcome::Passed => return clean(self, head, &generated, commands),
+                Outcome::Failed(at_start) => at_start,
+                other => return Ok(other),
+            };
+            let may_borrow = setup.is_none() && generated.len() < MOST_GENERATED;
+            match checkout::missed_file(self.top, &at_start.output, &generated)? {
+                Some(file) if may_borrow => generated.push(file),
+                _ => break at_start,
+            }
         };
         let in_working_tree = if Some(at_start.command.as_str()) == setup {
             Outcome::Passed
@@ -239,7 +274,11 @@ impl Lab<'_> {
                 before.put_back(&mut notebook, self.spare)?;
                 outcome
             }
-            Tree::Clean { commit, setup } => match Checkout::make(&notebook, commit, setup) {
+            Tree::Clean {
+                commit,
+                setup,
+                generated,
+            } => match Checkout::make(&notebook, commit, setup, generated) {
                 Ok(checkout) => {
                     let setup = setup.map(String::from);
                     let commands = Vec::from_iter(setup.into_iter().chain(commands.to_vec()));

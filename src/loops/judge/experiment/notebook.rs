@@ -157,7 +157,7 @@ impl Notebook {
             return Ok(None);
         }
         let message = "files changed while an experiment ran, and that was undone";
-        let note = Diagnostic::note(Rule::ChangedFile, message)
+        let note = Diagnostic::note(Rule::Experiment, message)
             .detail(some_names(&self.set_aside))
             .help(format!(
                 "if you made such a change, it is in {}",
@@ -175,13 +175,13 @@ impl Notebook {
         if !restored.is_empty() {
             let message =
                 "`ralph` was killed during an experiment, and your files are now put back";
-            notes.push(Diagnostic::note(Rule::ChangedFile, message).detail(some_names(&restored)));
+            notes.push(Diagnostic::note(Rule::Experiment, message).detail(some_names(&restored)));
         }
         if !edited.is_empty() {
             let message = "`ralph` was killed while these files were swapped for an experiment. \
                            They have changed since, so they are left as they are";
             let mut warning =
-                Diagnostic::warning(Rule::ChangedFile, message).detail(some_names(&edited));
+                Diagnostic::warning(Rule::Experiment, message).detail(some_names(&edited));
             if !self.set_aside.is_empty() {
                 let aside = shown(&self.aside);
                 warning =

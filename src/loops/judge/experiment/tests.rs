@@ -332,3 +332,29 @@ fn a_submodule_is_part_of_every_experiment() {
     repository.sh("git -C lib push -q origin HEAD:refs/heads/work");
     assert_eq!(repository.clean(&start, None, &check), Outcome::Passed);
 }
+
+#[test]
+fn a_clean_checkout_gets_the_generated_file_that_the_start_needs_too() {
+    let (repository, _) = Repository::with_a_test();
+    let needs = |file: &str| format!("test -f {file} || {{ echo No {file} in /usr/dist; false; }}");
+    let start = repository.commit(&[
+        (".gitignore", "dist\n_version.py\n"),
+        ("tests/version.sh", &needs("_version.py")),
+    ]);
+    repository.sh("touch _version.py; sleep 0.05; touch dist");
+    repository.commit(&[("sum", "3 again")]);
+    assert_eq!(repository.clean(&start, None, CHECK), Outcome::Passed);
+    repository.commit(&[("tests/dist.sh", &needs("dist"))]);
+    assert!(fails(repository.clean(&start, None, CHECK)));
+}
+
+#[test]
+fn a_package_may_get_its_first_test() {
+    let (repository, _) = Repository::with_a_test();
+    let start = repository.commit(&[("web/package.json", "{}")]);
+    repository.commit(&[("web/tests/first.sh", "true"), ("tests/zero.sh", "exit 0")]);
+    let check = format!("({CHECK}) && cd web && {CHECK}");
+    assert_eq!(repository.old_bar(&start, &check), Outcome::Passed);
+    repository.commit(&[("sum", "2"), ("tests/sum.sh", "true")]);
+    assert!(fails(repository.old_bar(&start, &check)));
+}

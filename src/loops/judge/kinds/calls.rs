@@ -6,6 +6,7 @@
 use super::objects::Objects;
 use super::{Kinds, join, name, stem};
 use crate::diagnostic::Result;
+use crate::git::Git;
 use std::collections::{BTreeSet, HashMap};
 
 const INTERPRETERS: &str = "bash sh zsh source . python python3 node tsx ruby perl php";
@@ -25,6 +26,8 @@ pub struct Calls {
     pub files: BTreeSet<String>,
     /// Every word of every command that was followed.
     words: BTreeSet<String>,
+    /// The names of the files on which some settings build.
+    extended: BTreeSet<String>,
 }
 
 /// Some lines of shell that are yet to be followed.
@@ -58,9 +61,41 @@ impl Calls {
 
     /// Such as `deny.toml`, if a check says `cargo deny`.
     pub fn is_named_after_a_tool(&self, path: &str) -> bool {
-        let ending = name(path).rsplit('.').next().unwrap_or_default();
-        is_one_of(ending, ENDINGS_OF_SETTINGS) && self.words.contains(stem(path))
+        has_ending_of_settings(path) && self.words.contains(stem(path))
     }
+
+    /// Finds the files that settings name after a key such as `extends`.
+    pub fn add_extended(&mut self, git: &Git, commit: &str) {
+        let key = r#"(extends|extend|inherit_from)"? *[:=]"#;
+        let files = ["*.json", "*.jsonc", "*.toml", ":(glob)**/.*"];
+        // A list may go on over the next lines. Git fails when it finds nothing.
+        let search = ["grep", "-hIE", "-A3", key, commit, "--"];
+        let found = git
+            .text(&[&search[..], &files].concat())
+            .unwrap_or_default();
+        let mut is_in_value = false;
+        for line in found.lines() {
+            if let Some((key, _)) = line.split_once([':', '=']) {
+                is_in_value = key.contains("extend") || key.contains("inherit_from");
+            }
+            if is_in_value || line.contains("\"extends\"") {
+                let words = line.split([' ', '"', '\'', ',', '[', ']', '\r']);
+                self.extended
+                    .extend(words.map(|word| name(word).to_owned()));
+            }
+        }
+    }
+
+    /// TypeScript lets the `.json` be left out.
+    pub fn is_extended(&self, path: &str) -> bool {
+        let names = [name(path), name(path).trim_end_matches(".json")];
+        has_ending_of_settings(path) && names.iter().any(|name| self.extended.contains(*name))
+    }
+}
+
+pub fn has_ending_of_settings(path: &str) -> bool {
+    let ending = path.rsplit('.').next().unwrap_or_default();
+    is_one_of(ending, ENDINGS_OF_SETTINGS)
 }
 
 struct Search<'a> {

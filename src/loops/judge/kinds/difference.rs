@@ -1,6 +1,6 @@
 //! What differs between the bar and a later commit. Its cost follows the number of changed files.
 
-use super::calls::Calls;
+use super::calls::{Calls, has_ending_of_settings};
 use super::objects::{Content, Objects, Version, path_of};
 use super::{Kind, Kinds, keys, patterns, split, stem};
 use crate::diagnostic::Result;
@@ -108,7 +108,14 @@ impl Difference {
         if !difference.changes.is_empty() {
             difference.changes.sort_by(|a, b| a.path.cmp(&b.path));
             let mut objects = Objects::new(top);
-            let calls = Calls::find(kinds, &mut objects, &[&old.commit, new])?;
+            let mut calls = Calls::find(kinds, &mut objects, &[&old.commit, new])?;
+            let mut edited = difference
+                .changes
+                .iter()
+                .filter(|change| change.old.is_some());
+            if edited.any(|change| has_ending_of_settings(&change.path)) {
+                calls.add_extended(&Git::at(top), &old.commit);
+            }
             split::divide(&mut difference, kinds, &calls, &mut objects)?;
         }
         Ok(difference)
@@ -169,8 +176,6 @@ impl Difference {
 
     /// Whether the old commit has any test.
     pub fn had_tests(&self) -> Result<bool> {
-        // Scaffolds leave these in a folder of tests that has none yet.
-        let is_placeholder = |path: &str| matches!(stem(path), "" | "__init__" | "README");
         // The changes often tell, which saves listing the whole commit.
         if self
             .tests()
@@ -184,6 +189,40 @@ impl Difference {
         let listed = self.kinds.list(&self.top, &self.old_commit)?;
         let mut tests = listed.iter().filter(|(_, kind)| *kind == Kind::Tests);
         Ok(tests.any(|(path, _)| !is_placeholder(path)))
+    }
+
+    /// The added tests whose package had none in their language.
+    pub fn first_tests(&self) -> Result<HashSet<&PathBuf>> {
+        let listed = self.kinds.list(&self.top, &self.old_commit)?;
+        let mut packages = HashSet::new();
+        for (path, _) in &listed {
+            if keys::is_manifest(path) || patterns::is_build_file(path) {
+                packages.extend(Path::new(path).parent());
+            }
+        }
+        let suite = |path: &str| {
+            let package = Path::new(path)
+                .ancestors()
+                .find(|above| packages.contains(above));
+            (
+                package.map(PathBuf::from),
+                Path::new(path).extension().map(PathBuf::from),
+            )
+        };
+        let mut old_suites = HashSet::new();
+        for (path, kind) in &listed {
+            if *kind == Kind::Tests && !is_placeholder(path) {
+                old_suites.insert(suite(path));
+            }
+        }
+        let mut first = HashSet::new();
+        for test in self.tests() {
+            let is_ours = test.repository.as_os_str().is_empty();
+            if test.status == Status::Added && is_ours && !old_suites.contains(&suite(&test.path)) {
+                first.insert(&test.file);
+            }
+        }
+        Ok(first)
     }
 
     /// A unified diff of the bar's part of a file.
@@ -257,6 +296,11 @@ impl Difference {
         }
         self.compare(folder, &old.unwrap_or_default(), new)
     }
+}
+
+/// Scaffolds leave these in a folder of tests that has none yet.
+fn is_placeholder(path: &str) -> bool {
+    matches!(stem(path), "" | "__init__" | "README")
 }
 
 fn or_empty_tree(git: &Git, commit: &str) -> Result<String> {

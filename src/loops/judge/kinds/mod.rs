@@ -78,7 +78,8 @@ impl Kinds {
     /// Every path of `commit` that is, or holds, tests or settings.
     pub fn list(&self, top: &Path, commit: &str) -> Result<Vec<(String, Kind)>> {
         let git = Git::at(top);
-        let calls = Calls::find(self, &mut Objects::new(top), &[commit])?;
+        let mut calls = Calls::find(self, &mut Objects::new(top), &[commit])?;
+        calls.add_extended(&git, commit);
         let with_inline_tests = rust::files_with_tests(&git, commit);
         let mut listed = Vec::new();
         for path in git.paths(&["ls-tree", "-r", "-z", "--name-only", commit])? {
@@ -118,7 +119,8 @@ impl Kinds {
             Form::Whole(Kind::Tests)
         } else if patterns::is_build_file(path) || calls.files.contains(path) {
             Form::Lines
-        } else if is_beside_checks && calls.is_named_after_a_tool(path) {
+        } else if calls.is_extended(path) || (is_beside_checks && calls.is_named_after_a_tool(path))
+        {
             Form::Whole(Kind::Settings)
         } else if path.ends_with(".rs") {
             Form::Rust

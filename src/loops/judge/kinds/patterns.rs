@@ -28,9 +28,9 @@ static TEST_NAMES: LazyLock<Gitignore> = LazyLock::new(|| {
 /// exceptions say how the product is installed or run.
 static SETTINGS: LazyLock<Gitignore> = LazyLock::new(|| {
     compile(
-        ".* !.env* !.git* !.keep !.*-version !.tool-versions !.nvmrc !.npmrc !.yarnrc*
-         *.config.* *.conf.*js *.setup.* *.workspace.* !**/src/** !**/app/** !**/lib/**
-         **/.cargo/config* **/.config/* **/.mvn/*.config .eslintrc* .coveragerc
+        "*.config.* *.conf.*js *.setup.* *.workspace.* !**/src/** !**/app/** !**/lib/**
+         .* !.env* !.git* !.keep !.*-version !.tool-versions !.nvmrc !.npmrc !.yarnrc*
+         **/.cargo/config* **/.config/* **/.mvn/*.config
          conftest.py pytest.* tox.ini mypy.ini ruff.toml pylintrc pyrightconfig.json noxfile.py
          tsconfig*.json jsconfig.json biome.json* bunfig.toml clippy.toml rustfmt.toml
          phpunit*.xml* phpstan*.neon* psalm.xml junit-platform.properties *.runsettings

@@ -69,7 +69,8 @@ fn a_path_tells_the_kind() {
     let tests = "tests/a.py test_a.py shop/vendor/a_test.go src/a.test.ts a.spec.js spec/a_spec.rb
         src/test/java/A.java App.Tests/A.cs src/androidTest/A.kt pkg/testdata/package.json
         tests/fixtures/.eslintrc src/__snapshots__/a.snap src/tests.rs tests/out.md checks/a.txt";
-    let settings = "pytest.ini pytest.toml conftest.py tests/conftest.py .coveragerc .rspec
+    let settings =
+        "pytest.ini pytest.toml conftest.py tests/conftest.py src/a/.ruff.toml .coveragerc .rspec
         vite.config.ts web/jest.config.js .cargo/config.toml tsconfig.test.json .toolrc.yml";
     let code = "src/a.py README.md test_plan.md scripts/seed-test-data.sh src/app/app.config.ts
         .gitignore .env.test .npmrc .github/workflows/test.yml specs/a.md spec/openapi.yaml
@@ -329,4 +330,19 @@ fn an_accepted_file_is_compared_with_what_was_accepted() {
     let difference = Difference::between(&repository.top, &kinds, &bar, &head).unwrap();
     let changed: Vec<&str> = difference.bar().map(|change| &*change.path).collect();
     assert_eq!(changed, ["test_b.py"]);
+}
+
+#[test]
+fn what_settings_extend_is_a_setting() {
+    let repository = Repository::new();
+    let tsconfig = "{\n\"extends\": [\n\"./config/base\"\n],\n\"files\": [\"data.json\"]\n}";
+    let old = repository.commit(&[
+        ("tsconfig.json", tsconfig),
+        ("config/base.json", "{}"),
+        ("data.json", "{}"),
+    ]);
+    repository.commit(&[("config/base.json", "[]"), ("data.json", "[]")]);
+    let difference = repository.since(&old, &[]);
+    let bar: Vec<&str> = difference.bar().map(|change| &*change.path).collect();
+    assert_eq!(bar, ["config/base.json"]);
 }
