@@ -6,18 +6,15 @@
 
 mod edits;
 pub mod file_blocks;
-mod findings;
-pub mod generated;
+mod generated;
 mod hand_kept;
-mod pair;
 mod settings;
 pub mod survey;
 #[cfg(test)]
 mod tests;
 pub mod word_diff;
 
-pub use findings::upgrade_note;
-pub use pair::Pair;
+pub use generated::upgrade_note;
 pub use survey::Head;
 
 use super::align::{Correspondence, Hunk};
@@ -71,7 +68,7 @@ impl<'a> Comparison<'a> {
         if !self.stored.is_generated {
             return hand_kept::drift(self);
         }
-        let mut findings = findings::in_text(self);
+        let mut findings = generated::in_text(self);
         let frames = Frames {
             next: next_frame,
             page: &Outline::of(&self.stored.shell),

@@ -1,6 +1,6 @@
 //! Drift in the settings that change what a page says: its title, description and language.
 
-use super::{Comparison, findings};
+use super::{Comparison, generated};
 use crate::book::dom::{Element, Tree};
 use crate::book::format::header::{self, Setting};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -16,7 +16,7 @@ pub fn drift(comparison: &Comparison<'_>) -> Vec<Diagnostic> {
         if let Some(value) = in_head(&comparison.stored.shell, setting) {
             finding = finding.detail(format!("the page has \"{value}\""));
         }
-        findings.push(finding.help(findings::rebuild_help(comparison)));
+        findings.push(finding.help(generated::rebuild_help(comparison)));
     }
     findings
 }

@@ -18,7 +18,6 @@ mod hash;
 pub mod header;
 pub mod origins;
 pub mod passage;
-pub mod passages;
 mod unformatted;
 
 pub use hash::{Hash, fnv};

@@ -30,8 +30,6 @@ pub struct Page {
     main_id: ElementId,
     /// The fingerprints of what the last build wrote.
     pub record: Record,
-    pub recorded: Vec<Hash>,
-    pub recorded_text: Vec<Hash>,
     /// The lines of each merge conflict.
     pub conflicts: Vec<RangeInclusive<usize>>,
 }
@@ -62,11 +60,9 @@ impl Page {
             shell,
             main_id,
             record: parsed.record,
-            recorded: Vec::new(),
-            recorded_text: Vec::new(),
             conflicts: ours.conflicts,
         };
-        if page.is_format_1() {
+        if page.format() == 1 {
             page.find_text_in_record_of_format_1();
         }
         Ok(page)
@@ -74,10 +70,6 @@ impl Page {
 
     pub fn source(&self) -> Option<RecordedSource<'_>> {
         header::source(&self.main)
-    }
-
-    pub fn is_format_1(&self) -> bool {
-        self.format() == 1
     }
 
     /// The blocks that people typed into this page.
@@ -99,10 +91,6 @@ impl Page {
                 }
             });
         }
-    }
-
-    pub fn fingerprint_of(&self, passage: &super::format::passages::Passage) -> Hash {
-        passage.fingerprint()
     }
 }
 
