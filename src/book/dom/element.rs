@@ -148,51 +148,26 @@ impl Element {
         }
     }
 
-    /// The child indexes that lead to the first element below this one that is `wanted`.
-    pub fn find(&self, wanted: &impl Fn(&Element) -> bool) -> Option<Vec<usize>> {
-        for (index, child) in self.children.iter().enumerate() {
-            let Some(child) = child.element() else {
-                continue;
+    /// The first element below this one that is `wanted`.
+    pub fn find(&self, wanted: &impl Fn(&Element) -> bool) -> Option<&Element> {
+        for child in self.elements() {
+            let found = if wanted(child) {
+                Some(child)
+            } else {
+                child.find(wanted)
             };
-            if wanted(child) {
-                return Some(vec![index]);
-            }
-            if let Some(mut path) = child.find(wanted) {
-                path.insert(0, index);
-                return Some(path);
+            if found.is_some() {
+                return found;
             }
         }
         None
     }
 
-    /// This element, then each one along `path`.
-    pub fn along(&self, path: &[usize]) -> Vec<&Element> {
-        let mut elements = vec![self];
-        let mut parent = self;
-        for &index in path {
-            let Some(child) = parent.at(&[index]) else {
-                break;
-            };
-            elements.push(child);
-            parent = child;
-        }
-        elements
-    }
-
-    pub fn at(&self, path: &[usize]) -> Option<&Element> {
-        let mut element = self;
-        for &index in path {
-            element = element.children.get(index)?.element()?;
-        }
-        Some(element)
-    }
-
-    pub fn at_mut(&mut self, path: &[usize]) -> Option<&mut Element> {
-        let mut element = self;
-        for &index in path {
-            element = element.children.get_mut(index)?.element_mut()?;
-        }
-        Some(element)
+    /// The index of the first child that is `wanted`, or holds an element that is.
+    pub fn child_with(&self, wanted: &impl Fn(&Element) -> bool) -> Option<usize> {
+        let has_it = |child: &Element| wanted(child) || child.find(wanted).is_some();
+        let mut children = self.children.iter();
+        children.position(|child| child.element().is_some_and(has_it))
     }
 
     pub fn blocks(&self) -> Vec<&Block> {

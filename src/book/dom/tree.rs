@@ -1,13 +1,17 @@
 //! An arena over a finished tree, in which every element has an id and knows its parent.
 
-use super::Element;
+use super::{Element, Node};
 use std::ops::Deref;
 
 /// Names an element of a [`Tree`]. Ids are ordered as the start tags are in the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ElementId(pub(super) u32);
 
-/// It borrows the elements, so no id can outlive a change to them unnoticed.
+impl ElementId {
+    pub const FIRST_BELOW_ROOT: Self = Self(1);
+}
+
+/// Its ids hold until an element is added to the root or removed from it.
 pub struct Tree<'a> {
     entries: Vec<Entry<'a>>,
 }
@@ -57,6 +61,11 @@ impl<'a> Tree<'a> {
         ElementRef { entries, id }
     }
 
+    /// The first element in reading order that is `wanted`.
+    pub fn find(&self, wanted: impl Fn(&Element) -> bool) -> Option<ElementRef<'_>> {
+        self.root().descendants().find(|element| wanted(element))
+    }
+
     /// The bare element, which may outlive this arena.
     pub fn element(&self, id: ElementId) -> &'a Element {
         self.entries[id.0 as usize].element
@@ -64,15 +73,22 @@ impl<'a> Tree<'a> {
 }
 
 impl Element {
-    /// Changes the element that has this id in the [`Tree`] of this root.
-    pub fn change(&mut self, id: ElementId, mut change: impl FnMut(&mut Element)) {
-        let mut next = ElementId(0);
-        self.visit_mut(&mut |element| {
-            if next == id {
-                change(element);
-            }
-            next.0 += 1;
-        });
+    /// The element that has this id in the [`Tree`] of this root.
+    pub fn get_mut(&mut self, id: ElementId) -> &mut Element {
+        let tree = Tree::of(self);
+        let way_up = tree
+            .get(id)
+            .ancestors()
+            .filter(|element| element.depth() > 0);
+        let indexes: Vec<usize> = way_up.map(ElementRef::index).collect();
+        let mut element = self;
+        for &index in indexes.iter().rev() {
+            element = match &mut element.children[index] {
+                Node::Element(child) => child,
+                _ => unreachable!("an id names an element"),
+            };
+        }
+        element
     }
 }
 

@@ -1,7 +1,7 @@
 //! Drift in the settings that change what a page says: its title, description and language.
 
 use super::{Comparison, generated};
-use crate::book::dom::{Element, Tree};
+use crate::book::dom::Element;
 use crate::book::format::header::{self, Setting};
 use crate::diagnostic::{Diagnostic, Rule};
 
@@ -42,12 +42,7 @@ fn in_head(shell: &Element, setting: Setting) -> Option<&str> {
         Setting::Description => element.get("name") == Some("description"),
         Setting::Language => element.tag == "html",
     };
-    let tree = Tree::of(shell);
-    let found = tree
-        .root()
-        .descendants()
-        .find(|element| is_holder(element))?;
-    let holder = tree.element(found.id());
+    let holder = shell.find(&is_holder)?;
     match setting {
         Setting::Language => holder.get("lang"),
         Setting::Title | Setting::Description => holder.get("content"),

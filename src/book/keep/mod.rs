@@ -41,7 +41,8 @@ impl Page {
         let parsed = parse(&ours.text, file)?;
         let mut shell = parsed.root;
         let main_id = find_main(&shell);
-        let mut main = take_out(&mut shell, main_id);
+        let place = shell.get_mut(main_id);
+        let mut main = std::mem::replace(place, Element::new("main", place.line));
         if let Some(version) = header::unknown_version(&main) {
             let message = format!(
                 "this page has format {version}, and this release reads up to {}",
@@ -101,20 +102,10 @@ fn is_ours(element: &Element) -> bool {
 /// The element that holds the article.
 fn find_main(root: &Element) -> ElementId {
     let tree = Tree::of(root);
-    let by_tag = |tag: &str| tree.root().descendants().find(|element| element.tag == tag);
-    let ours = tree.root().descendants().find(|element| is_ours(element));
-    ours.or_else(|| by_tag("main"))
+    let by_tag = |tag: &str| tree.find(|element| element.tag == tag);
+    tree.find(is_ours)
+        .or_else(|| by_tag("main"))
         .or_else(|| by_tag("body"))
         .or_else(|| by_tag("html"))
         .map_or(tree.root().id(), ElementRef::id)
-}
-
-/// Leaves an empty `<main>` in the place of the element with this id.
-fn take_out(root: &mut Element, id: ElementId) -> Element {
-    let mut main = Element::default();
-    root.change(id, |element| {
-        let stand_in = Element::new("main", element.line);
-        main = std::mem::replace(element, stand_in);
-    });
-    main
 }

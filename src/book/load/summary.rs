@@ -86,7 +86,7 @@ fn list(
             }
         }
         let link = own.find(&|element| element.tag == "a");
-        let chapter = match link.and_then(|path| own.at(&path)) {
+        let chapter = match link {
             Some(link) => linked(reader, summary, link, findings)?,
             None if own.text().contains("](") => return Err(broken_link(summary, item.line)),
             None => Some(unwritten(&own)),

@@ -77,6 +77,6 @@ fn large_picture(main: &Element) -> Option<String> {
             && image.get("width").and_then(|width| width.parse().ok()) >= Some(LEAST_WIDTH)
             && image.get("src").is_some_and(|src| !src.ends_with(".svg"))
     };
-    let picture = main.at(&main.find(&is_fit)?)?;
+    let picture = main.find(&is_fit)?;
     picture.get("src").map(String::from)
 }

@@ -3,8 +3,8 @@
 use super::title::{self, Fallback, Title};
 use super::{contents, description};
 use crate::book::components::{self, picture};
-use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
+use crate::book::dom::{Element, Tree};
 use crate::book::markdown::Document;
 use crate::diagnostic::Diagnostic;
 use std::path::Path;
@@ -87,15 +87,17 @@ impl Article {
             is_front_page: settings.is_front_page,
         };
         let title = Title::ensure(&mut main, given_title, replaced.title.as_deref(), &fallback);
+        main.visit_mut(&mut contents::mark_unlisted);
+        let tree = Tree::of(&main);
+        let heading = title.heading(&tree);
         let description = match &front_matter.description {
             Some(description) => description.clone(),
-            None => description::of(&main, &title.path),
+            None => description::of(&main, &heading),
         };
-        main.visit_mut(&mut contents::mark_unlisted);
-        let entries = contents::entries(&main, &title.path, settings.toc_depth);
+        let entries = contents::entries(&main, &heading, settings.toc_depth);
         let mut sections = Vec::new();
         if replaced.contents {
-            sections.extend(entries.iter().map(|entry| entry.anchors(&main)));
+            sections.extend(entries.iter().map(|entry| entry.anchors(&tree)));
         }
 
         let mut subtitle = match settings.subtitle {

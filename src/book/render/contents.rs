@@ -3,7 +3,7 @@
 use crate::book::components::frame;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
-use crate::book::dom::{Element, Node, collapsed};
+use crate::book::dom::{Element, ElementRef, Node, Tree, collapsed};
 use crate::diagnostic::{Diagnostic, Rule};
 use std::collections::HashSet;
 
@@ -28,14 +28,14 @@ pub struct Anchors {
 }
 
 impl Entry {
-    pub fn anchors(&self, main: &Element) -> Anchors {
+    pub fn anchors(&self, tree: &Tree<'_>) -> Anchors {
         let mut typed = Vec::new();
         let mut collect = |element: &Element| {
             let names = [element.get("id"), element.get("name")];
             typed.extend(names.into_iter().flatten().map(String::from));
         };
-        if let Some(path) = main.find(&|element| element.get("id") == Some(&self.anchor)) {
-            let places = [main.at(&path), textless_element_before(main, &path)];
+        if let Some(heading) = tree.find(|element| element.get("id") == Some(&self.anchor)) {
+            let places = [Some(heading.element()), textless_element_before(heading)];
             for place in places.into_iter().flatten() {
                 place.visit(&mut collect);
             }
@@ -45,22 +45,20 @@ impl Entry {
     }
 }
 
-fn textless_element_before<'a>(main: &'a Element, path: &[usize]) -> Option<&'a Element> {
-    let (&position, parent_path) = path.split_last()?;
-    let earlier = &main.at(parent_path)?.children[..position];
+fn textless_element_before(heading: ElementRef<'_>) -> Option<&Element> {
+    let earlier = &heading.parent()?.element().children[..heading.index()];
     let previous = earlier.iter().rev().find_map(Node::element)?;
     previous.text().trim().is_empty().then_some(previous)
 }
 
 /// The headings down to level `depth`. Without one: the two highest levels in use, and always
 /// down to 3.
-pub fn entries(main: &Element, title_path: &[usize], depth: Option<u8>) -> Vec<Entry> {
-    let title = main.at(title_path);
+pub fn entries(main: &Element, title: &Element, depth: Option<u8>) -> Vec<Entry> {
     let mut all = Vec::new();
     main.visit(&mut |heading| {
         if let Some(level) = heading.heading_level()
             && let Some(anchor) = heading.get("id")
-            && !title.is_some_and(|title| std::ptr::eq(title, heading))
+            && !std::ptr::eq(title, heading)
         {
             all.push(Entry {
                 anchor: anchor.into(),
@@ -162,12 +160,13 @@ pub fn insert_inline(main: &mut Element, entries: &[Entry]) {
         several => several,
     };
     let Some(first) = entries.first() else { return };
-    let Some(path) = main.find(&|element| element.get("id") == Some(&first.anchor)) else {
+    let Some(position) = main.child_with(&|element| element.get("id") == Some(&first.anchor))
+    else {
         return;
     };
     // A directive has to stay right before its heading.
     let is_content = |node: &Node| !matches!(node, Node::Comment(_)) && !node.is_blank();
-    let last_of_introduction = main.children[..path[0]].iter().rposition(is_content);
+    let last_of_introduction = main.children[..position].iter().rposition(is_content);
 
     let mut list = Element::new("ul", 1).class("toc-list");
     for entry in entries {

@@ -12,18 +12,15 @@ const MAX_BLOCKS: usize = 30;
 
 /// The first sentence-like paragraph under the title. Text above the title is more often a banner
 /// than a summary, so it counts only if the title has no introduction.
-pub fn of(main: &Element, title_path: &[usize]) -> String {
-    let title = main.at(title_path);
-    let title_position = title_path.first().copied().unwrap_or(0);
+pub fn of(main: &Element, title: &Element) -> String {
+    let is_title = |element: &Element| std::ptr::eq(title, element);
+    let title_position = main.child_with(&is_title).unwrap_or(0);
     let mut paragraphs = Paragraphs::default();
     for block in main.children.iter().take(title_position + 2 * MAX_BLOCKS) {
         if let Node::Element(block) = block
             && block.get(callout::ALERT).is_none()
         {
-            block.visit(&mut |element| {
-                let is_title = title.is_some_and(|title| std::ptr::eq(title, element));
-                paragraphs.meet(element, is_title);
-            });
+            block.visit(&mut |element| paragraphs.meet(element, is_title(element)));
         }
     }
     let parts = [

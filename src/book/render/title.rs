@@ -3,7 +3,7 @@
 use super::description::is_prose;
 use crate::book::components::frame;
 use crate::book::dom::blocks::Block;
-use crate::book::dom::{Element, Node, collapsed};
+use crate::book::dom::{Element, ElementId, ElementRef, Node, Tree, collapsed};
 use crate::diagnostic::{Diagnostic, Rule};
 
 /// The words of which READMEs make their sections' names.
@@ -29,8 +29,8 @@ pub struct Fallback<'a> {
 
 pub struct Title {
     pub text: String,
-    /// The way from `<main>` to the `<h1>`.
-    pub path: Vec<usize>,
+    /// The `<h1>`, in the tree of `<main>`.
+    heading: ElementId,
 }
 
 impl Title {
@@ -41,17 +41,16 @@ impl Title {
         from_block: Option<&str>,
         fallback: &Fallback<'_>,
     ) -> Self {
-        let own_path = title_heading(main, given.is_some(), fallback.is_front_page);
-        let own_text = own_path.as_ref().and_then(|path| text_at(main, path));
+        let tree = Tree::of(main);
+        let own = title_heading(&tree, given.is_some(), fallback.is_front_page);
+        let own_text = own.and_then(text_of);
         let text = match given.or(own_text.as_deref()).or(from_block) {
             Some(text) => text.to_owned(),
-            None => derived_title(main, fallback),
+            None => derived_title(&tree, fallback),
         };
-        if let Some(path) = own_path {
-            if let Some(heading) = main.at_mut(&path) {
-                heading.tag = "h1".into();
-            }
-            return Self { text, path };
+        if let Some(heading) = own.map(ElementRef::id) {
+            main.get_mut(heading).tag = "h1".into();
+            return Self { text, heading };
         }
         let mut heading = Element::new("h1", 1).saying(&text);
         if given.is_none() {
@@ -59,16 +58,16 @@ impl Title {
             heading.set("class", frame::DERIVED_TITLE.class);
         }
         main.children.insert(0, heading.into());
-        Self {
-            text,
-            path: vec![0],
-        }
+        let heading = ElementId::FIRST_BELOW_ROOT;
+        Self { text, heading }
+    }
+
+    pub fn heading<'a>(&self, tree: &'a Tree<'_>) -> ElementRef<'a> {
+        tree.get(self.heading)
     }
 
     pub fn wrap_in_header(&self, main: &mut Element, subtitle: Option<Element>) {
-        let Some(heading) = main.at_mut(&self.path) else {
-            return;
-        };
+        let heading = main.get_mut(self.heading);
         let mut classes = vec![frame::HEADING.class];
         classes.extend(heading.classes());
         heading.set("class", classes.join(" "));
@@ -80,32 +79,40 @@ impl Title {
     }
 
     pub fn remove_from(&self, main: &mut Element) -> Option<Element> {
-        let (index, parent) = self.path.split_last()?;
-        match main.at_mut(parent)?.children.remove(*index) {
+        let tree = Tree::of(main);
+        let heading = self.heading(&tree);
+        let (parent, index) = (heading.parent()?.id(), heading.index());
+        match main.get_mut(parent).children.remove(index) {
             Node::Element(heading) => Some(heading),
             _ => None,
         }
     }
 }
 
-/// The way to the heading that names the whole document, if one does.
-fn title_heading(main: &Element, has_given_title: bool, is_front_page: bool) -> Option<Vec<usize>> {
+/// The heading that names the whole document, if one does.
+fn title_heading<'a>(
+    tree: &'a Tree<'_>,
+    has_given_title: bool,
+    is_front_page: bool,
+) -> Option<ElementRef<'a>> {
+    let main = tree.root();
     let mut levels = Vec::new();
     main.visit(&mut |element| levels.extend(element.heading_level()));
     let (first_level, later_levels) = levels.split_first()?;
-    let Some(h1) = main.find(&|element| element.tag == "h1") else {
+    let Some(h1) = tree.find(|element| element.tag == "h1") else {
         // An opening heading that outranks all the others is the title, whatever its level.
         let outranks = later_levels.iter().min() > Some(first_level);
-        return opening_heading(main).filter(|_| outranks && !has_given_title);
+        return opening_heading(tree).filter(|_| outranks && !has_given_title);
     };
     let is_first_heading = *first_level == 1;
     let is_only_h1 = levels.iter().filter(|level| **level == 1).count() == 1;
-    let mut above = main.children[..h1[0]].iter().filter_map(Node::element);
+    let position = main.child_towards(h1.id())?.index();
+    let mut above = main.children[..position].iter().filter_map(Node::element);
     let follows_prose = above.any(|element| element.tag == "p" && is_prose(element));
     if is_only_h1 && is_first_heading && !(is_front_page && follows_prose) {
         return Some(h1);
     }
-    let text = text_at(main, &h1).unwrap_or_default();
+    let text = text_of(h1).unwrap_or_default();
     // Several h1s after an introduction are the sections of a document with no title.
     if (follows_prose && !is_only_h1) || names_a_version(&text) {
         return None;
@@ -119,11 +126,12 @@ fn title_heading(main: &Element, has_given_title: bool, is_front_page: bool) -> 
     is_title.then_some(h1)
 }
 
-/// The way to the first heading, if nothing is said before it.
-fn opening_heading(main: &Element) -> Option<Vec<usize>> {
-    let path = main.find(&|element| element.heading_level().is_some())?;
-    let is_opening = main.children[..path[0]].iter().all(says_nothing);
-    is_opening.then_some(path)
+/// The first heading, if nothing is said before it.
+fn opening_heading<'a>(tree: &'a Tree<'_>) -> Option<ElementRef<'a>> {
+    let heading = tree.find(|element| element.heading_level().is_some())?;
+    let position = tree.root().child_towards(heading.id())?.index();
+    let is_opening = tree.root().children[..position].iter().all(says_nothing);
+    is_opening.then_some(heading)
 }
 
 /// True of comments, and of rows of badges.
@@ -135,15 +143,15 @@ fn says_nothing(node: &Node) -> bool {
     }
 }
 
-fn text_at(main: &Element, path: &[usize]) -> Option<String> {
-    let text = collapsed(&main.at(path)?.text());
+fn text_of(heading: ElementRef<'_>) -> Option<String> {
+    let text = collapsed(&heading.text());
     (!text.is_empty()).then_some(text)
 }
 
 /// The title of a document that has no heading for one.
-fn derived_title(main: &Element, fallback: &Fallback<'_>) -> String {
+fn derived_title(tree: &Tree<'_>, fallback: &Fallback<'_>) -> String {
     if fallback.is_front_page
-        && let Some(opening) = opening_heading(main).and_then(|path| text_at(main, &path))
+        && let Some(opening) = opening_heading(tree).and_then(text_of)
         && !names_a_section(&opening)
         && !names_a_version(&opening)
     {
@@ -211,8 +219,7 @@ fn position_of_title_block(main: &Element) -> Option<usize> {
     if let Some(position) = main.children.iter().position(has_title) {
         return Some(position);
     }
-    let path = main.find(&|parent| parent.children.iter().any(has_title))?;
-    Some(path[0])
+    main.child_with(&|parent| parent.children.iter().any(has_title))
 }
 
 /// A warning if `block` has another title than the heading that it `replaced`.

@@ -114,7 +114,7 @@ fn job_of_code_block(element: &Element) -> Option<Job> {
     if !code::BLOCK.is(element) {
         return None;
     }
-    let code = element.at(&element.find(&|inner| inner.tag == "code")?)?;
+    let code = element.find(&|inner| inner.tag == "code")?;
     if !Kind::of(code)?.can_fail() {
         return None;
     }
