@@ -1,6 +1,6 @@
 //! Finds where a page gives the README's words another form: a heading, a list, other punctuation.
 //!
-//! Headings and paragraph breaks can be carried over. All else is named, and stays as in the README.
+//! Headings and paragraph breaks can be carried over. All else is named, and the README's stands.
 
 use super::inline::{marked_in, markup_tag};
 use super::{Loss, Survey, What};
@@ -124,7 +124,11 @@ fn breaks(survey: &Survey<'_>) -> Vec<Loss> {
         let (page_before, page_word) = (&page_words[before.new], &page_words[after.new]);
         let readme_breaks = readme_before.passage != readme_word.passage;
         let page_breaks = page_before.passage != page_word.passage;
+        // If other words come first in the page's passage, these two may have matched by chance.
+        let is_exact =
+            !page_breaks || compared.page_words.range_of(page_word.passage).start == after.new;
         let is_difference = readme_breaks != page_breaks
+            && is_exact
             && survey.is_in_readme(page_before.passage)
             && survey.is_in_readme(page_word.passage)
             && survey.is_in_page(readme_before.passage)

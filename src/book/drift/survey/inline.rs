@@ -71,9 +71,11 @@ fn icon_of(passage: &Passage) -> Option<&str> {
 
 fn is_in_icon(character: char) -> bool {
     const JOINER: char = '\u{200d}';
+    const FIRST_SYMBOL: char = '\u{2190}';
     const CJK_PUNCTUATION: Range<char> = '\u{3000}'..'\u{3040}';
-    let is_symbol = character >= '←' && !character.is_alphanumeric();
-    (is_symbol && !CJK_PUNCTUATION.contains(&character)) || character == JOINER || character == 'ℹ'
+    let is_symbol = character >= FIRST_SYMBOL && !character.is_alphanumeric();
+    let is_picture = is_symbol && !CJK_PUNCTUATION.contains(&character);
+    is_picture || character == JOINER || character == 'ℹ'
 }
 
 fn pictures<'a>(all: &[Marked<'a>]) -> impl Iterator<Item = ElementRef<'a>> {

@@ -105,6 +105,15 @@ fn what_can_only_be_listed() {
 }
 
 #[test]
+fn a_word_that_matches_by_chance_makes_no_break() {
+    assert_table(&[(
+        "Start it.\n\nTool runs all the time.",
+        "<p>Start it. Tool<p>Hint: it runs all the time.",
+        "text that runs on, where the README starts anew | the page's wording",
+    )]);
+}
+
+#[test]
 fn other_text_in_the_place_of_a_paragraph_leaves_room_for_both() {
     assert_table(&[(
         "Old words.",
