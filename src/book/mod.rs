@@ -6,8 +6,9 @@
 //!
 //! Both the README and its old page become the same kind of tree (`dom`), through `markdown` and
 //! `keep`. A tree reads as a row of passages (`format`), such as paragraphs, list items and code
-//! blocks. Matching the two rows (`align`) tells `keep` where each kept block goes, and tells
-//! `drift` what differs. `render` makes an article of the README's tree, and serialises it once.
+//! blocks. One correspondence of the two rows (`align`) tells `keep` where each kept block goes,
+//! `drift` what differs, and `adopt` what to carry into the README. `render` makes an article of
+//! the README's tree, and serialises it once.
 
 pub mod adopt;
 mod align;

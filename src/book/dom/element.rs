@@ -77,7 +77,7 @@ impl Element {
     }
 
     pub fn has_class(&self, class: &str) -> bool {
-        self.classes().any(|own| own == class)
+        self.classes().any(|found| found == class)
     }
 
     /// The names that a link's fragment can reach this element by.

@@ -3,10 +3,14 @@
 use super::{BOTH_DIFFER, Comparison, capped, difference, word_diff};
 use crate::book::align::{self, Author, Change, Hunk, Link};
 use crate::book::dom::urls::Local;
-use crate::book::format::passage::{Kind, Mark, Passage};
+use crate::book::format::passage::{Key, Kind, Mark, Outline, Passage};
 use crate::diagnostic::{Diagnostic, Rule};
+use std::ops::Range;
 
 pub fn in_text(comparison: &Comparison<'_>) -> Vec<Diagnostic> {
+    if keys_of_text(&comparison.readme).eq(keys_of_text(&comparison.page)) {
+        return Vec::new();
+    }
     let mut links = comparison.correspondence().links;
     let count = links.len();
     links.retain(|link| !is_explained_by_upgrade(comparison, link));
@@ -37,6 +41,14 @@ pub fn in_text(comparison: &Comparison<'_>) -> Vec<Diagnostic> {
         findings.push(upgrade_note(comparison.build).in_file(&comparison.stored.file));
     }
     findings
+}
+
+fn keys_of_text<'a>(outline: &'a Outline<'_>) -> impl Iterator<Item = Key> + 'a {
+    let text = outline
+        .passages
+        .iter()
+        .filter(|passage| passage.is_content());
+    text.map(Passage::key)
 }
 
 pub fn upgrade_note(build: &str) -> Diagnostic {
@@ -108,11 +120,7 @@ pub fn rebuild_help(comparison: &Comparison<'_>) -> String {
 }
 
 /// Describes a `run` of `links` whose passages only one of the files has.
-fn unpaired(
-    comparison: &Comparison<'_>,
-    links: &[Link],
-    run: std::ops::Range<usize>,
-) -> Diagnostic {
+fn unpaired(comparison: &Comparison<'_>, links: &[Link], run: Range<usize>) -> Diagnostic {
     let in_readme = |link: &Link| Some(&comparison.readme[link.change.readme()?]);
     let in_page = |link: &Link| Some(&comparison.page[link.change.page()?]);
     let only_in_readme: Vec<&Passage> = links[run.clone()].iter().filter_map(in_readme).collect();

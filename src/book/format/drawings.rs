@@ -7,6 +7,7 @@ use super::hash::Fnv;
 use super::{Hash, earlier, unformatted};
 use crate::book::dom::generated::{DRAWN, EDITED, FRAME};
 use crate::book::dom::{Element, Node, Text, Token, collapsed, tokens};
+use std::borrow::Cow;
 
 const SEAL: &str = "data-drawn";
 const WORDS_HASH_OF_FORMAT_2: &str = "data-words";
@@ -188,7 +189,7 @@ impl Seal {
         }
     }
 
-    fn without_id<'a>(&self, text: &'a str) -> std::borrow::Cow<'a, str> {
+    fn without_id<'a>(&self, text: &'a str) -> Cow<'a, str> {
         match self.id.as_deref() {
             Some(id) if !id.is_empty() && text.contains(id) => text.replace(id, "").into(),
             _ => text.into(),

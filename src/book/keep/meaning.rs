@@ -31,13 +31,15 @@ const TITLE_WORDS: &str = "title header heading head label caption filename";
 const PART_WORDS: &str = "body content contents inner icon footer grid group list code";
 
 fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|own| own.eq_ignore_ascii_case(word))
+    words
+        .split(' ')
+        .any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// Whether one of its classes has one of `words` in it, as `my-note` has `note`.
 fn has_word(element: &Element, words: &str) -> bool {
-    let mut own = element.classes().flat_map(|class| class.split(['-', '_']));
-    own.any(|word| is_among(word, words))
+    let mut in_classes = element.classes().flat_map(|class| class.split(['-', '_']));
+    in_classes.any(|word| is_among(word, words))
 }
 
 pub fn is_title(element: &Element) -> bool {

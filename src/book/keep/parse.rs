@@ -78,7 +78,7 @@ pub fn parse(html: &str, file: &Path) -> Result<Parsed> {
 struct PageBuilder<'a> {
     tree: Builder<'a>,
     in_pre: bool,
-    /// For each span that is open in code: whether it was left out.
+    /// This tells, for each span that is open in code, whether it was left out.
     spans_left_out: Vec<bool>,
 }
 
@@ -95,7 +95,7 @@ impl PageBuilder<'_> {
             }
         }
         let tag = element.tag.clone();
-        // Only in these does `/>` end an element.
+        // Only within SVG and MathML does `/>` end an element.
         let is_foreign = |root: &str| tag == root || self.tree.is_inside(root);
         let ends_at_once = self_closing && (is_foreign("svg") || is_foreign("math"));
         self.in_pre |= tag == "pre";

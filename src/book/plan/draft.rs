@@ -17,13 +17,21 @@ pub struct Placed {
 }
 
 impl Placed {
-    pub fn new(page: &PageInputs, mut article: Article) -> Self {
+    pub fn new(page: &PageInputs, article: Article) -> Self {
+        Self::reusing(None, page, article)
+    }
+
+    /// `known` is the outline of the stored page, which usually is the one that has the blocks.
+    pub fn reusing(known: Option<&Outline<'_>>, page: &PageInputs, mut article: Article) -> Self {
         let mut lost_blocks = Vec::new();
-        if let Some(stored) = page.old.with_blocks()
-            && !stored.main.blocks().is_empty()
-        {
-            let outline = Outline::of(&stored.main);
-            lost_blocks = keep::place(stored, &outline, &mut article.main, &page.markdown.file);
+        if let Some(stored) = page.old.with_blocks() {
+            let is_of_it =
+                |outline: &&Outline<'_>| std::ptr::eq(&*outline.tree.root(), &stored.main);
+            let outline = match known.filter(is_of_it) {
+                Some(outline) => outline,
+                None => &Outline::of(&stored.main),
+            };
+            lost_blocks = keep::place(stored, outline, &mut article.main, &page.markdown.file);
         }
         Self {
             lost_blocks,
@@ -31,7 +39,7 @@ impl Placed {
         }
     }
 
-    /// Enough to tell what the article says, unless a block holds a caption.
+    /// This is enough to tell what the article says, unless a block holds a caption.
     pub fn without_blocks(page: &PageInputs, mut article: Article) -> Self {
         let mut outside = Vec::new();
         if let Some(old) = page.old.with_blocks() {
@@ -45,7 +53,7 @@ impl Placed {
     }
 }
 
-/// It is not yet highlighted or serialised.
+/// A new page that is not yet highlighted or serialised.
 pub struct Draft {
     pub article: Article,
     pub shell: Shell,

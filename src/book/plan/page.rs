@@ -78,20 +78,25 @@ fn stamped_draft(
     details: &PageDetails,
 ) -> Result<(Draft, Vec<Hash>)> {
     let page = &inputs.pages[number];
-    let mut draft = Draft::new(inputs, number, Placed::new(page, article), details)?;
+    let stored = page.old.own.as_ref().map(|own| &own.page);
+    let stored_outline = stored.map(|stored| Outline::of(&stored.main));
+    let placed = Placed::reusing(stored_outline.as_ref(), page, article);
+    let mut draft = Draft::new(inputs, number, placed, details)?;
     let frame = Outline::of(&draft.shell.frame);
-    let article = match &page.old.own {
-        Some(own) => {
-            let build = inputs.project.command("build");
-            let source = &page.markdown.file;
-            let comparison = Comparison::new(source, &draft.article.main, &own.page, &build);
-            let head = head(inputs, &draft.article);
-            draft.refusals.extend(comparison.refusals(&head, &frame));
-            comparison.readme.passages
-        }
-        None => Outline::of(&draft.article.main).passages,
-    };
+    let readme = Outline::of(&draft.article.main);
+    let record = fingerprints::of_article(&readme.passages);
+    if let Some((stored, stored_outline)) = stored.zip(stored_outline) {
+        let comparison = Comparison {
+            readme_file: &page.markdown.file,
+            readme,
+            stored,
+            page: stored_outline,
+            build: &inputs.project.command("build"),
+        };
+        let head = head(inputs, &draft.article);
+        draft.refusals.extend(comparison.refusals(&head, &frame));
+    }
     let frame_record = frame.passages.iter().map(Passage::fingerprint).collect();
-    fingerprints::stamp(&mut draft.article.main, &fingerprints::of_article(&article));
+    fingerprints::stamp(&mut draft.article.main, &record);
     Ok((draft, frame_record))
 }

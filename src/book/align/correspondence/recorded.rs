@@ -42,7 +42,12 @@ impl<'r, 'a> Side<'r, 'a> {
         }
         Self {
             row: &file.row,
-            keys: file.row.passages.iter().map(|own| own.key()).collect(),
+            keys: file
+                .row
+                .passages
+                .iter()
+                .map(|passage| passage.key())
+                .collect(),
             hunks: align::between(&matches, record.len(), fingerprints.len()),
             fingerprints,
             positions,
