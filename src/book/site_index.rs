@@ -8,7 +8,7 @@ pub const HOME: &str = "index.html";
 pub struct SiteIndex {
     /// In reading order, so a page's neighbours are its previous and next. The front page is first.
     pub pages: Vec<IndexedPage>,
-    /// The top level of the tree. It opens with the front page, and holds every page once.
+    /// The top level of the tree. It opens with the front page, and holds no page twice.
     pub tree: Vec<Entry>,
 }
 
@@ -21,6 +21,7 @@ pub struct IndexedPage {
     /// Where the site has this page's Markdown, if it does.
     pub markdown: Option<String>,
     /// The way to its entry: a position in `tree`, then one in each entry's `children`.
+    /// It is empty for a page that the tree leaves out, which comes last and has no neighbours.
     pub trail: Vec<usize>,
 }
 
@@ -28,6 +29,8 @@ pub struct IndexedPage {
 pub struct Entry {
     pub label: String,
     pub kind: EntryKind,
+    /// Where a group leads: a full address, or one from the top of the site.
+    pub url: Option<String>,
     pub children: Vec<Entry>,
 }
 

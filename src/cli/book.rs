@@ -9,7 +9,8 @@ pub enum Command {
     #[command(after_help = "Examples:
   ralph-book build                            Write index.html beside README.md
   ralph-book build --out site                 Write a site to upload
-  ralph-book build --out site --pages docs    The same, with every page under docs/")]
+  ralph-book build --out site --pages docs    The same, with every page under docs/
+  ralph-book build --from mkdocs.yml          Build a site that was written for MkDocs")]
     Build(Build),
     /// Report where the README and the page disagree; writes nothing
     #[command(after_help = "Examples:
@@ -42,6 +43,9 @@ pub struct Subject {
     /// More pages for the site: a Markdown file, a folder or a SUMMARY.md; may be repeated
     #[arg(long, value_name = "PATH")]
     pub pages: Vec<PathBuf>,
+    /// Take the site from a mkdocs.yml or a book.toml
+    #[arg(long, value_name = "FILE", conflicts_with = "path")]
+    pub from: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]

@@ -9,6 +9,8 @@ use std::path::PathBuf;
 #[serde(default, deny_unknown_fields)]
 pub struct Book {
     pub source: Option<PathBuf>,
+    /// A `mkdocs.yml` or a `book.toml`.
+    pub from: Option<PathBuf>,
     pub out: Option<PathBuf>,
     pub title: Option<String>,
     pub subtitle: Option<String>,

@@ -35,6 +35,7 @@ pub enum Rule {
     Formula,
     HandKept,
     IgnoredFile,
+    Include,
     LeftOut,
     LostBlock,
     Marker,
@@ -44,6 +45,7 @@ pub enum Rule {
     NotExact,
     OnlyCopy,
     OtherSource,
+    OtherTool,
     PageEdited,
     PageFormat,
     PrivateFile,
@@ -58,6 +60,7 @@ pub enum Rule {
     TooDeep,
     Unexpressible,
     UnfollowedFile,
+    Unsupported,
     WouldAdd,
     WouldLose,
 

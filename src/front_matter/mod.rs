@@ -10,6 +10,9 @@ pub use draft::is_draft;
 
 use std::ops::Range;
 
+/// As Just the Docs, Docusaurus and Hugo call it.
+const ORDER_KEYS: [&str; 3] = ["nav_order", "sidebar_position", "weight"];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Syntax {
     /// Between `---` lines.
@@ -26,6 +29,8 @@ pub struct FrontMatter {
     pub description: Option<String>,
     pub lang: Option<String>,
     pub image: Option<String>,
+    /// Its place among the pages of its folder.
+    pub order: Option<f64>,
     pub redirect_from: Vec<String>,
     /// In bytes, with the lines that open and close it. 0 if the file has no front matter.
     pub length: usize,
@@ -69,6 +74,7 @@ impl FrontMatter {
             description: text_of("description"),
             lang: text_of("lang"),
             image: text_of("image"),
+            order: ORDER_KEYS.iter().find_map(|key| text_of(key)?.parse().ok()),
             redirect_from: value("redirect_from").map_or(Vec::new(), Value::into_list),
             length: fenced.length,
             syntax: fenced.syntax,

@@ -56,12 +56,15 @@ pub fn value(entry: &str) -> Value {
         Some(Yaml::Value(Scalar::Null)) => {}
         Some(Yaml::Value(Scalar::String(text))) => value.text = non_empty(text.trim()),
         Some(Yaml::Value(Scalar::Boolean(truth))) => value.text = Some(truth.to_string()),
+        Some(Yaml::Value(Scalar::Integer(_) | Scalar::FloatingPoint(_))) => {
+            // This keeps the 0 of `title: 1.10`, and leaves out a comment.
+            value.text = typed.split_whitespace().next().map(String::from);
+        }
         Some(Yaml::Sequence(items)) => {
             // To its writer, `title: [Draft]` is text.
             value.text = non_empty(typed);
             value.list = Some(items.iter().filter_map(list_item).collect());
         }
-        // This also keeps the 0 of `title: 1.10`.
         _ => value.text = non_empty(unquoted(typed)),
     }
     value

@@ -14,7 +14,11 @@ use std::sync::Arc;
 pub fn assign(reader: &mut Reader<'_>, files: &[Arc<MarkdownFile>]) -> Result<Vec<String>> {
     let mut rivals: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (number, markdown) in files.iter().enumerate().skip(1) {
-        let wanted = page_address(&reader.project.address_of(&markdown.found.path));
+        let as_plain_file = reader.project.address_of(&markdown.found.path);
+        let wanted = match &reader.project.tool {
+            Some(tool) => tool.page_address(&as_plain_file),
+            None => page_address(&as_plain_file),
+        };
         rivals.entry(wanted).or_default().push(number);
     }
     let mut addresses = vec![String::new(); files.len()];
@@ -43,7 +47,11 @@ pub fn assign(reader: &mut Reader<'_>, files: &[Arc<MarkdownFile>]) -> Result<Ve
     }
     for (wanted, mut numbers) in rivals {
         numbers.retain(|&number| addresses[number].is_empty());
-        numbers.sort_by_key(|&number| (!is_readme(path_of(number)), path_of(number)));
+        let has_first_claim = |path: &str| match &reader.project.tool {
+            Some(tool) => tool.is_folder_page(path),
+            None => is_readme(path),
+        };
+        numbers.sort_by_key(|&number| (!has_first_claim(path_of(number)), path_of(number)));
         for number in numbers {
             let free = choices(&wanted).find(|choice| taken.insert(choice.clone()));
             addresses[number] = free.unwrap_or_default();

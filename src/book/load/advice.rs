@@ -1,6 +1,7 @@
 //! Notes that take a look around the project, and that no page depends on.
 
 use super::sweep::{Sweeper, is_summary};
+use super::tool::Tool;
 use super::{Cache, Inputs, Link, Target};
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Rule, count, line_of, shown};
@@ -9,7 +10,25 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub fn advice(inputs: &Inputs) -> Vec<Diagnostic> {
-    left_out(inputs).into_iter().chain(jekyll(inputs)).collect()
+    let notes = [other_tool(inputs), left_out(inputs), jekyll(inputs)];
+    notes.into_iter().flatten().collect()
+}
+
+/// A site that is set up for MkDocs or mdBook builds better from that tool's own file.
+fn other_tool(inputs: &Inputs) -> Option<Diagnostic> {
+    let project = &inputs.project;
+    if project.tool.is_some() || project.book.from.is_some() {
+        return None;
+    }
+    let folders = project.readme.ancestors().skip(1);
+    let mut folders = folders.take_while(|folder| folder.starts_with(&project.root));
+    let config = folders.find_map(Tool::find_in)?;
+    let flag = shlex::try_quote(&shown(&config)).ok()?.into_owned();
+    let message = "this sets up a site for another tool, and was not read";
+    let note = Diagnostic::note(Rule::OtherTool, message).in_file(config);
+    Some(note.help(format!(
+        "to build that site, with its order and addresses, use `--from {flag}`"
+    )))
 }
 
 /// GitHub Pages runs Jekyll on a branch that has no `.nojekyll`. A site always has one.
@@ -43,6 +62,9 @@ fn jekyll(inputs: &Inputs) -> Option<Diagnostic> {
 /// `docs/` count.
 pub fn left_out(inputs: &Inputs) -> Option<Diagnostic> {
     let project = &inputs.project;
+    if project.tool.is_some() {
+        return None;
+    }
     let top = files::parent(&project.page_beside_readme);
     let folder = if project.is_site() {
         top.to_owned()

@@ -47,6 +47,8 @@ pub enum Reason {
     Ignored,
     Excluded,
     Draft,
+    /// Only MkDocs' configuration excludes it, so a page may still include it.
+    LeftOutByTool,
 }
 
 /// Whether each file's front matter calls it a draft, by real path. It lasts from load to load.
@@ -59,6 +61,8 @@ pub struct Gate<'a> {
     /// Those of `exclude` that `publish` does not repeat.
     exclude_from_links: Patterns,
     publish: Patterns,
+    /// What MkDocs' configuration excludes, and what it calls drafts.
+    of_tool: Option<[Patterns; 2]>,
     /// The real paths of the files that the user has named.
     named: HashSet<PathBuf>,
     /// The real paths of the chapters that are commented out of a summary.
@@ -73,7 +77,13 @@ impl<'a> Gate<'a> {
         let book = &project.book;
         let mut not_repeated = book.exclude.clone();
         not_repeated.retain(|pattern| !book.publish.contains(pattern));
+        let mut of_tool = None;
+        if let Some(tool) = &project.tool {
+            let excluded = Patterns::of_tool(tool, &tool.excluded)?;
+            of_tool = Some([excluded, Patterns::of_tool(tool, &tool.drafts)?]);
+        }
         Ok(Self {
+            of_tool,
             ignored: Ignored::new(&project.root),
             exclude: Patterns::new(project, "exclude", &book.exclude)?,
             exclude_from_links: Patterns::new(project, "exclude", &not_repeated)?,
@@ -169,7 +179,19 @@ impl<'a> Gate<'a> {
         let is_draft = paths.iter().any(|path| is_in_drafts_folder(path))
             || self.shelved.contains(real)
             || (may_have_front_matter(&real_path) && self.calls_itself_a_draft(real));
-        is_draft.then_some(Reason::Draft)
+        if is_draft {
+            return Some(Reason::Draft);
+        }
+        self.verdict_of_tool(path)
+    }
+
+    fn verdict_of_tool(&self, path: &str) -> Option<Reason> {
+        let [excluded, drafts] = self.of_tool.as_ref()?;
+        let path = self.project.tool.as_ref()?.within_docs(path)?;
+        if drafts.matches(path) {
+            return Some(Reason::Draft);
+        }
+        excluded.matches(path).then_some(Reason::LeftOutByTool)
     }
 
     fn is_ignored(&self, path: &str) -> bool {
@@ -196,7 +218,11 @@ fn named_files(project: &Project) -> HashSet<PathBuf> {
     for path in pictures.into_iter().flatten().chain(&book.publish) {
         paths.push(Path::new(path));
     }
-    let mut named = HashSet::from([project.real_readme.clone()]);
+    let mut named = HashSet::new();
+    // Another tool's front page is only found, and may be private like any other.
+    if project.tool.is_none() {
+        named.insert(project.real_readme.clone());
+    }
     for path in paths {
         let from_root = project.path_of(path);
         let file = project.root.join(from_root.trim_start_matches('/'));
@@ -221,7 +247,7 @@ impl PrivateFile {
     pub fn problem(&self, typed: &str) -> Diagnostic {
         let state = match self.reason {
             Reason::Ignored => "git-ignored",
-            Reason::Excluded => "excluded",
+            Reason::Excluded | Reason::LeftOutByTool => "excluded",
             Reason::Draft => "a draft",
         };
         let message = format!("`{typed}` is {state}, so it is not published");

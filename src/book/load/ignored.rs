@@ -57,6 +57,12 @@ impl Ignored {
         }
     }
 
+    /// Whether git would ignore `file`, which does not exist.
+    pub fn would_cover(&self, file: &Path) -> bool {
+        let question = ["check-ignore", "--", &file.to_string_lossy()];
+        self.covers(file, false) || self.run_git(&self.root, &question).is_some()
+    }
+
     /// After an error among these, no answer can be trusted.
     pub fn problems(&self) -> Vec<Diagnostic> {
         locked(&self.problems).clone()

@@ -4,9 +4,10 @@ use super::disk::Reader;
 use super::found::{Found, has_ending, is_markdown};
 use super::gate::{ProjectFile, Reason};
 use super::project::{Project, path_below};
+use super::spellings;
 use crate::book::dom::urls::{self, Local};
 use crate::book::site_index::HOME;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use std::sync::Arc;
 
 /// One address in a document, as it was written.
@@ -44,6 +45,8 @@ pub struct Start {
     pub folder: String,
     /// That of the link by which it was reached.
     pub link_folder: String,
+    /// The page's address in another tool's site.
+    pub address: Option<String>,
 }
 
 impl Start {
@@ -70,17 +73,17 @@ pub fn resolve(reader: &mut Reader<'_>, start: &Start, url: &str, is_href: bool)
         return is_href.then(|| within_page(reader, &local));
     }
     let typed = &local.path;
-    let mut found = start.find(reader, typed);
+    let found = spellings::find(reader, start, typed, is_href);
     let project = reader.project;
-    if let Found::Folder(path) = &found
-        && is_href
-        && project.is_site()
-        && let Some(page) = reader.folder_page(path)
-    {
-        found = page;
-    }
     if !matches!(found, Found::File(_)) && reader.is_external(&start.folder, typed) {
         return None;
+    }
+    if let Some(address) = &start.address
+        && is_href
+        && !is_markdown(typed)
+        && matches!(found, Found::Missing(_) | Found::Outside)
+    {
+        return by_address(address, typed, &found);
     }
     let front_page = urls::join(&project.top, HOME).unwrap_or_default();
     let target = match &found {
@@ -97,6 +100,35 @@ pub fn resolve(reader: &mut Reader<'_>, start: &Start, url: &str, is_href: bool)
         _ => None,
     };
     Some(target.unwrap_or_else(|| Target::Broken(Box::new(broken(reader, &found, typed)))))
+}
+
+/// A link that the other tool leaves to the browser, in the page at `address`. One that leaves the
+/// site is for a neighbour on the same host.
+fn by_address(address: &str, typed: &str, found: &Found) -> Option<Target> {
+    if typed.starts_with('/') {
+        return None;
+    }
+    let mut reached = urls::join(urls::folder_of(address), typed)?;
+    if typed.ends_with('/') {
+        reached = urls::join(&reached, HOME)?;
+    }
+    Some(Target::Broken(Box::new(Broken {
+        problem: found.problem(typed),
+        address: Some(reached),
+    })))
+}
+
+/// Where a link leads if another tool's site lacks its file.
+pub fn beyond_the_site(project: &Project, path: &str) -> Result<String, Diagnostic> {
+    let repository = project.repository.as_ref();
+    repository
+        .and_then(|known| known.link("blob", "", path))
+        .ok_or_else(|| {
+            let message = format!("`{path}` is no part of this site");
+            let help =
+                "add it to the site, or set the repository's address, and the link goes there";
+            Diagnostic::warning(Rule::MissingFile, message).help(help)
+        })
 }
 
 pub fn broken(reader: &Reader<'_>, found: &Found, typed: &str) -> Broken {
@@ -135,9 +167,22 @@ fn link_to_file(reader: &Reader<'_>, file: &Arc<ProjectFile>, url: &str) -> Targ
     let project = reader.project;
     let wants_text = asks_for_lines(url, &file.path);
     let is_front_page = file.real == project.real_readme || file.real == project.page_beside_readme;
+    let is_beside_docs = project
+        .tool
+        .iter()
+        .any(|tool| tool.within_docs(&file.path).is_none());
     match in_repository(project, &file.path, url) {
         Some(target) if wants_text || !is_front_page => target,
         _ if is_front_page => Target::FrontPage,
+        _ if is_beside_docs && !is_markdown(&file.path) => {
+            match beyond_the_site(project, &file.path) {
+                Ok(url) => Target::Elsewhere(url),
+                Err(problem) => Target::Broken(Box::new(Broken {
+                    problem,
+                    address: None,
+                })),
+            }
+        }
         _ if !is_markdown(&file.path) || !project.is_site() => Target::File(Arc::clone(file)),
         _ if wants_text => Target::PlainText(Arc::clone(file)),
         _ => Target::Page(Arc::clone(file)),

@@ -6,17 +6,20 @@ use super::gate::ProjectFile;
 use super::links::{self, Broken, Link, Start, Target};
 use super::needs::{Holder, Needs};
 use super::pieces::Piece;
+use super::tool::includes;
 use super::trail::locked;
 use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
 use crate::book::drift::file_blocks::Stale;
-use crate::book::markdown::{self, Document, FileBlock};
-use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::files::Saved;
+use crate::book::markdown::includes::{Part, closes_anchor};
+use crate::book::markdown::{self, CodeFile, Document, FileBlock, Reading};
+use crate::book::site_index::HOME;
+use crate::diagnostic::{Diagnostic, Result, Rule, line_of};
+use crate::files::{self, Saved};
 use crate::front_matter::FrontMatter;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub const MAX_MARKDOWN_MIB: u64 = 32;
@@ -43,7 +46,9 @@ pub struct MarkdownFile {
     pub stale_blocks: Vec<Stale>,
     /// An error for each `file=` block that `sync` cannot refresh.
     pub missing_code: Vec<Diagnostic>,
+    /// Those that it shows or includes.
     pub code_files: Vec<PathBuf>,
+    pub reading: Reading,
     parsed: Mutex<Option<Document>>,
 }
 
@@ -51,10 +56,29 @@ impl MarkdownFile {
     pub fn new(reader: &mut Reader<'_>, found: Arc<ProjectFile>, saved: Saved) -> Result<Self> {
         let project = reader.project;
         let file = project.root.join(&found.path);
-        let mut document = parse(&saved, &file)?;
+        let mut reading = Reading::default();
+        let mut included = includes::Included::default();
+        let mut address = None;
+        if let Some(tool) = &project.tool {
+            let text = files::with_lf(saved.text.clone());
+            included = includes::read(reader, tool, &found.path, &text);
+            reading = Reading {
+                dialect: tool.dialect,
+                slugs: tool.slugs,
+                includes: included.texts,
+            };
+            address = Some(if found.real == project.real_readme {
+                HOME.into()
+            } else {
+                tool.page_address(&project.address_of(&found.path))
+            });
+        }
+        let mut document = markdown::parse_with(&saved.text, &file, &reading)?;
+        let warnings = problems_in_view(included.problems, &document, &saved.text)?;
         let start = Start {
             folder: urls::folder_of(&project.path_of(&found.real)).into(),
             link_folder: urls::folder_of(&found.path).into(),
+            address,
         };
         let file_blocks = std::mem::take(&mut document.file_blocks);
         let mut markdown = Self {
@@ -69,12 +93,17 @@ impl MarkdownFile {
             needs: Needs::default(),
             stale_blocks: Vec::new(),
             missing_code: Vec::new(),
-            code_files: Vec::new(),
+            code_files: included.files,
+            reading,
             parsed: Mutex::new(Some(document)),
             found,
             file,
             saved,
         };
+        for problem in warnings {
+            let address = None;
+            markdown.needs.broken.push(Broken { problem, address });
+        }
         markdown.follow_further(reader, &start);
         markdown.image = markdown.find_image(reader, &start);
         for (number, block) in file_blocks.into_iter().enumerate() {
@@ -88,8 +117,13 @@ impl MarkdownFile {
         let parsed = locked(&self.parsed).take();
         match parsed {
             Some(document) => Ok(document),
-            None => parse(&self.saved, &self.file),
+            None => self.parse(&self.saved.text),
         }
+    }
+
+    /// Reads `text` as this file is read.
+    pub fn parse(&self, text: &str) -> Result<Document> {
+        markdown::parse_with(text, &self.file, &self.reading)
     }
 
     /// What a site may publish: the text less its comments and README-ONLY parts.
@@ -144,7 +178,14 @@ impl MarkdownFile {
         block: FileBlock,
     ) -> Result<()> {
         let line = *block.lines.start();
-        let file = match start.find(reader, &block.path) {
+        let mut found = start.find(reader, &block.path);
+        let mut anchor = None;
+        // A `#` may also be part of a file's name.
+        if let (Found::Missing(_), Some((path, name))) = (&found, block.path.rsplit_once('#')) {
+            found = start.find(reader, path);
+            anchor = Some(name);
+        }
+        let file = match found {
             Found::File(file) => file,
             other => {
                 let problem = other.problem(&block.path).into_error();
@@ -152,8 +193,18 @@ impl MarkdownFile {
                 return Ok(());
             }
         };
-        let code = reader.read_code(&file.real)?;
+        let mut code = reader.read_code(&file.real)?;
         self.code_files.push(file.real.clone());
+        if let Some(name) = anchor {
+            let Some(part) = anchored(&code, name) else {
+                let message = format!("{} marks no part as `{name}`", file.path);
+                let help = format!("put `ANCHOR: {name}` above it, and `ANCHOR_END: {name}` below");
+                let error = Diagnostic::error(Rule::StaleFileBlock, message).at(&self.file, line);
+                self.missing_code.push(error.help(help));
+                return Ok(());
+            };
+            code = Arc::new(part);
+        }
         match block.excerpt(&code) {
             Ok(bytes) => match (
                 block.unclosed(&self.file),
@@ -173,8 +224,33 @@ impl MarkdownFile {
     }
 }
 
-fn parse(saved: &Saved, file: &Path) -> Result<Document> {
-    markdown::parse(&saved.text, file)
+/// The lines between the two markers of `name`, less any other markers.
+fn anchored(code: &CodeFile, name: &str) -> Option<CodeFile> {
+    let part = Part::Anchor(name.into()).of(&code.text)?;
+    closes_anchor(&code.text, name).then(|| CodeFile::new(part))
+}
+
+/// Gives the warnings, or the first error. An include that is commented out has neither.
+fn problems_in_view(
+    mut problems: Vec<Diagnostic>,
+    document: &Document,
+    text: &str,
+) -> Result<Vec<Diagnostic>> {
+    for bytes in &document.hidden {
+        if problems.is_empty() {
+            break;
+        }
+        let hidden = &text[bytes.clone()];
+        if hidden.contains("{{") || hidden.contains("8<-") {
+            let first = line_of(text, bytes.start);
+            let lines = first..first + hidden.trim_end().lines().count();
+            problems.retain(|problem| !lines.contains(&(problem.line.unwrap_or(0) as usize)));
+        }
+    }
+    match problems.iter().find(|problem| problem.is_error()) {
+        Some(error) => Err(error.clone()),
+        None => Ok(problems),
+    }
 }
 
 fn links_of(reader: &mut Reader<'_>, start: &Start, root: &Element) -> Vec<Link> {

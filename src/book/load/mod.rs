@@ -24,9 +24,11 @@ mod pieces;
 mod project;
 mod redirects;
 mod repository;
+mod spellings;
 mod static_files;
 mod summary;
 mod sweep;
+mod tool;
 mod trail;
 mod withdrawn;
 
@@ -35,7 +37,7 @@ pub use cache::Cache;
 pub use disk::MAX_TEXT_MIB;
 pub use former_pages::FormerPage;
 pub use gate::ProjectFile;
-pub use links::{Broken, Link, Target};
+pub use links::{Broken, Link, Target, beyond_the_site};
 pub use list::{EDITED, LIST_NAME, LIST_VERSION, PAGE, SiteList, checksum, checksum_at};
 pub use look::Look;
 pub use markdown_file::{MAX_MARKDOWN_MIB, MarkdownFile, anchors_of};
@@ -47,6 +49,7 @@ pub use pieces::Piece;
 pub use project::{Project, Request};
 pub use redirects::fault as redirect_fault;
 pub use summary::Chapter;
+pub use tool::{Destination, Redirect};
 
 use super::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result};
@@ -88,7 +91,8 @@ impl Inputs {
                 .into_iter()
                 .chain(&markdown.code_files)
         });
-        let others = self.look.files.iter().chain(&self.summaries);
+        let configs = self.project.tool.iter().flat_map(|tool| &tool.files);
+        let others = self.look.files.iter().chain(&self.summaries).chain(configs);
         markdown.chain(others).map(PathBuf::as_path)
     }
 }
@@ -101,6 +105,7 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
     cache.start_load(project, &Arc::new(list.clone().unwrap_or_default()));
     let mut settings = vec![project.root.join(config::FILE_NAME), project.readme.clone()];
     settings.extend(project.out.as_ref().map(|out| out.join(LIST_NAME)));
+    settings.extend(project.tool.iter().flat_map(|tool| tool.files.clone()));
     trail::locked(&cache.loose).files.extend(settings);
     let list = Arc::new(list?);
     let mut disk = cache.disk(project, &list)?;
@@ -113,9 +118,15 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
     let mut reader = disk.reader();
     let look = cache.look.get_or_read("", &disk, Look::read)?;
     let mut findings = swept.findings;
-    let static_files = static_files::read(&mut reader, &mut findings)?;
+    let own_static_files = static_files::read(&mut reader, &mut findings)?;
     let markdown = read_markdown(&disk, cache, swept.pages, workers)?;
     let addresses = addresses::assign(&mut reader, &markdown)?;
+    let mut static_files = swept.files;
+    if !static_files.is_empty() {
+        let taken: HashSet<&String> = addresses.iter().collect();
+        static_files.retain(|(address, _)| !taken.contains(address));
+    }
+    static_files.extend(own_static_files);
     let pages = workers.try_map(
         "Reading pages",
         markdown.into_iter().zip(addresses),
@@ -169,6 +180,10 @@ fn read_markdown(
             if known.insert(markdown.found.real.clone()) {
                 all.push(markdown);
             }
+        }
+        // Another tool's site has the pages that it would have, whatever they link to.
+        if project.tool.is_some() {
+            break;
         }
         wave = Vec::new();
         let mut asked = HashSet::new();

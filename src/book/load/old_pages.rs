@@ -113,7 +113,13 @@ impl OldPages {
         markdown: &MarkdownFile,
         address: &str,
     ) {
+        let of_tool = reader
+            .project
+            .tool
+            .as_ref()
+            .map(|tool| tool.folder_at(address));
         let folder = match address {
+            _ if let Some(folder) = &of_tool => folder,
             HOME => &reader.project.top,
             _ => urls::folder_of(&markdown.found.path),
         };

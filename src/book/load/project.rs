@@ -1,6 +1,7 @@
 //! Which README is meant, with which settings, and where its page or site goes.
 
 use super::repository::{self, Repository};
+use super::tool::Tool;
 use crate::book::dom::urls;
 use crate::book::site_index::HOME;
 use crate::config::{self, Book, Config};
@@ -17,6 +18,7 @@ pub struct Request {
     pub path: Option<PathBuf>,
     pub out: Option<PathBuf>,
     pub pages: Vec<PathBuf>,
+    pub from: Option<PathBuf>,
 }
 
 /// A "path" in the book is a `String` from the root, and an "address" one from the top of the site.
@@ -36,32 +38,48 @@ pub struct Project {
     pub page_beside_readme: PathBuf,
     pub repository: Option<Repository>,
     pub request: Request,
+    /// The configuration of MkDocs or mdBook that the site is taken from.
+    pub tool: Option<Tool>,
 }
 
 impl Project {
     pub fn open(request: &Request) -> Result<Self> {
-        let given = request.path.as_deref().unwrap_or(Path::new("."));
+        let given = request.path.as_ref().or(request.from.as_ref());
+        let given = given.map_or(Path::new("."), PathBuf::as_path);
         let real = canonical(given)?;
         let start = if real.is_dir() {
             given
         } else {
             files::parent(given)
         };
-        let Config { root, book, .. } = Config::discover(start)?;
-        let named = match &book.source {
-            Some(source) if request.path.is_none() || real == root => root.join(source),
-            _ => given.into(),
-        };
-        let (top, readme) = if named.is_dir() {
-            (canonical(&named)?, front_page_of(&named)?)
-        } else {
-            canonical(&named)?;
-            (canonical(files::parent(&named))?, named)
+        let Config { root, mut book, .. } = Config::discover(start)?;
+        // A file or a folder on the command line is meant in place of what ralph.toml names.
+        let is_configured = request.path.is_none() || real == root;
+        let configured_from = book.from.as_ref().filter(|_| is_configured);
+        let from = request
+            .from
+            .clone()
+            .or(configured_from.map(|file| root.join(file)));
+        let tool = from.map(|file| read_tool(&file, &root)).transpose()?;
+        let (top, readme) = match (&tool, &book.source) {
+            (Some(tool), _) => {
+                let docs = canonical(&root.join(&tool.docs))?;
+                (docs.clone(), docs.join(&tool.front_page))
+            }
+            (None, Some(source)) if is_configured => top_and_readme(&root.join(source))?,
+            (None, _) => top_and_readme(given)?,
         };
         let readme = checked_readme(&readme, &root)?;
 
         let configured_out = book.out.as_ref().map(|out| root.join(out));
-        let out = request.out.clone().or(configured_out);
+        let mut out = request.out.clone().or(configured_out);
+        let mut page_beside_readme = files::find(&top, HOME).unwrap_or_else(|| top.join(HOME));
+        if let Some(tool) = &tool {
+            tool.fill_in(&mut book);
+            // Such a site has no lone page to take blocks from.
+            let out = out.get_or_insert_with(|| tool.out.clone());
+            page_beside_readme = files::resolved(out).join(HOME);
+        }
         if out.is_none() && !request.pages.is_empty() {
             let error = Diagnostic::error(Rule::Usage, "--pages adds pages to a site");
             return Err(error.help("add --out DIR, or set `out` under [book] in ralph.toml"));
@@ -75,13 +93,14 @@ impl Project {
         Ok(Self {
             repository: address.map(|url| Repository::new(&url, path_below(&git_root, &root))),
             out: out.map(|out| files::resolved(&out)),
-            page_beside_readme: files::find(&top, HOME).unwrap_or_else(|| top.join(HOME)),
+            page_beside_readme,
             top: path_below(&root, &top),
             request: request.clone(),
             real_readme: canonical(&readme)?,
             readme,
             root,
             book,
+            tool,
         })
     }
 
@@ -99,6 +118,9 @@ impl Project {
         };
         if let Some(path) = &self.request.path {
             add("", path);
+        }
+        if let Some(file) = &self.request.from {
+            add(" --from", file);
         }
         if let Some(out) = &self.request.out {
             add(" --out", out);
@@ -205,6 +227,21 @@ pub const FOLDER_PAGES: [&str; 5] = [
     "index.markdown",
 ];
 
+fn read_tool(file: &Path, root: &Path) -> Result<Tool> {
+    canonical(file)?;
+    let folder = canonical(files::parent(file))?;
+    Tool::read(&folder.join(file.file_name().unwrap_or_default()), root)
+}
+
+/// `named` is a Markdown file or a folder.
+fn top_and_readme(named: &Path) -> Result<(PathBuf, PathBuf)> {
+    if named.is_dir() {
+        return Ok((canonical(named)?, front_page_of(named)?));
+    }
+    canonical(named)?;
+    Ok((canonical(files::parent(named))?, named.into()))
+}
+
 /// GitHub also shows a README from `.github/` or `docs/` as a repository's own.
 fn front_page_of(folder: &Path) -> Result<PathBuf> {
     for place in [folder.into(), folder.join(".github"), folder.join("docs")] {
@@ -216,7 +253,15 @@ fn front_page_of(folder: &Path) -> Result<PathBuf> {
             }
         }
     }
-    let help = "create one, name a Markdown file, or set `source` under [book] in ralph.toml";
+    let help = match Tool::find_in(folder) {
+        Some(config) => format!(
+            "to build the site that is set up here, add `--from {}`",
+            shown(&config)
+        ),
+        None => {
+            "create one, name a Markdown file, or set `source` under [book] in ralph.toml".into()
+        }
+    };
     let error = Diagnostic::error(Rule::NoReadme, "there is no README.md in this folder");
     Err(error.in_file(folder).help(help))
 }

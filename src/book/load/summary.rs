@@ -12,12 +12,33 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+#[derive(Default)]
 pub struct Chapter {
     pub label: String,
     /// None for a part's title, and for a chapter that is not yet written.
     pub file: Option<Arc<ProjectFile>>,
+    /// For an entry that leads to no page of the site, the address as it was typed.
+    pub url: Option<String>,
     pub is_part: bool,
     pub children: Vec<Chapter>,
+}
+
+impl Chapter {
+    pub fn of_page(label: String, file: Arc<ProjectFile>) -> Self {
+        Self {
+            label,
+            file: Some(file),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_link(label: String, url: &str) -> Self {
+        Self {
+            label: if label.is_empty() { url.into() } else { label },
+            url: Some(url.into()),
+            ..Self::default()
+        }
+    }
 }
 
 pub fn read(
@@ -37,9 +58,8 @@ pub fn read(
             chapters.extend(part.take());
             part = element.heading_level().map(|_| Chapter {
                 label: collapsed(&element.text()),
-                file: None,
                 is_part: true,
-                children: Vec::new(),
+                ..Chapter::default()
             });
         } else if is_list(element) {
             let listed = list(reader, summary, element, findings)?;
@@ -111,9 +131,7 @@ fn broken_link(summary: &ProjectFile, line: usize) -> Diagnostic {
 fn unwritten(label: &Element) -> Chapter {
     Chapter {
         label: collapsed(&label.text()),
-        file: None,
-        is_part: false,
-        children: Vec::new(),
+        ..Chapter::default()
     }
 }
 

@@ -1,13 +1,15 @@
-//! Finds the Markdown files that `--pages` and `[book] pages` add to a site.
+//! Finds the Markdown files that `--pages`, `[book] pages` and `--from` add to a site.
 
 use super::disk::{Disk, Reader, is_written};
-use super::found::{Found, is_markdown};
+use super::found::{Found, has_ending, is_markdown};
 use super::gate::ProjectFile;
 use super::list::{LIST_NAME, SiteList};
 use super::project::path_below;
 use super::summary::{self, Chapter};
+use super::tool::{Tool, contents};
+use crate::book::markdown::Dialect;
 use crate::book::workers::Workers;
-use crate::diagnostic::{Diagnostic, Result, Rule, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, count, shown};
 use crate::files;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -24,6 +26,8 @@ pub struct Swept {
     pub summaries: Vec<PathBuf>,
     /// The real paths of the chapters that are commented out of a summary, and listed in none.
     pub shelved: HashSet<PathBuf>,
+    /// The files that another tool would publish beside its pages, each with its address.
+    pub files: Vec<(String, Arc<ProjectFile>)>,
     pub findings: Vec<Diagnostic>,
 }
 
@@ -32,6 +36,8 @@ pub struct Sweeper<'a> {
     workers: &'a Workers,
     /// The sites that were met on the way, by their folders.
     sites: Vec<(PathBuf, SiteList)>,
+    /// The `.mdx` files that were met.
+    mdx: Vec<PathBuf>,
     swept: Swept,
 }
 
@@ -41,6 +47,7 @@ impl<'a> Sweeper<'a> {
             reader: disk.reader(),
             workers,
             sites: Vec::new(),
+            mdx: Vec::new(),
             swept: Swept::default(),
         }
     }
@@ -49,6 +56,9 @@ impl<'a> Sweeper<'a> {
         let project = self.reader.project;
         if !project.is_site() {
             return Ok(self.swept);
+        }
+        if let Some(tool) = &project.tool {
+            self.add_site_of(tool)?;
         }
         let named = self.named_in_pages()?;
         // The summaries come first, since the search of a folder leaves their folders to them.
@@ -75,7 +85,35 @@ impl<'a> Sweeper<'a> {
         {
             self.swept.pages.push(file);
         }
+        if let Some(first) = self.mdx.first() {
+            let files = count(self.mdx.len(), "`.mdx` file");
+            let note = Diagnostic::note(Rule::Unsupported, format!("no page is made from {files}"));
+            let help = "rename those that hold only Markdown to `.md`";
+            self.swept.findings.push(note.in_file(first).help(help));
+        }
         Ok(self.swept)
+    }
+
+    fn add_site_of(&mut self, tool: &Tool) -> Result<()> {
+        let findings = &mut self.swept.findings;
+        findings.extend(tool.findings.iter().cloned());
+        let found = contents::read(&mut self.reader, tool, self.workers, findings)?;
+        for (address, file) in found.other_files {
+            if has_ending(&address, &["mdx"]) {
+                self.mdx.push(file.real.clone());
+            }
+            self.swept.files.push((address, file));
+        }
+        if tool.dialect == Dialect::MkDocs {
+            let chapters = contents::chapters(&mut self.reader, tool, &found.markdown, findings)?;
+            self.swept.pages = found.markdown;
+            self.swept.chapters = chapters;
+            return Ok(());
+        }
+        match self.reader.find(&tool.docs, SUMMARY) {
+            Found::File(summary) => self.add_summary(&summary),
+            other => Err(other.problem(SUMMARY).into_error().in_file(&tool.files[0])),
+        }
     }
 
     /// Each is a folder or a Markdown file.
@@ -185,6 +223,8 @@ impl<'a> Sweeper<'a> {
             let entry = entry.map_err(|error| unlisted(folder, error))?;
             if entry.file_type().is_dir() {
                 self.enter(entry.into_path());
+            } else if has_ending(&entry.file_name().to_string_lossy(), &["mdx"]) {
+                self.mdx.push(entry.into_path());
             } else if !known.contains(entry.path()) && !self.is_written(entry.path()) {
                 candidates.push(entry);
             }
@@ -250,7 +290,7 @@ fn is_searched(disk: &Disk<'_>, entry: &DirEntry, set_aside: &[PathBuf]) -> bool
         return false;
     }
     if !entry.file_type().is_dir() {
-        return is_markdown(&name);
+        return is_markdown(&name) || has_ending(&name, &["mdx"]);
     }
     name != "node_modules"
         && !set_aside.iter().any(|folder| folder == entry.path())

@@ -15,6 +15,7 @@ mod fences;
 mod footnotes;
 mod formulas;
 mod html_only;
+pub mod includes;
 mod limits;
 mod notes;
 mod prepared;
@@ -25,11 +26,13 @@ mod slugs;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tool_slugs;
 mod tree;
 mod videos;
 
 pub use fences::{CodeFile, FileBlock};
 pub use limits::{MAX_DEPTH, check_page};
+pub use tool_slugs::Slugs;
 
 use super::dom::blocks::Block;
 use super::dom::{Element, generated};
@@ -49,6 +52,14 @@ pub enum Dialect {
     GitHub,
     MkDocs,
     MdBook,
+}
+
+/// How a file is read, beyond what its own text says.
+#[derive(Default)]
+pub struct Reading {
+    pub dialect: Dialect,
+    pub slugs: Slugs,
+    pub includes: includes::Includes,
 }
 
 #[derive(Clone)]
@@ -72,12 +83,14 @@ pub struct Document {
 
 /// `saved` is the file's text, with any line ends.
 pub fn parse(saved: &str, file: &Path) -> Result<Document> {
-    parse_as(saved, file, Dialect::GitHub)
+    parse_with(saved, file, &Reading::default())
 }
 
-pub fn parse_as(saved: &str, file: &Path, dialect: Dialect) -> Result<Document> {
+pub fn parse_with(saved: &str, file: &Path, reading: &Reading) -> Result<Document> {
+    let dialect = reading.dialect;
     let front_matter = FrontMatter::read(saved);
     let mut prepared = Prepared::new(saved, front_matter.length);
+    includes::expand(&mut prepared, dialect, &reading.includes);
     limits::check_lines(&prepared.text, file)?;
     let lifted = html_only::lift(&mut prepared, file)?;
     let has_blocks = !lifted.is_empty();
@@ -88,11 +101,11 @@ pub fn parse_as(saved: &str, file: &Path, dialect: Dialect) -> Result<Document> 
     conflicts::refuse(saved, &root, file)?;
 
     // GitHub counts the headings that the page leaves out, and slugs `:heart:` as a word.
-    slugs::assign(&mut root);
+    slugs::assign(&mut root, reading.slugs);
     let mut removed = readme_only::remove(&mut root, file)?;
     removed.hidden.extend(front_matter::comments(saved));
     let mut definitions = Definitions::default();
-    if saved.contains("[^") {
+    if prepared.text.contains("[^") {
         definitions = footnotes::gather(&mut root);
     }
     definitions::add_those_of_links(&prepared, &root, &mut definitions);
@@ -102,10 +115,19 @@ pub fn parse_as(saved: &str, file: &Path, dialect: Dialect) -> Result<Document> 
     addresses::link(&mut root, saved);
     emoji::expand(&mut root);
     videos::embed(&mut root);
-    if direction::has_right_to_left(saved) {
+    if direction::has_right_to_left(&prepared.text) {
         direction::mark(&mut root);
     }
 
+    let mut file_blocks = built.file_blocks;
+    if !reading.includes.is_empty() {
+        // One that came with an include is not in this file, so `sync` could not refresh it here.
+        file_blocks.retain(|block| {
+            saved[block.span.range()]
+                .trim_start()
+                .starts_with(['`', '~'])
+        });
+    }
     let mut blocks = Vec::new();
     if has_blocks {
         blocks.extend(root.blocks().into_iter().cloned());
@@ -115,7 +137,7 @@ pub fn parse_as(saved: &str, file: &Path, dialect: Dialect) -> Result<Document> 
         root,
         front_matter,
         blocks,
-        file_blocks: built.file_blocks,
+        file_blocks,
         left_out: removed.left_out,
         hidden: omissions.hidden,
         rescued_definitions: omissions.rescued_definitions,

@@ -49,7 +49,7 @@ struct Foreign {
 const INCLUDE: Foreign = Foreign {
     openings: &["{{#include ", "{{#rustdoc_include "],
     name: "mdBook's `{{#include}}`",
-    ours: "write `file=PATH` after a code fence and run `ralph-book sync`, or link to the file",
+    ours: "build with `--from book.toml`, or write `file=PATH` after a code fence and run `sync`",
 };
 
 const FOREIGN: [Foreign; 3] = [

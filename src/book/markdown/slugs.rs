@@ -1,5 +1,6 @@
-//! Gives each heading the anchor that GitHub gives it.
+//! Gives each heading the anchor that GitHub gives it, or that the site's old tool gave it.
 
+use super::Slugs;
 use crate::book::components::text::SECOND_ANCHOR;
 use crate::book::dom::Element;
 use std::collections::HashMap;
@@ -14,7 +15,7 @@ const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 /// On a heading, this attribute holds the anchor that its writer chose with `{#id}`.
 pub const CHOSEN_ID: &str = "data-own-id";
 
-pub fn assign(root: &mut Element) {
+pub fn assign(root: &mut Element, slugs: Slugs) {
     let mut taken = Taken::default();
     root.visit(&mut |element| {
         if let Some(id) = element.get(CHOSEN_ID) {
@@ -28,7 +29,11 @@ pub fn assign(root: &mut Element) {
         if let Some(id) = heading.take(CHOSEN_ID) {
             return heading.set("id", id);
         }
-        let id = taken.claim(slug(&heading.text()));
+        let id = match slugs.of(heading) {
+            Some(slug) if slugs.count_as_mkdocs() => taken.claim_as_mkdocs(slug),
+            Some(slug) => taken.claim(slug),
+            None => taken.claim(slug(&heading.text())),
+        };
         if let Some(own) = heading.take("id")
             && own != id
         {
@@ -72,6 +77,21 @@ impl Taken {
             let number = self.0.entry(slug.clone()).or_default();
             *number += 1;
             id = format!("{slug}-{number}");
+        }
+        self.0.insert(id.clone(), 0);
+        id
+    }
+
+    /// `slug`, or the first of `slug_1`, `slug_2` and so on that is free. `slug_7` goes on at 8.
+    fn claim_as_mkdocs(&mut self, slug: String) -> String {
+        let counted = slug.rsplit_once('_');
+        let counted = counted.and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+        let (stem, start) = counted.unwrap_or((&slug, 0));
+        let mut id = slug.clone();
+        while id.is_empty() || self.0.contains_key(&id) {
+            let tried = self.0.entry(slug.clone()).or_default();
+            *tried += 1;
+            id = format!("{stem}_{}", start as usize + *tried);
         }
         self.0.insert(id.clone(), 0);
         id

@@ -42,7 +42,7 @@ impl Site {
         let request = Request {
             path: Some(self.path("")),
             out: Some(self.path("")),
-            pages: Vec::new(),
+            ..Request::default()
         };
         let (project, workers) = (Project::open(&request).unwrap(), Workers::default());
         let inputs = load::load(&project, &mut self.loaded, &workers).unwrap();

@@ -9,6 +9,7 @@ use std::path::Path;
 pub fn of_site(layout: &Layout<'_>) -> Vec<Diagnostic> {
     let inputs = layout.inputs;
     let mut findings = inputs.findings.clone();
+    findings.extend(layout.findings.iter().cloned());
     findings.extend(inputs.look.findings.iter().cloned());
     for broken in all_needs(inputs).flat_map(|needs| &needs.broken) {
         if layout.reached_by(broken).is_none() {
@@ -97,12 +98,13 @@ fn fold_repeated_notes(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut folded: Vec<Diagnostic> = Vec::new();
     let mut repeats: HashMap<String, (usize, Vec<Box<str>>)> = HashMap::new();
     for finding in findings {
-        if finding.rule != Rule::ForeignSyntax {
+        let advice = finding.full_message();
+        if !matches!(finding.rule, Rule::ForeignSyntax | Rule::DroppedTag) {
             folded.push(finding);
-        } else if let Some((_, files)) = repeats.get_mut(&finding.message) {
+        } else if let Some((_, files)) = repeats.get_mut(&advice) {
             files.push(finding.file);
         } else {
-            repeats.insert(finding.message.clone(), (folded.len(), Vec::new()));
+            repeats.insert(advice, (folded.len(), Vec::new()));
             folded.push(finding);
         }
     }

@@ -1,8 +1,9 @@
 //! What stands at each address of a site, and how one page reaches another address.
 
+use super::redirects;
 use crate::book::dom::urls;
 use crate::book::load::{
-    Broken, Inputs, LIST_NAME, Needs, Piece, ProjectFile, Target, redirect_fault,
+    Broken, Inputs, LIST_NAME, Needs, Piece, ProjectFile, Redirect, Target, redirect_fault,
 };
 use crate::book::render::{NOT_FOUND, SHARED_FOLDER};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
@@ -20,6 +21,9 @@ pub struct Layout<'a> {
     number_by_address: HashMap<&'a str, usize>,
     /// The page that each earlier address forwards to.
     pub forwards: BTreeMap<&'a str, usize>,
+    /// Those of another tool's configuration, by the old address.
+    pub redirects: BTreeMap<String, &'a Redirect>,
+    pub findings: Vec<Diagnostic>,
     /// The files to copy, by address.
     pub files: BTreeMap<String, &'a ProjectFile>,
     /// Those of the files that links and pictures name, by path.
@@ -33,6 +37,8 @@ impl<'a> Layout<'a> {
             number_by_file: HashMap::new(),
             number_by_address: HashMap::new(),
             forwards: BTreeMap::new(),
+            redirects: BTreeMap::new(),
+            findings: Vec::new(),
             files: BTreeMap::new(),
             file_addresses: HashMap::new(),
         };
@@ -54,6 +60,7 @@ impl<'a> Layout<'a> {
         }
         layout.add_linked_files();
         layout.add_forwards()?;
+        redirects::add(&mut layout);
         Ok(layout)
     }
 
@@ -108,19 +115,26 @@ impl<'a> Layout<'a> {
     fn add_forwards(&mut self) -> Result<()> {
         for (number, page) in self.inputs.pages.iter().enumerate() {
             for address in &page.earlier_addresses {
-                // No address can stand below a file.
-                let folders = address.match_indices('/').map(|(end, _)| &address[..end]);
-                for needed in folders.chain([address.as_str()]) {
-                    if let Some(holder) = self.holder_of(needed) {
-                        let message = format!("cannot redirect from `{needed}`, which is {holder}");
-                        let error = redirect_fault(&page.markdown, message);
-                        return Err(error.help("take that address out of `redirect_from`"));
-                    }
+                if let Some(message) = self.obstacle_to_forward(address) {
+                    let error = redirect_fault(&page.markdown, message);
+                    return Err(error.help("take that address out of `redirect_from`"));
                 }
                 self.forwards.insert(address, number);
             }
         }
         Ok(())
+    }
+
+    /// Why no page that forwards can stand at `address`.
+    pub fn obstacle_to_forward(&self, address: &str) -> Option<String> {
+        // No address can stand below a file.
+        let folders = address.match_indices('/').map(|(end, _)| &address[..end]);
+        folders.chain([address]).find_map(|needed| {
+            let holder = self.holder_of(needed)?;
+            Some(format!(
+                "cannot redirect from `{needed}`, which is {holder}"
+            ))
+        })
     }
 
     /// In words.
@@ -131,6 +145,9 @@ impl<'a> Layout<'a> {
         }
         if let Some(&number) = self.forwards.get(address) {
             return Some(format!("already redirected to {}", source_of(number)));
+        }
+        if self.redirects.contains_key(address) {
+            return Some("already redirected".into());
         }
         if [
             LLMS,
@@ -159,6 +176,7 @@ impl<'a> Layout<'a> {
     pub fn is_taken(&self, address: &str) -> bool {
         self.page_at(address).is_some()
             || self.forwards.contains_key(address)
+            || self.redirects.contains_key(address)
             || self.files.contains_key(address)
     }
 

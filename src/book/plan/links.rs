@@ -4,7 +4,7 @@ use super::anchors::{Anchors, fragment_of};
 use super::layout::Layout;
 use crate::book::dom::Element;
 use crate::book::dom::urls::{self, Local};
-use crate::book::load::{Link, PageInputs, Size, Target, offset_in};
+use crate::book::load::{Link, PageInputs, Size, Target, beyond_the_site, offset_in};
 use crate::diagnostic::{Diagnostic, shown};
 use std::collections::HashMap;
 use std::path::Path;
@@ -67,6 +67,16 @@ impl<'a> Follower<'a> {
         let path = match &link.target {
             Target::ThisPage => return Some(self.link_to_page(link, self.number, rest)),
             Target::FrontPage => return Some(self.link_to_page(link, 0, rest)),
+            Target::Page(file) | Target::PlainText(file) if layout.page_of(file).is_none() => {
+                match beyond_the_site(project, &file.path) {
+                    Ok(url) => url,
+                    Err(problem) => {
+                        self.findings
+                            .push(problem.at(&page.markdown.file, link.line));
+                        return None;
+                    }
+                }
+            }
             Target::Page(file) => {
                 return Some(self.link_to_page(link, layout.page_of(file)?, rest));
             }

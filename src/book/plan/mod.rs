@@ -18,6 +18,7 @@ mod names;
 mod order;
 mod outputs;
 mod page;
+mod redirects;
 mod site;
 
 pub use extras::extras;

@@ -32,6 +32,7 @@ impl Order {
         if tree.first().map(|entry| entry.kind) != Some(EntryKind::Page(0)) {
             tree.insert(0, builder.page(0));
         }
+        let unlisted = builder.take_unlisted();
         tree.extend(builder.folders());
 
         let mut order = Self {
@@ -41,6 +42,11 @@ impl Order {
         };
         let mut trails = Vec::new();
         order.number_in_reading_order(&mut tree, &mut Vec::new(), &mut trails);
+        for number in unlisted {
+            order.positions[number] = Some(order.numbers.len());
+            order.numbers.push(number);
+            trails.push(Vec::new());
+        }
         for (&number, trail) in order.numbers.iter().zip(trails) {
             order.index.pages.push(IndexedPage {
                 address: inputs.pages[number].address.clone(),
@@ -99,6 +105,7 @@ impl TreeBuilder<'_> {
         Entry {
             label: self.summaries[number].title.clone(),
             kind: EntryKind::Page(number),
+            url: None,
             children: Vec::new(),
         }
     }
@@ -125,10 +132,27 @@ impl TreeBuilder<'_> {
             if !chapter.label.is_empty() {
                 entry.label = chapter.label.clone();
             }
+            entry.url.clone_from(&chapter.url);
             entry.children = self.chapters(&chapter.children);
             entries.push(entry);
         }
         entries
+    }
+
+    /// The pages that another tool builds, but leaves out of its tree and its order.
+    fn take_unlisted(&mut self) -> Vec<usize> {
+        let inputs = self.layout.inputs;
+        let mut unlisted = Vec::new();
+        for (number, page) in inputs.pages.iter().enumerate() {
+            if let Some(tool) = &inputs.project.tool
+                && !self.is_placed[number]
+                && tool.within_docs(&page.markdown.found.path).is_some()
+            {
+                self.is_placed[number] = true;
+                unlisted.push(number);
+            }
+        }
+        unlisted
     }
 
     /// The pages that no chapter has placed.
@@ -166,7 +190,8 @@ impl TreeBuilder<'_> {
         for (name, &number) in &folder.pages {
             let stem = name.trim_end_matches(".html");
             let rank = links.get(&number).copied().unwrap_or(usize::MAX);
-            ranked.push(((rank, natural_key(stem)), self.page(number)));
+            let key = (self.own_place(Some(number)), rank, natural_key(stem));
+            ranked.push((key, self.page(number)));
         }
         for (name, inner) in &folder.folders {
             let mut entry = match inner.own_page {
@@ -183,10 +208,18 @@ impl TreeBuilder<'_> {
             if entry.label == self.summaries[0].title {
                 entry.label = label_for(name);
             }
-            ranked.push(((inner.first_link(links), natural_key(name)), entry));
+            let place = self.own_place(inner.own_page);
+            ranked.push(((place, inner.first_link(links), natural_key(name)), entry));
         }
         ranked.sort_by(|(a, _), (b, _)| a.cmp(b));
         ranked.into_iter().map(|(_, entry)| entry).collect()
+    }
+
+    /// The place that a page's front matter gives it, in thousandths. One that has none comes last.
+    fn own_place(&self, number: Option<usize>) -> i64 {
+        let pages = &self.layout.inputs.pages;
+        let order = number.and_then(|number| pages[number].markdown.front_matter.order);
+        order.map_or(i64::MAX, |order| (order * 1000.0).round() as i64)
     }
 
     fn link_order(&self, from: usize) -> LinkOrder {
@@ -225,6 +258,7 @@ fn group(label: String, kind: EntryKind) -> Entry {
     Entry {
         label,
         kind,
+        url: None,
         children: Vec::new(),
     }
 }

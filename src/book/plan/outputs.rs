@@ -3,7 +3,8 @@
 use super::layout::{Layout, SITEMAP};
 use super::order::Order;
 use super::page::PlannedPage;
-use crate::book::dom::escape_into;
+use super::redirects;
+use crate::book::dom::{escape_into, urls};
 use crate::book::render::{self, NOT_FOUND, SiteFile};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -70,8 +71,19 @@ pub fn plain_files(layout: &Layout<'_>, order: &Order) -> Vec<Output> {
             None => to,
         };
         let canonical = inputs.project.public_url(to);
-        let forward = render::redirect_page(from, to, title, canonical.as_deref());
+        let link = urls::relative(urls::folder_of(from), to);
+        let forward = render::redirect_page(from, &link, title, canonical.as_deref());
         outputs.push(Output::text(forward.path, forward.text, Role::Needed));
+    }
+    outputs.extend(redirects::outputs(layout));
+    if let Some(domain) = inputs
+        .project
+        .tool
+        .iter()
+        .find_map(|tool| tool.domain.as_ref())
+        && !layout.is_taken("CNAME")
+    {
+        outputs.push(Output::text("CNAME", format!("{domain}\n"), Role::Extra));
     }
     // GitHub Pages would otherwise run Jekyll, which drops `_book/`.
     if !layout.is_taken(".nojekyll") {

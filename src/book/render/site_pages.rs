@@ -2,7 +2,6 @@
 
 use super::site::{NOT_FOUND, PAGE_LIST, SiteFile, escaped, page_list_html};
 use super::theme::{PageDetails, PlainPage, Theme};
-use crate::book::dom::urls;
 use crate::book::site_index::{HOME, SiteIndex};
 use crate::diagnostic::Result;
 
@@ -49,12 +48,17 @@ impl Theme {
     }
 }
 
-/// A page at `from` that forwards to `to`. Both are paths from the top of the site.
-pub fn redirect_page(from: &str, to: &str, title: &str, canonical: Option<&str>) -> SiteFile {
+/// A page at `from` that forwards to `link`, which works from there.
+pub fn redirect_page(from: &str, link: &str, title: &str, canonical: Option<&str>) -> SiteFile {
     // Unencoded, an opening quote would be read as the start of a quoted address.
-    let link = urls::relative(urls::folder_of(from), to).replace('\'', "%27");
+    let link = link.replace('\'', "%27");
     let canonical = escaped(canonical.unwrap_or(&link));
     let (link, title) = (escaped(&link), escaped(title));
+    let keep_the_rest = if link.contains('#') {
+        ""
+    } else {
+        " + location.search + location.hash"
+    };
     // The script keeps the #section of the old address, which the refresh would drop.
     let text = format!(
         r#"<!doctype html>
@@ -70,7 +74,7 @@ pub fn redirect_page(from: &str, to: &str, title: &str, canonical: Option<&str>)
 </head>
 <body>
 <p>This page has moved to <a href="{link}">{title}</a>.</p>
-<script>location.replace(document.links[0].href + location.search + location.hash);</script>
+<script>location.replace(document.links[0].href{keep_the_rest});</script>
 </body>
 </html>
 "#

@@ -42,6 +42,7 @@ fn request(subject: Subject) -> Request {
         path: subject.path,
         out: subject.out,
         pages: subject.pages,
+        from: subject.from,
     }
 }
 
@@ -56,6 +57,7 @@ fn is_finding(error: &Diagnostic) -> bool {
         Rule::Marker
             | Rule::Conflict
             | Rule::Fence
+            | Rule::Include
             | Rule::ChangedFile
             | Rule::ReadOnly
             | Rule::Unexpressible

@@ -242,3 +242,38 @@ fn a_file_block_in_any_page_takes_a_range_of_lines() {
     let outcome = project.run("sync --out site --pages docs");
     outcome.exits(1).says("docs/a.md:3");
 }
+
+#[test]
+fn a_link_may_leave_out_the_md() {
+    let links = "[1](a#part) [2](./b.html) [3](/sub/c) [4](sub/) [5](draft) [6](gone)";
+    let project = Project::empty();
+    let outcome = project
+        .write("ralph.toml", "[book]\nsource = 'docs'\nout = 'site'\n")
+        .write("docs/index.md", format!("# T\n\n{links}\n"))
+        .write("docs/a.md", "# A\n\n## Part\n")
+        .write("docs/draft.md", "---\ndraft: true\n---\n")
+        .add_pages("docs/b.md docs/sub/c.md docs/sub/index.md")
+        .run("build");
+    outcome
+        .says("`draft` is a draft")
+        .says("`gone` does not exist");
+    assert_eq!(outcome.said.matches("warning[").count(), 2);
+    let rewritten = [
+        "a.html#part\">1",
+        "b.html\">2",
+        "sub/c.html\">3",
+        "sub/index.html\">4",
+    ];
+    project.assert_holds("site/index.html", &rewritten);
+}
+
+#[test]
+fn a_file_block_takes_a_named_part() {
+    let code = "zero\n# ANCHOR: run\none\n# ANCHOR: inner\ntwo\n# ANCHOR_END: inner\n\
+                # ANCHOR_END: run\nthree\n";
+    let project = Project::with_readme("# T\n\n```sh file=a.sh#run\n```\n");
+    project.write("a.sh", code).run("sync").exits(0);
+    project.assert_holds("README.md", &["#run\none\ntwo\n```"]);
+    project.edit("a.sh", "# ANCHOR_END: run\n", "");
+    project.run("sync").exits(1).says("marks no part as `run`");
+}

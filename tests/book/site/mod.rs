@@ -9,6 +9,7 @@ mod losses;
 mod pages;
 mod private;
 mod random;
+mod switching;
 mod upgrade;
 
 use crate::project::{NOTE, Project, assert_order, block, png};

@@ -4,7 +4,7 @@ use crate::project::{NOTE, Project, png};
 
 impl Project {
     /// A page with its own path as its title.
-    fn add_pages(&self, paths: &str) -> &Self {
+    pub(super) fn add_pages(&self, paths: &str) -> &Self {
         for path in paths.split(' ') {
             self.write(path, format!("# {path}\n"));
         }
@@ -12,7 +12,7 @@ impl Project {
     }
 
     /// The titles, as a reader meets them by pressing "next" from the front page.
-    fn reading_order(&self) -> String {
+    pub(super) fn reading_order(&self) -> String {
         let next = regex_lite::Regex::new(r#"<a [^>]*rel="next"[^>]*>"#).unwrap();
         let mut page = self.path("site/index.html");
         let mut titles = Vec::new();
@@ -43,6 +43,18 @@ fn a_folder_s_own_page_comes_first_then_what_it_links_to_then_the_rest() {
         project.reading_order(),
         "Home Docs d/z.md d/sub/README.md d/sub/x.md d/2.md d/10.md d/a.md"
     );
+}
+
+#[test]
+fn front_matter_may_give_a_page_or_a_folder_its_place() {
+    let project = Project::with_readme("# Home\n\n[a](d/a.md)\n");
+    project
+        .add_pages("d/a.md d/sub/x.md")
+        .write("d/b.md", "---\nnav_order: 10 # late\n---\n# B\n")
+        .write("d/c.md", "+++\nweight = -1\n+++\n# C\n")
+        .write("d/sub/index.md", "---\nsidebar_position: 2.5\n---\n# Sub\n")
+        .build_site("--pages d --strict");
+    assert_eq!(project.reading_order(), "Home C Sub d/sub/x.md B d/a.md");
 }
 
 #[test]

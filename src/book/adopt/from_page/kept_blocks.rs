@@ -6,7 +6,6 @@ use crate::book::adopt::trial::{Compared, Outcome, Trial};
 use crate::book::dom::Node;
 use crate::book::dom::blocks::{Block, HTML_ONLY};
 use crate::book::format::passage::{Key, Kind, Outline, Spot};
-use crate::book::markdown;
 use crate::book::workers::Workers;
 use crate::diagnostic::Result;
 
@@ -82,7 +81,7 @@ impl<'a> Move<'a> {
         let markdown = &self.compared.page.markdown;
         let text = spliced(&markdown.saved.text, [&self.done, more].concat());
         // Text that does not parse would stop the try for every page.
-        if markdown::parse(&text, &markdown.file).is_ok() {
+        if markdown.parse(&text).is_ok() {
             trial.edit(markdown, text);
         }
     }

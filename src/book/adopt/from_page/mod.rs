@@ -24,7 +24,7 @@ mod words;
 
 use super::trial::{Compared, Outcome, Trial};
 use crate::book::drift::Comparison;
-use crate::book::markdown::{self, Document};
+use crate::book::markdown::Document;
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use changes::Changes;
@@ -81,7 +81,7 @@ pub fn from_page(trial: &mut Trial, before: &Outcome, workers: &Workers) -> Resu
         if changes.count > 0 {
             result.edits.push(Carried::new(compared, changes.count));
             pages.push(EditedPage {
-                document: markdown::parse(compared.markdown_text(), comparison.readme_file)?,
+                document: compared.page.markdown.parse(compared.markdown_text())?,
                 needs_care: HashSet::new(),
                 compared,
                 comparison,

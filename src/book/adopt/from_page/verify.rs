@@ -10,8 +10,9 @@ use crate::book::components::{self, Role};
 use crate::book::dom::blocks::HTML_ONLY;
 use crate::book::drift::{Comparison, word_diff};
 use crate::book::format::passage::{Key, Kind, Outline, Passage};
-use crate::book::markdown::{self, Document};
+use crate::book::markdown::{Document, includes};
 use crate::diagnostic::{Diagnostic, Result, Rule, line_of, shown};
+use crate::files;
 use std::collections::HashSet;
 
 #[derive(Default)]
@@ -32,6 +33,12 @@ pub fn faults(page: &EditedPage<'_>, outcome: &Outcome) -> Result<Faults> {
             in_page: HashSet::new(),
         });
     };
+    if let Some(refusal) = changed_include(page, compared.markdown_text()) {
+        return Ok(Faults {
+            refusals: vec![refusal],
+            in_page: HashSet::new(),
+        });
+    }
     let after = compared.comparison();
     let links = after.correspondence().links;
     let mut faults = changes_not_carried(&after, &links);
@@ -43,7 +50,7 @@ pub fn faults(page: &EditedPage<'_>, outcome: &Outcome) -> Result<Faults> {
     }
     if faults.refusals.is_empty() {
         let text = compared.markdown_text();
-        let document = markdown::parse(text, after.readme_file)?;
+        let document = compared.page.markdown.parse(text)?;
         faults.refusals = lost_hidden_texts(page, &document, text);
     }
     if !faults.refusals.is_empty() && faults.in_page.is_empty() {
@@ -52,6 +59,23 @@ pub fn faults(page: &EditedPage<'_>, outcome: &Outcome) -> Result<Faults> {
         faults.in_page = by_page.filter_map(|link| link.change.page()).collect();
     }
     Ok(faults)
+}
+
+/// An error if the edits would put a copy of an included text in the place of its include.
+fn changed_include(page: &EditedPage<'_>, text_after: &str) -> Option<Diagnostic> {
+    let dialect = page.compared.page.markdown.reading.dialect;
+    let before = files::with_lf(page.compared.markdown_text().into());
+    let after = files::with_lf(text_after.into());
+    let left = includes::find(&after, dialect).into_iter();
+    let mut left: Bag<&str> = left.map(|directive| &after[directive.bytes]).collect();
+    let mut directives = includes::find(&before, dialect).into_iter();
+    let lost = directives.find(|directive| !left.take(&&before[directive.bytes.clone()]))?;
+    let message = "the page was edited in text that is included from another file";
+    let error = Diagnostic::error(Rule::Unexpressible, message).at(
+        page.comparison.readme_file,
+        line_of(&before, lost.bytes.start),
+    );
+    Some(error.help("make the edit in that file yourself, then run this again"))
 }
 
 /// The changes of the page that the edited Markdown still lacks.

@@ -64,7 +64,7 @@ impl Navigation {
         }
         let neighbour = |step: isize| {
             let page = index.pages.get(position?.checked_add_signed(step)?)?;
-            Some(Link {
+            (!trail.is_empty() && !page.trail.is_empty()).then(|| Link {
                 title: page.title.clone(),
                 url: urls::encode_path(&page.address),
             })
@@ -85,7 +85,8 @@ impl Navigation {
 
     /// A site of one page needs none.
     fn has_tree(&self) -> bool {
-        !self.is_in_tree() || self.previous.is_some() || self.next.is_some()
+        let has_neighbour = self.previous.is_some() || self.next.is_some();
+        !self.is_in_tree() || has_neighbour || self.items.len() > 1
     }
 
     pub(in crate::book::render) fn tree_html(&self, root: &str) -> String {
@@ -195,7 +196,7 @@ fn item_for(index: &SiteIndex, entry: &Entry, trail_within: Option<&[usize]>) ->
 
 fn own_address(index: &SiteIndex, entry: &Entry) -> Option<String> {
     let EntryKind::Page(position) = entry.kind else {
-        return None;
+        return entry.url.as_deref().map(urls::encode);
     };
     Some(urls::encode_path(&index.pages.get(position)?.address))
 }

@@ -1,11 +1,12 @@
 //! Writes a site's tree as nested lists, whose folders open and close with no script.
 
 use super::escaped;
+use crate::book::dom::urls::Local;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub label: String,
-    /// From the top of the site, and encoded.
+    /// Encoded. It is from the top of the site, unless it is a full address.
     pub address: Option<String>,
     pub shape: Shape,
     pub is_current: bool,
@@ -62,6 +63,8 @@ fn write_item(html: &mut String, item: &Item, root: &str) {
     };
     let folds = item.shape == Shape::Plain && !item.children.is_empty();
     if let Some(address) = &item.address {
+        let is_in_site = Local::parse(address).is_some() && !address.starts_with('/');
+        let root = if is_in_site { root } else { "" };
         let address = escaped(address);
         html.extend([
             "<a href=\"",
