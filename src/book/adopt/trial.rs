@@ -110,8 +110,13 @@ impl Outcome {
 
     /// The page that is made from the same Markdown as one of another outcome.
     pub fn same_page_as(&self, other: &Compared<'_>) -> Option<Compared<'_>> {
-        let mut pages = self.inputs.pages.iter();
-        self.compared(pages.position(|own| own.markdown.file == other.page.markdown.file)?)
+        let pages = &self.inputs.pages;
+        let is_same = |page: &PageInputs| page.markdown.file == other.page.markdown.file;
+        // Few edits change the order of the pages, so this seldom has to search.
+        if pages.get(other.number).is_some_and(is_same) {
+            return self.compared(other.number);
+        }
+        self.compared(pages.iter().position(is_same)?)
     }
 }
 

@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 /// From the project's root. It is apart from the site, so that what was taken down stays down.
-const FOLDER: &str = ".ralph/dropped";
+pub const FOLDER: &str = ".ralph/dropped";
 
 pub struct Dropped {
     pub file: PathBuf,

@@ -54,9 +54,10 @@ fn ensure_writable(file: &Path) -> Result<()> {
     Err(error.help("make it writable, and run the command again"))
 }
 
-/// Removes the temporary files that a killed command left beside the Markdown.
+/// Removes the temporary files that a killed command left beside the Markdown or its copies.
 pub fn remove_unfinished_edits(inputs: &Inputs) {
-    let mut folders = HashSet::new();
+    let copies = inputs.project.root.join(dropped::FOLDER);
+    let mut folders = HashSet::from([copies.as_path()]);
     for page in &inputs.pages {
         folders.insert(files::parent(&page.markdown.found.real));
     }

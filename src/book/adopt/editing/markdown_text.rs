@@ -36,14 +36,19 @@ fn is_blank(line: &str) -> bool {
 impl<'a> MarkdownText<'a> {
     /// The line end in use at `offset`.
     pub fn newline_at(self, offset: usize) -> &'static str {
-        let own = self.get(&self.line_at(offset));
-        let earlier = self.line_before(offset).map_or("", |line| self.get(&line));
-        let ending = |line: &str| {
-            ["\r\n", "\n", "\r"]
-                .into_iter()
-                .find(|end| line.ends_with(end))
-        };
-        ending(own).or(ending(earlier)).unwrap_or("\n")
+        // The last line of a file may have no line end.
+        for line in [Some(self.line_at(offset)), self.line_before(offset)]
+            .iter()
+            .flatten()
+        {
+            match self.get(line).as_bytes() {
+                [.., b'\r', b'\n'] => return "\r\n",
+                [.., b'\r'] => return "\r",
+                [.., b'\n'] => return "\n",
+                _ => {}
+            }
+        }
+        "\n"
     }
 
     /// The line that `offset` is in, with its line end.
@@ -183,10 +188,10 @@ impl<'a> MarkdownText<'a> {
         let mut next = self.line_after(block.start);
         while let Some(line) = next.filter(|line| line.start < block.end) {
             let typed = self.text[line.clone()].trim_end_matches(['\r', '\n']);
-            let own = common_prefix(typed, &indent);
-            let mark = if own == typed.len() { ">" } else { "> " };
-            let text = format!("{}{mark}", &indent[own..]);
-            splices.push(Splice::insert(line.start + own, text));
+            let present = common_prefix(typed, &indent);
+            let mark = if present == typed.len() { ">" } else { "> " };
+            let text = format!("{}{mark}", &indent[present..]);
+            splices.push(Splice::insert(line.start + present, text));
             next = self.line_after(line.start);
         }
         splices

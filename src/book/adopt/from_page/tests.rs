@@ -245,7 +245,7 @@ fn what_cannot_be_carried_is_refused() {
         ("```\nls\n```\n", ["ls<", "<span class=\"hl\">ls</span><"], "outside an HTML-ONLY block"),
         ("- a\n- b <!-- why -->\n", ["<li>b </li>", ""], "holds a comment"),
         ("A\n\nB[^1]\n\n[^1]: Note.\n", ["B<sup", "B</p><p><sup"], "cannot express"),
-        ("1. a\n\nB\n\n1. c\n", ["<p>B</p>", ""], "joined to, or parted from"),
+        ("1. a\n\nB\n\n1. c\n", ["<p>B</p>", ""], "moved"),
         ("|h|i|\n|-|-|\n|a|b|\n", ["<td>a</td>", ""], "rows differ in length"),
     ];
     for (readme, edit, expected) in rows {

@@ -1,12 +1,12 @@
 //! Holds what the edited Markdown gives against what it was meant to give.
 //!
-//! It must have every change of the page, all else that it had before, and nothing more.
+//! It must have every change of the page, all else that it had before, and nothing more. The build
+//! that follows refuses any edit that is not to the text, such as an attribute.
 
 use super::changes::stretches;
 use super::{EditedPage, unexpressible};
 use crate::book::adopt::trial::Outcome;
-use crate::book::align::{Author, Bag, Change, Link};
-use crate::book::components::{self, Role};
+use crate::book::align::{Author, Bag};
 use crate::book::dom::blocks::HTML_ONLY;
 use crate::book::drift::{Comparison, word_diff};
 use crate::book::format::passage::{Key, Kind, Outline, Passage};
@@ -40,11 +40,7 @@ pub fn faults(page: &EditedPage<'_>, outcome: &Outcome) -> Result<Faults> {
         });
     }
     let after = compared.comparison();
-    let links = after.correspondence().links;
-    let mut faults = changes_not_carried(&after, &links);
-    if faults.refusals.is_empty() {
-        faults.refusals.extend(other_grouping(page, &after, &links));
-    }
+    let mut faults = changes_not_carried(&after);
     if faults.refusals.is_empty() {
         faults.refusals.extend(side_effect(page, &after.readme));
     }
@@ -79,9 +75,10 @@ fn changed_include(page: &EditedPage<'_>, text_after: &str) -> Option<Diagnostic
 }
 
 /// The changes of the page that the edited Markdown still lacks.
-fn changes_not_carried(after: &Comparison<'_>, links: &[Link]) -> Faults {
+fn changes_not_carried(after: &Comparison<'_>) -> Faults {
+    let links = after.correspondence().links;
     let mut faults = Faults::default();
-    for stretch in stretches(after, links, &[Author::Page, Author::Both]) {
+    for stretch in stretches(after, &links, &[Author::Page, Author::Both]) {
         let words = word_diff::of_texts(&stretch.readme.text, &stretch.page.text);
         let detail = if stretch.readme.text == stretch.page.text {
             format!("this would take another form, or leave its list or box: {words}")
@@ -96,50 +93,6 @@ fn changes_not_carried(after: &Comparison<'_>, links: &[Link]) -> Faults {
         faults.in_page.extend(stretch.page.passages);
     }
     faults
-}
-
-/// An error if a passage that the page changed would share other items, rows or boxes with its
-/// neighbour than it does there. The keys of the two passages do not show that.
-fn other_grouping(
-    page: &EditedPage<'_>,
-    after: &Comparison<'_>,
-    links: &[Link],
-) -> Option<Diagnostic> {
-    let mut untouched = HashSet::new();
-    for [first, second] in page.changes.links.array_windows() {
-        if first.author != Author::Page && second.author != Author::Page {
-            untouched.insert((first.change.page(), second.change.page()));
-        }
-    }
-    let mut previous = None;
-    for link in links {
-        let Change::Same { readme, page } = link.change else {
-            previous = None;
-            continue;
-        };
-        if let Some((readme_before, page_before)) = previous.replace((readme, page))
-            && !untouched.contains(&(Some(page_before), Some(page)))
-            && groups_around(&after.readme, readme_before, readme)
-                != groups_around(&after.page, page_before, page)
-        {
-            let passage = &after.page[page];
-            let what = "the way that this text is joined to, or parted from, the text before it";
-            return Some(unexpressible(after, what, passage.line).detail(passage.excerpt()));
-        }
-    }
-    None
-}
-
-/// How many items, rows, quotes and the like hold both passages. Two lists of bullets that meet
-/// read the same as one, so those do not count.
-fn groups_around(outline: &Outline<'_>, first: usize, second: usize) -> usize {
-    const TAGS: [&str; 6] = ["li", "ol", "tr", "table", "blockquote", "details"];
-    let mut count = 0;
-    for outer in outline.holder(&outline[first]).ancestors() {
-        let is_group = TAGS.contains(&&*outer.tag) || components::has_role(&outer, Role::Box);
-        count += usize::from(is_group && outer.contains(outline[second].holder));
-    }
-    count
 }
 
 /// An error if the edits changed, reordered or added any text that the page did not.
