@@ -109,10 +109,8 @@ impl<'a> BlockWriter<'a> {
         let mut elements = self.editor.readme.tree.root().descendants();
         let list = elements.find(|element| element.tag == "ul" && !element.span.is_empty());
         let typed = list.map_or("", |list| self.editor.file.get(&list.span.range()));
-        match typed.trim_start().chars().next() {
-            Some(bullet @ ('*' | '+')) => bullet,
-            _ => '-',
-        }
+        let first = typed.trim_start().chars().next();
+        first.filter(|bullet| "*+".contains(*bullet)).unwrap_or('-')
     }
 
     fn table(&self, table: ElementRef<'_>) -> Result<String> {
