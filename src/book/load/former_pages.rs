@@ -6,6 +6,7 @@ use super::page::PageInputs;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls;
 use crate::book::format::header::RecordedSource;
+use crate::book::format::passage::Outline;
 use crate::book::keep::Page;
 use crate::files::Snapshot;
 use std::collections::{HashMap, HashSet};
@@ -18,6 +19,8 @@ pub struct FormerPage {
     pub source: Option<String>,
     /// Whether it holds anything that someone typed and that no new page has.
     pub holds_work: bool,
+    /// If it does, the text of each passage outside its blocks.
+    pub passages: Vec<String>,
     /// The addresses that such work names.
     pub needs: Vec<String>,
 }
@@ -30,6 +33,7 @@ impl FormerPage {
             seen: Snapshot::Absent,
             source: None,
             holds_work: true,
+            passages: Vec::new(),
             needs: Vec::new(),
         };
         // What cannot be read may be anyone's work.
@@ -53,6 +57,11 @@ impl FormerPage {
             named.extend(urls_outside_blocks(&page).iter().map(|(url, _)| url));
         }
         former.holds_work = is_edited || !blocks.is_empty();
+        if former.holds_work {
+            let passages = Outline::of(&page.main).passages.into_iter();
+            let content = passages.filter(|passage| passage.is_content());
+            former.passages = content.map(|passage| passage.text).collect();
+        }
         for local in named.into_iter().filter_map(urls::Local::parse) {
             let folder = urls::folder_of(address);
             former.needs.extend(urls::join(folder, &local.path));

@@ -2,7 +2,7 @@
 //!
 //! A secret never passes. Any other file passes if the user has named it by its own path. One that
 //! is only reached, by a link or by the search of a folder, does not pass if git ignores it, if it
-//! is excluded or if it is a draft. Only this module can make a [`ProjectFile`].
+//! is excluded, a draft or a backup. Only this module can make a [`ProjectFile`].
 
 use super::found::{Found, has_ending, is_markdown};
 use super::ignored::Ignored;
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 /// Jekyll's folder for drafts.
-pub const DRAFTS_FOLDER: &str = "_drafts";
+const DRAFTS_FOLDER: &str = "_drafts";
 
 /// A file that may be published.
 #[derive(Debug, PartialEq)]
@@ -47,6 +47,7 @@ pub enum Reason {
     Ignored,
     Excluded,
     Draft,
+    Backup,
     /// Only MkDocs' configuration excludes it, so a page may still include it.
     LeftOutByTool,
 }
@@ -165,6 +166,9 @@ impl<'a> Gate<'a> {
         let real_path = self.project.path_of(real);
         let mut paths = vec![path, &real_path];
         paths.dedup();
+        if paths.iter().any(|path| is_backup(path)) {
+            return Some(Reason::Backup);
+        }
         if paths.iter().any(|path| self.is_ignored(path))
             && !paths.iter().any(|path| self.publish.matches(path))
         {
@@ -238,6 +242,15 @@ fn is_in_drafts_folder(path: &str) -> bool {
     path.split('/').any(|name| name == DRAFTS_FOLDER)
 }
 
+/// What an editor, a merge or one of our own commands keeps of an earlier text.
+fn is_backup(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    path.starts_with(".ralph/dropped/")
+        || name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || has_ending(name, &["bak", "orig", "swo", "swp"])
+}
+
 fn may_have_front_matter(path: &str) -> bool {
     is_markdown(path) || has_ending(path, &["mdx", "html"])
 }
@@ -249,12 +262,16 @@ impl PrivateFile {
             Reason::Ignored => "git-ignored",
             Reason::Excluded | Reason::LeftOutByTool => "excluded",
             Reason::Draft => "a draft",
+            Reason::Backup => "a backup",
         };
         let message = format!("`{typed}` is {state}, so it is not published");
         let mut help = format!(
             "if anyone may read it, add \"/{}\" to `publish` under [book]",
             self.path
         );
+        if self.reason == Reason::Backup {
+            help = "name the file itself, or give this one another name and place".into();
+        }
         if self.reason == Reason::Excluded {
             help.push_str(", or repeat its pattern from `exclude` there");
         }

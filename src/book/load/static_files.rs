@@ -42,7 +42,8 @@ pub fn read(
     }
     if let Some(first) = private.first() {
         let files = count(private.len(), "file");
-        let message = format!("`static` leaves out {files}: git-ignored, excluded or a draft");
+        let message =
+            format!("`static` leaves out {files}: git-ignored, excluded, a draft or a backup");
         let help = "if anyone may read them, add them to `publish` under [book]";
         let note = Diagnostic::note(Rule::IgnoredFile, message);
         let note = note.in_file(first).help(help);

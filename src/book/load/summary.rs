@@ -46,7 +46,8 @@ pub fn read(
     summary: &ProjectFile,
     findings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Chapter>> {
-    let root = markdown::parse(&reader.read_text(&summary.real)?, &summary.real)?.root;
+    let text = without_link_comments(&reader.read_text(&summary.real)?);
+    let root = markdown::parse(&text, &summary.real)?.root;
     let mut chapters = Vec::new();
     let mut part: Option<Chapter> = None;
     for (position, element) in root.elements().enumerate() {
@@ -81,6 +82,25 @@ pub fn read(
     }
     chapters.extend(part);
     Ok(chapters)
+}
+
+/// What follows `[//]: #` in a line that starts so. People write a comment this way.
+fn link_comment(line: &str) -> Option<&str> {
+    let (_, rest) = line.trim_start().strip_prefix('[')?.split_once("]: ")?;
+    let comment = rest.strip_prefix('#').or(rest.strip_prefix("<>"))?;
+    comment.starts_with(' ').then_some(comment)
+}
+
+/// With a link in it, such a comment is no longer one to Markdown, and would be an entry.
+fn without_link_comments(text: &str) -> String {
+    let mut rest = String::new();
+    for line in text.lines() {
+        if link_comment(line).is_none() {
+            rest.push_str(line);
+        }
+        rest.push('\n');
+    }
+    rest
 }
 
 fn is_list(element: &Element) -> bool {
@@ -181,15 +201,15 @@ fn page_at(reader: &mut Reader<'_>, summary: &ProjectFile, typed: &str) -> Found
 /// The real paths of the pages that only the summary's comments link to.
 pub fn commented_out(reader: &mut Reader<'_>, summary: &ProjectFile) -> Result<Vec<PathBuf>> {
     let text = reader.read_text(&summary.real)?;
-    if !text.contains("<!--") && !text.contains("[//]:") {
+    if !text.contains("<!--") && !text.lines().any(|line| link_comment(line).is_some()) {
         return Ok(Vec::new());
     }
-    let listed = pages_linked_in(reader, summary, &text);
+    let listed = pages_linked_in(reader, summary, &without_link_comments(&text));
     let mut uncommented = String::new();
     for line in text.replace("<!--", " ").replace("-->", " ").lines() {
         // Without the list around it, an indented entry would be code.
         let line = line.trim_start();
-        uncommented.extend([line.strip_prefix("[//]:").unwrap_or(line), "\n"]);
+        uncommented.extend([link_comment(line).unwrap_or(line), "\n"]);
     }
     let mut pages = pages_linked_in(reader, summary, &uncommented);
     pages.retain(|page| !listed.contains(page));

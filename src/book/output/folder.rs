@@ -56,7 +56,8 @@ impl<'a> Folder<'a> {
         let cleanup = Cleanup::new(inputs, writer, sums);
         let renamed: HashSet<&str> = respelt.values().copied().collect();
         let is_unused = |old: &&String| !current.contains(old) && !renamed.contains(old.as_str());
-        let unused = inputs.list.addresses().filter(is_unused);
+        let known: BTreeSet<&String> = inputs.list.addresses().chain(&inputs.withdrawn).collect();
+        let unused = known.into_iter().filter(is_unused);
         let stale = workers.try_map("Comparing files", unused, |old| cleanup.decide(old))?;
         let mut folder = Self {
             inputs,
@@ -135,6 +136,15 @@ impl<'a> Folder<'a> {
 
     pub fn findings(&self) -> Vec<Diagnostic> {
         let mut findings: Vec<Diagnostic> = self.stale.iter().filter_map(Stale::warning).collect();
+        for page in &self.inputs.former_pages {
+            if self.inputs.withdrawn.contains(&page.address) {
+                let source = page.source.as_deref().unwrap_or_default();
+                let message =
+                    format!("this page leaves the site, since {source} is private or gone");
+                let note = Diagnostic::note(Rule::StaleFile, message);
+                findings.push(note.in_file(self.out.join(&page.address)));
+            }
+        }
         for address in &self.given_up {
             let message = "this file was edited, so builds no longer keep it up to date";
             let note = Diagnostic::note(Rule::ForeignFile, message).in_file(self.out.join(address));

@@ -144,6 +144,16 @@ pub fn missing_files(
         Surveyed::new(inputs, output, &output.address)
     })?;
     let mut findings = missing_shared_files(inputs);
+    for address in &inputs.withdrawn {
+        let file = inputs.project.output_file(address);
+        if file.is_file() && !outputs.iter().any(|output| output.address == *address) {
+            findings.push(stale_file(
+                inputs,
+                &file,
+                "this file may no longer be published",
+            ));
+        }
+    }
     let mut awaits_upgrade = false;
     for file in &surveyed {
         match file.difference(inputs) {

@@ -211,7 +211,13 @@ fn a_chapter_that_is_commented_out_is_a_draft() {
 
 #[test]
 fn a_page_that_becomes_private_leaves_the_site_and_its_block_is_saved() {
-    let ways: [fn(&Project) -> &Project; 5] = [
+    let ways: [fn(&Project) -> &Project; 7] = [
+        |project| {
+            project
+                .write(".gitignore", "mine/\n")
+                .rename("d/a.md", "mine/a.md")
+        },
+        |project| project.write("d/SUMMARY.md", "[//]: # (- [A](a.md))\n"),
         |project| project.write("d/a.md", "---\ndraft: true\n---\n"),
         |project| project.write(".gitignore", "a.md\n"),
         |project| project.write("ralph.toml", "[book]\nexclude = 'a.md'\n"),
@@ -230,9 +236,12 @@ fn a_page_that_becomes_private_leaves_the_site_and_its_block_is_saved() {
             .build_site("--pages d")
             .edit("site/llms-full.txt", "\n", "\nTyped for agents.\n")
             .edit("site/d/a.md", "\n", "\nTyped into the copy.\n");
-        make_private(&project)
+        let check = make_private(&project).run("check --out site --pages d");
+        check.exits(1).says("may no longer be published");
+        project
             .run("build --out site --pages d --strict")
             .exits(0)
+            .says("this page leaves the site")
             .says("Saved the old site/d/a.html as .ralph/dropped/d-a.html");
         project
             .assert_site_keeps_the_secret()
@@ -267,6 +276,35 @@ fn a_backup_never_stands_among_the_published_files() {
     project
         .assert_site_keeps_the_secret()
         .assert_holds(".ralph/dropped/d-a.html", &[SECRET]);
+}
+
+#[test]
+fn a_backup_that_an_earlier_release_left_in_the_site_is_moved_out() {
+    let project = Project::with_readme("# T\n");
+    let old_page = project.build_site("").read("site/index.html") + SECRET;
+    project
+        .write("site/index.html.bak", &old_page)
+        .write("site/index.html.bak.1", &old_page)
+        .write("site/mine.html.bak", "Not ours")
+        .build_site("")
+        .assert_site_keeps_the_secret()
+        .assert_holds(".ralph/dropped/index.html.bak.1", &[SECRET]);
+    assert!(project.has("site/mine.html.bak"));
+}
+
+#[test]
+fn an_editor_s_backups_are_private() {
+    let project = Project::with_readme("# T\n");
+    for name in [".a.txt.swp", "a.txt~", "a.html.bak", "#a.txt#"] {
+        project.write(format!("public/{name}"), SECRET);
+    }
+    project
+        .write("ralph.toml", "[book]\nstatic = 'public'\n")
+        .write("public/a.txt", "")
+        .run("build --out site --strict")
+        .exits(0)
+        .says("leaves out 4 files");
+    project.assert_site_keeps_the_secret();
 }
 
 #[test]
