@@ -27,7 +27,8 @@ const rbMatching = (() => {
   const MOST = 10000;
   const HEADINGS = "h1, h2, h3, h4, h5, h6";
   const BLOCKS = `${HEADINGS}, p, li, pre, td, th, dt, dd, summary, figcaption, div, main`;
-  const UNSEARCHED = `nav, button, script, style, svg, math, [hidden], .code-block-header`;
+  const UNSEARCHED = `nav, button, script, style, svg, math, [hidden]:not(.tab),
+    .code-block-header`;
 
   /** @param {string} text @returns {string} As long as `text`, so that offsets hold in both. */
   function fold(text) {

@@ -28,17 +28,23 @@ const rbPlace = (() => {
     setTimeout(() => scrollBy(0, place.element.getBoundingClientRect().top - place.top));
   });
 
-  /** @param {Element} element @returns {boolean} Whether a closed section hides it. */
+  /** @param {Element} element @returns {boolean} Whether a closed section or another tab hides it. */
   function isFolded(element) {
-    return Boolean(element.closest("details:not([open]) > :not(summary)"));
+    return Boolean(element.closest("details:not([open]) > :not(summary), [hidden=until-found]"));
   }
 
-  /** @param {Element} element @returns {boolean} Whether any section had to be opened. */
+  /** @param {Element} element @returns {boolean} Whether any section or tab had to be opened. */
   function openSectionsAround(element) {
     let opened = false;
     for (let fold = element.closest("details:not([open])"); fold; opened = true) {
       fold.setAttribute("open", "");
       fold = fold.closest("details:not([open])");
+    }
+    for (let tab = element.closest("[hidden=until-found]"); tab; opened = true) {
+      // A browser does the same when its own search finds text there.
+      tab.dispatchEvent(new Event("beforematch"));
+      tab.removeAttribute("hidden");
+      tab = tab.closest("[hidden=until-found]");
     }
     return opened;
   }

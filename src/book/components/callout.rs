@@ -33,8 +33,10 @@ fn reshape(quote: &mut Element) {
         _ => NOTE,
     };
     let words = take_bold_first_line(quote).unwrap_or_else(|| vec![Node::text(alert, quote.line)]);
-    let title = TITLE.element("div", quote.line).holding(words);
-    quote.children.insert(0, title.into());
+    if !words.is_empty() {
+        let title = TITLE.element("div", quote.line).holding(words);
+        quote.children.insert(0, title.into());
+    }
     quote.tag = "div".into();
     quote.set("class", format!("{} {}", BOX.class, colour.class));
 }

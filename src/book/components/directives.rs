@@ -28,6 +28,11 @@ pub struct Section {
 }
 
 impl Following {
+    /// The next element, if only spaces stand before it.
+    pub fn next_element(&self) -> Option<&Element> {
+        self.0.iter().find(|node| !node.is_blank())?.element()
+    }
+
     /// Takes the next element, if it is `wanted` and only spaces stand before it.
     pub fn take_element(&mut self, wanted: impl Fn(&Element) -> bool) -> Option<Element> {
         let position = self.0.iter().position(|node| !node.is_blank())?;

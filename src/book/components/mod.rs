@@ -12,6 +12,7 @@ pub mod frame;
 pub mod opening;
 pub mod picture;
 pub mod section;
+pub mod tabs;
 pub mod text;
 
 use crate::book::dom::Element;
@@ -34,6 +35,7 @@ pub static ALL: &[&Component] = &[
     &section::FOLD,
     &section::PANEL,
     &section::TINTED,
+    &tabs::TABS,
     &drawing::DIAGRAM,
     &drawing::FORMULA,
 ];

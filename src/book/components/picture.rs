@@ -44,7 +44,8 @@ fn may_be_for_one_colour_scheme(element: &Element) -> bool {
         "a" => element.get("href"),
         _ => None,
     };
-    address.is_some_and(|address| address.ends_with("-mode-only"))
+    let endings = ["-mode-only", "#only-light", "#only-dark"];
+    address.is_some_and(|address| endings.iter().any(|end| address.ends_with(end)))
 }
 
 /// Whether `nodes` are one picture, or one link around one.

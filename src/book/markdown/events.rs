@@ -2,14 +2,16 @@
 //!
 //! What only later steps need travels in `data-` attributes, which raw HTML cannot have.
 
+use super::Dialect;
 use super::fences::{Fenced, FileBlock, FileBlocks, Info};
+use super::foreign::without_hidden_lines;
 use super::html_only::Lifted;
 use super::notes::DroppedTag;
 use super::prepared::Prepared;
 use super::protected::{self, Piece};
 use super::raw_html::{Fragment, RawHtml};
 use super::tree::Tree;
-use crate::book::components::callout;
+use crate::book::components::{callout, code::MARKED_LINES};
 use crate::book::dom::{Element, Handle, Text, urls};
 use crate::diagnostic::Result;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, OffsetIter, Tag, TagEnd};
@@ -24,13 +26,14 @@ pub struct Built {
     pub dropped: Vec<DroppedTag>,
 }
 
-pub fn build(prepared: &Prepared, lifted: Lifted, file: &Path) -> Result<Built> {
+pub fn build(prepared: &Prepared, lifted: Lifted, file: &Path, dialect: Dialect) -> Result<Built> {
     let pieces = protected::find(&prepared.text);
     let masked = protected::masked(&prepared.text, &pieces);
     let mut reader = Reader {
         prepared,
         protected: &pieces,
-        events: super::parser(&masked),
+        events: super::parser_for(&masked, dialect),
+        dialect,
         tree: Tree::new(prepared, file),
         raw_html: RawHtml::new(lifted),
         open: Vec::new(),
@@ -52,6 +55,7 @@ struct Reader<'a> {
     prepared: &'a Prepared,
     protected: &'a [Piece],
     events: OffsetIter<'a>,
+    dialect: Dialect,
     tree: Tree<'a>,
     raw_html: RawHtml,
     /// The elements that wait for an end event.
@@ -161,6 +165,9 @@ impl Reader<'_> {
                 row
             }
             Tag::TableCell => self.table.next_cell(new("td")),
+            Tag::DefinitionList => new("dl"),
+            Tag::DefinitionListTitle => new("dt"),
+            Tag::DefinitionListDefinition => new("dd"),
             Tag::Emphasis => new("em"),
             Tag::Strong => new("strong"),
             Tag::Strikethrough => new("del"),
@@ -237,6 +244,9 @@ impl Reader<'_> {
                 span: pre.span,
             });
         }
+        if self.dialect == Dialect::MdBook {
+            text = without_hidden_lines(&text, &info);
+        }
         if text.ends_with('\n') {
             text.pop();
         }
@@ -246,6 +256,9 @@ impl Reader<'_> {
             .child(Text::new(text, first_line, span));
         if let Some(language) = &info.language {
             code.set("class", format!("language-{language}"));
+        }
+        if let Some(lines) = info.marked_lines {
+            code.set(MARKED_LINES, lines);
         }
         if let Some(title) = info.title.or(info.file).or(info.language) {
             pre.set("data-title", title);

@@ -1,6 +1,6 @@
 //! Reads code fences: their info strings, the files that they show, and whether they are closed.
 
-use crate::book::dom::Span;
+use crate::book::dom::{Span, collapsed};
 use crate::diagnostic::{Diagnostic, Rule, count};
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
@@ -148,12 +148,17 @@ fn split_off_range(file: &str) -> (&str, Option<RangeInclusive<usize>>) {
     (file, None)
 }
 
-/// What follows an opening fence: `bash title="Run it" file=run.sh`.
+/// What follows an opening fence: `bash title="Run it" file=run.sh`. Other generators write a title
+/// as `[Run it]`, and the lines to mark as `hl_lines="1 3-5"` or `{1,3-5}`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Info {
     pub language: Option<String>,
     pub title: Option<String>,
     pub file: Option<String>,
+    /// Such as `1 3-5`.
+    pub marked_lines: Option<String>,
+    /// In mdBook, a line that starts with this is hidden.
+    pub hiding_prefix: Option<String>,
 }
 
 impl Info {
@@ -161,22 +166,58 @@ impl Info {
         let is_separator = |c: char| c.is_whitespace() || c == ',' || c == '{';
         let mut info = Self::default();
         let mut rest = text.trim();
-        let first_word = rest.split(is_separator).next().unwrap_or("");
+        // MkDocs also takes `{ .python title="a.py" }`.
+        let braced = rest
+            .strip_prefix('{')
+            .and_then(|rest| rest.strip_suffix('}'));
+        if let Some(inside) = braced.and_then(|inside| inside.trim().strip_prefix('.')) {
+            rest = inside;
+        }
+        let first_word = rest
+            .split(|c| is_separator(c) || c == '[')
+            .next()
+            .unwrap_or("");
         if !first_word.contains('=') {
             info.language = non_empty(first_word);
         }
+        let mut without_values = String::new();
         while let Some((front, back)) = rest.split_once('=') {
             let key = front.rsplit(is_separator).next().unwrap_or("");
             let value;
             (value, rest) = split_off_value(back);
+            without_values.push_str(front);
             match &*key.to_ascii_lowercase() {
                 "title" => info.title = non_empty(value),
                 "file" => info.file = non_empty(value),
+                "hl_lines" => info.marked_lines = line_numbers(value),
+                "hidelines" => info.hiding_prefix = non_empty(value),
                 _ => {}
             }
         }
+        without_values.push_str(rest);
+        if let Some(title) = between(&without_values, '[', ']') {
+            info.title = info.title.or(non_empty(title.trim()));
+        }
+        if let Some((_, lines)) = without_values.split_once('{') {
+            let lines = lines.split('}').next().and_then(line_numbers);
+            info.marked_lines = info.marked_lines.or(lines);
+        }
         info
     }
+}
+
+/// The text from the first `open` to the last `close`.
+fn between(text: &str, open: char, close: char) -> Option<&str> {
+    let (_, rest) = text.split_once(open)?;
+    Some(rest.rsplit_once(close)?.0)
+}
+
+/// `1,3-5` gives `1 3-5`. None if `list` holds anything else.
+fn line_numbers(list: &str) -> Option<String> {
+    let is_list = list
+        .chars()
+        .all(|c| c.is_ascii_digit() || "-, ".contains(c));
+    non_empty(&collapsed(&list.replace(',', " "))).filter(|_| is_list)
 }
 
 /// The quoted text or the word that `text` starts with, and what follows it.

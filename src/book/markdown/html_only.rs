@@ -77,6 +77,17 @@ pub fn lift(prepared: &mut Prepared, file: &Path) -> Result<Lifted> {
     Ok(Lifted(lifted))
 }
 
+/// The bytes of each block that has both its markers, in order.
+pub fn extents(text: &str) -> Vec<Range<usize>> {
+    let mut extents = Vec::new();
+    for pair in markers(text).windows(2) {
+        if let Some(Marker::Close) = Marker::parse(&pair[1].text, HTML_ONLY) {
+            extents.push(pair[0].bytes.start..pair[1].bytes.end);
+        }
+    }
+    extents
+}
+
 /// A block may stand inside its opening marker, where GitHub hides it. This gives it both markers.
 fn block_within_comment(after_colon: &str) -> Option<String> {
     let (label, body) = after_colon.split_once('\n')?;

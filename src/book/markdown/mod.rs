@@ -1,6 +1,7 @@
 //! Reads Markdown into a tree, as GitHub would show it.
 //!
-//! There are three steps. The text is *prepared* where the parser and GitHub would disagree. The
+//! There are three steps. The text is *prepared* where the parser and GitHub would disagree,
+//! and where it has another generator's spelling of one of our components (`foreign`). The
 //! parser's *events* then build the tree. Last, passes over the tree add what GitHub adds after
 //! parsing: anchors, footnotes, links, emoji. Lines and spans always refer to the file as saved.
 
@@ -13,6 +14,7 @@ mod emoji;
 mod events;
 mod fences;
 mod footnotes;
+mod foreign;
 mod formulas;
 mod html_only;
 pub mod includes;
@@ -64,7 +66,6 @@ pub struct Reading {
 
 #[derive(Clone)]
 pub struct Document {
-    pub dialect: Dialect,
     /// A `<main>`. Its only comments are `book:` directives.
     pub root: Element,
     pub front_matter: FrontMatter,
@@ -92,12 +93,14 @@ pub fn parse_with(saved: &str, file: &Path, reading: &Reading) -> Result<Documen
     let mut prepared = Prepared::new(saved, front_matter.length);
     includes::expand(&mut prepared, dialect, &reading.includes);
     limits::check_lines(&prepared.text, file)?;
+    foreign::rewrite(&mut prepared, dialect);
     let lifted = html_only::lift(&mut prepared, file)?;
     let has_blocks = !lifted.is_empty();
     tables::let_interrupt_paragraphs(&mut prepared);
 
-    let built = events::build(&prepared, lifted, file)?;
+    let built = events::build(&prepared, lifted, file, dialect)?;
     let mut root = built.root;
+    foreign::finish(&mut root, &prepared, saved, dialect);
     conflicts::refuse(saved, &root, file)?;
 
     // GitHub counts the headings that the page leaves out, and slugs `:heart:` as a word.
@@ -133,7 +136,6 @@ pub fn parse_with(saved: &str, file: &Path, reading: &Reading) -> Result<Documen
         blocks.extend(root.blocks().into_iter().cloned());
     }
     Ok(Document {
-        dialect,
         root,
         front_matter,
         blocks,
@@ -159,11 +161,16 @@ impl Document {
 
 /// The parser's events, each with its bytes in `text`.
 fn parser(text: &str) -> OffsetIter<'_> {
-    let options = Options::ENABLE_TABLES
+    parser_for(text, Dialect::GitHub)
+}
+
+fn parser_for(text: &str, dialect: Dialect) -> OffsetIter<'_> {
+    let mut options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_GFM;
+    options.set(Options::ENABLE_DEFINITION_LIST, dialect != Dialect::GitHub);
     Parser::new_ext(text, options).into_offset_iter()
 }
 

@@ -55,14 +55,14 @@ const INCLUDE: Foreign = Foreign {
 const FOREIGN: [Foreign; 3] = [
     INCLUDE,
     Foreign {
-        openings: &["!!! ", "??? ", "???+ "],
-        name: "MkDocs' `!!! note`",
-        ours: "write `> [!NOTE]` for a callout, or `<details>` for one that folds",
+        openings: &["!!! ", "??? ", "???+ ", "=== \"", "===+ \"", "===! \""],
+        name: "this `!!!`, `???` or `===` line",
+        ours: "for a callout or a tab, indent its text by four spaces, and put its title in quotes",
     },
     Foreign {
-        openings: &["=== \"", "===+ \"", "===! \""],
-        name: "MkDocs' `=== \"Tab\"`",
-        ours: "write `<details>` or a heading for each tab, or `title=\"Tab\"` after a code fence",
+        openings: &[":::", "/// "],
+        name: "this `:::` or `///` line",
+        ours: "for a callout, name a kind such as `tip`, and close it with a line of the same marks",
     },
 ];
 

@@ -4,6 +4,7 @@ use crate::book::dom::Span;
 use std::borrow::Cow;
 use std::ops::Range;
 
+#[derive(Clone)]
 pub struct Prepared {
     /// With LF line ends and no front matter.
     pub text: String,
@@ -18,6 +19,7 @@ pub struct Edit {
     pub replacement: Cow<'static, str>,
 }
 
+#[derive(Clone)]
 struct Replaced {
     before: Range<usize>,
     after: Range<usize>,

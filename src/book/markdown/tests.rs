@@ -307,7 +307,7 @@ fn a_file_block_may_show_some_lines() {
 
 #[test]
 fn dropped_tags_and_foreign_syntax_get_one_note_each() {
-    let saved = "<a1>x</a1>\n\n!!! note\n\n!!! tip\n\n=== \"Tab\"\n\n```rs\n{{#include a.rs}}\n```";
+    let saved = "<a1>x</a1>\n\n!!! note\n\n!!! tip\n\n::: api.Tab\n\n```rs\n{{#include a.rs}}\n```";
     let notes = document(saved).notes;
     let lines: Vec<_> = notes.iter().filter_map(|note| note.line).collect();
     assert_eq!(lines, [10, 3, 7, 1]);

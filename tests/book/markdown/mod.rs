@@ -5,6 +5,7 @@ mod code;
 mod diagrams;
 mod edited_drawings;
 mod extensions;
+mod foreign;
 mod formulas;
 
 use crate::project::{Project, assert_order, png};

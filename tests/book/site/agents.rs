@@ -96,7 +96,7 @@ fn a_file_of_the_user_s_with_one_of_the_new_names_stays() {
 fn another_tool_s_syntax_gets_one_note_for_the_whole_site() {
     let project = Project::with_readme("# T\n");
     for name in ["docs/a.md", "docs/b.md", "docs/c.md"] {
-        project.write(name, "# Page\n\n!!! note\n    Mind this.\n");
+        project.write(name, "# Page\n\n::: tool.Client\n");
     }
     let outcome = project.run("build --out site --pages docs --strict");
     outcome.exits(0).says("2 more files");

@@ -8,6 +8,7 @@ use crate::book::dom::{Element, Node, collapsed};
 use crate::book::format::passage::{Kind, Outline, Passage};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::front_matter;
+use std::ops::Range;
 
 pub fn edit(editor: &Editor<'_>, in_readme: usize, in_page: usize) -> Result<Vec<Splice>> {
     let (readme, page) = (&editor.readme[in_readme], &editor.page[in_page]);
@@ -47,7 +48,12 @@ fn code_lines(editor: &Editor<'_>, in_readme: usize, in_page: usize) -> Result<V
             .detail(format!("{readme_file}:{} says so", block.lines.start()))
             .help(format!("make the same edit in {path}, then run this again")));
     }
-    match editor.file.extent_of(&pre) {
+    // A fence may have lines that the page hides, and then no line is where the page has it.
+    let shows_every_line = |block: &Range<usize>| {
+        const FENCES: usize = 2;
+        editor.file.lifted(block).split('\n').count() <= readme.text.split('\n').count() + FENCES
+    };
+    match editor.file.extent_of(&pre).filter(shows_every_line) {
         Some(block) if !editor.file.is_raw_html_element(&pre) => Ok(editing::edit_code(
             editor.file,
             &block,

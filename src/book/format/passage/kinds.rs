@@ -113,7 +113,7 @@ pub fn stands_apart(element: &Element) -> bool {
 /// Whether a build works this attribute out from the text, so that nobody means to choose it.
 pub fn is_derived(element: &Element, name: &str, value: &str) -> bool {
     if components::has_role(element, Role::Control) {
-        return ["class", "href", "aria-label"].contains(&name);
+        return ["class", "id", "href", "aria-label"].contains(&name);
     }
     match (&*element.tag, name) {
         (_, "class") => value.split_ascii_whitespace().all(is_derived_class),

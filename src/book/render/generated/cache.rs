@@ -67,6 +67,7 @@ impl Cache {
     pub fn apply(&self, root: &mut Element, file: &Path) -> Vec<Diagnostic> {
         let warnings = self.warnings(root, file);
         self.apply_below(root, &mut diagram::Ids::default());
+        root.visit_mut(&mut super::code::mark_lines);
         warnings
     }
 

@@ -2,7 +2,10 @@
 
 mod colours;
 mod grammars;
+mod marks;
 mod spans;
+
+pub use marks::mark_lines;
 
 use colours::Colourer;
 use spans::Spans;
