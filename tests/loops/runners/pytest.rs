@@ -267,6 +267,14 @@ rows! { pytest, proven:
     multiplies: PROOF, "solve";
 }
 
+fn with_coverage_of_one_file() -> Stack {
+    with_coverage().only_check(".venv/bin/python -m pytest -q tests/test_calc.py")
+}
+
+rows! { with_coverage_of_one_file, verified:
+    covers_new_code_in_the_file_that_the_check_names: "solve";
+}
+
 rows! { with_coverage, proven:
     covers_new_code_in_an_old_file: PROOF_WITHOUT_COVERAGE, "solve";
     covers_new_code_in_a_new_file: PROOF_WITHOUT_COVERAGE, "solve_apart";

@@ -1,5 +1,5 @@
 //! Old tests do not cover new code, so they can miss a threshold though they all pass. They are
-//! then tried again with the new tests beside them.
+//! then tried again with the new tests, or with both old and new.
 
 use super::swap::Replacement;
 use crate::loops::judge::kinds::{Change, Content, Difference, Kind, Status, Version};
@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const SHORTFALLS: &str = "threshold required minimum expected below under less";
+const FAILURES: &str = "fail fails failed failing failure failures error errors panic panicked not";
 
 /// Whether a runner's output speaks of a threshold, wherever that was set.
 pub fn fell_short(output: &str) -> bool {
@@ -16,6 +17,22 @@ pub fn fell_short(output: &str) -> bool {
         }
     }
     false
+}
+
+/// Whether anything but the coverage may have failed. If not, the old tests have held, and only the
+/// old settings remain to be tried.
+pub fn tells_of_other_failures(output: &str) -> bool {
+    let output = output.to_lowercase();
+    let mut lines = output.lines().filter(|line| !line.contains("cover"));
+    let is_in_word = |character: char| character.is_alphanumeric() || "_./".contains(character);
+    lines.any(|line| {
+        let mut words = line.split(|character| !is_in_word(character));
+        words.any(|word| {
+            FAILURES
+                .split(' ')
+                .any(|sign| sign == word.trim_end_matches('.'))
+        })
+    })
 }
 
 /// The old bar, with the test files that were added, and a renamed copy of those that were edited.

@@ -1,5 +1,8 @@
-//! Undoes what a command did to the rest of the working tree, such as writing a snapshot or
-//! rewriting a lock file. Nobody can tell that from a person's edit, so it is set aside first.
+//! Deals with what changed in the rest of the working tree while an experiment ran.
+//!
+//! Nobody can tell a command's change from a person's. An edit to a tracked file is most likely a
+//! person's, so it stays. A new file is most likely a by-product, such as a snapshot, so it is set
+//! aside. A tracked file that was deleted comes back.
 
 use super::disk;
 use super::notebook::Notebook;
@@ -56,13 +59,17 @@ impl Uncommitted {
         self.files.contains_key(file)
     }
 
-    /// Undoes the changes that are uncommitted now, and were not when this list was made.
+    /// Looks at the files that are uncommitted now, and were not when this list was made.
     pub fn put_back(&self, notebook: &mut Notebook, spare: &dyn Fn(&str) -> bool) -> Result<()> {
         let top = notebook.top.clone();
         let mut to_check_out: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
         for (file, repository) in Self::list(&top)?.files {
             let is_ours = file.iter().any(|part| part == ".ralph");
             if self.contains(&file) || is_ours || spare(&file.to_string_lossy()) {
+                continue;
+            }
+            if repository.is_some() && top.join(&file).symlink_metadata().is_ok() {
+                notebook.edited_meanwhile.push(file);
                 continue;
             }
             let failed = |error| io_error("put back", &top.join(&file), &error);

@@ -139,7 +139,16 @@ impl Lab<'_> {
         if !holds_tests {
             return Ok(outcome);
         }
-        let second_try = if coverage::fell_short(&failure.output) {
+        let fell_short = coverage::fell_short(&failure.output);
+        if fell_short && !coverage::tells_of_other_failures(&failure.output) {
+            let (_, later) = split_at_failure(commands, failure);
+            let failed = [failure.command.clone()];
+            return match self.old_bar_on_new_code(difference, Hold::Settings, &failed)? {
+                Outcome::Passed => self.old_bar_on_new_code(difference, hold, later),
+                other => Ok(other),
+            };
+        }
+        let second_try = if fell_short {
             coverage::with_new_tests(self.top, old_bar, difference)
         } else {
             // One part of a project may have had no tests, and its runner then finds none.
@@ -203,10 +212,7 @@ impl Lab<'_> {
 
         // The project may always have needed something that no checkout has. An earlier command
         // may build what a later one uses, so those before the failure run too.
-        let failed_at = commands
-            .iter()
-            .position(|command| *command == failure.command);
-        let up_to_failure = &commands[..failed_at.map_or(0, |position| position + 1)];
+        let (up_to_failure, _) = split_at_failure(commands, failure);
         let at_start = loop {
             let at_start = match clean(self, start, &generated, up_to_failure)? {
                 Outcome::Passed if generated.is_empty() => return Ok(outcome),
@@ -314,6 +320,14 @@ impl Lab<'_> {
         }
         Outcome::Passed
     }
+}
+
+/// The commands up to and with the one that failed, and those after it.
+fn split_at_failure<'a>(commands: &'a [String], failure: &Failure) -> (&'a [String], &'a [String]) {
+    let failed_at = commands
+        .iter()
+        .position(|command| *command == failure.command);
+    commands.split_at(failed_at.map_or(0, |position| position + 1))
 }
 
 fn could_not_assemble(error: &Diagnostic) -> Outcome {

@@ -23,6 +23,7 @@ const SWAPPED: &str = "swapped-v1";
 const CHECKOUT: &str = "checkout-v1";
 /// Whoever has the notebook open keeps this file locked, which ends with their process.
 const HELD: &str = "ralph-experiment-held";
+const UNDOING: &str = "ralph-experiment-undoing";
 const SET_ASIDE: &str = "ralph-set-aside";
 const NAMES_SHOWN: usize = 10;
 
@@ -32,20 +33,30 @@ pub struct Notebook {
     /// Where this experiment keeps whatever it would otherwise destroy.
     aside: PathBuf,
     set_aside: Vec<PathBuf>,
+    /// Tracked files that changed while the experiment ran, and are left so.
+    pub edited_meanwhile: Vec<PathBuf>,
     _held: File,
 }
 
 /// Undoes an experiment that was killed in the repository around `folder`, and says what it did.
 pub fn recover(folder: &Path) -> Result<Vec<Diagnostic>> {
-    let mut notes = Vec::new();
-    if let Some(top) = git::root(folder)
-        && let Ok(git_folder) = git_folder(&top)
-        && git_folder.join(FOLDER).exists()
-        && let Some(mut notebook) = Notebook::take(&top, &git_folder)?
-    {
-        notes = notebook.undo_killed()?;
+    let Some(top) = git::root(folder) else {
+        return Ok(Vec::new());
+    };
+    let Some(git_folder) = git_folder(&top)
+        .ok()
+        .filter(|git| git.join(FOLDER).exists())
+    else {
+        return Ok(Vec::new());
+    };
+    // Whoever is undoing it already is waited for, so that nobody goes on with half of a tree.
+    let path = git_folder.join(UNDOING);
+    let turn = File::create(&path).and_then(|file| file.lock().map(|()| file));
+    let _turn = turn.map_err(|error| io_error("lock", &path, &error))?;
+    match Notebook::take(&top, &git_folder)? {
+        Some(mut notebook) => notebook.undo_killed(),
+        None => Ok(Vec::new()),
     }
-    Ok(notes)
 }
 
 fn git_folder(top: &Path) -> Result<PathBuf> {
@@ -88,6 +99,7 @@ impl Notebook {
             folder: git_folder.join(FOLDER),
             aside: git_folder.join(SET_ASIDE).join(time.to_string()),
             set_aside: Vec::new(),
+            edited_meanwhile: Vec::new(),
             _held: held,
         }))
     }
@@ -150,20 +162,23 @@ impl Notebook {
         Ok(())
     }
 
-    /// Says what was set aside, if anything was. The working tree must be whole again.
-    pub fn close(mut self) -> Result<Option<Diagnostic>> {
+    /// Says what else changed while the experiment ran. The swapped files must be back.
+    pub fn close(mut self) -> Result<Vec<Diagnostic>> {
         self.discard()?;
-        if self.set_aside.is_empty() {
-            return Ok(None);
+        let mut notes = Vec::new();
+        if !self.set_aside.is_empty() {
+            let message = "what was written to these files during an experiment is moved aside";
+            let help = format!("if you wrote it, it is in {}", shown(&self.aside));
+            let note = Diagnostic::note(Rule::Experiment, message);
+            notes.push(note.detail(some_names(&self.set_aside)).help(help));
         }
-        let message = "files changed while an experiment ran, and that was undone";
-        let note = Diagnostic::note(Rule::Experiment, message)
-            .detail(some_names(&self.set_aside))
-            .help(format!(
-                "if you made such a change, it is in {}",
-                shown(&self.aside)
-            ));
-        Ok(Some(note))
+        if !self.edited_meanwhile.is_empty() {
+            let message = "these files were edited during an experiment, and are left so";
+            let help = "if a check edited them and you did not, `git restore` undoes that";
+            let note = Diagnostic::note(Rule::Experiment, message);
+            notes.push(note.detail(some_names(&self.edited_meanwhile)).help(help));
+        }
+        Ok(notes)
     }
 
     fn undo_killed(&mut self) -> Result<Vec<Diagnostic>> {

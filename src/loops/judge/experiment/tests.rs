@@ -148,12 +148,24 @@ fn uncommitted_work_and_odd_files_come_back_as_they_were() {
 fn what_the_command_does_to_the_tree_is_undone_and_kept() {
     let (repository, start) = Repository::with_a_test();
     repository.commit(&[("tests/sum.sh", "true"), ("tests/new.sh", "true")]);
-    let messy = "echo A >sum; echo B >tests/sum.sh; mkdir out tests/new.sh; echo C >out/x; \
+    let messy = "echo B >tests/sum.sh; mkdir out tests/new.sh; echo C >out/x; \
                  echo D >tests/new.sh/x; rm .gitignore";
     assert_eq!(repository.old_bar(&start, messy), Outcome::Passed);
-    let kept =
-        repository.sh("cd .git/ralph-set-aside/*; cat sum tests/sum.sh out/x tests/new.sh/x");
-    assert_eq!(kept, "A\nB\nC\nD");
+    let kept = repository.sh("cd .git/ralph-set-aside/*; cat tests/sum.sh out/x tests/new.sh/x");
+    assert_eq!(kept, "B\nC\nD");
+}
+
+#[test]
+fn a_save_of_a_file_that_is_not_swapped_stays() {
+    let (repository, start) = Repository::with_a_test();
+    repository.commit(&[("tests/sum.sh", "true")]);
+    let mut run = shell;
+    let mut lab = repository.lab_with(&mut run);
+    let (difference, save) = (repository.since(&start, &[]), ["echo 3 more >sum".into()]);
+    lab.old_bar_on_new_code(&difference, Hold::TestsAndSettings, &save)
+        .unwrap();
+    assert_eq!(repository.sh("cat sum"), "3 more");
+    assert_eq!(lab.notes[0].details, ["sum"]);
 }
 
 #[test]
@@ -210,7 +222,9 @@ fn a_project_without_tests_has_only_its_settings_to_hold() {
 fn new_tests_may_make_up_the_coverage_but_hide_no_failure() {
     let repository = Repository::new();
     let start = repository.commit(&[("sum", "3"), ("tests/test_a.sh", "grep -q 3 sum")]);
-    let check = format!("echo 'Required coverage: 100%'; {CHECK}; grep -q product tests/*");
+    let check = format!(
+        "echo 'Required coverage: 100%'; ({CHECK}) || ! echo 1 failed || exit 1; grep -q product tests/*"
+    );
     repository.commit(&[("product", "6"), ("tests/test_a.sh", "grep -q 6 product")]);
     assert_eq!(repository.old_bar(&start, &check), Outcome::Passed);
     repository.commit(&[("sum", "2")]);

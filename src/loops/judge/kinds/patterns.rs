@@ -11,7 +11,8 @@ static TEST_DATA: LazyLock<Gitignore> = LazyLock::new(|| {
 static TEST_FOLDERS: LazyLock<Gitignore> = LazyLock::new(|| {
     compile(
         "test/ tests/ __tests__/ __mocks__/ e2e/ cypress/ /t/ *Tests/ *.Test/ *[-_]tests/
-         **/src/*Test/ testFixtures/ **/spec/support/ **/spec/factories/",
+         **/src/*Test/ testFixtures/ test*[uU]til/ test*[uU]tils/ test*[hH]elper/ test*[hH]elpers/
+         test*[sS]upport/ **/spec/support/ **/spec/factories/",
     )
 });
 

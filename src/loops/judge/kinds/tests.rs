@@ -68,7 +68,8 @@ fn form(path: &str) -> Form {
 fn a_path_tells_the_kind() {
     let tests = "tests/a.py test_a.py shop/vendor/a_test.go src/a.test.ts a.spec.js spec/a_spec.rb
         src/test/java/A.java App.Tests/A.cs src/androidTest/A.kt pkg/testdata/package.json
-        tests/fixtures/.eslintrc src/__snapshots__/a.snap src/tests.rs tests/out.md checks/a.txt";
+        tests/fixtures/.eslintrc src/__snapshots__/a.snap src/tests.rs tests/out.md checks/a.txt
+        internal/testutil/same.go src/test-utils/render.tsx";
     let settings =
         "pytest.ini pytest.toml conftest.py tests/conftest.py src/a/.ruff.toml .coveragerc .rspec
         vite.config.ts web/jest.config.js .cargo/config.toml tsconfig.test.json .toolrc.yml";
