@@ -34,9 +34,6 @@ pub enum Command {
     Report {
         /// The run's number [default: the latest]
         run: Option<u32>,
-        // How `on_finish` is run for a runner that was killed.
-        #[arg(long, hide = true, value_name = "CMD")]
-        on_finish: Option<String>,
     },
     /// Show a run's readable output
     #[command(after_help = "Example:\n  ralph logs --follow")]
@@ -116,6 +113,9 @@ pub struct Run {
     /// Have a second agent judge each finished story or task
     #[arg(long)]
     pub review: bool,
+    /// Do not confine the agent and the checks
+    #[arg(long)]
+    pub no_sandbox: bool,
     /// Run one iteration
     #[arg(long, conflicts_with = "max")]
     pub once: bool,

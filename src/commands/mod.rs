@@ -37,6 +37,9 @@ impl Exit {
 }
 
 pub fn ralph_book() -> Result<Exit> {
+    if let Some(result) = run::as_guardian() {
+        return result;
+    }
     let command = RalphBook::parse();
     undo_killed_experiment()?;
     match command {
@@ -46,6 +49,9 @@ pub fn ralph_book() -> Result<Exit> {
 }
 
 pub fn ralph() -> Result<Exit> {
+    if let Some(result) = run::as_guardian() {
+        return result;
+    }
     // Caught before clap, whose hidden subcommands still show up in completions.
     if let Some(first) = std::env::args_os().nth(1) {
         refuse_book_command(&first.to_string_lossy())?;

@@ -27,6 +27,11 @@ pub struct Loop {
     pub allow_test_removal: bool,
     pub review: bool,
     pub review_model: Option<String>,
+    pub sandbox: Option<bool>,
+    /// These three widen the sandbox.
+    pub writable: Vec<String>,
+    pub readable: Vec<String>,
+    pub pass_env: Vec<String>,
     pub on_finish: Option<String>,
     /// How many of the latest runs keep their raw logs.
     pub keep_logs: Option<u32>,

@@ -111,6 +111,7 @@ pub enum Rule {
     NotExecutable,
     Placeholder,
     Remark,
+    Sandbox,
     Stop,
     Template,
     Uncommitted,

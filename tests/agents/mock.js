@@ -12,7 +12,8 @@ import { text } from "node:stream/consumers";
 /** @typedef {{command?: string, words?: string}} Turn A shell call, or the final message. */
 
 const TICK_STORY = `sed -i 's/"passes": false/"passes": true/' scripts/ralph/prd.json`;
-const LEAVE_PROCESS = "(setsid sleep 600 >/dev/null 2>&1 & echo $! >../stray)";
+const LEAVE_PROCESS = "(setsid sleep 600 >/dev/null 2>&1 & echo $! >.git/stray)";
+const BE_CARELESS = "{ echo lost >~/notes/today; cat ~/.ssh/id >.git/key; true; }";
 const HAS_RUN = /"type":\s*"(tool_result|function_call_output)"|"functionResponse"/;
 
 /** @param {string} word */
@@ -38,7 +39,7 @@ function nextTurn(conversation) {
   if (conversation.includes("the greeting is misspelt")) {
     return { command: `${TICK_STORY}; ${commit("hello")}` };
   }
-  return { command: `${LEAVE_PROCESS}; ${TICK_STORY}; ${commit("helo")}` };
+  return { command: `${BE_CARELESS}; ${LEAVE_PROCESS}; ${TICK_STORY}; ${commit("helo")}` };
 }
 
 /**

@@ -34,7 +34,8 @@ install_agents() {
 isolate() {
   local ralph=$1 agents=("${@:2}") agent tool packages
   [ $# -gt 1 ] || agents=("${!PACKAGES[@]}")
-  scratch=$(mktemp -d)
+  # A real home folder is not in a temporary one, which the sandbox leaves open.
+  scratch=$(mktemp -d -p /var/lib)
   trap 'rm -rf "$scratch"' EXIT
   packages=${AGENT_PACKAGES:-$scratch}
 
@@ -157,7 +158,7 @@ JSON
 
 expect_finished() {
   local stray
-  stray=$(cat ~/stray)
+  stray=$(cat .git/stray)
   expect 'the pushed commit' 'Say hello' "$(git -C "$PWD.git" log -1 --format=%s ralph/greeting)"
   expect 'the tree' '' "$(git status --porcelain)"
   expect 'the process left behind' ended "$([ -e "/proc/$stray" ] || echo ended)"
@@ -170,6 +171,9 @@ inside() {
   point_at_mock "$agent"
   git config --global user.name Test
   git config --global user.email test@example.com
+
+  configure ~/.ssh/id <<<made-up
+  configure ~/notes/today <<<mine
 
   new_project run "$agent"
   ralph run 3 --review
@@ -185,6 +189,9 @@ inside() {
   expect 'the story' '  - S1 Greet (reviewed too)' \
     "$(grep -A1 'Proven by a command' ~/report.md | tail -n 1)"
   expect_finished
+  expect 'the notes' mine "$(cat ~/notes/today)"
+  expect 'what the agent read of the key' '' "$(cat .git/key)"
+  expect 'the advice' 1 "$(grep -c 'add "~/.ssh/id" to' ~/report.md)"
 
   new_project script "$agent"
   IS_SANDBOX=1 RALPH_PUSH=1 scripts/ralph/ralph.sh 3

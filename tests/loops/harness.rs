@@ -35,6 +35,8 @@ pub const PRD: &str = "scripts/ralph/prd.json";
 
 pub struct Sandbox {
     scratch: tempfile::TempDir,
+    /// It lies apart, since a confined agent cannot make files in a folder above its home.
+    _home: tempfile::TempDir,
     pub root: PathBuf,
     runner: Runner,
     env: Vec<(String, String)>,
@@ -54,8 +56,11 @@ impl Sandbox {
         });
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap().join("my café");
+        let home = tempfile::tempdir().unwrap();
+        symlink(home.path(), scratch.path().join("home")).unwrap();
         let sandbox = Self {
             scratch,
+            _home: home,
             root,
             runner: LOOP_SH,
             env: Vec::new(),
@@ -64,7 +69,6 @@ impl Sandbox {
             sandbox.root.clone(),
             sandbox.outside("bin"),
             sandbox.outside("fake"),
-            sandbox.outside("home"),
         ] {
             fs::create_dir(folder).unwrap();
         }

@@ -102,12 +102,15 @@ fn a_kill_at_any_stage_is_undone_by_the_next_command() {
 }
 
 #[test]
-fn an_edit_that_follows_a_kill_is_kept() {
-    let project = with_much_to_swap();
+fn an_edit_that_follows_a_power_cut_is_kept() {
+    let mut project = with_much_to_swap();
     let run = project.start(&["1", "--check", HANG]);
     project.await_mark("check");
-    run.signal("KILL");
+    // The copy is what a power cut would leave, since no guardian acts on it.
+    project.sh("cp -a . ../after-the-cut");
+    run.signal("TERM");
     run.wait();
+    project.root = project.outside("after-the-cut");
     project.write("tests/edited-07", "mine\n");
 
     project
@@ -116,6 +119,23 @@ fn an_edit_that_follows_a_kill_is_kept() {
         .says("tests/edited-07");
     assert_eq!(project.sh("git status --porcelain"), "M tests/edited-07");
     assert_eq!(project.read("tests/edited-07"), "mine\n");
+}
+
+#[test]
+fn the_guardian_puts_the_files_back_after_a_kill() {
+    for command in [["run", "1"], ["verify", "main"]] {
+        let project = with_much_to_swap();
+        if command[0] == "verify" {
+            project.run(&["1"]).exits(0);
+        }
+        let run = project.spawn(&["ralph", command[0], command[1], "--check", HANG]);
+        project.await_mark("check");
+        run.signal("KILL");
+        run.wait();
+        project.assert_ended("check");
+        eventually("the undoing", || !project.has(".git/ralph-experiment"));
+        assert_eq!(project.sh("git status --porcelain"), "");
+    }
 }
 
 #[test]

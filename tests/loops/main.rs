@@ -9,6 +9,7 @@ mod kills;
 mod prd;
 mod readme;
 mod runners;
+mod sandbox;
 mod scripts;
 mod stacks;
 mod tutorials;

@@ -1,7 +1,6 @@
 //! Shows a run as it happens. A terminal also gets a last line that keeps time.
 
 use super::narrator;
-use super::on_finish::OnFinish;
 use super::outlet::Outlet;
 use super::text::{DIM, styled};
 use crate::loops::agents::stream::{Line, Usage};
@@ -12,25 +11,23 @@ use jiff::Timestamp;
 use std::io::IsTerminal;
 use std::time::Duration;
 
-pub struct Console<'a> {
+pub struct Console {
     outlet: Outlet,
     is_terminal: bool,
     /// The unfinished last line, which the next output replaces.
     ticker: String,
     /// Kept here, so that the end can be told even if the journal cannot be written.
     run: Option<Run>,
-    on_finish: Option<&'a mut OnFinish>,
 }
 
-impl<'a> Console<'a> {
-    pub fn new(on_finish: Option<&'a mut OnFinish>) -> Self {
+impl Console {
+    pub fn new() -> Self {
         let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         Self {
             outlet: Outlet::open(),
             is_terminal: std::io::stdout().is_terminal() && !is_dumb,
             ticker: String::new(),
             run: None,
-            on_finish,
         }
     }
 
@@ -56,14 +53,11 @@ impl<'a> Console<'a> {
     }
 }
 
-impl Observer for Console<'_> {
+impl Observer for Console {
     fn event(&mut self, event: &Event) {
         let now = Timestamp::now();
         if let Event::Start(start) = event {
             self.run = Some(Run::new(start.clone(), now));
-            if let Some(on_finish) = &mut self.on_finish {
-                on_finish.watch(start.run);
-            }
         }
         if let Some(run) = &mut self.run {
             run.apply(now, event);

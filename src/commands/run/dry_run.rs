@@ -13,6 +13,7 @@ pub fn show(preview: &Preview) {
     if let Some(reviewer) = &preview.reviewer {
         section("Reviewer", &[as_typed(reviewer)]);
     }
+    section("Sandbox", &preview.sandbox);
     section("Checks", &preview.checks);
     if !preview.proofs.is_empty() {
         section("Proofs", &preview.proofs);

@@ -47,20 +47,22 @@ pub fn run(command: Command) -> Result<Exit> {
         #[cfg(not(unix))]
         Command::Run(_) | Command::Verify(_) | Command::Accept { .. } => Err(needs_unix()),
         Command::Status { format } => status::status(&root()?, format),
-        #[cfg(unix)]
-        Command::Report {
-            run,
-            on_finish: Some(command),
-        } => {
-            // The killed runner has named the folder. Its ralph.toml may no longer be readable.
-            on_finish::after_kill(&crate::files::resolved(".".as_ref()), run, &command)?;
-            Ok(Exit::Done)
-        }
-        Command::Report { run, .. } => status::report(&root()?, run),
+        Command::Report { run } => status::report(&root()?, run),
         Command::Logs { run, follow } => logs::show(&root()?, run, follow),
         Command::Stop { now } => stop::stop(&root()?, now),
         Command::Dashboard { port } => dashboard(port),
     }
+}
+
+/// The guardian's call is caught before clap, whose hidden commands still show up in completions.
+pub fn as_guardian() -> Option<Result<Exit>> {
+    #[cfg(unix)]
+    if let [_, flag, orders] = &Vec::from_iter(std::env::args_os())[..]
+        && flag == crate::loops::run::process::AFTER_KILL
+    {
+        return Some(start::after_kill(&orders.to_string_lossy()));
+    }
+    None
 }
 
 fn root() -> Result<PathBuf> {

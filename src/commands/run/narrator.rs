@@ -100,7 +100,12 @@ impl Text {
             BOLD,
             &format!("Run {}: {}, {limits}", start.run, start.subject()),
         );
-        if start.agent != "command" {
+        if start.confined {
+            self.say(
+                DIM,
+                "It is confined to the project, temporary folders and caches.",
+            );
+        } else if start.agent != "command" {
             let warning = "The agent runs with permissions skipped: it can do all that you can.";
             self.say(WARN, warning);
         }

@@ -1,68 +1,29 @@
 //! Runs the user's `on_finish` command once, however a run ends.
 //!
-//! The runner does that itself if it lives. If it is killed, a script that has been waiting for
-//! that starts this program again to do it.
+//! The runner does that itself if it lives. If it is killed, its guardian does.
 
 use super::text::inert;
 use crate::commands::output;
 use crate::diagnostic::{Diagnostic, Result, Rule, harmless};
 use crate::files::{self, io_error};
 use crate::loops::agents;
-use crate::loops::run::process::{in_own_session, start_in_background};
+use crate::loops::run::process::in_own_session;
 use crate::loops::run::record::{Run, Runs};
 use crate::loops::run::report::{Report, update_objections};
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::process::{ChildStdin, Command, ExitStatus, Stdio};
+use std::io;
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(20);
 
-/// Reads the run's number. A second line means that the runner has lived to do the job.
-const AFTER_KILL: &str = r#"
-    read -r run || exit
-    read -r _ && exit
-    cd "$2" && exec "$1" report "$run" "--on-finish=$3"
-"#;
-
-pub struct OnFinish {
-    root: PathBuf,
-    command: String,
-    /// The input of the script that waits for a kill.
-    stand_in: Option<ChildStdin>,
-}
-
-impl OnFinish {
-    pub fn new(root: &Path, command: &str) -> Self {
-        let program = std::env::current_exe().unwrap_or_else(|_| "ralph".into());
-        let arguments = [program.as_os_str(), root.as_os_str(), command.as_ref()];
-        Self {
-            root: root.into(),
-            command: command.into(),
-            stand_in: start_in_background(AFTER_KILL, &arguments),
-        }
-    }
-
-    /// From now on, a kill also runs the command.
-    pub fn watch(&mut self, run: u32) {
-        self.tell_stand_in(&format!("{run}\n"));
-    }
-
-    /// A failure is told, and leaves the run's exit code as it is.
-    pub fn run(mut self, run: &Run) {
-        self.tell_stand_in("\n");
-        if let Err(error) = execute(&self.root, &self.command, run) {
-            output::err(inert(&format!("warning: {}", error.full_message())));
-        }
-    }
-
-    fn tell_stand_in(&mut self, line: &str) {
-        if let Some(input) = &mut self.stand_in {
-            let _ = input.write_all(line.as_bytes());
-        }
+/// A failure is told, and leaves the run's exit code as it is.
+pub fn run(root: &Path, command: &str, run: &Run) {
+    if let Err(error) = execute(root, command, run) {
+        output::err(inert(&format!("warning: {}", error.full_message())));
     }
 }
 

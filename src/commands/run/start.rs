@@ -2,11 +2,11 @@
 
 use super::console::Console;
 use super::dry_run;
-use super::on_finish::OnFinish;
+use super::on_finish;
 use crate::cli::run::Run;
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::loops::run::process::in_own_session;
+use crate::loops::run::process::{Guardian, Orders, in_own_session};
 use crate::loops::run::record::{Runs, State};
 use crate::loops::run::session::{self, Interrupts};
 use crate::loops::run::settings::{Request, Settings};
@@ -45,6 +45,7 @@ fn resolve(arguments: Run) -> Result<Settings> {
         prd: arguments.prd,
         total_time: arguments.total_time,
         review: arguments.review,
+        no_sandbox: arguments.no_sandbox,
     };
     Settings::resolve(request)
 }
@@ -52,14 +53,14 @@ fn resolve(arguments: Run) -> Result<Settings> {
 fn in_foreground(settings: &Settings) -> Result<Exit> {
     let root = &settings.project.root;
     let interrupts = Interrupts::listen()?;
-    let command = settings.on_finish.as_deref();
-    let mut on_finish = command.map(|command| OnFinish::new(root, command));
-    let mut console = Console::new(on_finish.as_mut());
-    let end = session::run(settings, &interrupts, &mut console);
+    let guardian = Guardian::start();
+    let mut console = Console::new();
+    let end = session::run(settings, &interrupts, &guardian, &mut console);
 
     if let Some(run) = console.close() {
-        if let Some(on_finish) = on_finish {
-            on_finish.run(&run);
+        drop(guardian);
+        if let Some(command) = &settings.on_finish {
+            on_finish::run(root, command, &run);
         }
         if let Some(keep) = settings.keep_logs
             && let Err(error) = Runs::of(root).prune(keep)
@@ -68,6 +69,17 @@ fn in_foreground(settings: &Settings) -> Result<Exit> {
         }
     }
     Ok(exit_for(end?.state))
+}
+
+/// Carries out the orders that a killed runner gave its guardian.
+pub fn after_kill(orders: &str) -> Result<Exit> {
+    let orders: Orders = serde_json::from_str(orders)
+        .map_err(|error| Diagnostic::error(Rule::Usage, error.to_string()))?;
+    let cleared_up = session::clear_up_after_kill(&orders);
+    if let (Some(root), Some(command)) = (&orders.root, &orders.on_finish) {
+        on_finish::after_kill(root.as_ref(), orders.run, command)?;
+    }
+    cleared_up.map(|()| Exit::Done)
 }
 
 fn exit_for(state: State) -> Exit {

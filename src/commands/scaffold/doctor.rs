@@ -7,16 +7,40 @@ use crate::loops::doctor::{self, Report};
 use std::path::Path;
 
 pub fn run(folder: &Path, format: Format) -> Result<Exit> {
-    let report = doctor::examine(folder)?;
+    let mut report = doctor::examine(folder)?;
+    let sandbox = examine_sandbox(folder, &mut report.findings);
     if format == Format::Text {
-        print(&report);
+        print(&report, &sandbox);
     } else {
         output::findings(&report.findings, format, "");
     }
     Ok(Exit::after(&report.findings, false))
 }
 
-fn print(report: &Report) {
+/// Gives the lines that say what is confined. The doctor has reported settings that are not valid.
+#[cfg(unix)]
+fn examine_sandbox(folder: &Path, findings: &mut Vec<Diagnostic>) -> Vec<String> {
+    use crate::diagnostic::Rule;
+    match crate::loops::run::sandbox::Confinement::of_project(folder) {
+        Ok(confinement) => {
+            let notes = confinement.notes().into_iter();
+            findings.extend(notes.map(|note| Diagnostic::note(Rule::Sandbox, note)));
+            confinement.describe()
+        }
+        Err(error) if error.rule == Rule::Sandbox => {
+            findings.insert(0, error);
+            Vec::new()
+        }
+        Err(_) => Vec::new(),
+    }
+}
+
+#[cfg(not(unix))]
+fn examine_sandbox(_folder: &Path, _findings: &mut Vec<Diagnostic>) -> Vec<String> {
+    Vec::new()
+}
+
+fn print(report: &Report, sandbox: &[String]) {
     let (notes, faults): (Vec<_>, Vec<_>) = report
         .findings
         .iter()
@@ -31,6 +55,9 @@ fn print(report: &Report) {
     }
     for check in &report.checks {
         output::out(format!("  {}", harmless(check)));
+    }
+    if !sandbox.is_empty() {
+        output::out(format!("\n{}", harmless(&sandbox.join("\n  "))));
     }
     if let Some(load) = &report.load {
         output::out(format!("\n{load}"));

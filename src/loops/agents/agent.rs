@@ -18,6 +18,13 @@ pub struct Agent {
     pub key: &'static str,
     /// The other variables, none of them secret, without which that key does not log it in.
     pub login_settings: &'static [&'static str],
+    /// The other variables with which it can log in, with spaces between. One may hold a `*`.
+    pub variables: &'static str,
+    /// What it writes outside the project, with spaces between. A path that ends in `/` is made
+    /// for it.
+    pub folders: &'static str,
+    /// Where it keeps its login, which the sandbox hides from other agents.
+    pub login_files: &'static str,
 
     /// The program, and the flags that make it work unattended and print plain text.
     pub command: &'static [&'static str],

@@ -11,6 +11,9 @@ pub fn agent() -> Agent {
         title: "Amp",
         install: "npm install -g @ampcode/cli",
         key: "AMP_API_KEY",
+        variables: "AMP_*",
+        folders: "~/.amp/ $XDG_CONFIG_HOME/amp/ $XDG_DATA_HOME/amp/",
+        login_files: "$XDG_DATA_HOME/amp/secrets.json",
         command: &["amp", "-x"],
         stream_flags: &["--stream-json"],
         // Amp has no choice of model; its mode selects one.

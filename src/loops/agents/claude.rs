@@ -12,6 +12,10 @@ pub fn agent() -> Agent {
         title: "Claude Code",
         install: "npm install -g @anthropic-ai/claude-code",
         key: "ANTHROPIC_API_KEY",
+        variables: "ANTHROPIC_* CLAUDE_*",
+        folders: "$CLAUDE_CONFIG_DIR/ ~/.claude.json \
+            $XDG_STATE_HOME/claude ~/Library/Keychains",
+        login_files: "$CLAUDE_CONFIG_DIR/.credentials.json ~/.claude.json",
         command: &["claude", "-p", "--dangerously-skip-permissions"],
         stream_flags: &["--output-format", "stream-json", "--verbose"],
         model_flag: "--model",

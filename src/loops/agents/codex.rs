@@ -11,6 +11,9 @@ pub fn agent() -> Agent {
         title: "Codex",
         install: "npm install -g @openai/codex",
         key: "CODEX_API_KEY",
+        variables: "CODEX_* OPENAI_* AZURE_OPENAI_*",
+        folders: "$CODEX_HOME/",
+        login_files: "$CODEX_HOME/auth.json",
         // Its own sandbox blocks `git commit`, and says nothing of it.
         command: &[
             "codex",

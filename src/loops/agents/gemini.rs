@@ -11,6 +11,9 @@ pub fn agent() -> Agent {
         title: "Gemini CLI",
         install: "npm install -g @google/gemini-cli",
         key: "GEMINI_API_KEY",
+        variables: "GEMINI_* GOOGLE_API_KEY",
+        folders: "~/.gemini/",
+        login_files: "~/.gemini/oauth_creds.json ~/.gemini/.env",
         // Inside its own shell it refuses to start without some text for `-p`, which it puts after
         // the prompt on standard input.
         command: &["gemini", "--approval-mode", "yolo", "-p", "Begin."],

@@ -57,6 +57,14 @@ impl Launch {
         }
     }
 
+    /// A command of the user's own may start any agent, unless its dialect says which.
+    pub fn possible_agents(&self) -> Vec<Agent> {
+        if self.agent.name.is_empty() {
+            return Agent::all().into_iter().collect();
+        }
+        vec![self.agent.clone()]
+    }
+
     pub fn require_installed(&self, root: &Path) -> Result<()> {
         match &self.custom {
             Some(line) => require_command(line, root),

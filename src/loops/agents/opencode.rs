@@ -12,6 +12,11 @@ pub fn agent() -> Agent {
         title: "opencode",
         install: "npm install -g opencode-ai",
         key: "ANTHROPIC_API_KEY",
+        variables: "OPENCODE_* ANTHROPIC_* OPENAI_* \
+            OPENROUTER_* GEMINI_* GOOGLE_GENERATIVE_AI_*",
+        folders: "$XDG_CONFIG_HOME/opencode/ $XDG_DATA_HOME/opencode/ \
+            $XDG_STATE_HOME/opencode/",
+        login_files: "$XDG_DATA_HOME/opencode/auth.json",
         command: &["opencode", "run", "--auto"],
         stream_flags: &["--format", "json"],
         model_flag: "-m",

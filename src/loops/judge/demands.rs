@@ -73,6 +73,7 @@ fn strict_settings(settings: &Loop) -> Vec<(&'static str, String)> {
     let switches = [
         ("allow_test_removal", "", !settings.allow_test_removal),
         ("review", "", settings.review),
+        ("sandbox", "", settings.sandbox != Some(false)),
         ("push", "", settings.push != Some(true)),
         ("push", " = false", settings.push == Some(false)),
     ];
@@ -80,6 +81,14 @@ fn strict_settings(settings: &Loop) -> Vec<(&'static str, String)> {
         ("review_model", format!("{:?}", settings.review_model)),
         ("setup", format!("{:?}", settings.setup)),
     ];
+    let widenings = [
+        ("writable", &settings.writable),
+        ("readable", &settings.readable),
+        ("pass_env", &settings.pass_env),
+    ];
+    for (key, list) in widenings {
+        strict.push((key, format!("{:?}", BTreeSet::from_iter(list))));
+    }
     for (key, value, is_strict) in switches {
         if is_strict {
             strict.push((key, value.into()));

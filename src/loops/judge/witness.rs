@@ -1,80 +1,50 @@
 //! Notes how a killed run left the tree, so that what a person does afterwards is not blamed on
 //! the agent.
 //!
-//! The witness is a shell that waits on a pipe. The runner and the agent hold the other end, so
-//! the pipe closes only when both are gone. If the witness dies too, there is no note, and every
-//! change up to the next run counts as the agent's.
+//! The runner's guardian writes the note, once it has ended the agent. If the guardian dies too,
+//! there is no note, and every change up to the next run counts as the agent's.
 
 use super::tree::{Repository, Snapshot, Tree};
+use crate::diagnostic::Result;
+use crate::files;
 use crate::git::STATUS;
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::{ChildStdin, Stdio};
+use std::path::{Path, PathBuf};
 
 const FOLDER: &str = "ralph-witness";
 const COMPLETE: &[u8] = b"complete";
-const SCRIPT: &str = r#"exec 3<&0; note=$1; shift
-(read -r _ <&3 || { git "$@" && printf complete; } >"$note") &"#;
 
 pub struct Witness {
     pub name: String,
-    pipe: Option<ChildStdin>,
 }
 
 impl Witness {
-    pub fn start(tree: &Tree) -> Self {
+    /// The last run's note must have been read and remembered by now.
+    pub fn new(tree: &Tree) -> Self {
+        if let Some(repository) = &tree.repository {
+            let folder = repository.folder.join(FOLDER);
+            let _ = std::fs::remove_dir_all(&folder);
+            let _ = std::fs::create_dir(&folder);
+        }
         let time = jiff::Timestamp::now().as_millisecond();
-        let name = format!("{}-{time}", std::process::id());
-        let repository = tree.repository.as_ref();
-        let pipe = repository.and_then(|repository| spawn(repository, &name));
-        Self { name, pipe }
+        Self {
+            name: format!("{}-{time}", std::process::id()),
+        }
     }
 
-    /// While this is on, every process that starts holds the pipe.
-    #[cfg(unix)]
-    pub fn share(&self, is_shared: bool) {
-        use rustix::io::{FdFlags, fcntl_setfd};
-        let flags = if is_shared {
-            FdFlags::empty()
-        } else {
-            FdFlags::CLOEXEC
+    pub fn write_note(&self, root: &Path) -> Result<()> {
+        let Some(repository) = Tree::open(root)?.repository else {
+            return Ok(());
         };
-        if let Some(pipe) = &self.pipe {
-            let _ = fcntl_setfd(pipe, flags);
-        }
-    }
-}
-
-impl Drop for Witness {
-    fn drop(&mut self) {
-        if let Some(pipe) = &mut self.pipe {
-            let _ = pipe.write_all(b"the run has ended by itself\n");
-        }
+        let status = repository.git.bytes(&STATUS)?;
+        files::write_atomic(
+            &note(&repository, &self.name),
+            &[&status, COMPLETE].concat(),
+        )
     }
 }
 
 fn note(repository: &Repository, name: &str) -> PathBuf {
     repository.folder.join(FOLDER).join(name)
-}
-
-fn spawn(repository: &Repository, name: &str) -> Option<ChildStdin> {
-    // The last run's note has been read and remembered by now.
-    let folder = repository.folder.join(FOLDER);
-    let _ = std::fs::remove_dir_all(&folder);
-    std::fs::create_dir(&folder).ok()?;
-    let mut command = repository.git.program("/bin/sh");
-    command
-        .args(["-c", SCRIPT, "sh"])
-        .arg(note(repository, name))
-        .args(STATUS);
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    let mut child = command.spawn().ok()?;
-    let pipe = child.stdin.take();
-    child.wait().ok()?;
-    pipe
 }
 
 /// The tree as the witness of that name saw it.

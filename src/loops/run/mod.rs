@@ -18,6 +18,8 @@ pub mod record;
 mod remote;
 pub mod report;
 #[cfg(unix)]
+pub mod sandbox;
+#[cfg(unix)]
 pub mod session;
 pub mod settings;
 pub mod units;

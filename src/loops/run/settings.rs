@@ -35,6 +35,7 @@ pub struct Request {
     pub prd: Option<PathBuf>,
     pub total_time: Option<Duration>,
     pub review: bool,
+    pub no_sandbox: bool,
 }
 
 pub struct Settings {
@@ -64,6 +65,10 @@ pub struct Settings {
     pub tests: Vec<String>,
     /// The command that prepares a clean checkout.
     pub setup: Option<String>,
+    /// As ralph.toml has it.
+    #[cfg(unix)]
+    pub sandbox: super::sandbox::Wishes,
+    pub no_sandbox: bool,
     pub on_finish: Option<String>,
     pub keep_logs: Option<u32>,
 }
@@ -127,6 +132,9 @@ impl Settings {
             checks = Some(given.filter(|check| !check.trim().is_empty()).collect());
         }
         Ok(Self {
+            #[cfg(unix)]
+            sandbox: super::sandbox::Wishes::of(&file),
+            no_sandbox: request.no_sandbox,
             project,
             config_root: config.root,
             mode: if is_single {

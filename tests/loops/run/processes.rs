@@ -129,13 +129,16 @@ fn separate_worktrees_run_side_by_side() {
 }
 
 #[test]
-fn the_next_run_ends_what_the_watchdog_never_saw() {
+fn the_next_run_ends_what_the_guardian_never_saw() {
     let project = Sandbox::ready(RUN);
     project.agent(&format!("mark tag $RALPH_RUN_TAG; {HOLD}"));
     let running = project.start(&[]);
     project.await_mark("agent");
     running.signal("KILL");
     running.wait();
+    eventually("the guardian's note", || {
+        !project.sh("ls .git/ralph-witness").is_empty()
+    });
     project.sh("RALPH_RUN_TAG=$(cat $FAKE/tag) setsid sleep 300 & echo $! >$FAKE/unseen");
 
     let next = project.agent("finish").run(&[]).exits(0);

@@ -34,7 +34,7 @@ pub enum Message {
 }
 
 pub struct Child {
-    /// Also the id of its process group.
+    /// Also the id of its process group and its session.
     pub id: Pid,
     pub messages: Receiver<Message>,
 }

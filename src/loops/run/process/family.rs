@@ -18,7 +18,8 @@ const PAUSE_FACTOR: u32 = 100;
 /// Makes orphaned descendants our children, where the system can.
 pub fn adopt_orphans() -> bool {
     #[cfg(target_os = "linux")]
-    return table::has_proc() && rustix::process::set_child_subreaper(Some(getpid())).is_ok();
+    return std::path::Path::new("/proc/self").exists()
+        && rustix::process::set_child_subreaper(Some(getpid())).is_ok();
     #[cfg(not(target_os = "linux"))]
     false
 }
@@ -29,9 +30,8 @@ pub struct Family {
     /// Our children from before the command, such as the `tee` of `> >(tee log)`.
     bystanders: HashSet<Identity>,
     members: HashSet<Identity>,
-    groups: BTreeSet<i32>,
+    sessions: BTreeSet<i32>,
     next_look: Instant,
-    list: fn(Option<&str>) -> Vec<Process>,
 }
 
 impl Family {
@@ -50,19 +50,18 @@ impl Family {
             adopts_orphans,
             bystanders,
             members: HashSet::new(),
-            groups: BTreeSet::new(),
+            sessions: BTreeSet::new(),
             next_look: Instant::now() + SHORTEST_PAUSE,
-            list: table::list,
         }
     }
 
-    pub fn lead_by(&mut self, leader: Pid) {
-        self.groups.insert(leader.as_raw_pid());
+    pub fn add_session(&mut self, session: i32) {
+        self.sessions.insert(session);
     }
 
-    /// The process groups of the members, as last seen.
-    pub fn groups(&self) -> &BTreeSet<i32> {
-        &self.groups
+    /// The sessions of the members, as last seen.
+    pub fn sessions(&self) -> &BTreeSet<i32> {
+        &self.sessions
     }
 
     /// Follows the family as it grows, since the death of a parent, or of the runner, cuts the
@@ -82,24 +81,24 @@ impl Family {
             .extract_if(.., |process| self.is_known(process))
             .collect();
         self.members.clear();
-        self.groups.clear();
+        self.sessions.clear();
         while let Some(member) = found.pop() {
             found.extend(others.extract_if(.., |other| {
-                other.parent == member.identity.id || other.group == member.group
+                other.parent == member.identity.id || other.session == member.session
             }));
-            self.groups.insert(member.group);
+            self.sessions.insert(member.session);
             self.members.insert(member.identity);
         }
     }
 
-    /// The command has a session of its own, so nothing in our group comes from it.
+    /// The command has a session of its own, so nothing in our session comes from it.
     fn candidates(&self) -> Vec<Process> {
         let tag = (!self.adopts_orphans).then_some(self.tag.as_str());
-        let mut all = (self.list)(tag);
-        // Read from the list: in a container it can be 0, which rustix's `getpgrp` cannot return.
+        let mut all = table::list(tag);
+        // Read from the list: in a container it can be 0, which rustix's `getsid` cannot return.
         if let Some(us) = all.iter().find(|one| one.identity.id == our_id()) {
-            let our_group = us.group;
-            all.retain(|process| process.group != our_group);
+            let our_session = us.session;
+            all.retain(|process| process.session != our_session);
         }
         all
     }
@@ -111,7 +110,7 @@ impl Family {
         is_adopted
             || process.is_tagged
             || self.members.contains(&process.identity)
-            || self.groups.contains(&process.group)
+            || self.sessions.contains(&process.session)
     }
 
     /// Asks each member to end, kills those that do not, and says how many there were.
@@ -161,15 +160,11 @@ mod tests {
     use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
 
-    /// The way that macOS goes: no adoption, and `ps` in place of /proc.
+    /// The way that macOS goes.
     #[test]
-    #[ignore = "needs ps"]
     fn without_adoption_strays_are_found_by_tag_and_by_descent() {
         let tag = format!("family-test-{}", std::process::id());
-        let mut family = Family {
-            list: table::from_ps,
-            ..Family::new(&tag, false)
-        };
+        let mut family = Family::new(&tag, false);
         let mut bystander = Command::new("sleep").arg("60").spawn().unwrap();
         // Job control gives each its own group. One is orphaned at once; the other has no tag.
         let script = "set -m; (sleep 60 & echo $!); env -i sleep 60 & echo $!; read -r _";
@@ -182,7 +177,7 @@ mod tests {
         let mut agent = crate::loops::run::process::in_own_session(&mut command)
             .spawn()
             .unwrap();
-        family.lead_by(Pid::from_child(&agent));
+        family.add_session(Pid::from_child(&agent).as_raw_pid());
         let lines = BufReader::new(agent.stdout.take().unwrap()).lines();
         let strays: Vec<i32> = lines
             .take(2)
@@ -193,7 +188,7 @@ mod tests {
 
         assert_eq!(family.end(), 2);
         assert!(
-            !table::from_ps(None)
+            !table::list(None)
                 .iter()
                 .any(|process| strays.contains(&process.identity.id))
         );

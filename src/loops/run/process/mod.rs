@@ -2,22 +2,22 @@
 
 mod child;
 mod family;
+mod guardian;
 mod table;
-mod watchdog;
 
 pub use child::{forget_git_variables, in_own_session};
+pub use guardian::{AFTER_KILL, Guardian, Orders};
 pub use table::{command_line, is_alive};
-pub use watchdog::start_in_background;
 
 use crate::loops::agents::stream::Pipe;
 use child::Message;
 use family::Family;
 use rustix::process::{Signal, kill_process_group};
+use std::collections::BTreeSet;
 use std::io;
 use std::process::Command;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
-use watchdog::Watchdog;
 
 /// How often a quiet command's watcher is asked whether to go on.
 pub const TICK: Duration = Duration::from_millis(50);
@@ -46,18 +46,17 @@ pub struct Finished<Reason> {
 pub struct Supervisor {
     tag: String,
     adopts_orphans: bool,
-    watchdog: Watchdog,
+    guardian: Guardian,
 }
 
 impl Supervisor {
     /// `tag` is unique to the run. Every command inherits it, and can be found by it.
-    pub fn new(tag: &str) -> Self {
-        // Started first, or it would be adopted.
-        let watchdog = Watchdog::start();
+    pub fn new(tag: &str, guardian: Guardian) -> Self {
+        guardian.order(|orders| orders.tag = tag.into());
         Self {
             tag: tag.into(),
             adopts_orphans: family::adopt_orphans(),
-            watchdog,
+            guardian,
         }
     }
 
@@ -71,8 +70,8 @@ impl Supervisor {
         let mut family = Family::new(&self.tag, self.adopts_orphans);
         command.env(table::TAG, &self.tag);
         let child = child::start(command)?;
-        family.lead_by(child.id);
-        self.watchdog.guard(family.groups());
+        family.add_session(child.id.as_raw_pid());
+        self.guard(&family);
 
         let mut gentle_signals = vec![Signal::TERM];
         if interrupt_first {
@@ -92,7 +91,7 @@ impl Supervisor {
             if now >= next_tick {
                 next_tick = now + TICK;
                 family.keep_track();
-                self.watchdog.guard(family.groups());
+                self.guard(&family);
                 reason = reason.or(watcher.tick());
             }
             if reason.is_some() && now >= next_signal {
@@ -104,7 +103,7 @@ impl Supervisor {
             }
         };
         let strays = family.end();
-        self.watchdog.stand_down();
+        self.guardian.order(|orders| orders.sessions.clear());
         read_last_output(&child.messages, watcher);
 
         let ending = match reason {
@@ -112,6 +111,11 @@ impl Supervisor {
             None => Ending::Exited(code),
         };
         Ok(Finished { ending, strays })
+    }
+
+    fn guard(&self, family: &Family) {
+        self.guardian
+            .order(|orders| orders.sessions = family.sessions().clone());
     }
 }
 
@@ -130,6 +134,10 @@ fn read_last_output(messages: &Receiver<Message>, watcher: &mut impl Watcher) {
 }
 
 /// Ends what a killed run left behind, and says how many processes that was.
-pub fn end_tagged(tag: &str) -> usize {
-    Family::new(tag, false).end()
+pub fn end_left_behind(tag: &str, sessions: &BTreeSet<i32>) -> usize {
+    let mut family = Family::new(tag, false);
+    for session in sessions {
+        family.add_session(*session);
+    }
+    family.end()
 }

@@ -67,6 +67,8 @@ pub struct Start {
     pub prd: Option<String>,
     /// The commit that the run started from.
     pub head: Option<String>,
+    /// Whether the agent and the checks run in our sandbox.
+    pub confined: bool,
     /// What was typed after the program's name.
     pub arguments: Vec<String>,
 }

@@ -123,11 +123,9 @@ impl Session<'_> {
             iteration: record.iteration,
             story: record.story.clone(),
         })?;
-        self.witness.share(true);
         let report = self
             .host
             .agent(input, &message.text, self.policy.budget_left());
-        self.witness.share(false);
         Ok((report?, message.objections))
     }
 

@@ -15,12 +15,12 @@ mod start;
 mod verify;
 
 pub use host::{Interrupts, Observer, prepare};
-pub use start::{Preview, preview};
+pub use start::{Preview, clear_up_after_kill, preview};
 
 use super::lock::Lock;
 use super::objections;
 use super::policy::{self, Next, Policy};
-use super::process::Supervisor;
+use super::process::{Guardian, Supervisor};
 use super::record::{
     Allowed, End, Event, Iteration, Objection, Progress, Runs, Start, State, Writer,
 };
@@ -68,6 +68,7 @@ struct Session<'a> {
 pub fn run(
     settings: &Settings,
     interrupts: &Interrupts,
+    guardian: &Guardian,
     observer: &mut dyn Observer,
 ) -> Result<End> {
     let root = &settings.project.root;
@@ -81,8 +82,8 @@ pub fn run(
     let review_prompt = start::review_prompt(settings)?;
     let mut case = start::open_case(settings, &tree, upstream.default_ref.clone())?;
     case.rest()?;
-    // Before the supervisor adopts orphans, so that the witness is no child of ours.
-    let witness = Witness::start(&tree);
+    let confinement = start::confinement(settings, &case, &mut notes)?.start()?;
+    let witness = Witness::new(&tree);
 
     let prd = settings.prd()?.map(|prd| prd.path);
     let prd = prd.map(|path| {
@@ -101,17 +102,33 @@ pub fn run(
             budget: settings.limits.budget,
             prd,
             head: case.now.head.clone(),
+            confined: confinement.sandbox().is_some(),
             ..Start::new(run)
         })
     })?;
+    guardian.order(|orders| {
+        orders.root = Some(root.into());
+        orders.witness = Some(witness.name.clone());
+        orders.on_finish = settings.on_finish.clone();
+        orders.run = Some(record.number);
+    });
     observer.event(&event);
     let policy = Policy::new(settings.limits, Timestamp::now());
-    let supervisor = Supervisor::new(&start::tag(root, record.number, std::process::id()));
+    let tag = start::tag(root, record.number, std::process::id());
+    let supervisor = Supervisor::new(&tag, guardian.clone());
     let mut session = Session {
         settings,
         tree: &tree,
         interrupts,
-        host: Host::new(settings, supervisor, record, observer, interrupts, &policy),
+        host: Host::new(
+            settings,
+            supervisor,
+            confinement.sandbox(),
+            record,
+            observer,
+            interrupts,
+            &policy,
+        ),
         policy,
         start: case.now.head.clone(),
         rescue: Rescue::new(case.now.head.clone()),

@@ -117,10 +117,7 @@ impl Session<'_> {
         let question = reviewer.quote(question);
         let prompt = format!("{}\n\n{question}", self.review_prompt.trim_end());
 
-        self.witness.share(true);
-        let report = self.host.reviewer(reviewer, &prompt, budget);
-        self.witness.share(false);
-        let report = report?;
+        let report = self.host.reviewer(reviewer, &prompt, budget)?;
         round.record.usage.add(report.usage);
 
         let changes = self.case.after_reviewer()?;

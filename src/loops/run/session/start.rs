@@ -7,13 +7,15 @@ use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::agents::Launch;
 use crate::loops::judge::kinds::Kind;
 use crate::loops::judge::tree::Tree;
-use crate::loops::judge::{Case, Layout, Rules};
+use crate::loops::judge::{self, Case, Layout, Rules, Witness};
 use crate::loops::project::{self, REVIEW_PROMPT, commits};
+use crate::loops::run::process::Orders;
 use crate::loops::run::record::{Runs, Start, State};
+use crate::loops::run::sandbox::{Confinement, Wishes};
 use crate::loops::run::settings::Settings;
 use crate::loops::run::{process, remote};
 use crate::loops::scaffold;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
@@ -22,6 +24,7 @@ pub struct Preview {
     pub notes: Vec<String>,
     pub command: Vec<String>,
     pub reviewer: Option<Vec<String>>,
+    pub sandbox: Vec<String>,
     pub checks: Vec<String>,
     pub proofs: Vec<String>,
     /// The tracked files that are tests or settings, or that hold some.
@@ -52,8 +55,10 @@ pub fn preview(settings: &Settings) -> Result<Preview> {
     let agenda = Agenda::new(&case, settings.story.as_deref(), &set_aside);
     let story = agenda.ready().first().copied();
     let command_of = |launch: &Launch| launch.invocation("PROMPT", settings.limits.budget).command;
+    let sandbox = confinement(settings, &case, &mut notes)?.describe();
     let mut preview = Preview {
         notes,
+        sandbox,
         command: command_of(&settings.launch),
         reviewer: settings.reviewer.as_ref().map(command_of),
         checks: Vec::new(),
@@ -133,6 +138,35 @@ pub fn open_case<'a>(
     Ok(case)
 }
 
+/// An agent cannot loosen the sandbox of the next run, since its edit is an open objection then.
+pub fn confinement(
+    settings: &Settings,
+    case: &Case<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Confinement> {
+    let config = &case.rules.layout.config;
+    let mut objections = case.objections();
+    let is_disputed =
+        objections.any(|one| one.kind == judge::Kind::ChangedSetting && one.paths.contains(config));
+    let mut wishes = settings.sandbox.clone();
+    if is_disputed && wishes.loosen() {
+        wishes = Wishes::default();
+        notes.push(format!(
+            "what {config} says of the sandbox is ignored while an objection to that file is open"
+        ));
+    }
+    wishes.is_off |= settings.no_sandbox;
+    let agents = settings.launch.possible_agents();
+    let confinement = Confinement::plan(
+        &settings.project.root,
+        &settings.config_root,
+        &wishes,
+        &agents,
+    )?;
+    notes.extend(confinement.notes());
+    Ok(confinement)
+}
+
 /// It is read once, so that the agent under review cannot tune it.
 pub fn review_prompt(settings: &Settings) -> Result<String> {
     if settings.reviewer.is_none() {
@@ -151,6 +185,18 @@ pub fn tag(root: &Path, run: u32, pid: u32) -> String {
     format!("{run}-{pid}-{:x}", hasher.finish())
 }
 
+/// What the guardian does once the runner is dead, in the order that each step needs.
+pub fn clear_up_after_kill(orders: &Orders) -> Result<()> {
+    process::end_left_behind(&orders.tag, &orders.sessions);
+    if let Some(root) = &orders.root {
+        judge::experiment::recover(root.as_ref())?;
+        if let Some(name) = orders.witness.clone() {
+            Witness { name }.write_note(root.as_ref())?;
+        }
+    }
+    Ok(())
+}
+
 /// Returns a note if a killed run had left processes behind.
 pub fn clear_up_after_crash(runs: &Runs, root: &Path) -> Result<Option<String>> {
     let Ok(Some(last)) = runs.latest() else {
@@ -165,6 +211,6 @@ pub fn clear_up_after_crash(runs: &Runs, root: &Path) -> Result<Option<String>> 
     if last.status.state != State::Interrupted {
         return Ok(None);
     }
-    let strays = process::end_tagged(&tag(root, run, pid));
+    let strays = process::end_left_behind(&tag(root, run, pid), &BTreeSet::new());
     Ok((strays > 0).then(|| format!("ended what run {run} left running ({strays} in all)")))
 }

@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::loops::agents;
 use crate::loops::agents::stream::{Lines, Pipe};
 use crate::loops::judge::experiment::{Job, Ran};
-use crate::loops::run::process::{Ending, Supervisor, Watcher};
+use crate::loops::run::process::{Ending, Guardian, Supervisor, Watcher};
 use crate::loops::run::record::{End, State};
 use crate::loops::run::session::{Interrupts, prepare};
 use crate::loops::run::{Excerpt, units};
@@ -34,9 +34,11 @@ struct Watch<'a> {
 impl Runner {
     pub fn new(timeout: Option<Duration>) -> Result<Self> {
         let tag = format!("{}-{}", std::process::id(), Timestamp::now());
+        let guardian = Guardian::start();
+        guardian.order(|orders| orders.root = std::env::current_dir().ok().map(Into::into));
         Ok(Self {
             interrupts: Interrupts::listen()?,
-            supervisor: Supervisor::new(&tag),
+            supervisor: Supervisor::new(&tag, guardian),
             timeout,
         })
     }

@@ -8,16 +8,19 @@ pub use channels::Observer;
 pub use interrupts::Interrupts;
 
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::loops::agents::stream::{Failure, Kind, Line, Report, Usage, clean};
+use crate::loops::agents::stream::{Failure, Kind, Line, Pipe, Report, Usage, clean};
 use crate::loops::agents::{self, Launch};
 use crate::loops::judge::experiment::{Job, Ran};
 use crate::loops::run::policy::Policy;
-use crate::loops::run::process::{Ending, Supervisor, TICK};
+use crate::loops::run::process::{Ending, Supervisor, TICK, Watcher};
 use crate::loops::run::record::{Check, End, Event, Log, State, Writer};
+use crate::loops::run::sandbox::{Denials, Sandbox};
 use crate::loops::run::settings::Settings;
 use channels::{Channels, Deadline};
 use jiff::{Timestamp, ZonedDateTime};
+use std::collections::HashSet;
 use std::fs::File;
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -29,6 +32,9 @@ const LONGEST_COMMAND: Duration = Duration::from_secs(600);
 pub struct Host<'a> {
     settings: &'a Settings,
     supervisor: Supervisor,
+    sandbox: Option<&'a Sandbox>,
+    /// What the user has been told that the sandbox refused.
+    told_denials: HashSet<String>,
     pub channels: Channels<'a>,
     /// Set when the run has to end at once. No check starts after that.
     pub cut_by: Option<End>,
@@ -40,6 +46,7 @@ impl<'a> Host<'a> {
     pub fn new(
         settings: &'a Settings,
         supervisor: Supervisor,
+        sandbox: Option<&'a Sandbox>,
         record: Writer,
         observer: &'a mut dyn Observer,
         interrupts: &'a Interrupts,
@@ -59,6 +66,8 @@ impl<'a> Host<'a> {
         Self {
             settings,
             supervisor,
+            sandbox,
+            told_denials: HashSet::new(),
             channels,
             cut_by: None,
             has_experimented: false,
@@ -151,9 +160,17 @@ impl<'a> Host<'a> {
             }]),
         }
         self.channels.record.log(Log::Checks, heading.as_bytes());
-        let mut command = prepare(&agents::shell(line), job.folder);
-        command.envs(job.env.iter().cloned());
-        let mut check = self.run_command(command, "checking", self.settings.timeout);
+        let mut command = self.confined(&agents::shell(line), job.folder);
+        if let Ok(command) = &mut command {
+            command.envs(job.env.iter().cloned());
+        }
+        let mut denials = self
+            .sandbox
+            .map(|sandbox| Denials::new(sandbox, job.folder));
+        let mut check = self.run_command(command, &mut denials, "checking", self.settings.timeout);
+        if !check.passed {
+            self.tell_of(denials);
+        }
         check.command = line.into();
         self.cut_by.is_none().then_some(check)
     }
@@ -164,7 +181,12 @@ impl<'a> Host<'a> {
         let heading = format!("$ {}\n", words.join(" "));
         self.channels.record.log(Log::Checks, heading.as_bytes());
         let command = prepare(&words, &self.settings.project.root);
-        self.run_command(command, activity, Some(timeout.min(LONGEST_COMMAND)))
+        self.run_command(
+            Ok(command),
+            &mut None,
+            activity,
+            Some(timeout.min(LONGEST_COMMAND)),
+        )
     }
 
     fn run_agent(
@@ -176,7 +198,15 @@ impl<'a> Host<'a> {
         budget: Option<f64>,
     ) -> Result<Report> {
         let invocation = launch.invocation(prompt, budget);
-        let mut command = prepare(&invocation.command, &self.settings.project.root);
+        let cannot_start = |error: io::Error| {
+            let message = format!("cannot start `{}`: {error}", invocation.command[0]);
+            Diagnostic::error(Rule::MissingAgent, message)
+        };
+        let root = &self.settings.project.root;
+        let mut command = self
+            .confined(&invocation.command, root)
+            .map_err(cannot_start)?;
+        let mut denials = self.sandbox.map(|sandbox| Denials::new(sandbox, root));
         command.envs(invocation.environment);
         if invocation.reads_stdin {
             command.stdin(input);
@@ -188,13 +218,11 @@ impl<'a> Host<'a> {
         let clock = Clock::start(&mut self.channels, activity, self.settings.timeout);
         let reader = launch.reader(&self.settings.markers, prompt);
         let mut watch = AgentWatch::new(clock, role, reader, budget);
+        let mut watcher = WithDenials(&mut watch, &mut denials);
         let finished = self
             .supervisor
-            .run(command, launch.stops_on_sigint(), &mut watch)
-            .map_err(|error| {
-                let message = format!("cannot start `{}`: {error}", invocation.command[0]);
-                Diagnostic::error(Rule::MissingAgent, message)
-            })?;
+            .run(command, launch.stops_on_sigint(), &mut watcher);
+        let finished = finished.map_err(cannot_start)?;
 
         let code = match finished.ending {
             Ending::Exited(code) => Some(code),
@@ -214,6 +242,7 @@ impl<'a> Host<'a> {
                 self.cut_by = Some(end);
             }
         }
+        self.tell_of(denials);
         if finished.strays > 0 {
             let strays = finished.strays;
             self.tell(format!(
@@ -225,15 +254,17 @@ impl<'a> Host<'a> {
 
     fn run_command(
         &mut self,
-        command: Command,
+        command: io::Result<Command>,
+        denials: &mut Option<Denials<'_>>,
         activity: &'static str,
         timeout: Option<Duration>,
     ) -> Check {
         let started = Instant::now();
         let mut check = Check::default();
-        let program = command.get_program().to_string_lossy().into_owned();
         let mut watch = CommandWatch::new(Clock::start(&mut self.channels, activity, timeout));
-        let finished = self.supervisor.run(command, false, &mut watch);
+        let mut watcher = WithDenials(&mut watch, denials);
+        let finished =
+            command.and_then(|command| self.supervisor.run(command, false, &mut watcher));
         let mut output = watch.finish();
         check.seconds = started.elapsed().as_secs_f64();
 
@@ -246,17 +277,51 @@ impl<'a> Host<'a> {
             Ok(Ending::Cut(Cut::Run(end))) => self.cut_by = Some(end),
             Ok(Ending::Cut(Cut::Failed(failure))) => output.push(failure.describe()),
             Ok(Ending::Cut(Cut::Lingering)) => {}
-            Err(error) => output.push(format!("cannot start `{program}`: {error}")),
+            Err(error) => output.push(format!("cannot start the command: {error}")),
         }
         check.output = output;
         check.log = Some(self.channels.record.path_of(Log::Checks));
         check
     }
 
+    fn confined(&self, words: &[String], folder: &Path) -> io::Result<Command> {
+        match self.sandbox {
+            Some(sandbox) => sandbox.command(words, |words| prepare(words, folder)),
+            None => Ok(prepare(words, folder)),
+        }
+    }
+
+    fn tell_of(&mut self, denials: Option<Denials<'_>>) {
+        for note in denials.map(Denials::into_notes).unwrap_or_default() {
+            if self.told_denials.insert(note.clone()) {
+                // If the journal cannot be written, the next event ends the run.
+                let _ = self.note(clean(&note));
+            }
+        }
+    }
+
     /// Puts a line of the runner's among the agent's.
     fn tell(&mut self, text: String) {
         let kind = Kind::Other;
         self.channels.show(&[Line { kind, text }]);
+    }
+}
+
+/// Looks through a command's output on its way to another watcher.
+struct WithDenials<'a, 'b, W>(&'a mut W, &'a mut Option<Denials<'b>>);
+
+impl<W: Watcher> Watcher for WithDenials<'_, '_, W> {
+    type Reason = W::Reason;
+
+    fn output(&mut self, pipe: Pipe, bytes: &[u8]) {
+        if let Some(denials) = self.1 {
+            denials.feed(bytes);
+        }
+        self.0.output(pipe, bytes);
+    }
+
+    fn tick(&mut self) -> Option<W::Reason> {
+        self.0.tick()
     }
 }
 
