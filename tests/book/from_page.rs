@@ -246,6 +246,13 @@ fn an_edited_page_is_not_dropped_with_the_last_link_to_it() {
 }
 
 #[test]
+fn a_link_to_a_heading_that_was_renamed_gets_a_warning() {
+    let project = built("# T\n\nSee [it](#setup).\n\n## Setup\n");
+    edit_text(&project, "Setup<a", "Start<a");
+    project.run("sync --from-page").exits(0).says("#setup");
+}
+
+#[test]
 fn a_subtitle_from_the_settings_is_refused_with_its_source() {
     let project = Project::with_readme("# T\n");
     project

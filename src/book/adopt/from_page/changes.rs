@@ -85,25 +85,9 @@ impl Changes {
 
     /// An error for each stretch that the two files changed in different ways.
     pub fn conflicts(&self, comparison: &Comparison<'_>) -> Vec<Diagnostic> {
-        let mut errors = Vec::new();
-        for stretch in stretches(comparison, &self.links, &[Author::Both]) {
-            let (readme, page) = (
-                shown(comparison.readme_file),
-                shown(&comparison.stored.file),
-            );
-            let message = format!("{readme} and {page} have both changed here");
-            let error = Diagnostic::error(Rule::BothChanged, message)
-                .at(comparison.readme_file, stretch.readme.line)
-                .detail(stretch.readme.quoted(&readme))
-                .detail(stretch.page.quoted(&page))
-                .detail(word_diff::of_texts(
-                    &stretch.readme.text,
-                    &stretch.page.text,
-                ))
-                .help("make the two say the same, or undo one of the edits, then run this again");
-            errors.push(error);
-        }
-        errors
+        let conflicts = stretches(comparison, &self.links, &[Author::Both]);
+        let errors = conflicts.iter().map(|it| it.both_changed(comparison));
+        errors.collect()
     }
 }
 
@@ -119,6 +103,22 @@ fn can_become(readme: &Passage, page: &Passage) -> bool {
 pub struct Stretch {
     pub readme: Excerpt,
     pub page: Excerpt,
+    /// Whether each file made some of these changes.
+    pub has_two_authors: bool,
+}
+
+impl Stretch {
+    pub fn both_changed(&self, comparison: &Comparison<'_>) -> Diagnostic {
+        let readme = shown(comparison.readme_file);
+        let page = shown(&comparison.stored.file);
+        let message = format!("{readme} and {page} have both changed here");
+        Diagnostic::error(Rule::BothChanged, message)
+            .at(comparison.readme_file, self.readme.line)
+            .detail(self.readme.quoted(&readme))
+            .detail(self.page.quoted(&page))
+            .detail(word_diff::of_texts(&self.readme.text, &self.page.text))
+            .help("make the two say the same, or undo one of the edits, then run this again")
+    }
 }
 
 #[derive(Default)]
@@ -140,6 +140,7 @@ pub fn stretches(comparison: &Comparison<'_>, links: &[Link], authors: &[Author]
         let stretch = Stretch {
             readme: Excerpt::of(&comparison.readme, in_readme.collect(), &mut readme_line),
             page: Excerpt::of(&comparison.page, in_page.collect(), &mut page_line),
+            has_two_authors: run.iter().any(|link| link.author != run[0].author),
         };
         if is_wanted(&run[0]) {
             stretches.push(stretch);
@@ -157,6 +158,9 @@ impl Excerpt {
         };
         let mut texts = Vec::new();
         for &index in &passages {
+            if let Kind::Heading(level) = outline[index].kind {
+                texts.push("#".repeat(level.into()));
+            }
             texts.push(outline[index].marked());
             *line_reached = outline[index].last_line();
         }
@@ -169,7 +173,7 @@ impl Excerpt {
 
     fn quoted(&self, file: &str) -> String {
         if self.passages.is_empty() {
-            return format!("{file}:{}: (deleted)", self.line);
+            return format!("{file}:{}: (deleted, or moved)", self.line);
         }
         let shortened = word_diff::of_texts(&self.text, &self.text);
         format!("{file}:{}: {shortened}", self.line)

@@ -65,7 +65,16 @@ impl<'a> Editor<'a> {
         if !refusals.is_empty() {
             return Err(refusals);
         }
-        Ok(spliced(self.file.text, splices))
+        let text = spliced(self.file.text, splices);
+        // An error in this draft would name lines that the file on disk does not have.
+        if let Err(error) = self.markdown.parse(&text) {
+            let line = self.comparison.stored.main.line;
+            let refusal = unexpressible(self.comparison, "the edits to this page", line);
+            return Err(vec![
+                refusal.detail(format!("with them, {}", error.message)),
+            ]);
+        }
+        Ok(text)
     }
 
     /// The means to write the page's passage with this index as Markdown.

@@ -149,8 +149,12 @@ fn carry_text(
 
 /// The refusal of something on that `line` of the page.
 fn unexpressible(comparison: &Comparison<'_>, what: &str, line: usize) -> Diagnostic {
-    let message = format!("{} cannot express {what}", shown(comparison.readme_file));
+    let readme = shown(comparison.readme_file);
+    let message = format!("{what} cannot be carried back to {readme}");
     Diagnostic::error(Rule::Unexpressible, message)
         .at(&comparison.stored.file, line)
-        .help("wrap it in `<!-- HTML-ONLY: label -->` and `<!-- /HTML-ONLY -->`, or undo it")
+        .help(format!(
+            "make the same edit in {readme}; or, if it is new and only for the page, wrap it in \
+             `<!-- HTML-ONLY: label -->` and `<!-- /HTML-ONLY -->`"
+        ))
 }

@@ -79,6 +79,13 @@ fn html_only_block(editor: &Editor<'_>, readme: &Passage, page: &Passage) -> Opt
     let newline = file.newline_at(block.start);
     let typed = between_markers(editor.readme, readme)?.replace('\n', newline);
     let edited = between_markers(editor.page, page)?.replace('\n', newline);
+    // An empty block needs both markers, since one comment alone would only open it.
+    if edited.is_empty()
+        && let [Node::Block(emptied)] = editor.page.nodes(page)
+    {
+        let html = file.continued(block.start, &emptied.html.replace("\r\n", "\n"));
+        return Some(Splice::new(block, html));
+    }
     // The label comes first, and may have the same words.
     let closing_marker = file.get(&block).rfind("<!--").filter(|&at| at > 0);
     let inside = block.start..closing_marker.map_or(block.end, |at| block.start + at);
@@ -108,14 +115,18 @@ fn given_text(editor: &Editor<'_>, readme: &Passage, page: &Passage) -> Result<S
     if let Some(splice) = quoted_text(editor, readme, &page.text) {
         return Ok(splice);
     }
-    let message = format!(
-        "this text does not come from {}",
-        shown(&editor.markdown.file)
-    );
+    let help = match readme.kind {
+        Kind::Title => {
+            "to give a box a title, make the first line of its quote bold in the Markdown"
+        }
+        _ => "make the same edit where it is set, such as in ralph.toml; or undo it",
+    };
+    let file = shown(&editor.markdown.file);
+    let message = format!("a build supplies these words, and {file} does not have them");
     Err(Diagnostic::error(Rule::Unexpressible, message)
         .at(&editor.comparison.stored.file, page.line)
         .detail(page.excerpt())
-        .help("if ralph.toml sets it, make the same edit there; otherwise undo it"))
+        .help(help))
 }
 
 /// A caption stands in quotes on its picture's line, and a directive's text just above its heading.

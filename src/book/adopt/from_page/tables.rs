@@ -106,14 +106,14 @@ pub fn rewrite(editor: &Editor<'_>, table: &Table) -> Result<Vec<Splice>> {
         return refuse("a table whose rows differ in length");
     }
     if !keeps_columns && table.is_changed_in_readme() {
-        return refuse("other columns for a table that it has changed too");
+        return refuse("other columns in a table that both files changed");
     }
     let bytes = file.extent_of(&in_readme).unwrap_or_default();
     let typed = file.lifted(&bytes);
     let typed_lines: Vec<&str> = typed.split('\n').collect();
     let (header, rule, body) = match &typed_lines[..] {
         [header, rule, body @ ..] if !file.is_raw_html_element(&in_readme) => (header, rule, body),
-        _ => return refuse("other cells for a table that it has in HTML"),
+        _ => return refuse("other cells in a table that was typed as HTML"),
     };
 
     let mut line_with_cells = HashMap::new();

@@ -186,6 +186,7 @@ fn pictures_tasks_and_blocks_of_the_readme() {
         ("- [x] a\n", &[["</ul>", "<li><input type=\"checkbox\" disabled> b</ul>"]], "- [x] a\n- [ ] b\n"),
         (&format!("A\n\n{block}\n"), &[["Hi</b>", "Ho</b>"]], &format!("A\n\n{}\n", block.replace(">Hi", ">Ho"))),
         (&format!("A\n\n{block}\n\nB\n"), &[[block, ""]], "A\n\nB\n"),
+        (hidden, &[["\nHi\n", "\n"]], "A\n\n<!-- HTML-ONLY: Hi -->\n<!-- /HTML-ONLY -->\n\nB\n"),
         (hidden, &[["\nHi\n", "\nHo\n"]], &hidden.replace("\nHi", "\nHo")),
     ]);
 }
@@ -238,13 +239,27 @@ fn edits_to_both_files_are_merged() {
 
 #[test]
 #[rustfmt::skip]
+fn changes_that_meet_are_shown_as_those_of_both_files() {
+    let rows = [
+        ("A\n\nB\n\nC\n", ["<p>B</p>", ""], "A\n\nB\n\nNew\n\nC\n", "B New"),
+        ("- a b\n- c\n- d\n", ["a b</li>\n<li>c", "c</li><li>a b"], "- a b b\n- c\n- d\n", "a b b"),
+        ("# T\n\n## A b\n", ["<h2 id=\"a-b\">", "<h3 id=\"a-b\">"], "# T\n\n## A c\n", "### A b"),
+    ];
+    for (built, edit, now, shown) in rows {
+        let refusal = synced(built, &[edit], now).expect_err(now);
+        assert!(refusal.contains("both changed") && refusal.contains(shown), "{refusal}");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
 fn what_cannot_be_carried_is_refused() {
     let rows = [
-        ("A b\n", ["b</p>", "<u>b</u></p>"], "cannot express this <u>"),
+        ("A b\n", ["b</p>", "<u>b</u></p>"], "this <u> cannot be carried"),
         ("A b\n", ["b</p>", "<span class=\"x\">b</span></p>"], "outside an HTML-ONLY block"),
         ("```\nls\n```\n", ["ls<", "<span class=\"hl\">ls</span><"], "outside an HTML-ONLY block"),
         ("- a\n- b <!-- why -->\n", ["<li>b </li>", ""], "holds a comment"),
-        ("A\n\nB[^1]\n\n[^1]: Note.\n", ["B<sup", "B</p><p><sup"], "cannot express"),
+        ("A\n\nB[^1]\n\n[^1]: Note.\n", ["B<sup", "B</p><p><sup"], "cannot be carried"),
         ("1. a\n\nB\n\n1. c\n", ["<p>B</p>", ""], "moved"),
         ("|h|i|\n|-|-|\n|a|b|\n", ["<td>a</td>", ""], "rows differ in length"),
     ];

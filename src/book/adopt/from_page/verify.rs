@@ -3,7 +3,7 @@
 //! It must have every change of the page, all else that it had before, and nothing more. The build
 //! that follows refuses any edit that is not to the text, such as an attribute.
 
-use super::changes::stretches;
+use super::changes::{Stretch, stretches};
 use super::{EditedPage, unexpressible};
 use crate::book::adopt::trial::Outcome;
 use crate::book::align::{Author, Bag};
@@ -40,7 +40,7 @@ pub fn faults(page: &EditedPage<'_>, outcome: &Outcome) -> Result<Faults> {
         });
     }
     let after = compared.comparison();
-    let mut faults = changes_not_carried(&after);
+    let mut faults = changes_not_carried(page, &after);
     if faults.refusals.is_empty() {
         faults.refusals.extend(side_effect(page, &after.readme));
     }
@@ -75,24 +75,48 @@ fn changed_include(page: &EditedPage<'_>, text_after: &str) -> Option<Diagnostic
 }
 
 /// The changes of the page that the edited Markdown still lacks.
-fn changes_not_carried(after: &Comparison<'_>) -> Faults {
+fn changes_not_carried(page: &EditedPage<'_>, after: &Comparison<'_>) -> Faults {
     let links = after.correspondence().links;
+    let before = &page.comparison;
+    let mut meetings = stretches(before, &page.changes.links, &[Author::Readme, Author::Page]);
+    meetings.retain(|stretch| stretch.has_two_authors);
     let mut faults = Faults::default();
     for stretch in stretches(after, &links, &[Author::Page, Author::Both]) {
+        faults.in_page.extend(&stretch.page.passages);
+        // Where the changes of the two files meet, the result may not show who made which.
+        if let Some(meeting) = meetings
+            .iter()
+            .find(|it| overlaps(it, before, &stretch, after))
+        {
+            faults.refusals.push(meeting.both_changed(before));
+            continue;
+        }
         let words = word_diff::of_texts(&stretch.readme.text, &stretch.page.text);
         let detail = if stretch.readme.text == stretch.page.text {
             format!("this would take another form, or leave its list or box: {words}")
         } else {
             format!("[-the Markdown would give-] {{+the page has+}}: {words}")
         };
-        let mut refusal = unexpressible(after, "this edit", stretch.page.line);
-        if stretch.page.passages.is_empty() {
-            refusal = refusal.help(make_it_by_hand(after));
-        }
+        let refusal = unexpressible(after, "this edit", stretch.page.line);
         faults.refusals.push(refusal.detail(detail));
-        faults.in_page.extend(stretch.page.passages);
     }
     faults
+}
+
+/// Whether a stretch from `before` the edits shares a passage with one from `after` them.
+fn overlaps(
+    earlier: &Stretch,
+    before: &Comparison<'_>,
+    later: &Stretch,
+    after: &Comparison<'_>,
+) -> bool {
+    let mut keys = HashSet::new();
+    for &index in &earlier.readme.passages {
+        keys.insert(before.readme[index].key());
+    }
+    let (mut in_readme, mut in_page) = (later.readme.passages.iter(), later.page.passages.iter());
+    in_readme.any(|&index| keys.contains(&after.readme[index].key()))
+        || in_page.any(|index| earlier.page.passages.contains(index))
 }
 
 /// An error if the edits changed, reordered or added any text that the page did not.
