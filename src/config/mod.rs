@@ -31,25 +31,32 @@ pub struct Config {
 impl Config {
     /// The configuration of the project that the folder `start` lies in.
     pub fn discover(start: &Path) -> Result<Self> {
+        let root = Self::root_of(start)?;
+        let config = match files::find(&root, FILE_NAME) {
+            Some(file) => Self::parse(&files::read_text(&file)?, &file)?,
+            None => Self::default(),
+        };
+        Ok(Self { root, ..config })
+    }
+
+    /// The root of that project, whatever its `ralph.toml` says.
+    pub fn root_of(start: &Path) -> Result<PathBuf> {
         let start = start
             .canonicalize()
             .map_err(|error| files::io_error("open", start, &error))?;
         let git_root = git::root(&start);
         for folder in start.ancestors() {
-            if let Some(file) = files::find(folder, FILE_NAME) {
-                let mut config = Self::parse(&files::read_text(&file)?, &file)?;
-                config.root = folder.into();
-                return Ok(config);
-            }
             // A ralph.toml above the repository belongs to another project.
-            if git_root.as_deref() == Some(folder) {
-                break;
+            if files::find(folder, FILE_NAME).is_some() || git_root.as_deref() == Some(folder) {
+                return Ok(folder.into());
             }
         }
-        Ok(Self {
-            root: git_root.unwrap_or(start),
-            ..Self::default()
-        })
+        Ok(start)
+    }
+
+    /// Other Ralph tools have a `ralph.toml` too. Text that is no TOML may be ours.
+    pub fn has_loop_table(text: &str) -> bool {
+        toml::from_str::<toml::Table>(text).map_or(true, |table| table.contains_key("loop"))
     }
 
     pub fn parse(text: &str, path: &Path) -> Result<Self> {

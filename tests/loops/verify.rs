@@ -131,3 +131,28 @@ fn what_cannot_be_judged_exits_2_with_the_remedy() {
     project.sh("git fetch -q --depth 1 origin work && git checkout -qf FETCH_HEAD");
     refused(&["main", "--check", CHECK], "fetch-depth: 0");
 }
+
+#[test]
+fn another_tools_ralph_toml_is_passed_over() {
+    let project = branch();
+    project.write("ralph.toml", "[build]\nmax_iterations = 3\n");
+    project
+        .commit()
+        .ralph(&["verify", "--check", CHECK])
+        .exits(0);
+}
+
+#[test]
+fn a_closed_terminal_leaves_the_tree_whole() {
+    let project = branch();
+    project.sh("echo '# Tidied' >>tests/sum.sh");
+    let waits_under_the_old_bar =
+        "grep -q Tidied tests/sum.sh || { echo $$ >$FAKE/old; sleep 300; }";
+    let running = project
+        .commit()
+        .spawn(&["ralph", "verify", "--check", waits_under_the_old_bar]);
+    project.await_mark("old");
+    running.signal("HUP");
+    running.wait().exits(143);
+    assert_eq!(project.sh("git status --porcelain"), "");
+}

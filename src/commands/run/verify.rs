@@ -13,8 +13,8 @@ pub fn run(arguments: Verify) -> Result<Exit> {
         checks: arguments.checks,
         may_change: arguments.may_change,
     };
-    let starting = |command: &str| output::err(format!("Running {}", harmless(command)));
-    let verdict = match verification::verify(request, &starting)? {
+    let tell = |line: &str| output::err(harmless(line));
+    let verdict = match verification::verify(request, &tell)? {
         Ending::Judged(verdict) => verdict,
         Ending::Interrupted(end) if end.state == State::Terminated => return Ok(Exit::Terminated),
         Ending::Interrupted(_) => return Ok(Exit::Interrupted),

@@ -24,6 +24,8 @@ pub struct Request<'a> {
     pub tests: &'a [String],
     /// The command that prepares a clean checkout.
     pub setup: Option<&'a str>,
+    /// It is given a heading for the commands that follow.
+    pub announce: &'a dyn Fn(&str),
 }
 
 #[derive(Default)]
@@ -49,6 +51,7 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
     let kinds = Kinds::new(root, request.tests, checks)?;
     let judge = Judge::new(top, root, kinds, Vec::new());
     let mut findings = Findings::default();
+    (request.announce)("The checks");
     match judge.try_as_it_is(&all_checks, run)? {
         Outcome::CutShort => return Ok(None),
         Outcome::Failed(failure) => {
@@ -60,6 +63,9 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
 
     let bar = bar_to_hold(&judge, request, &mut findings)?;
     let old = judge.compare(&bar, head)?;
+    if !old.is_empty() {
+        (request.announce)("The old tests and settings on the new code");
+    }
     match judge.hold(&old, checks, run)? {
         Outcome::CutShort => return Ok(None),
         Outcome::Passed => findings.remarks.extend(old.harmless_edits()),
@@ -68,6 +74,7 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
             findings.objections.extend(objection);
         }
     }
+    (request.announce)("A clean checkout");
     match judge.check_out(&old, request.setup, &all_checks, run)? {
         Outcome::CutShort => return Ok(None),
         Outcome::Failed(failure) => {

@@ -10,6 +10,7 @@ mod runner;
 use super::lock::Lock;
 use super::record::End;
 use super::settings;
+use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::git::{self, Git};
 use crate::loops::judge::verdict::some_of;
@@ -19,6 +20,7 @@ use crate::loops::scaffold::detect::Stack;
 use base::Base;
 use rules::Rules;
 use runner::Runner;
+use std::path::Path;
 
 /// The command line, as typed.
 pub struct Request {
@@ -38,9 +40,11 @@ pub enum Ending {
     Interrupted(End),
 }
 
-/// `starting` is told of each command before it runs.
-pub fn verify(mut request: Request, starting: &dyn Fn(&str)) -> Result<Ending> {
-    let (project, config) = settings::locate()?;
+/// `tell` is given a line for each step.
+pub fn verify(mut request: Request, tell: &dyn Fn(&str)) -> Result<Ending> {
+    let here = Path::new(".");
+    let root = Config::root_of(here)?;
+    let project = Project::discover(here, &root);
     let Some(top) = git::root(&project.root) else {
         let message = "this folder is in no git repository, so there is nothing to compare";
         return Err(Diagnostic::error(Rule::NoRepository, message)
@@ -50,8 +54,8 @@ pub fn verify(mut request: Request, starting: &dyn Fn(&str)) -> Result<Ending> {
     let _lock = Lock::take(&project.root)?;
     let head = committed_head(&git)?;
     let base = Base::find(&git, request.base.as_deref(), &head)?;
-    let old = Rules::at(&git, &base.commit, &top, &project, &config)?;
-    let new = Rules::at(&git, &head, &top, &project, &config)?;
+    let old = Rules::at(&git, &base.commit, &top, &project, &root)?;
+    let new = Rules::at(&git, &head, &top, &project, &root)?;
 
     // A blank command passes, and would verify anything.
     request.checks.retain(|check| !check.trim().is_empty());
@@ -67,10 +71,10 @@ pub fn verify(mut request: Request, starting: &dyn Fn(&str)) -> Result<Ending> {
     let may_change = [request.may_change.clone(), old.may_change_until(&new)].concat();
     let tests = [old.settings.tests.as_slice(), &new.settings.tests].concat();
 
-    let root = project.root.strip_prefix(&top).unwrap_or(&project.root);
+    let folder = project.root.strip_prefix(&top).unwrap_or(&project.root);
     let judged = verify::Request {
         top: &top,
-        root: &root.to_string_lossy(),
+        root: &folder.to_string_lossy(),
         base: &base.commit,
         head: &head,
         checks,
@@ -78,11 +82,14 @@ pub fn verify(mut request: Request, starting: &dyn Fn(&str)) -> Result<Ending> {
         may_change: &may_change,
         tests: &tests,
         setup: new.settings.setup.as_deref(),
+        announce: tell,
     };
     let mut runner = Runner::new(settings::timeout(None, new.settings.timeout)?)?;
     let findings = verify::verify(&judged, &mut |job| {
-        starting(job.command);
-        runner.run(job)
+        let ran = runner.run(job)?;
+        let result = if ran.passed { "passed" } else { "failed" };
+        tell(&format!("  {result}: {}", job.command));
+        Some(ran)
     })?;
     Ok(match findings {
         Some(findings) => Ending::Judged(Box::new(Verdict {

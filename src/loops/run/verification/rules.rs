@@ -20,7 +20,7 @@ impl Rules {
         commit: &str,
         top: &Path,
         project: &Project,
-        config: &Config,
+        config_root: &Path,
     ) -> Result<Self> {
         let text_of = |file: &Path| -> Result<String> {
             let path = file.strip_prefix(top).unwrap_or(file);
@@ -28,8 +28,12 @@ impl Rules {
             let bytes = git.bytes(&["cat-file", "blob", &object]);
             files::text_of(&bytes.unwrap_or_default(), file)
         };
-        let config_file = named(&config.root, config::FILE_NAME);
-        let settings = Config::parse(&text_of(&config_file)?, &config_file)?.looping;
+        let config_file = named(config_root, config::FILE_NAME);
+        let config_text = text_of(&config_file)?;
+        let mut settings = Loop::default();
+        if Config::has_loop_table(&config_text) {
+            settings = Config::parse(&config_text, &config_file)?.looping;
+        }
 
         let mut prompt = String::new();
         if let Ok(file) = project.prompt_file("build") {

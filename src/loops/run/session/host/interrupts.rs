@@ -3,7 +3,6 @@
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::loops::run::record::{End, State};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use std::io::IsTerminal;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -15,8 +14,8 @@ pub struct Interrupts {
 impl Interrupts {
     pub fn listen() -> Result<Self> {
         let mut signals = vec![SIGINT, SIGTERM, SIGQUIT];
-        // A handler would undo `nohup`, under which the output is never a terminal.
-        if std::io::stdout().is_terminal() {
+        // A handler would undo `nohup`.
+        if !is_ignored(SIGHUP) {
             signals.push(SIGHUP);
         }
         let received = Arc::new(AtomicUsize::new(0));
@@ -41,5 +40,14 @@ impl Interrupts {
             SIGQUIT => Some(End::new(State::Terminated, "by SIGQUIT")),
             _ => Some(End::new(State::Terminated, "by SIGTERM")),
         }
+    }
+}
+
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid sigaction, and without a new action the call only fills it in.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
     }
 }
