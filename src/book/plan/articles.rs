@@ -5,7 +5,7 @@ use super::links::Rewrites;
 use crate::book::dom::Element;
 use crate::book::format::header::{self, Given};
 use crate::book::load::{Inputs, source_record};
-use crate::book::markdown::check_page;
+use crate::book::markdown::{Dialect, check_page};
 use crate::book::render::{Article, ArticleSettings};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -39,6 +39,7 @@ pub fn article(
         name,
         toc_depth: book.toc_depth,
         is_front_page,
+        opens_with_title: markdown.reading.dialect == Dialect::MdBook,
     };
     let mut given = Given {
         title: front_matter.title.as_deref(),

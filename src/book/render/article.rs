@@ -21,6 +21,7 @@ pub struct ArticleSettings<'a> {
     pub toc_depth: Option<u8>,
     /// A README is titled more freely than the other pages of a site.
     pub is_front_page: bool,
+    pub opens_with_title: bool,
 }
 
 #[derive(Clone)]
@@ -85,6 +86,7 @@ impl Article {
         let fallback = Fallback {
             name: settings.name,
             is_front_page: settings.is_front_page,
+            opens_with_title: settings.opens_with_title,
         };
         let title = Title::ensure(&mut main, given_title, replaced.title.as_deref(), &fallback);
         main.visit_mut(&mut contents::mark_unlisted);

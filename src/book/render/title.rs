@@ -25,6 +25,8 @@ const FILLER_WORDS: [&str; 24] = [
 pub struct Fallback<'a> {
     pub name: &'a str,
     pub is_front_page: bool,
+    /// Whether the heading that it opens with is its title at any level, as in a book's chapter.
+    pub opens_with_title: bool,
 }
 
 pub struct Title {
@@ -42,7 +44,8 @@ impl Title {
         fallback: &Fallback<'_>,
     ) -> Self {
         let tree = Tree::of(main);
-        let own = title_heading(&tree, given.is_some(), fallback.is_front_page);
+        let opening = opening_heading(&tree).filter(|_| fallback.opens_with_title);
+        let own = title_heading(&tree, given.is_some(), fallback.is_front_page).or(opening);
         let own_text = own.and_then(text_of);
         let text = match given.or(own_text.as_deref()).or(from_block) {
             Some(text) => text.to_owned(),

@@ -226,6 +226,15 @@ fn every_address_of_an_mdbook_still_works() {
 }
 
 #[test]
+fn a_chapter_s_opening_heading_is_its_title_at_any_level() {
+    let project = mdbook("", "");
+    project
+        .write("src/d/a.md", "## Ebb\n\nText.\n")
+        .build_site(MDBOOK)
+        .assert_holds("site/d/a.html", &["<title>Ebb", "<h1 id=\"ebb\""]);
+}
+
+#[test]
 fn an_include_gives_the_part_that_it_names() {
     let file = "l1\nANCHOR: a\nl3\nANCHOR: b\nl5\nANCHOR_END: b\nANCHOR_END: a\nl8\n";
     for (directive, expected) in [
