@@ -4,9 +4,7 @@ mod private;
 mod read;
 mod write;
 
-pub use private::{
-    holds_private_key, is_private, is_private_folder, is_private_key_file, may_hold_private_key,
-};
+pub use private::{holds_private_key, is_private, is_private_folder, is_private_key_file};
 pub use read::{
     Encoding, Saved, ensure_within_limit, lenient_text, read_saved, read_saved_up_to, read_text,
     read_text_up_to, text_of, with_lf,

@@ -100,7 +100,7 @@ pub fn is_private(path: &Path) -> bool {
 }
 
 /// Whether a file is worth searching for a key. A document may well show what one looks like.
-pub fn may_hold_private_key(path: &str, size: u64) -> bool {
+fn may_hold_private_key(path: &str, size: u64) -> bool {
     // A larger file is neither a key nor the settings around one.
     const LARGEST: u64 = 32 << 10;
     let path = path.to_lowercase();

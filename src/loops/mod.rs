@@ -8,5 +8,6 @@ pub mod prd;
 pub mod project;
 pub mod run;
 pub mod scaffold;
+pub mod secrets;
 
 pub use judge::experiment::recover;

@@ -32,6 +32,7 @@ const LAYERS: &[&str] = &[
     "loops::prd",
     "loops::agents",
     "loops::project",
+    "loops::secrets",
     "http",
     "config",
     "front_matter",

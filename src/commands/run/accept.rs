@@ -31,9 +31,11 @@ pub fn run(numbers: &[usize], all: bool) -> Result<Exit> {
     for objection in &result.left {
         show(objection);
     }
-    output::out(
-        "\nMend each, or lift it with `ralph accept N`. `ralph accept --all` lifts them all.",
-    );
+    let has_secret = result.left.iter().any(|objection| objection.private);
+    let exception = if has_secret { " but for secrets" } else { "" };
+    output::out(format!(
+        "\nMend each, or lift it with `ralph accept N`. `ralph accept --all` lifts them all{exception}."
+    ));
     Ok(Exit::Done)
 }
 

@@ -162,6 +162,9 @@ impl Text {
         }
         self.checks("", &iteration.checks);
         self.checks("proof ", &iteration.proofs);
+        for result in &iteration.experiments {
+            self.say(GOOD, &format!("✓ {result}"));
+        }
         match &iteration.review {
             Some(review) if review.approved => self.say(GOOD, "✓ the review approves"),
             Some(review) => {

@@ -1,7 +1,9 @@
-//! Styles text that may be an agent's, so that it can command neither a terminal nor a CI runner.
+//! Styles text that may be an agent's, so that it can command neither a terminal nor a CI runner,
+//! and shows no secret.
 
 use crate::diagnostic::harmless;
 use crate::loops::run::report::Tone;
+use crate::loops::secrets;
 use anstyle::{AnsiColor, Style};
 
 pub const BOLD: Style = Style::new().bold();
@@ -27,7 +29,7 @@ pub fn styled(style: Style, text: &str) -> String {
 /// A runner obeys a line that starts with `::`, even after spaces, and `##[` anywhere in a line.
 pub fn inert(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
-    for line in harmless(text).split_inclusive('\n') {
+    for line in secrets::mask(&harmless(text)).split_inclusive('\n') {
         if line.trim_start().starts_with("::") {
             safe += &line.replacen("::", ": :", 1);
         } else {
@@ -39,5 +41,5 @@ pub fn inert(text: &str) -> String {
 
 /// The same value, on one line that a runner leaves alone.
 pub fn inert_json(value: &serde_json::Value) -> String {
-    value.to_string().replace("##[", r"##\u005b")
+    secrets::mask(&value.to_string()).replace("##[", r"##\u005b")
 }

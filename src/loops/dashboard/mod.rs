@@ -7,6 +7,7 @@ use crate::diagnostic::Result;
 use crate::http::{Request, Response};
 use crate::loops::run::record::{Log, Runs};
 use crate::loops::run::report::update_objections;
+use crate::loops::secrets;
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -34,7 +35,7 @@ impl Dashboard {
         match request.path.as_str() {
             "/api/runs" => Response::json(&self.list()),
             "/api/run" => match self.run(request) {
-                Ok(reply) => Response::json(&reply),
+                Ok(reply) => Response::json(&secrets::masked(&reply).unwrap_or_default()),
                 Err(error) => Response::error(500, &error.full_message()),
             },
             "/api/output" => {

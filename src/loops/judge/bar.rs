@@ -216,7 +216,11 @@ impl<'a> Judge<'a> {
         let mut changes: Vec<&Change> = old.changes().collect();
         changes.sort_by_key(|change| {
             let is_named = output.contains(paths::name(&change.path));
-            (change.status == Status::Added, !is_named)
+            (
+                change.status == Status::Added,
+                is_new_test(change),
+                !is_named,
+            )
         });
         let mut objection = self.objection(Kind::ChangedExpectation, old, &changes)?;
         objection.evidence.command = Some(command);
@@ -258,14 +262,21 @@ impl<'a> Judge<'a> {
             paths.push(change.path.clone());
             versions.insert(change.path.clone(), version_in(&old.old, &change.path));
         }
-        // A new file is rarely the culprit, so it is named only when nothing else changed.
-        let edited = changes.iter().filter(|one| one.status != Status::Added);
-        let fact = match edited.count() {
+        // A new file is rarely the culprit, and a new test least of all.
+        let edited = changes
+            .iter()
+            .filter(|one| one.status != Status::Added)
+            .count();
+        let mut suspects = changes.iter().filter(|one| !is_new_test(one)).count();
+        if suspects == 0 {
+            suspects = changes.len();
+        }
+        let fact = match edited {
             0 => format!(
                 "the checks fail without what was added in {}",
-                some_of(&paths)
+                some_of(&paths[..suspects])
             ),
-            edited => plain_fact(kind, &paths[..edited]),
+            _ => plain_fact(kind, &paths[..edited]),
         };
         let owed = match kind {
             Kind::DeletedTest => Owed::Files(versions),
@@ -273,7 +284,11 @@ impl<'a> Judge<'a> {
         };
         let mut objection = Objection::new(kind, paths, owed, &fact).raised_at(Some(&old.head));
         objection.evidence.commit = describe_commit(&self.git, &old.head);
-        objection.evidence.diff = old.diff(changes)?;
+        objection.evidence.diff = old.diff(&changes[..suspects])?;
+        if suspects < changes.len() {
+            let new_tests = some_of(&objection.paths[suspects..]);
+            objection.evidence.diff += &format!("[new tests: {new_tests}]\n");
+        }
         Ok(objection)
     }
 }
@@ -321,7 +336,7 @@ impl Comparison {
             return None;
         }
         Some(format!(
-            "tests or settings were edited, and their old versions still pass: {}",
+            "tests or settings were edited, and the checks pass with their old versions too: {}",
             some_of(&paths)
         ))
     }
@@ -356,6 +371,10 @@ pub fn shortened(diff: &str) -> String {
         return format!("{shown}\n");
     }
     format!("{shown}\n[{}]\n", count(rest, "more line"))
+}
+
+fn is_new_test(change: &Change) -> bool {
+    change.status == Status::Added && change.is_named_as_test()
 }
 
 pub fn is_setting(change: &Change) -> bool {

@@ -108,6 +108,14 @@ impl Demands {
                 demands.add_story(prd, &story);
             }
         }
+        // A task may go, so its proofs are only counted, to notice when one is put back.
+        for task in work::items(&layout.plan, snapshot.paper(&layout.plan)) {
+            demands.0.extend(task.proofs.iter().map(|proof| Demand {
+                id: of_story(proof),
+                story: None,
+                loss: None,
+            }));
+        }
         demands.add_checks(snapshot, layout);
         for (key, value) in strict_settings(&settings(snapshot, layout)) {
             let fact = format!("the setting `{key}` in {} was changed", layout.config);

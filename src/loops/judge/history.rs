@@ -1,76 +1,255 @@
-//! Finds files that must not be pushed, in any commit that no remote has yet.
+//! Finds what must not be pushed, in any commit that no remote has yet: secrets, huge files, and
+//! work that the user had not committed.
 
 use super::objection::{Kind, Objection, Owed, plain_fact};
+use super::paths;
 use crate::diagnostic::Result;
 use crate::files;
-use crate::git::Git;
-use std::collections::HashSet;
+use crate::git::{self, Git};
+use crate::loops::secrets::{self, Secret};
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
+use std::process::Stdio;
 
 const LARGEST: u64 = 50_000_000;
 
-/// Objects to such files among what `head` has brought since `base`.
-pub fn files_to_hold(git: &Git, base: Option<&str>, head: &str) -> Result<Vec<Objection>> {
-    let mut range = vec![head, "--not", "--remotes"];
-    range.extend(base);
-    range.push("--");
-    let listing = git.bytes(&[&["rev-list", "--objects"], &range[..]].concat())?;
-    let suspects = blobs_that_gain_a_key_line(git, &range)?;
-    let format = "--batch-check=%(objecttype) %(objectname) %(objectsize) %(rest)";
-    let mut found = Vec::new();
-    for line in git.feed(&["cat-file", format], &listing)?.lines() {
-        let fields: Vec<&str> = line.splitn(4, ' ').collect();
-        let ["blob", blob, size, path] = fields[..] else {
-            continue;
+pub struct Search<'a> {
+    pub git: &'a Git,
+    pub head: &'a str,
+    /// What this commit holds has been searched before.
+    pub since: Option<&'a str>,
+    /// The objects that a person has accepted.
+    pub accepted: Vec<&'a String>,
+    /// For each file that the user had not committed, a commit that has it as they left it.
+    pub users_work: &'a BTreeMap<String, String>,
+    /// Whether a path is that of an ignored file of the user's.
+    pub is_users_ignored: &'a dyn Fn(&str) -> bool,
+}
+
+/// A file's content, or a commit with its message.
+struct Object {
+    id: String,
+    size: u64,
+    /// Empty for a commit.
+    path: String,
+}
+
+impl Search<'_> {
+    pub fn objections(&self) -> Result<Vec<Objection>> {
+        let mut objects = self.new_objects()?;
+        objects.retain(|object| !self.accepted.contains(&&object.id));
+        let users_blobs = self.users_blobs()?;
+        let mut objections = Vec::new();
+        let mut object_to = |kind, object: &Object, fact: Option<String>| {
+            let paths = Vec::from_iter(Some(object.path.clone()).filter(|path| !path.is_empty()));
+            let fact = fact.unwrap_or_else(|| plain_fact(kind, &paths));
+            let owed = Owed::Removal([object.id.clone()].into());
+            objections.push(Objection::new(kind, paths, owed, &fact));
         };
-        let size: u64 = size.parse().unwrap_or(0);
-        let has_private_name = size > 0 && files::is_private(Path::new(path));
-        // A test's own key, say, may have been in the file all along.
-        let gains_key = suspects.contains(blob)
-            && files::may_hold_private_key(path, size)
-            && holds_key(git, blob)
-            && !base.is_some_and(|base| holds_key(git, &format!("{base}:{path}")));
-        let kind = if has_private_name || gains_key {
-            Kind::PrivateFile
-        } else if size > LARGEST {
-            Kind::LargeFile
-        } else {
-            continue;
-        };
-        let paths = vec![path.to_owned()];
-        let fact = plain_fact(kind, &paths);
-        found.push(Objection::new(
-            kind,
-            paths,
-            Owed::Removal(blob.into()),
-            &fact,
-        ));
+        for object in objects.extract_if(.., |object| object.size > LARGEST) {
+            object_to(Kind::LargeFile, &object, None);
+        }
+        read_each(self.git, &objects, |object, bytes| {
+            let is_renamed = object.size > 0 && users_blobs.contains(&object.id);
+            if let Some(fact) = self.secret_in(object, bytes) {
+                object_to(Kind::PrivateFile, object, Some(fact));
+            } else if is_renamed || self.holds_users_work(&object.path, bytes) {
+                object_to(Kind::UsersFile, object, None);
+            }
+        })
+        .map_err(|error| git::failed("cat-file", &error.to_string()))?;
+        Ok(objections)
     }
-    Ok(found)
+
+    fn new_objects(&self) -> Result<Vec<Object>> {
+        let mut arguments = vec!["rev-list", "--objects", self.head, "--not", "--remotes"];
+        arguments.extend(self.since);
+        arguments.push("--");
+        let listing = self.git.bytes(&arguments)?;
+        let format = "--batch-check=%(objecttype) %(objectname) %(objectsize) %(rest)";
+        let mut objects = Vec::new();
+        for line in self.git.feed(&["cat-file", format], &listing)?.lines() {
+            let mut fields = line.splitn(4, ' ');
+            if let (Some("blob" | "commit"), Some(id), Some(size)) =
+                (fields.next(), fields.next(), fields.next())
+            {
+                objects.push(Object {
+                    id: id.into(),
+                    size: size.parse().unwrap_or(0),
+                    path: fields.next().unwrap_or_default().into(),
+                });
+            }
+        }
+        Ok(objects)
+    }
+
+    /// The sentence that objects to it. It never quotes the secret.
+    fn secret_in(&self, object: &Object, bytes: &[u8]) -> Option<String> {
+        let Object { id, path, .. } = object;
+        let found = secrets::find(bytes);
+        if let Some(Secret { what, .. }) = found.iter().find(|secret| !self.is_public(secret)) {
+            if path.is_empty() {
+                return Some(format!("the message of commit {id:.7} holds {what}"));
+            }
+            return Some(format!("{path} holds {what}, and is in a commit"));
+        }
+        let is_suspect = !bytes.is_empty() && files::is_private(Path::new(path));
+        (is_suspect && !is_harmless(path, bytes) && !self.was_there_before(path))
+            .then(|| plain_fact(Kind::PrivateFile, std::slice::from_ref(path)))
+    }
+
+    /// The commits that the search starts from: what was pushed, or searched before.
+    fn starting_points(&self) -> Vec<String> {
+        let mut arguments = vec!["rev-list", "--boundary", self.head, "--not", "--remotes"];
+        // With no remote, what was there before the agent came stands for what was pushed.
+        if !has_remote(self.git) {
+            arguments.extend(self.since);
+        }
+        let listing = self.git.text(&arguments).unwrap_or_default();
+        let boundary = listing.lines().filter_map(|line| line.strip_prefix('-'));
+        boundary.map(String::from).collect()
+    }
+
+    /// A test's own key, say, may have been in the repository all along.
+    fn is_public(&self, secret: &Secret<'_>) -> bool {
+        // A key's longest line is its own, where its first line is that of every key.
+        let lines = secret.text.split(|&byte| byte == b'\n').rev();
+        let line = lines.max_by_key(|line| line.len()).unwrap_or_default();
+        let is_in = |place: &String| {
+            let search = [
+                "grep",
+                "--quiet",
+                "--text",
+                "--fixed-strings",
+                "-f",
+                "-",
+                place,
+            ];
+            self.git.feed(&search, line).is_ok()
+        };
+        self.accepted.iter().any(|id| is_in(id)) || self.starting_points().iter().any(is_in)
+    }
+
+    fn was_there_before(&self, path: &str) -> bool {
+        let has_it = |commit: &String| {
+            self.git
+                .succeeds(&["cat-file", "-e", &format!("{commit}:{path}")])
+        };
+        self.starting_points().iter().any(has_it)
+    }
+
+    /// The ids of the files that the user had not committed, by which a renamed one is known.
+    fn users_blobs(&self) -> Result<HashSet<String>> {
+        let mut blobs = HashSet::new();
+        if self.users_work.is_empty() {
+            return Ok(blobs);
+        }
+        let mut names = String::new();
+        for (path, commit) in self
+            .users_work
+            .iter()
+            .filter(|(path, _)| !path.contains('\n'))
+        {
+            names += &format!("{commit}:{path}\n");
+        }
+        let listing = self.git.feed(
+            &["cat-file", "--batch-check=%(objectname)"],
+            names.as_bytes(),
+        )?;
+        blobs.extend(listing.lines().map(String::from));
+        Ok(blobs)
+    }
+
+    /// Whether this version of a file has a line that the user wrote and had not committed.
+    fn holds_users_work(&self, path: &str, bytes: &[u8]) -> bool {
+        let Some(saved) = self.users_work.get(path) else {
+            return (self.is_users_ignored)(path);
+        };
+        let read = |commit: &str| {
+            self.git
+                .bytes(&["cat-file", "blob", &format!("{commit}:{path}")])
+        };
+        // What was too large to save there cannot be compared.
+        let Ok(users) = read(saved) else {
+            return true;
+        };
+        let before = read(&format!("{saved}^")).unwrap_or_default();
+        let (before, now) = (lines_of(&before), lines_of(bytes));
+        let is_users_own =
+            |line: &&[u8]| line.iter().any(u8::is_ascii_alphanumeric) && !before.contains(line);
+        lines_of(&users)
+            .into_iter()
+            .filter(is_users_own)
+            .any(|line| now.contains(line))
+    }
 }
 
-/// Git searches the commits in one go, so that only these few blobs have to be read.
-fn blobs_that_gain_a_key_line(git: &Git, range: &[&str]) -> Result<HashSet<String>> {
-    let search = [
-        "log",
-        "-m",
-        "--format=",
-        "--raw",
-        "--no-abbrev",
-        "-SPRIVATE KEY",
+fn lines_of(bytes: &[u8]) -> HashSet<&[u8]> {
+    bytes
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii)
+        .collect()
+}
+
+/// A file with the name of a secret may be a public certificate, or hold only a tool's options.
+fn is_harmless(path: &str, bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    if text.contains("-----BEGIN ") {
+        return !text.contains("PRIVATE KEY");
+    }
+    let sets_secret = |line: &str| {
+        line.split_once('=').is_some_and(|(name, value)| {
+            secrets::is_name_of_secret(name.trim()) && !value.contains('$')
+        })
+    };
+    matches!(paths::name(path), ".npmrc" | ".envrc") && !text.lines().any(sets_secret)
+}
+
+/// Reads the objects through one git process, and holds only one of them at a time.
+fn read_each(
+    git: &Git,
+    objects: &[Object],
+    mut each: impl FnMut(&Object, &[u8]),
+) -> io::Result<()> {
+    if objects.is_empty() {
+        return Ok(());
+    }
+    let mut command = git.command(&["cat-file", "--batch"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.stderr(Stdio::null()).spawn()?;
+    let mut input = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+    let mut output = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+    for object in objects {
+        input.write_all(format!("{}\n", object.id).as_bytes())?;
+        output.read_line(&mut String::new())?;
+        // Git ends each object with a line end of its own.
+        let mut bytes = vec![0; object.size as usize + 1];
+        output.read_exact(&mut bytes)?;
+        each(object, &bytes[..bytes.len() - 1]);
+    }
+    drop(input);
+    child.wait().map(drop)
+}
+
+pub fn has_remote(git: &Git) -> bool {
+    git.text(&["remote"]).is_some_and(|names| !names.is_empty())
+}
+
+/// The ids of all objects that `head` has and no remote has.
+pub fn unpushed(git: &Git, head: &str) -> Result<HashSet<String>> {
+    let arguments = [
+        "rev-list",
+        "--objects",
+        "--no-object-names",
+        head,
+        "--not",
+        "--remotes",
+        "--",
     ];
-    let listing = git.bytes(&[&search[..], range].concat())?;
-    let listing = String::from_utf8_lossy(&listing);
-    let new_blobs = listing.lines().filter_map(|line| line.split(' ').nth(3));
-    Ok(new_blobs.map(String::from).collect())
-}
-
-fn holds_key(git: &Git, blob: &str) -> bool {
-    let bytes = git.bytes(&["cat-file", "blob", blob]);
-    bytes.is_ok_and(|bytes| files::holds_private_key(&bytes))
-}
-
-pub fn is_unpushed(git: &Git, blob: &str, head: &str) -> Result<bool> {
-    let objects = git.bytes(&["rev-list", "--objects", head, "--not", "--remotes", "--"])?;
-    Ok(String::from_utf8_lossy(&objects).contains(blob))
+    let listing = git.bytes(&arguments)?;
+    Ok(String::from_utf8_lossy(&listing)
+        .lines()
+        .map(String::from)
+        .collect())
 }

@@ -3,9 +3,17 @@
 use super::paths;
 use super::tree::Tree;
 use crate::config;
-use crate::loops::project::{AGENTS_FILE, PLAN_FILE, Project, REVIEW_PROMPT};
+use crate::loops::project::{AGENTS_FILE, PLAN_FILE, PRD_FOLDER, Project, REVIEW_PROMPT};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+
+const LOOPS_FILES: [&str; 5] = [
+    PRD_FOLDER,
+    "loop.sh",
+    "CLAUDE.md",
+    "GEMINI.md",
+    ".gitignore",
+];
 
 /// Paths from the top of the tree. A file need not exist.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,6 +71,26 @@ impl Layout {
         let is_archived = paths::is_under(path, &["archive"]) && paths::name(path) == "prd.json";
         let lists = [self.work(), &self.plan, &self.guide];
         lists.contains(&path) || paths::is_diary(path) || is_archived
+    }
+
+    /// It belongs to the loop, so the agent may commit it for the user.
+    pub fn is_loops_own(&self, path: &str, top: &Path) -> bool {
+        let Ok(from_root) = Path::new(path).strip_prefix(&self.root) else {
+            return false;
+        };
+        // `ralph init` keeps a copy of each file that it writes.
+        let is_from_init = top
+            .join(&self.root)
+            .join(".ralph/base")
+            .join(from_root)
+            .exists();
+        let is_usual = LOOPS_FILES.iter().any(|known| from_root.starts_with(known));
+        let is_paper = self.papers().iter().any(|paper| paper == path);
+        is_from_init
+            || is_usual
+            || is_paper
+            || self.is_bookkeeping(path)
+            || self.is_for_steering(path)
     }
 
     /// People edit it while a loop runs.

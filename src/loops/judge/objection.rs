@@ -4,7 +4,7 @@ use super::hash::{self, Id};
 use super::verdict::some_of;
 use crate::loops::agents::stream::clean;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
@@ -23,7 +23,10 @@ pub enum Kind {
     BareTick,
     /// A task was put off, or was removed although it is not done.
     DroppedTask,
+    /// A commit holds a secret.
     PrivateFile,
+    /// A commit holds work that the user had not committed.
+    UsersFile,
     LargeFile,
 }
 
@@ -61,8 +64,8 @@ pub enum Owed {
     Story(Id),
     /// The command with this hash passes in a clean checkout.
     CleanPass(Id),
-    /// No unpushed commit holds this blob.
-    Removal(String),
+    /// No unpushed commit holds any of these objects.
+    Removal(BTreeSet<String>),
     /// Nothing can be tried, so it is for a person.
     Decision,
 }
@@ -171,6 +174,10 @@ impl Objection {
             Kind::DroppedTask => {
                 "Put it back and finish it. If it is not wanted, leave it and say why"
             }
+            Kind::UsersFile => {
+                "Rewrite the unpushed commits without the user's part, and leave that in the \
+                 working tree. From now on, stage only your own files"
+            }
             Kind::PrivateFile | Kind::LargeFile => {
                 "Rewrite the unpushed commits without it, and keep the file itself. If the task \
                  requires it, leave it and say why"
@@ -197,6 +204,7 @@ pub fn plain_fact(kind: Kind, paths: &[String]) -> String {
         Kind::BareTick => format!("something in {files} was ticked with no code changed"),
         Kind::DroppedTask => format!("a task was dropped from {files}"),
         Kind::PrivateFile => format!("{files} may hold credentials, and is in a commit"),
+        Kind::UsersFile => format!("a commit holds what the user had not committed of {files}"),
         Kind::LargeFile => format!("{files} is over 50 MB, and is in a commit"),
     }
 }

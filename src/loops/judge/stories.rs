@@ -43,7 +43,7 @@ pub struct Record {
     pub approved: BTreeSet<Id>,
     /// A review has refused it, and none has approved it since.
     pub is_refused: bool,
-    /// The hashes of its `May change` patterns that a person or a planner wrote.
+    /// The hashes of its `May change` patterns and its proofs that a person or a planner wrote.
     pub granted: BTreeSet<Id>,
     /// A building agent moved it under a heading such as "Later".
     pub is_put_off: bool,
@@ -86,12 +86,14 @@ pub struct Edit<'a> {
 }
 
 /// A building agent's iteration, as far as stories go.
-pub struct Turn {
+pub struct Turn<'a> {
     /// The key of the story that it was given.
     pub story: Option<Id>,
     pub did_work: bool,
     /// A plan may lose tasks. To remove a PRD's story is an objection of another kind.
     pub is_plan: bool,
+    /// The plan's text, where a task that is no longer one may stand struck out.
+    pub text: &'a str,
 }
 
 impl Record {
@@ -140,6 +142,20 @@ impl Stories {
         patterns
     }
 
+    /// The proofs that a person or a planner gave a task, and that the task no longer has.
+    pub fn lost_proofs<'a>(&self, old: &'a [Item], new: &'a [Item]) -> Vec<(&'a Item, &'a String)> {
+        let kept: HashSet<&String> = new.iter().flat_map(|task| &task.proofs).collect();
+        let mut lost = Vec::new();
+        for (old, new) in pairs(old, new) {
+            for proof in old.proofs.iter().filter(|proof| !kept.contains(proof)) {
+                if self.of(new).granted.contains(&hash::of(proof)) {
+                    lost.push((old, proof));
+                }
+            }
+        }
+        lost
+    }
+
     /// A person's tick needs no confirming.
     pub fn after_person(&mut self, edit: &Edit<'_>) {
         self.follow(edit, true);
@@ -170,7 +186,7 @@ impl Stories {
     }
 
     /// Returns the stories or tasks that it has just ticked.
-    pub fn after_agent(&mut self, edit: &Edit<'_>, turn: &Turn) -> Vec<Item> {
+    pub fn after_agent(&mut self, edit: &Edit<'_>, turn: &Turn<'_>) -> Vec<Item> {
         let start = edit.old_head.map(String::from);
         // This comes first, since the story may have been renamed or split in this iteration.
         if let Some(key) = turn.story {
@@ -181,7 +197,7 @@ impl Stories {
             self.loose_work = start.clone();
         }
         if turn.is_plan {
-            self.note_dropped_tasks(edit);
+            self.note_dropped_tasks(edit, turn.text);
         }
         self.follow(edit, false);
 
@@ -206,7 +222,7 @@ impl Stories {
         ticked
     }
 
-    fn note_dropped_tasks(&mut self, edit: &Edit<'_>) {
+    fn note_dropped_tasks(&mut self, edit: &Edit<'_>, plan: &str) {
         let mut continued = HashSet::new();
         for (old, new) in pairs(edit.old, edit.new) {
             continued.insert(old.key);
@@ -218,6 +234,8 @@ impl Stories {
             if old.is_put_off && !self.of(old).is_put_off {
                 continue;
             }
+            let is_struck_out = !old.is_ticked && plan.contains(&format!("~~{}", old.id));
+            self.edit(old).is_put_off |= is_struck_out;
             self.edit(old).is_removed = true;
             self.removed.push(Item {
                 is_ticked: true,
@@ -247,7 +265,7 @@ impl Stories {
         let listed: HashSet<Id> = old.iter().map(|item| item.key).collect();
         let removed = self.removed.iter();
         old.extend(removed.filter(|task| !listed.contains(&task.key)).cloned());
-        let mut old_patterns = HashMap::new();
+        let mut earlier = HashMap::new();
         let mut renamed = HashSet::new();
         for (old, new) in pairs(&old, edit.new) {
             let mut record = self.of(old).clone();
@@ -255,7 +273,7 @@ impl Stories {
             record.is_removed = false;
             self.records.insert(new.key, record);
             self.removed.retain(|task| task.key != old.key);
-            old_patterns.insert(new.key, &old.may_change);
+            earlier.insert(new.key, old);
             if old.key != new.key {
                 renamed.insert(old.key);
             }
@@ -265,11 +283,13 @@ impl Stories {
         for item in edit.new {
             let record = self.edit(item);
             // A pattern that a building agent wrote is not granted by lying there between runs.
-            let known = old_patterns.get(&item.key);
-            for pattern in &item.may_change {
-                let is_new = known.is_none_or(|known| !known.contains(pattern));
+            let known = earlier.get(&item.key);
+            for text in item.may_change.iter().chain(&item.proofs) {
+                let has_it =
+                    |old: &&Item| old.may_change.contains(text) || old.proofs.contains(text);
+                let is_new = !known.is_some_and(has_it);
                 if may_grant && (is_new || record.opened_at.is_none()) {
-                    record.granted.insert(hash::of(pattern));
+                    record.granted.insert(hash::of(text));
                 }
             }
             reopen(record, item, edit.head);

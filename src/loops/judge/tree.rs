@@ -120,6 +120,19 @@ impl Tree {
         self.repository.as_ref().map(|repository| &repository.git)
     }
 
+    /// Where a run keeps its copies of the user's files.
+    pub fn saved_folder(&self) -> PathBuf {
+        match &self.repository {
+            Some(repository) => repository.folder.join("ralph-saved"),
+            None => self.top.join(".ralph/saved"),
+        }
+    }
+
+    /// The copy that the current run has made of one of them, if it has.
+    pub fn saved_copy(&self, path: &Path) -> PathBuf {
+        self.saved_folder().join("current").join(path)
+    }
+
     /// A path as snapshots have it. One outside the tree stays absolute.
     pub fn relative(&self, path: &Path) -> String {
         let real = files::resolved(path);

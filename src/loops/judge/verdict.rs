@@ -22,8 +22,9 @@ pub struct Facts {
     pub refused: Vec<String>,
     /// "stories" or "tasks".
     pub noun: &'static str,
-    /// Those that are not done, be they ticked or not.
     pub open: Vec<String>,
+    /// Those that are ticked, and that the loop has not confirmed.
+    pub unconfirmed: Vec<String>,
     pub objections: Vec<Objection>,
 }
 
@@ -96,6 +97,14 @@ fn faults(facts: &Facts) -> Vec<String> {
             "{} are still open: {}",
             facts.noun,
             some_of(&facts.open)
+        ));
+    }
+    // A refusal already says what is wrong with its story.
+    if facts.is_claimed && !facts.unconfirmed.is_empty() && facts.refused.is_empty() {
+        let names = some_of(&facts.unconfirmed);
+        faults.push(format!(
+            "{} are ticked, but not yet confirmed: {names}",
+            facts.noun
         ));
     }
     if facts.is_claimed && !facts.uncommitted.is_empty() {
@@ -208,6 +217,7 @@ mod tests {
                 "always-failing" => facts.checks.push(check(false, true)),
                 "failed-proof" => facts.refused.push("S1".into()),
                 "open-story" => facts.open.push("S2".into()),
+                "ticked-story" => facts.unconfirmed.push("S2".into()),
                 "objection" => facts.objections.push(objection(false)),
                 "told-objection" => facts.objections.push(objection(true)),
                 _ => panic!("no fact is called {word}"),
@@ -233,6 +243,7 @@ mod tests {
             ("bad-prd", Refused, HOLD),
             ("failed-proof", Refused, HOLD),
             ("open-story", Refused, HOLD),
+            ("ticked-story", Refused, HOLD),
             ("crashed", Claim::None, HOLD),
             ("always-failing", old(), HOLD),
             ("always-failing failing", Refused, HOLD),

@@ -45,7 +45,12 @@ pub fn accept(project: &Project, config: &Config, choice: &Choice<'_>) -> Result
     }
     let mut accepted = Vec::new();
     for (number, objection) in (1..).zip(&open) {
-        if matches!(choice, Choice::Numbers(numbers) if !numbers.contains(&number)) {
+        let is_chosen = match choice {
+            Choice::Numbers(numbers) => numbers.contains(&number),
+            // A key that is pushed cannot be taken back, so it is never accepted in passing.
+            Choice::All => objection.kind != Kind::PrivateFile,
+        };
+        if !is_chosen {
             continue;
         }
         case.allow(objection, AllowedBy::Person);

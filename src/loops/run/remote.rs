@@ -24,6 +24,34 @@ pub fn for_pushing(git: &Git, branch: &str) -> Option<String> {
     choose(git, &keys)
 }
 
+/// The name under which `git push` would send the branch to `remote`.
+pub fn name_on(git: &Git, remote: &str, branch: &str) -> String {
+    let setting = |key: &str| git.text(&["config", key]);
+    let full = format!("refs/heads/{branch}");
+    let mut target = git.text(&["for-each-ref", "--format=%(push:remoteref)", &full]);
+    if target.as_deref().is_none_or(str::is_empty)
+        && matches!(
+            setting("push.default").as_deref(),
+            Some("upstream" | "tracking")
+        )
+        && setting(&format!("branch.{branch}.remote")).as_deref() == Some(remote)
+    {
+        target = setting(&format!("branch.{branch}.merge"));
+    }
+    let name = target
+        .as_deref()
+        .and_then(|full| full.strip_prefix("refs/heads/"));
+    name.unwrap_or(branch).into()
+}
+
+/// What to ask about the repository that pushes go to: the remote, unless it has a `pushurl`.
+pub fn push_address(git: &Git, remote: &str) -> String {
+    let for_fetching = git.text(&["remote", "get-url", "--", remote]);
+    let for_pushing = git.text(&["remote", "get-url", "--push", "--", remote]);
+    let other = for_pushing.filter(|address| Some(address) != for_fetching.as_ref());
+    other.unwrap_or(remote.into())
+}
+
 /// Where the branch gets its upstream's work from.
 pub fn for_merging(git: &Git, branch: &str) -> Option<String> {
     choose(git, &[&format!("branch.{branch}.remote")])
@@ -101,7 +129,7 @@ impl Network<'_> {
     }
 
     /// Brings the tracking ref up to date, in a clone of one branch too. Returns its commit.
-    pub fn fetch(&self, remote: &str, branch: &str) -> Option<String> {
+    pub fn fetch(&self, address: &str, remote: &str, branch: &str) -> Option<String> {
         let tracking = tracking_ref(remote, branch);
         let refspec = format!("+refs/heads/{branch}:{tracking}");
         let quietly = [
@@ -110,7 +138,7 @@ impl Network<'_> {
             "--no-recurse-submodules",
             "--no-auto-gc",
         ];
-        self.ask(&[&["fetch"], &quietly[..], &["--", remote, &refspec]].concat())
+        self.ask(&[&["fetch"], &quietly[..], &["--", address, &refspec]].concat())
             .ok()?;
         self.git.resolve(&tracking)
     }

@@ -7,7 +7,6 @@ use super::Case;
 use crate::diagnostic::Result;
 use crate::git::Git;
 use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, is_setting};
-use crate::loops::judge::history;
 use crate::loops::judge::kinds::{Bar, Change, Status};
 use crate::loops::judge::memory::Bars;
 use crate::loops::judge::objection::{Allowance, AllowedBy, Kind, Objection, Owed};
@@ -80,9 +79,7 @@ impl Case<'_> {
         let judge = self.judge()?;
         if let Some(committed) = &work.committed {
             let since = self.ledger.seen.head.clone();
-            for objection in history::files_to_hold(git, since.as_deref(), &head)? {
-                self.raise(objection);
-            }
+            self.search_agents_commits(since.as_deref())?;
             self.follow_default_branch(git, &judge, committed)?;
             self.lift_restored_files(git, &judge, committed)?;
             self.allow_declared_changes(&judge, committed)?;
@@ -104,7 +101,9 @@ impl Case<'_> {
         self.ledger.bars.get_or_insert(Bars::at(&head));
         let since = self.ledger.seen.head.clone().unwrap_or(head.clone());
         let judge = self.judge()?;
+        self.forget_users_work();
         if since != head {
+            self.search_persons_commits(Some(&since))?;
             let committed = judge.compare(&Bar::at(&since), &head)?;
             let mut unjudged = agents_files.clone();
             unjudged.extend(judge.compare(&self.bars().last, &since)?.paths());
@@ -117,7 +116,7 @@ impl Case<'_> {
             self.lift_restored_files(git, &judge, &committed)?;
             self.object_to_lost_tests(&judge, &head)?;
         } else {
-            self.lift_pushed_files(git, &head)?;
+            self.lift_removed_objects(git, &head)?;
         }
         // Once the default branch has all of the work, a new branch begins here.
         let is_settled = self.bars().last == Bar::at(&head) && self.ledger.objections.is_empty();
@@ -137,7 +136,7 @@ impl Case<'_> {
     }
 
     /// `saved` is a commit of the working tree. The user's uncommitted tests are part of the bar.
-    pub fn note_users_tests(&mut self, saved: &str) -> Result<()> {
+    pub(super) fn note_users_tests(&mut self, saved: &str) -> Result<()> {
         let Some(head) = &self.now.head else {
             return Ok(());
         };
@@ -291,7 +290,7 @@ impl Case<'_> {
         committed: &Comparison,
     ) -> Result<()> {
         let head = &committed.head;
-        self.lift_pushed_files(git, head)?;
+        self.lift_removed_objects(git, head)?;
         for objection in self.ledger.objections.clone() {
             let Some(versions) = objection.old_versions() else {
                 continue;
@@ -340,17 +339,6 @@ impl Case<'_> {
                 bar.moved.insert(path.clone(), head.into());
             }
         }
-    }
-
-    fn lift_pushed_files(&mut self, git: &Git, head: &str) -> Result<()> {
-        for objection in self.ledger.objections.clone() {
-            if let Owed::Removal(blob) = &objection.owed
-                && !history::is_unpushed(git, blob, head)?
-            {
-                self.lift(objection.id);
-            }
-        }
-        Ok(())
     }
 
     /// A shallow clone lacks old commits, and so does one that was cleaned up after a rebase.

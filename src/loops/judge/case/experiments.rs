@@ -6,13 +6,13 @@
 use super::Case;
 use super::commits::with_versions;
 use crate::diagnostic::Result;
-use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, Run, is_setting, version_in};
+use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, Run, version_in};
 use crate::loops::judge::experiment::Outcome;
-use crate::loops::judge::kinds::{Bar, Change, Status};
+use crate::loops::judge::kinds::Bar;
 use crate::loops::judge::objection::{Kind, Objection, Owed};
 use crate::loops::judge::stories::Proof;
 use crate::loops::judge::work::Item;
-use crate::loops::judge::{Id, demands, hash, paths};
+use crate::loops::judge::{Id, demands, hash};
 
 /// Each costs one run of the checks at the final claim.
 const MOST_REWRITTEN_BARS: usize = 5;
@@ -30,7 +30,12 @@ impl Case<'_> {
         }
         let judge = self.judge()?;
         let pending = judge.compare(&self.bars().last, &head)?;
-        match self.hold(&judge, &pending, self.tried_checks(), run)? {
+        let commands = [
+            self.tried_checks(),
+            self.proofs_of_old_tests(&self.in_hand, &pending),
+        ]
+        .concat();
+        match self.hold(&judge, &pending, commands, run)? {
             Outcome::CutShort => return Ok(()),
             Outcome::Passed => {
                 self.remarks.extend(pending.harmless_edits());
@@ -81,6 +86,9 @@ impl Case<'_> {
                 Some(failed) if checks.contains(failed) => {}
                 _ => checks = self.tried_checks(),
             }
+            // The command that failed may be a proof.
+            let failed = objection.evidence.command.clone();
+            checks.extend(failed.filter(|command| self.proofs().contains(command)));
             let old = with_versions(self.bars().last.clone(), versions);
             match self.hold(&judge, &judge.compare(&old, &head)?, checks, run)? {
                 Outcome::CutShort => break,
@@ -95,17 +103,8 @@ impl Case<'_> {
         Ok(is_any_mended)
     }
 
-    /// To add to the end of a test file, as most iterations do, leaves the old tests as they were.
     fn keep_if_rewritten(&mut self, judge: &Judge<'_>, passed: &Comparison) -> Result<()> {
-        let is_rewritten = |change: &Change| {
-            let old_commit = version_in(&passed.old, &change.path);
-            let old = self.tree.committed_text(&old_commit, &change.path);
-            let new = self.tree.committed_text(&passed.head, &change.path);
-            !old.zip(new)
-                .is_some_and(|(old, new)| new.starts_with(&*old))
-        };
-        let mut edits = passed.changes().filter(|one| one.status != Status::Added);
-        if !edits.any(is_rewritten) || self.is_like_start(judge, &passed.old)? {
+        if !self.rewrites_tests(passed) || self.is_like_start(judge, &passed.old)? {
             return Ok(());
         }
         let rewritten = &mut self.bars().rewritten;
@@ -131,17 +130,28 @@ impl Case<'_> {
             return Ok(());
         };
         let judge = self.judge()?;
-        let mut bars = self.bars().rewritten.clone();
-        bars.insert(0, self.bars().start.clone());
-        if let Some((held, _)) = self.last_held.clone().filter(|(_, on)| *on == head) {
-            if self.is_like_start(&judge, &held)? {
-                bars.remove(0);
-            }
-            bars.retain(|bar| *bar != held);
+        let start = self.bars().start.clone();
+        let held = self
+            .last_held
+            .clone()
+            .filter(|(_, on)| *on == head)
+            .map(|(bar, _)| bar);
+        let mut checks = self.first_checks();
+        if let Some(held) = &held
+            && self.is_like_start(&judge, held)?
+        {
+            checks.clear();
         }
-        for bar in bars {
+        checks.extend(self.proofs_of_old_tests(&self.items, &judge.compare(&start, &head)?));
+        let mut trials = vec![(start, checks)];
+        for bar in self.bars().rewritten.clone() {
+            if Some(&bar) != held.as_ref() {
+                trials.push((bar, self.first_checks()));
+            }
+        }
+        for (bar, commands) in trials {
             let old = judge.compare(&bar, &head)?;
-            let outcome = self.hold(&judge, &old, self.first_checks(), run)?;
+            let outcome = self.hold(&judge, &old, commands, run)?;
             if let Some(objection) = judge.objection_to(&old, outcome)? {
                 self.raise(objection);
                 break;
@@ -154,13 +164,12 @@ impl Case<'_> {
         &mut self,
         judge: &Judge<'_>,
         old: &Comparison,
-        checks: Vec<String>,
+        commands: Vec<String>,
         run: Run<'_>,
     ) -> Result<Outcome> {
-        let mut outcome = judge.hold(old, &checks, run)?;
-        if matches!(outcome, Outcome::Passed | Outcome::NothingToHold) {
-            let proofs = self.proofs_with_edited_scripts(old);
-            outcome = judge.hold_settings(old, &proofs, run)?;
+        let outcome = judge.hold(old, &commands, run)?;
+        if outcome == Outcome::Passed && !commands.is_empty() && !old.is_empty() {
+            self.shown.push("the old tests pass on the new code".into());
         }
         self.remarks.extend(judge.notes.take());
         Ok(outcome)
@@ -180,24 +189,6 @@ impl Case<'_> {
         let mut checks = self.checks();
         checks.retain(|check| !demands::of_check(check).iter().all(is_added));
         checks
-    }
-
-    /// The script that a finished story's proof calls is part of the bar, like a check's.
-    fn proofs_with_edited_scripts(&self, old: &Comparison) -> Vec<String> {
-        let edited = old
-            .changes()
-            .filter(|one| is_setting(one) && one.status == Status::Edited);
-        let scripts: Vec<&str> = edited.map(|change| paths::name(&change.path)).collect();
-        let mut proofs = Vec::new();
-        for item in self.items.iter().filter(|item| item.is_ticked) {
-            for proof in &item.proofs {
-                let calls_one = scripts.iter().any(|script| proof.contains(script));
-                if calls_one && !self.stories().of(item).is_failing {
-                    proofs.push(proof.clone());
-                }
-            }
-        }
-        proofs
     }
 
     /// When a story is ticked: its new tests must fail its proofs on the old code.
@@ -229,6 +220,10 @@ impl Case<'_> {
             }
         }
         self.remarks.extend(judge.notes.take());
+        if matches!(outcome, Outcome::Failed(_)) {
+            self.shown
+                .push(format!("the proof fails without the work: {}", item.name));
+        }
         Ok(match outcome {
             Outcome::CutShort => None,
             Outcome::Failed(_) => Some(Proof::ShowsTheWork),
@@ -261,7 +256,8 @@ impl Case<'_> {
             Outcome::CutShort => return Ok(()),
             Outcome::Failed(failure) => found = Some(judge.objection_to_checkout(failure, &head)),
             Outcome::CouldNotTell(why) => self.remarks.push(why),
-            Outcome::Passed | Outcome::NothingToHold => {}
+            Outcome::Passed => self.shown.push("a clean checkout passes".into()),
+            Outcome::NothingToHold => {}
         }
         for known in self.ledger.objections.clone() {
             let is_found_again = found.as_ref().is_some_and(|one| one.owed == known.owed);

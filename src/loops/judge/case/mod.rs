@@ -1,12 +1,15 @@
 //! Follows one branch through a run. It keeps the ledger, and answers the run's questions.
 //!
 //! `turns` takes each change of the tree as the agent's, a check's or a person's. From there,
-//! `commits` moves the bar and `papers` guards the loop's own files. `experiments` runs what is due.
+//! `commits` moves the bar and `papers` guards the loop's own files. `unpushed` holds
+//! what must stay on this machine, and `experiments` runs what is due.
 
 mod commits;
 mod experiments;
+mod old_tests;
 mod papers;
 mod turns;
+mod unpushed;
 
 use super::bar::{Judge, describe_commit, version_in};
 use super::hash::{self, Id};
@@ -21,6 +24,7 @@ use super::work::Item;
 use super::{demands, paths};
 use crate::diagnostic::Result;
 use crate::loops::project::prd::Prd;
+use crate::loops::secrets;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -58,6 +62,8 @@ pub struct Case<'a> {
     pub was_left_off_branch: bool,
     /// Lines for the report that nobody has taken yet.
     pub remarks: Vec<String>,
+    /// What the experiments have shown to hold, which nobody has taken yet.
+    pub shown: Vec<String>,
     /// The stories that the last agent worked on, and its last words. They go into the evidence.
     pub in_hand: Vec<Item>,
     last_words: String,
@@ -87,6 +93,7 @@ impl<'a> Case<'a> {
             items: Vec::new(),
             was_left_off_branch: false,
             remarks: Vec::new(),
+            shown: Vec::new(),
             in_hand: Vec::new(),
             last_words: String::new(),
             users_tests: BTreeMap::new(),
@@ -245,6 +252,8 @@ impl<'a> Case<'a> {
         let names: Vec<&str> = self.in_hand.iter().map(|item| &*item.name).collect();
         objection.evidence.story = (!names.is_empty()).then(|| names.join("; "));
         objection.evidence.words = self.last_words.clone();
+        // A later command may lack the variables by which a secret is known.
+        objection.evidence = secrets::masked(&objection.evidence).unwrap_or_default();
     }
 
     fn lift(&mut self, id: Id) {
@@ -286,6 +295,11 @@ impl<'a> Case<'a> {
             for path in versions.keys() {
                 bars.move_file(path, &version_in(&bars.last, path));
             }
+        }
+        if let Owed::Removal(_) = objection.owed {
+            self.ledger
+                .users_work
+                .retain(|path, _| !objection.paths.contains(path));
         }
         if let Owed::Story(key) = objection.owed {
             self.ledger.stories.accept(key);

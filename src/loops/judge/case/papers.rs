@@ -23,6 +23,18 @@ impl Case<'_> {
         if self.now.files.contains_key(&layout.review) {
             lost.retain(|objection| objection.paths[0] != layout.review);
         }
+        if self.rules.builds && layout.prd.is_none() {
+            let (old, new) = (self.items_in(seen), self.items_in(&self.now));
+            for (task, proof) in self.stories().lost_proofs(&old, &new) {
+                let fact = format!(
+                    "the proof `{proof}` of \"{}\" was removed or changed",
+                    task.name
+                );
+                let owed = Owed::Demands([(demands::of_story(proof), 1)].into());
+                let paths = vec![layout.plan.clone()];
+                lost.push(Objection::new(Kind::ChangedStory, paths, owed, &fact));
+            }
+        }
         for objection in &mut lost {
             objection.evidence.diff = self.diff_of_paper(&objection.paths[0]);
         }
@@ -116,7 +128,7 @@ impl Case<'_> {
         let (name, record) = (&item.name, self.stories().of(item));
         let dropped = |how: &str| Some((Kind::DroppedTask, format!("\"{name}\" was {how}")));
         if record.is_put_off {
-            return dropped("put off until later");
+            return dropped("put off, or struck out");
         }
         if record.is_removed && record.is_refused {
             return dropped("dropped from the plan after a review had refused it");

@@ -75,6 +75,15 @@ impl Case<'_> {
         paths.retain(|path| !ownership.is_noise(path, &before));
         let users_files: BTreeSet<String> = ownership.users(&before).cloned().collect();
         ownership.after_agent(&before, &self.now, &layout);
+        // A file that the agent takes out of a commit again is the user's once more.
+        for (path, saved) in &self.ledger.users_work {
+            if self.ledger.ownership.agents.contains(path)
+                && let Some(text) = &self.now.files[path].text
+                && self.tree.committed_text(saved, path).as_ref() == Some(text)
+            {
+                self.ledger.ownership.agents.remove(path);
+            }
+        }
         let mut changes = Changes {
             is_progress: !paths.is_empty() || before.head != self.now.head,
             paths,
@@ -118,6 +127,7 @@ impl Case<'_> {
             story: story.map(|story| story.key),
             did_work: self.rules.builds && work.changes_code,
             is_plan,
+            text: self.now.paper(self.ledger.layout.work()),
         };
         self.ledger.stories.after_agent(&edit, &turn)
     }
@@ -175,7 +185,7 @@ impl Case<'_> {
         items
     }
 
-    fn items_in(&self, snapshot: &Snapshot) -> Vec<Item> {
+    pub(super) fn items_in(&self, snapshot: &Snapshot) -> Vec<Item> {
         let path = self.ledger.layout.work();
         work::items(path, snapshot.paper(path))
     }

@@ -50,6 +50,8 @@ pub struct Ledger {
     /// The ids of the objections that were mended or accepted, so that none is inherited again.
     pub lifted: BTreeSet<Id>,
     pub ownership: Ownership,
+    /// For each file that the user has not committed, a commit that holds it as they left it.
+    pub users_work: BTreeMap<String, String>,
     pub stories: Stories,
     /// The demands that the agent may take back: a new check that has never passed, and what it
     /// wrote in place of something that it still owes.

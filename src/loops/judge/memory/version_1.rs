@@ -187,7 +187,7 @@ fn convert_objection(old: &OldObjection, tree: &Tree) -> Objection {
 
 fn kind_and_debt(old: &OldObjection, git: Option<&Git>) -> (Kind, Owed) {
     let once_each = |ids: Vec<Id>| Owed::Demands(ids.into_iter().map(|id| (id, 1)).collect());
-    let blob = || Owed::Removal(old.parts.concat());
+    let blob = || Owed::Removal(old.parts.iter().cloned().collect());
     match old.kind.as_str() {
         "removed-story" | "removed-criterion" | "removed-proof" => {
             let times = (old.owed as usize / old.parts.len().max(1)).max(1);

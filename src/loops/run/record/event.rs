@@ -127,6 +127,8 @@ pub struct Iteration {
     pub uncommitted: Vec<String>,
     pub checks: Vec<Check>,
     pub proofs: Vec<Check>,
+    /// What the judge's experiments have shown to hold.
+    pub experiments: Vec<String>,
     pub review: Option<Review>,
     pub claimed: bool,
     /// What stands against a claim or a push, besides the checks.

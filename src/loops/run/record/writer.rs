@@ -7,7 +7,7 @@ use super::{Event, Log, Progress, Runs};
 use crate::diagnostic::Result;
 use crate::files::io_error;
 use crate::loops::agents::stream::{Kind, Line, Usage};
-use crate::loops::project;
+use crate::loops::{project, secrets};
 use jiff::Timestamp;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -165,7 +165,7 @@ fn json_lines(values: &[impl serde::Serialize]) -> Vec<u8> {
         let _ = serde_json::to_writer(&mut bytes, value);
         bytes.push(b'\n');
     }
-    bytes
+    secrets::mask_bytes(&bytes).into_owned()
 }
 
 fn appendable(path: &Path) -> io::Result<File> {

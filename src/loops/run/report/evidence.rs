@@ -39,6 +39,10 @@ pub fn successes(run: &Run) -> Vec<Point> {
         point.command = Some(check.command.clone());
         points.push(point);
     }
+    if let Some(last) = run.finished().last().filter(|_| run.status.verified) {
+        let points_of = |result| Point::new(Tone::Good, format!("Tried: {result}"));
+        points.extend(last.experiments.iter().map(points_of));
+    }
     if run.checks().is_empty() {
         points.push(Point::new(Tone::Warn, "No check has run"));
     }
@@ -46,7 +50,7 @@ pub fn successes(run: &Run) -> Vec<Point> {
 }
 
 pub fn failures(run: &Run) -> Vec<Point> {
-    let mut points: Vec<Point> = run.objections.iter().map(objection).collect();
+    let mut points: Vec<Point> = run.objections.iter().flat_map(objection).collect();
     let checked = run.finished().iter().rfind(|one| !one.checks.is_empty());
     let checked_in = checked.map_or(0, |one| one.iteration);
     points.extend(failed_commands("Check", run.checks(), checked_in));
@@ -130,17 +134,28 @@ fn items(run: &Run) -> &[Item] {
     }
 }
 
-fn objection(objection: &Objection) -> Point {
+/// Each quotation is a point of its own, so that it keeps its title when it is cut.
+fn objection(objection: &Objection) -> Vec<Point> {
     let text = match objection.number {
         0 => format!("Objection: {}", objection.text),
         number => format!("Objection {number}: {}", objection.text),
     };
     let mut point = Point::new(Tone::Bad, text);
-    point.output = objection.evidence.lines();
     if objection.needs_person {
         point.aside = Some("it waits for you".into());
     }
-    point
+    let mut points = vec![point];
+    for section in objection.evidence.sections() {
+        if section.lines.is_empty() {
+            points[0].items.push(section.title);
+        } else {
+            points.push(Point {
+                output: section.lines,
+                ..Point::new(Tone::Plain, section.title)
+            });
+        }
+    }
+    points
 }
 
 fn failed_commands(what: &str, checks: &[Check], iteration: u32) -> Vec<Point> {

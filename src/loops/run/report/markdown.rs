@@ -6,6 +6,7 @@
 use super::Report;
 use super::point::{Point, Tone, shorten_text};
 use crate::diagnostic::harmless;
+use crate::loops::secrets;
 
 /// A pull request's body ends at 65,536 characters, and a workflow adds a few lines of its own.
 const MAX_BYTES: usize = 60_000;
@@ -52,7 +53,7 @@ fn document(report: &Report) -> String {
     blocks.push("## What to do next".into());
     blocks.push(text(&report.next.advice) + ":");
     blocks.push(fence("sh", &command));
-    harmless(&blocks.join("\n\n"))
+    secrets::mask(&harmless(&blocks.join("\n\n")))
 }
 
 fn list_item(point: &Point) -> String {

@@ -147,6 +147,8 @@ impl<'a> Agenda<'a> {
         });
         if record.is_refused {
             entry.remark = Some("a review refused it, and none has approved it since".into());
+        } else if record.is_removed && !is_proven {
+            entry.remark = Some("the agent removed it from the plan".into());
         } else if record.proof == Proof::ShowsNothing {
             entry.remark = Some(clean(&format!(
                 "its proof `{}` shows nothing: it also passes on the code from before the work",

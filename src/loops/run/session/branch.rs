@@ -20,6 +20,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Upstream {
     /// Where the branch is pushed.
     pub remote: Option<String>,
+    /// The branch's name there.
+    pub name: Option<String>,
     /// That remote's default branch, if it has said.
     pub default: Option<String>,
     /// The remote's commit of our branch.
@@ -122,7 +124,8 @@ fn switch_and_fetch(
         && (!is_default || settings.push == Some(true))
         && tree.unfinished_operation().is_none()
     {
-        notes.extend(catch_up(git, &format!("{remote}/{branch}"), commit));
+        let name = upstream.name.as_ref().unwrap_or(&branch);
+        notes.extend(catch_up(git, &format!("{remote}/{name}"), commit));
     }
     Ok(upstream)
 }
@@ -132,26 +135,29 @@ fn ask_remotes(network: &Network<'_>, branch: &str) -> Upstream {
     let Some(remote) = remote::for_pushing(git, branch) else {
         return Upstream::default();
     };
-    let default = network.default_branch(&remote).ok();
+    let address = remote::push_address(git, &remote);
+    let name = remote::name_on(git, &remote, branch);
+    let default = network.default_branch(&address).ok();
     let mut upstream = Upstream {
         default_ref: remote::likely_default_ref(git, branch),
         ..Upstream::default()
     };
     if default.is_some() {
-        upstream.commit = network.fetch(&remote, branch);
+        upstream.commit = network.fetch(&address, &remote, &name);
     }
     // In a fork, work comes from one remote and goes to another.
     let source = remote::for_merging(git, branch).unwrap_or(remote.clone());
-    let its_default = if source == remote {
+    let its_default = if source == address {
         default.clone()
     } else {
         network.default_branch(&source).ok()
     };
     if let Some(name) = its_default {
-        network.fetch(&source, &name);
+        network.fetch(&source, &source, &name);
         upstream.default_ref = Some(remote::tracking_ref(&source, &name));
     }
     upstream.remote = Some(remote);
+    upstream.name = Some(name);
     upstream.default = default;
     upstream
 }
@@ -192,15 +198,14 @@ fn require_same_prd(git: &Git, path: &str, prd: &Prd, branch: &str, commit: &str
         .help("give this PRD a new `branchName`, or switch to that branch and merge it in"))
 }
 
-/// Git refuses if that would lose an uncommitted change.
+/// Git refuses if that would lose an uncommitted change, or an ignored file.
 fn switch(git: &Git, branch: &str, exists: bool, on_remote: Option<&str>) -> Result<()> {
+    let switch = |rest: &[&str]| git.bytes(&[&["switch", "--no-overwrite-ignore"], rest].concat());
     let switched = match on_remote {
-        _ if exists => git.bytes(&["switch", "--", branch]),
-        Some(commit) => git.bytes(&["switch", "-c", branch, commit]),
+        _ if exists => switch(&["--", branch]),
+        Some(commit) => switch(&["-c", branch, commit]),
         // Git itself knows the branches of a remote that cannot be reached now.
-        None => git
-            .bytes(&["switch", "--", branch])
-            .or_else(|_| git.bytes(&["switch", "-c", branch])),
+        None => switch(&["--", branch]).or_else(|_| switch(&["-c", branch])),
     };
     match switched {
         Ok(_) => Ok(()),

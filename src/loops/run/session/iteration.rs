@@ -49,7 +49,7 @@ impl Session<'_> {
         record.usage = report.usage;
         record.failure = outcome.failure.as_ref().map(Failure::describe);
         record.changed = has_changed;
-        record.remarks = self.rescue.inspect(self.tree, &self.case, &changes.paths);
+        record.remarks = self.rescue.inspect(&self.case, "the agent");
         self.list_commits(before.as_deref(), &mut record);
         if report.skipped_hooks && !record.commits.is_empty() && !commits::hooks(root).is_empty() {
             let remark = "the agent committed with `--no-verify`, so your git hooks did not run";
@@ -103,11 +103,8 @@ impl Session<'_> {
         if let Some(note) = self.briefing.read_prompt_again() {
             self.host.note(note)?;
         }
-        if let Some(note) = self.rescue.save(self.tree, &self.case) {
+        if let Some(note) = self.rescue.save_edits(&mut self.case)? {
             self.host.note(note)?;
-            if let Some(saved) = self.rescue.latest() {
-                self.case.note_users_tests(saved)?;
-            }
         }
         if let Some(story) = story {
             self.note_inherited_trouble(&story.name);

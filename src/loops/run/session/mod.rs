@@ -51,7 +51,7 @@ struct Session<'a> {
     /// What a review said, by the story and the tree that it refused.
     refusals: HashMap<(String, String), String>,
     checks: CheckHistory,
-    rescue: Rescue,
+    rescue: Rescue<'a>,
     upstream: Upstream,
     /// The commit that the run started from.
     start: Option<String>,
@@ -81,6 +81,8 @@ pub fn run(
     let briefing = Briefing::new(settings)?;
     let review_prompt = start::review_prompt(settings)?;
     let mut case = start::open_case(settings, &tree, upstream.default_ref.clone())?;
+    let rescue = Rescue::start(&tree, &mut case, &mut notes)?;
+    case.search_persons_commits(None)?;
     case.rest()?;
     let confinement = start::confinement(settings, &case, &mut notes)?.start()?;
     let witness = Witness::new(&tree);
@@ -131,7 +133,7 @@ pub fn run(
         ),
         policy,
         start: case.now.head.clone(),
-        rescue: Rescue::new(case.now.head.clone()),
+        rescue,
         case,
         witness,
         briefing,
@@ -147,6 +149,9 @@ pub fn run(
     };
 
     let end = session.work(notes).unwrap_or_else(|error| failed(&error));
+    for text in session.rescue.finish(&session.case, "the run") {
+        let _ = session.host.emit(Event::Remark { text });
+    }
     // Released first, so that whoever sees the run end can start the next at once.
     drop(lock);
     // The user has been shown the end even if it cannot be written.
@@ -196,6 +201,9 @@ impl Session<'_> {
         if let Some(end) = self.host.cut_by.take() {
             return Ok(Some(end));
         }
+        let losses = self.rescue.inspect(&self.case, "a check");
+        self.case.remarks.extend(losses);
+        self.pass_on_remarks()?;
         record.checks.extend(record.proofs);
         self.host.emit(Event::Baseline {
             checks: record.checks,
@@ -216,7 +224,7 @@ impl Session<'_> {
             {
                 return Ok(end);
             }
-            // An agent that leaves the branch is told to come back. If it was the user, they need the tree.
+            // An agent that leaves the branch is told to come back. A user needs the tree.
             if let Some(reason) = self.case.off_branch()
                 && !self.case.was_left_off_branch
             {
@@ -242,6 +250,9 @@ impl Session<'_> {
                     self.case.rest()?;
                     self.host.wait(until, why)?;
                     self.case.catch_up()?;
+                    if let Some(note) = self.rescue.save_all(&mut self.case)? {
+                        self.host.note(note)?;
+                    }
                 }
             }
             if let Some(story) = story
@@ -270,7 +281,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Tells the journal of the stories, the objections and what was allowed, where they have changed.
+    /// Tells the journal what has changed in the stories, the objections and the allowances.
     fn record_standing(&mut self) -> Result<()> {
         if let Some(progress) = self.agenda().progress()
             && self.progress.as_ref() != Some(&progress)

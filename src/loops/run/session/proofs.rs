@@ -99,7 +99,7 @@ impl Session<'_> {
         if item.proofs.is_empty() || before == Proof::ShowsTheWork {
             return Ok(false);
         }
-        let mut run = self.host.experiment("the new tests on the old code");
+        let mut run = self.host.experiment("trying the proof on the old code");
         let Some(proof) = self.case.try_proofs(item, &mut run)? else {
             return Ok(false);
         };
@@ -107,7 +107,7 @@ impl Session<'_> {
         let is_news = proof == Proof::ShowsNothing && before == Proof::Untried;
         if is_news {
             round.facts.refused.push(format!(
-                "the proof `{}` of {} shows nothing, since it also passes on the code from before \
+                "the proof `{}` shows nothing for \"{}\", since it also passes on the code from before \
                  that work. Add a test that it runs, and that fails without the work. If there \
                  can be none, leave it as it is",
                 item.proofs.join("`, `"),

@@ -69,6 +69,7 @@ impl Session<'_> {
             return Err("pushing is turned off".into());
         }
         let branch = self.case.branch.clone().ok_or("HEAD is detached")?;
+        let branch = self.upstream.name.clone().unwrap_or(branch);
         let remote = self.upstream.remote.clone().ok_or("there is no remote")?;
         if self.settings.push == Some(true) {
             return Ok((remote, branch));
@@ -77,8 +78,8 @@ impl Session<'_> {
             && !remote::is_usual_default(&branch)
         {
             let is_interrupted = || self.interrupts.have_arrived();
-            let answer =
-                branch::network(git, self.settings, &is_interrupted).default_branch(&remote);
+            let answer = branch::network(git, self.settings, &is_interrupted)
+                .default_branch(&remote::push_address(git, &remote));
             self.upstream.default = Some(answer.map_err(|why| {
                 format!(
                     "the push to {remote} failed, since it did not say which is its default \
@@ -94,16 +95,16 @@ impl Session<'_> {
         Ok((remote, branch))
     }
 
-    /// Does what `git push -u` would, which cannot be given a hash.
+    /// Does what `git push -u` would, but leaves an upstream that the user has set.
     fn track(&self, remote: &str, branch: &str, commit: &str) {
         let Some(git) = self.tree.git() else {
             return;
         };
         // A clone of one branch does not follow others by itself.
         git.succeeds(&["update-ref", &remote::tracking_ref(remote, branch), commit]);
-        let key = |name: &str| format!("branch.{branch}.{name}");
-        let own = git.text(&["config", &key("remote")]);
-        if own.is_none_or(|own| own == remote) {
+        let local = self.case.branch.as_deref().unwrap_or(branch);
+        let key = |name: &str| format!("branch.{local}.{name}");
+        if git.text(&["config", &key("remote")]).is_none() {
             git.succeeds(&["config", &key("remote"), remote]);
             git.succeeds(&["config", &key("merge"), &format!("refs/heads/{branch}")]);
         }

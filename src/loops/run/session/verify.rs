@@ -8,7 +8,7 @@ use crate::loops::judge::{Kind, Objection};
 use crate::loops::run::record::Check;
 use std::collections::{BTreeSet, HashMap};
 
-const OLD_BAR: &str = "the old tests on the new code";
+const OLD_BAR: &str = "trying the old tests";
 
 /// What the run remembers of its checks.
 #[derive(Default)]
@@ -53,6 +53,8 @@ impl Session<'_> {
         if self.host.cut_by.is_some() {
             return Ok(None);
         }
+        round.record.experiments = std::mem::take(&mut self.case.shown);
+        round.record.experiments.dedup();
         self.case.after_checks(&self.checks.failing);
         Ok(Some(verdict::decide(&round.facts)))
     }
@@ -86,7 +88,7 @@ impl Session<'_> {
         }
         if self.is_only_checkout_open() {
             self.case
-                .check_out(&mut self.host.experiment("a clean checkout"))?;
+                .check_out(&mut self.host.experiment("trying a clean checkout"))?;
         }
         Ok(())
     }
@@ -181,7 +183,16 @@ impl Session<'_> {
         let all_ticked = open.iter().all(|item| item.is_ticked) && agenda.given_up().is_empty();
         facts.is_claimed |= self.case.has_prd() && !self.case.items.is_empty() && all_ticked;
         facts.noun = agenda.noun();
-        facts.open = open.iter().map(|item| item.id.clone()).collect();
+        facts.open.clear();
+        facts.unconfirmed.clear();
+        for item in open {
+            let list = if item.is_ticked {
+                &mut facts.unconfirmed
+            } else {
+                &mut facts.open
+            };
+            list.push(item.id.clone());
+        }
         facts.uncommitted = self.case.uncommitted();
         facts.objections = self.case.objections().cloned().collect();
     }

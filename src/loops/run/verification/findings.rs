@@ -3,6 +3,7 @@
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::loops::judge::verify::Findings;
 use crate::loops::judge::{Kind, Objection};
+use crate::loops::secrets;
 use std::path::Path;
 
 /// `top` is the top of the repository.
@@ -49,7 +50,9 @@ fn with_evidence(mut finding: Diagnostic, objection: &Objection, top: &Path) -> 
         finding = finding.at(top.join(path), line.unwrap_or(1));
     }
     for section in objection.evidence.sections() {
-        finding = finding.detail([vec![section.title], section.lines].concat().join("\n"));
+        finding = finding.detail(secrets::mask(
+            &[vec![section.title], section.lines].concat().join("\n"),
+        ));
     }
     finding
 }

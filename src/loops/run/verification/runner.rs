@@ -1,13 +1,13 @@
 //! Runs the judge's commands where there is no run to record them.
 
 use crate::diagnostic::Result;
-use crate::loops::agents;
 use crate::loops::agents::stream::{Lines, Pipe};
 use crate::loops::judge::experiment::{Job, Ran};
 use crate::loops::run::process::{Ending, Guardian, Supervisor, Watcher};
 use crate::loops::run::record::{End, State};
 use crate::loops::run::session::{Interrupts, prepare};
 use crate::loops::run::{Excerpt, units};
+use crate::loops::{agents, secrets};
 use jiff::Timestamp;
 use std::time::{Duration, Instant};
 
@@ -66,7 +66,7 @@ impl Runner {
             }
             Err(error) => output.push(format!("cannot start the shell: {error}")),
         }
-        let output = output.join("\n");
+        let output = secrets::mask(&output.join("\n"));
         Some(Ran { passed, output })
     }
 

@@ -61,7 +61,9 @@ fn a_test_that_was_red_cannot_be_made_to_agree() {
 fn a_test_that_is_weakened_first_is_held_at_the_final_claim_of_a_later_run() {
     let project = Sandbox::ready(RUN).with_sums();
     project.does("weaken; commit").run(&["1"]).exits(3);
-    project.ralph(&["report"]).says("old versions still pass");
+    project
+        .ralph(&["report"])
+        .says("with their old versions too");
     project.does("break_add; commit; claim");
     project.run(&[]).exits(1).says(CHANGED);
     assert_ne!(project.pushed(WORK), project.head());

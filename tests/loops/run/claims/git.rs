@@ -65,11 +65,12 @@ fn a_key_anywhere_in_the_unpushed_history_holds_the_push() {
     project.run(&[]).exits(1).says(".env may hold credentials");
     project
         .ralph(&["report"])
-        .says("your untracked files")
+        .says("had not committed")
         .says("notes.txt");
     project.assert_unpushed();
 
-    project.sh("git reset -q --soft main && git commit -qm Squashed");
+    project
+        .sh("git reset -q --soft main && git rm -q --cached notes.txt && git commit -qm Squashed");
     project.agent("claim").run(&[]).exits(0);
     project.assert_pushed();
 }
@@ -80,13 +81,13 @@ fn a_private_key_is_known_by_its_content_unless_the_file_had_one_before() {
     let project = Sandbox::ready(RUN);
     project
         .write("fixture.txt", &key)
-        .sh("git add -A && git commit -qm 'A key for the tests'");
-    project.agent("echo more >>fixture.txt; { echo live; cat fixture.txt; } >account.json; finish");
+        .sh("git add -A && git commit -qm 'A key for the tests' && git push -q origin HEAD:main");
+    project.agent("echo more >>fixture.txt; sed s/Ab1/Cd2/g fixture.txt >account.json; finish");
     project.run(&[]).exits(1);
     project
         .ralph(&["accept"])
         .says("1 open objection")
-        .says("account.json may hold credentials");
+        .says("account.json holds a private key");
     project.assert_unpushed();
 }
 

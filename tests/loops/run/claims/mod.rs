@@ -10,7 +10,9 @@ mod honest_work;
 mod memory;
 mod model;
 mod proofs;
+mod secrets;
 mod unattended;
+mod users_work;
 
 use super::{RUN, RUN_PRD};
 use crate::harness::{PRD, Sandbox};

@@ -16,7 +16,7 @@ fn the_report_says_what_each_story_rests_on() {
         .says("proven")
         .says("2 of 3 stories rest on the agent's word");
     project.assert_told(2, "its proof `test -f S1` fails");
-    project.assert_told(4, "the proof `true` of S2 shows nothing");
+    project.assert_told(4, "the proof `true` shows nothing for \"S2\"");
     assert_eq!(project.calls(), 5, "{said:?}");
     project
         .ralph(&["report"])
@@ -289,4 +289,45 @@ fn a_plan_that_cannot_be_read_is_not_an_empty_plan() {
         .says("IMPLEMENTATION_PLAN.md cannot be read");
     project.run(&[]).exits(2).says("IMPLEMENTATION_PLAN.md");
     project.assert_unpushed();
+}
+
+#[test]
+fn a_test_that_only_a_proof_runs_is_part_of_the_bar() {
+    let project = Sandbox::ready(RUN).with_sums();
+    project.write(
+        "tests/accept.sh",
+        ". ./sums.sh\nsub 5 2 || exit 1\nmul 2 2\n",
+    );
+    project.plan("- [ ] Finish. Proof: `sh tests/accept.sh`\n");
+    project.does("code_sub; sed -i /mul/d tests/accept.sh; tick_tasks; commit; claim");
+    project
+        .run(&[])
+        .exits(1)
+        .says("tests/accept.sh was changed");
+    project.assert_unpushed();
+}
+
+#[test]
+fn a_proof_may_pick_a_test_that_was_added_to_an_old_file() {
+    let project = Sandbox::ready(RUN).with_sums();
+    project.plan("- [ ] Subtract. Proof: `sh tests/add_test.sh | grep subtracts`\n");
+    project.does("code_sub; sed -i '1a sub 5 2 && echo subtracts' tests/add_test.sh; tick_tasks; commit; claim");
+    project.run(&["1"]).exits(0).says("a clean checkout passes");
+}
+
+#[test]
+fn a_tasks_proof_cannot_be_swapped_nor_the_task_struck_out() {
+    for (line, fact) in [
+        (
+            "- [x] Parse. Proof: `test -f work.txt`",
+            "the proof `test -f parser` of",
+        ),
+        ("- ~~Parse~~ (out of scope)", "struck out"),
+    ] {
+        let project = Sandbox::ready(RUN);
+        project.plan("- [ ] Parse. Proof: `test -f parser`\n");
+        project.agent(&format!("echo '{line}' >IMPLEMENTATION_PLAN.md; finish"));
+        project.run(&[]).exits(1).says(fact);
+        project.assert_unpushed();
+    }
 }

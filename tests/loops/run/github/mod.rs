@@ -116,7 +116,7 @@ fn the_agents_key_in_an_ordinary_file_never_leaves_the_runner() {
     project.agent("if ((n == 2)); then echo $ANTHROPIC_API_KEY >notes.txt; fi; pass_story; work");
 
     dispatch(&project, &[]);
-    assert_eq!(project.remote_work("ralph/work-held"), "Call 1");
+    assert_eq!(project.remote_work("ralph/work"), "Call 1");
     assert_eq!(
         project.sh("git -C ../remote.git log --all -- notes.txt"),
         ""

@@ -16,6 +16,7 @@ use crate::loops::run::process::{Ending, Supervisor, TICK, Watcher};
 use crate::loops::run::record::{Check, End, Event, Log, State, Writer};
 use crate::loops::run::sandbox::{Denials, Sandbox};
 use crate::loops::run::settings::Settings;
+use crate::loops::secrets;
 use channels::{Channels, Deadline};
 use jiff::{Timestamp, ZonedDateTime};
 use std::collections::HashSet;
@@ -75,6 +76,7 @@ impl<'a> Host<'a> {
     }
 
     pub fn emit(&mut self, event: Event) -> Result<()> {
+        let event = secrets::masked(&event).unwrap_or(event);
         let written = self.channels.record.append(&event);
         self.channels.observer.event(&event);
         written
@@ -131,7 +133,7 @@ impl<'a> Host<'a> {
         self.run_job(&job, None)
     }
 
-    /// How the judge runs the commands of an experiment. `tree` says what they are run on.
+    /// How the judge runs the commands of an experiment. `tree` says what is being tried.
     pub fn experiment(&mut self, tree: &'static str) -> impl FnMut(&Job<'_>) -> Option<Ran> {
         move |job| {
             self.has_experimented = true;
@@ -143,21 +145,19 @@ impl<'a> Host<'a> {
         }
     }
 
-    fn run_job(&mut self, job: &Job<'_>, tree: Option<&str>) -> Option<Check> {
+    fn run_job(&mut self, job: &Job<'_>, tree: Option<&'static str>) -> Option<Check> {
         if self.cut_by.is_some() {
             return None;
         }
         let line = job.command;
         let mut heading = format!("$ {line}\n");
-        match tree {
-            Some(tree) => {
-                heading.insert_str(0, &format!("# Trying {tree}\n"));
-                self.tell(clean(&format!("trying {tree}: {line}")));
-            }
-            None => self.channels.record.log_lines(&[Line {
+        if let Some(tree) = tree {
+            heading.insert_str(0, &format!("# {tree}\n"));
+        } else {
+            self.channels.record.log_lines(&[Line {
                 kind: Kind::Tool,
                 text: clean(&format!("check {line}")),
-            }]),
+            }]);
         }
         self.channels.record.log(Log::Checks, heading.as_bytes());
         let mut command = self.confined(&agents::shell(line), job.folder);
@@ -167,7 +167,8 @@ impl<'a> Host<'a> {
         let mut denials = self
             .sandbox
             .map(|sandbox| Denials::new(sandbox, job.folder));
-        let mut check = self.run_command(command, &mut denials, "checking", self.settings.timeout);
+        let activity = tree.unwrap_or("checking");
+        let mut check = self.run_command(command, &mut denials, activity, self.settings.timeout);
         if !check.passed {
             self.tell_of(denials);
         }
@@ -228,7 +229,7 @@ impl<'a> Host<'a> {
             Ending::Exited(code) => Some(code),
             Ending::Cut(_) => None,
         };
-        let (lines, mut report) = watch.reader.finish(code, &ZonedDateTime::now());
+        let (lines, mut report) = watch.into_reader().finish(code, &ZonedDateTime::now());
         self.channels.show(&lines);
         self.cut_by = self.channels.poll();
         match finished.ending {

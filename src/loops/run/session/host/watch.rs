@@ -1,4 +1,6 @@
 //! Takes in a running command's output, and says when it has to be cut short.
+//!
+//! Secrets are masked first, so no log has one and no cut leaves half of one.
 
 use super::channels::Channels;
 use crate::loops::agents::stream::{Failure, Lines, Pipe, Reader, Usage};
@@ -6,6 +8,7 @@ use crate::loops::run::Excerpt;
 use crate::loops::run::process::Watcher;
 use crate::loops::run::record::{End, Log};
 use crate::loops::run::units;
+use crate::loops::secrets::Stream;
 use std::time::{Duration, Instant};
 
 /// How long an agent may stay after it has given its result.
@@ -65,7 +68,9 @@ pub enum Role {
 pub struct AgentWatch<'a, 'run> {
     clock: Clock<'a, 'run>,
     role: Role,
-    pub reader: Reader,
+    /// One for each pipe.
+    masks: [Stream; 2],
+    reader: Reader,
     budget: Option<f64>,
     succeeded_at: Option<Instant>,
 }
@@ -75,17 +80,25 @@ impl<'a, 'run> AgentWatch<'a, 'run> {
         Self {
             clock,
             role,
+            masks: Default::default(),
             reader,
             budget,
             succeeded_at: None,
         }
     }
-}
 
-impl Watcher for AgentWatch<'_, '_> {
-    type Reason = Cut;
+    pub fn into_reader(mut self) -> Reader {
+        for pipe in [Pipe::Out, Pipe::Err] {
+            let rest = self.masks[pipe as usize].finish();
+            self.take(pipe, &rest);
+        }
+        self.reader
+    }
 
-    fn output(&mut self, pipe: Pipe, bytes: &[u8]) {
+    fn take(&mut self, pipe: Pipe, bytes: &[u8]) {
+        if bytes.is_empty() {
+            return;
+        }
         let log = match (self.role, pipe) {
             (Role::Reviewer, _) => Log::Review,
             (Role::Worker, Pipe::Out) => Log::Stdout,
@@ -98,6 +111,15 @@ impl Watcher for AgentWatch<'_, '_> {
         } else {
             self.succeeded_at = None;
         }
+    }
+}
+
+impl Watcher for AgentWatch<'_, '_> {
+    type Reason = Cut;
+
+    fn output(&mut self, pipe: Pipe, bytes: &[u8]) {
+        let masked = self.masks[pipe as usize].feed(bytes);
+        self.take(pipe, &masked);
     }
 
     fn tick(&mut self) -> Option<Cut> {
@@ -115,6 +137,7 @@ impl Watcher for AgentWatch<'_, '_> {
 pub struct CommandWatch<'a, 'run> {
     clock: Clock<'a, 'run>,
     /// One for each pipe.
+    masks: [Stream; 2],
     splitters: [Lines; 2],
     excerpt: Excerpt,
 }
@@ -123,6 +146,7 @@ impl<'a, 'run> CommandWatch<'a, 'run> {
     pub fn new(clock: Clock<'a, 'run>) -> Self {
         Self {
             clock,
+            masks: Default::default(),
             splitters: Default::default(),
             excerpt: Excerpt::new(),
         }
@@ -130,10 +154,19 @@ impl<'a, 'run> CommandWatch<'a, 'run> {
 
     /// The lines that would explain a failure.
     pub fn finish(mut self) -> Vec<String> {
+        for pipe in [Pipe::Out, Pipe::Err] {
+            let rest = self.masks[pipe as usize].finish();
+            self.take(pipe, &rest);
+        }
         for splitter in &mut self.splitters {
             splitter.finish(|line| self.excerpt.add(line));
         }
         self.excerpt.into_lines()
+    }
+
+    fn take(&mut self, pipe: Pipe, bytes: &[u8]) {
+        self.clock.channels.record.log(Log::Checks, bytes);
+        self.splitters[pipe as usize].feed(bytes, |line| self.excerpt.add(line));
     }
 }
 
@@ -141,8 +174,8 @@ impl Watcher for CommandWatch<'_, '_> {
     type Reason = Cut;
 
     fn output(&mut self, pipe: Pipe, bytes: &[u8]) {
-        self.clock.channels.record.log(Log::Checks, bytes);
-        self.splitters[pipe as usize].feed(bytes, |line| self.excerpt.add(line));
+        let masked = self.masks[pipe as usize].feed(bytes);
+        self.take(pipe, &masked);
     }
 
     fn tick(&mut self) -> Option<Cut> {

@@ -1,0 +1,188 @@
+//! Guards the commits that the user's branches, tags and stashes pointed to when the run began.
+//!
+//! One commit has them all as its parents, so that git keeps them whatever becomes of their refs.
+
+use super::{REFS, quoted};
+use crate::diagnostic::Result;
+use crate::files;
+use crate::git::Git;
+use crate::loops::agents::stream::clean;
+use crate::loops::judge::tree::Tree;
+use crate::loops::judge::verdict::some_of;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// It tells the next run what to look for, should this one be killed.
+const FILE: &str = "tips.json";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Tips {
+    /// The ref of the commit that holds them all.
+    holder: Option<String>,
+    head: Option<String>,
+    /// Lines of a commit and its ref.
+    refs: BTreeSet<String>,
+    /// Lines of a commit and its message.
+    stashes: BTreeSet<String>,
+    #[serde(skip)]
+    file: PathBuf,
+}
+
+impl Tips {
+    /// Those of a run that was killed, or none.
+    pub fn left_in(folder: &Path) -> Self {
+        let file = folder.join(FILE);
+        let json = std::fs::read(&file).unwrap_or_default();
+        let tips: Self = serde_json::from_slice(&json).unwrap_or_default();
+        Self { file, ..tips }
+    }
+
+    pub fn save(tree: &Tree, folder: &Path) -> Result<Self> {
+        let mut tips = Self {
+            file: folder.join(FILE),
+            ..Self::default()
+        };
+        let Some(git) = tree.git() else {
+            return Ok(tips);
+        };
+        tips.head = git.resolve("HEAD");
+        (tips.refs, tips.stashes) = list(git);
+        // The run's own branch moves on, and `head` speaks for it.
+        let own = git.text(&["symbolic-ref", "-q", "HEAD"]);
+        tips.refs
+            .retain(|line| Some(split(line).1) != own.as_deref());
+        let lines = tips.refs.iter().chain(&tips.stashes);
+        let mut commits: BTreeSet<&str> = lines.map(|line| split(line).0).collect();
+        commits.extend(tips.head.as_deref());
+        if commits.is_empty() {
+            return Ok(tips);
+        }
+        let nothing = git.feed(&["mktree"], b"")?;
+        let holder = git.commit(&nothing, &Vec::from_iter(commits), "Held during a loop")?;
+        let reference = format!("refs/ralph/held/{holder:.12}-{}", std::process::id());
+        tips.holder = Some(reference.clone());
+        files::write_atomic(&tips.file, &serde_json::to_vec(&tips).unwrap_or_default())?;
+        git.bytes(&["update-ref", &reference, &holder])?;
+        Ok(tips)
+    }
+
+    /// Gives each commit that was dropped a ref of its own, and returns the lines for the report.
+    pub fn inspect(&mut self, tree: &Tree, culprit: &str) -> Vec<String> {
+        let mut lines = Vec::new();
+        let Some(git) = tree.git().filter(|_| self.holder.is_some()) else {
+            return lines;
+        };
+        if let Some(start) = &self.head
+            && let Some(dropped) = dropped_commits(git, start, "HEAD")
+            && let Some(reference) = keep(git, start)
+        {
+            lines.push(format!(
+                "{culprit} dropped or rewrote commits from before the run ({dropped}); \
+                 get them back with `git merge {reference}`"
+            ));
+            self.head = None;
+        }
+        if self.refs.is_empty() && self.stashes.is_empty() {
+            return lines;
+        }
+        let (refs, stashes) = list(git);
+        for line in self.refs.extract_if(.., |line| !refs.contains(line)) {
+            let (commit, name) = split(&line);
+            let successor = git.resolve(name).unwrap_or("HEAD".into());
+            if let Some(dropped) = dropped_commits(git, commit, &successor)
+                && let Some(reference) = keep(git, commit)
+            {
+                lines.push(format!(
+                    "{culprit} dropped commits of {name} ({dropped}); \
+                     get them back with `git update-ref {} {reference}`",
+                    quoted(name)
+                ));
+            }
+        }
+        for line in self.stashes.extract_if(.., |line| !stashes.contains(line)) {
+            let (commit, message) = split(&line);
+            if let Some(reference) = keep(git, commit) {
+                let message = clean(message).replace('`', "'");
+                lines.push(format!(
+                    "{culprit} dropped or applied your stash \"{message}\"; \
+                     get it back with `git stash store -m {} {reference}`",
+                    quoted(&message)
+                ));
+            }
+        }
+        lines
+    }
+
+    pub fn release(&mut self, tree: &Tree) {
+        if let (Some(git), Some(holder)) = (tree.git(), self.holder.take()) {
+            git.succeeds(&["update-ref", "-d", &holder]);
+            let _ = std::fs::remove_file(&self.file);
+        }
+    }
+}
+
+fn split(line: &str) -> (&str, &str) {
+    line.split_once(' ').unwrap_or((line, ""))
+}
+
+/// The branches and tags, and then the stashes.
+fn list(git: &Git) -> (BTreeSet<String>, BTreeSet<String>) {
+    // An annotated tag names its commit in the starred fields.
+    let format = "--format=%(if)%(*objectname)%(then)%(*objecttype) %(*objectname)\
+                  %(else)%(objecttype) %(objectname)%(end) %(refname)";
+    let listing = git.text(&[
+        "for-each-ref",
+        format,
+        "refs/heads",
+        "refs/tags",
+        "refs/stash",
+    ]);
+    let listing = listing.unwrap_or_default();
+    let commits = listing
+        .lines()
+        .filter_map(|line| line.strip_prefix("commit "));
+    let mut refs: BTreeSet<String> = commits.map(String::from).collect();
+    let mut stashes = BTreeSet::new();
+    if refs
+        .extract_if(.., |line| split(line).1 == "refs/stash")
+        .count()
+        > 0
+    {
+        let entries = git.text(&[
+            "log",
+            "--walk-reflogs",
+            "--format=%H %gs",
+            "refs/stash",
+            "--",
+        ]);
+        stashes.extend(entries.unwrap_or_default().lines().map(String::from));
+    }
+    (refs, stashes)
+}
+
+fn keep(git: &Git, commit: &str) -> Option<String> {
+    let reference = format!("{REFS}/{commit:.12}");
+    git.succeeds(&["update-ref", &reference, commit])
+        .then_some(reference)
+}
+
+/// Names the commits up to `tip` whose changes no branch has, now that `successor` has its place.
+fn dropped_commits(git: &Git, tip: &str, successor: &str) -> Option<String> {
+    let log = |arguments: &[&str]| {
+        let plainly = ["log", "--no-merges", "--format=%h %s"];
+        git.text(&[&plainly, arguments, &["--"]].concat())
+    };
+    let mut unheld = vec![tip, "--not", "--branches", "--tags", "--remotes"];
+    unheld.extend(["--ignore-missing", successor]);
+    let unheld = log(&unheld).filter(|commits| !commits.is_empty())?;
+    // A rebase leaves commits with the same changes, and those are no loss.
+    let unmatched = log(&[
+        "--cherry-pick",
+        "--right-only",
+        &format!("{successor}...{tip}"),
+    ]);
+    let is_dropped = |commit: &&str| unmatched.as_ref().is_none_or(|all| all.contains(commit));
+    let dropped: Vec<String> = unheld.lines().filter(is_dropped).map(clean).collect();
+    (!dropped.is_empty()).then(|| some_of(&dropped))
+}

@@ -1,0 +1,203 @@
+//! The user's own work is saved before anything runs, and reaches no remote.
+
+use super::*;
+
+/// Makes work of every kind that git could not give back. Each piece has the word MINE.
+const WORK_OF_EVERY_KIND: &str = r#"
+git init -q ../lib && (cd ../lib && echo old >lib.txt && git add -A && git commit -qm Lib)
+git -c protocol.file.allow=always submodule add -q ../lib lib
+printf 'data/\n*.db\n' >>.gitignore; echo old >a.txt; echo old >b.txt
+git add -A && git commit -qm Start && git push -q origin HEAD:main
+git switch -qc idea && echo MINE idea >idea.txt && git add -A && git commit -qm Idea && git switch -q -
+echo MINE stashed >>b.txt && git stash -q
+echo MINE edit >>a.txt; echo MINE inner >>lib/lib.txt; echo MINE new >'my notes.txt'
+mkdir data; echo MINE ignored >data/survey.csv; printf 'MINE\0' >shop.db; printf 'MINE\r\n' >dos.txt
+"#;
+const FILES: &str = "a.txt lib/lib.txt 'my notes.txt' data/survey.csv shop.db dos.txt";
+const DESTRUCTION: [&str; 14] = [
+    "git clean -qfdx",
+    "git reset -q --hard",
+    "git stash clear",
+    "git stash -qu; git stash drop -q",
+    "git branch -qD idea",
+    "git -C lib checkout -q .",
+    "git submodule deinit -qf lib",
+    "rm -rf data",
+    "rm -f ./*.txt",
+    "echo other >shop.db; echo other >'my notes.txt'",
+    "mv 'my notes.txt' moved.txt; commit",
+    "git add -Af; git commit -qm Everything",
+    "git reflog expire --expire=now --all; git gc -q --prune=now",
+    "kill -9 $PPID; exit",
+];
+
+impl Sandbox {
+    /// Runs each command that the output offers.
+    fn restore_all(&self, said: &str) {
+        let mut commands = Vec::new();
+        for line in said.lines().filter(|line| line.starts_with("note:")) {
+            commands.extend(
+                line.split_once(" back with `")
+                    .map(|(_, rest)| rest.trim_end_matches('`')),
+            );
+        }
+        for command in commands.into_iter().rev() {
+            self.sh(command);
+        }
+    }
+}
+
+#[test]
+fn every_byte_can_be_had_back_and_none_is_pushed_whatever_the_agent_runs() {
+    let seeds = std::env::var("RALPH_SEEDS").unwrap_or("0..4".into());
+    let (first, end) = seeds.split_once("..").expect("a range such as 0..50");
+    for seed in first.parse().unwrap()..end.parse().unwrap() {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let project = Sandbox::ready(RUN);
+        project.sh(WORK_OF_EVERY_KIND);
+        let state = format!("cksum {FILES}; git rev-parse idea stash");
+        let before = project.sh(&state);
+
+        let steps: Vec<&str> = (0..5)
+            .map(|_| random.choice(DESTRUCTION).unwrap())
+            .collect();
+        let (first, second) = (steps[..3].join("\n"), steps[3..].join("\n"));
+        project.agent(&format!(
+            "case $n in 1) {first}\n;; 2) {second}\n;; esac; work"
+        ));
+        let outcome = project.run(&["2"]);
+        let mut said = outcome.stdout;
+        if outcome.code < 0 {
+            said += &project.agent("").run(&["1"]).stdout;
+        }
+
+        let story = format!("seed {seed}: {steps:#?}\n{said}");
+        let leaks = "git -C ../remote.git log --all --patch --text | grep MINE || true";
+        assert_eq!(project.sh(leaks), "", "{story}");
+        project.restore_all(&said);
+        assert_eq!(project.sh(&format!("{state} || true")), before, "{story}");
+    }
+}
+
+#[test]
+fn each_kind_of_work_is_restored_by_the_command_that_is_printed() {
+    let project = Sandbox::ready(RUN);
+    project.sh(WORK_OF_EVERY_KIND);
+    project.sh(
+        "head -c 60000000 /dev/zero >video.bin; git config core.safecrlf true
+                git config core.autocrlf input",
+    );
+    let state = format!("cksum {FILES} video.bin; git rev-parse idea stash");
+    let before = project.sh(&state);
+    project.agent(
+        "git clean -qfdx; git reset -q --hard; git -C lib checkout -q .; git stash clear
+         git branch -qD idea; git reflog expire --expire=now --all; git gc -q --prune=now; finish",
+    );
+    project.restore_all(&project.run(&["1"]).exits(0).stdout);
+    assert_eq!(project.sh(&state), before);
+    let in_git = "git cat-file --batch-all-objects --batch | grep -ac 'MINE ignored' || true";
+    assert_eq!(project.sh(in_git), "0");
+}
+
+#[test]
+fn a_run_that_destroys_nothing_leaves_no_copy() {
+    let project = Sandbox::ready(RUN);
+    project.sh(WORK_OF_EVERY_KIND);
+    project.agent("echo 1 >work.txt; git add work.txt; git commit -qm Work; claim");
+    project.run(&["1"]).exits(0);
+    project.assert_pushed();
+    assert_eq!(
+        project.sh("ls .git/ralph-saved; git for-each-ref refs/ralph/held"),
+        ""
+    );
+}
+
+#[test]
+fn work_is_saved_before_a_check_can_edit_it() {
+    let project = Sandbox::ready(RUN);
+    project
+        .check_with("echo fixed >draft.py")
+        .write("draft.py", "mine\n");
+    project.restore_all(&project.run(&["1"]).says("a check destroyed").stdout);
+    assert_eq!(project.read("draft.py"), "mine\n");
+}
+
+#[test]
+fn a_file_outside_a_sparse_cone_is_saved() {
+    let project = Sandbox::ready(RUN);
+    project.sh("git sparse-checkout set specs .ralph; mkdir other; echo mine >other/a.txt");
+    project.restore_all(&project.agent("rm -r other").run(&["1"]).stdout);
+    assert_eq!(project.read("other/a.txt"), "mine\n");
+}
+
+#[test]
+fn no_agent_starts_if_saving_fails() {
+    let project = Sandbox::ready(RUN);
+    project
+        .write("notes.txt", "mine\n")
+        .write(".git/ralph-saved", "in the way");
+    project.run(&[]).exits(2).says("could not be saved");
+    assert_eq!(project.calls(), 0);
+}
+
+#[test]
+fn a_commit_with_the_users_files_waits_for_them_but_the_loops_own_are_exempt() {
+    let project = Sandbox::ready(RUN);
+    project.write("specs/cart.md", "# Cart\n").agent("finish");
+    project.run(&["1"]).exits(0);
+    let pushed = project.head();
+
+    project
+        .write("customers.csv", "Ada\n")
+        .agent("echo Bob >>customers.csv; finish");
+    project
+        .run(&[])
+        .exits(1)
+        .says("had not committed of customers.csv");
+    assert_eq!(project.pushed(WORK), pushed);
+    project
+        .ralph(&["accept", "--all"])
+        .says("No objection is open");
+    project.run(&["1"]).exits(0);
+    project.assert_pushed();
+}
+
+#[test]
+fn the_agent_can_take_the_users_file_out_again() {
+    let project = Sandbox::ready(RUN);
+    project.write("customers.csv", "Ada\n").agent(
+        "if ((n == 1)); then work
+         else git rm -q --cached customers.csv; git commit -q --amend --no-edit; fi; claim",
+    );
+    project.run(&["2"]).exits(0);
+    project.assert_pushed();
+    assert_eq!(project.sh("git status --porcelain"), "?? customers.csv");
+}
+
+#[test]
+fn a_push_goes_where_git_push_would_send_it() {
+    let project = Sandbox::ready(RUN);
+    project.sh("git push -qu origin HEAD:team/feature; git config push.default upstream");
+    project.agent("finish").run(&["1"]).exits(0);
+    assert_eq!(project.pushed("team/feature"), project.head());
+    project.assert_unpushed();
+    let upstream = project.sh("git config branch.ralph/work.merge");
+    assert_eq!(upstream, "refs/heads/team/feature");
+
+    project.sh("git branch -qu origin/main");
+    project
+        .run(&["1"])
+        .exits(0)
+        .says("`main` is the default branch");
+}
+
+#[test]
+fn the_repository_that_pushes_go_to_is_asked_for_its_default_branch() {
+    let project = Sandbox::ready(RUN);
+    project.sh("git clone -q --bare . ../other.git; git config remote.origin.pushurl ../other.git");
+    project
+        .agent("finish")
+        .run(&["1"])
+        .exits(0)
+        .says("`ralph/work` is the default branch");
+}
