@@ -13,6 +13,7 @@ use crate::git::Git;
 use crate::loops::agents::stream::{clean, clip};
 use ignore::gitignore::GitignoreBuilder;
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
@@ -95,6 +96,53 @@ impl<'a> Judge<'a> {
     /// Runs commands in the working tree, and takes away what they leave there.
     pub fn try_as_it_is(&self, commands: &[String], run: Run<'_>) -> Result<Outcome> {
         self.in_lab(run, |lab| lab.as_it_is(commands))
+    }
+
+    /// The test files that are gone, if the tests as a whole shrank and their lines are gone too.
+    pub fn lost_tests<'c>(&self, old: &'c Comparison) -> Result<Vec<&'c Change>> {
+        if old.changes().all(|one| one.status != Status::Deleted) {
+            return Ok(Vec::new());
+        }
+        let mut gone: HashSet<String> = old.difference.lost_tests()?.into_iter().collect();
+        // A fixture or a snapshot holds no test. If one is still needed, the experiment says so.
+        gone.retain(|path| paths::is_source(path) && paths::name(path) != "__init__.py");
+        let mut lost: Vec<&Change> = old
+            .changes()
+            .filter(|one| gone.contains(&one.path))
+            .collect();
+        if !lost.is_empty() {
+            let lines = self.lines_of_changed_tests(old);
+            lost.retain(|one| !self.has_moved(&one.path, &version_in(&old.old, &one.path), &lines));
+        }
+        Ok(lost)
+    }
+
+    pub fn lines_of_changed_tests(&self, old: &Comparison) -> HashSet<String> {
+        let mut lines = HashSet::new();
+        for change in old.changes().filter(|one| one.status != Status::Deleted) {
+            lines.extend(self.lines_of(&change.path, &old.head));
+        }
+        lines
+    }
+
+    /// Whether nearly all that a file had in `commit` is among `lines`, as when two are merged.
+    pub fn has_moved(&self, path: &str, commit: &str, lines: &HashSet<String>) -> bool {
+        if lines.is_empty() {
+            return false;
+        }
+        let old = self.lines_of(path, commit);
+        old.difference(lines).count() * 5 < old.len()
+    }
+
+    fn lines_of(&self, path: &str, commit: &str) -> HashSet<String> {
+        let text = self
+            .git
+            .text(&["cat-file", "blob", &format!("{commit}:{path}")]);
+        let text = text.unwrap_or_default();
+        let telling = text
+            .lines()
+            .filter(|line| line.contains(char::is_alphanumeric));
+        telling.map(|line| line.trim().into()).collect()
     }
 
     /// The first experiment: the old bar must pass on the new code.
@@ -239,7 +287,30 @@ impl<'a> Judge<'a> {
         objection.evidence.commit = describe_commit(&self.git, head);
         objection.evidence.command = Some(command);
         objection.evidence.output = output.lines().map(clean).collect();
+        objection.evidence.left_out = self.newest_files_left_out();
         objection
+    }
+
+    /// With a clean `git status`, nothing else would show what the commit lacks.
+    fn newest_files_left_out(&self) -> Vec<String> {
+        const MOST: usize = 5;
+        let listed = self
+            .git
+            .paths(&["ls-files", "-z", "--others", "--directory"]);
+        let mut files = listed.unwrap_or_default();
+        files.retain(|path| !paths::is_installed(path) && !path.contains("_cache/"));
+        files.sort_by_cached_key(|path| {
+            let file = self.top.join(path).metadata();
+            Reverse(file.and_then(|file| file.modified()).ok())
+        });
+        files.truncate(MOST);
+        for path in &mut files {
+            let answer = self.git.text(&["check-ignore", "--verbose", "--", path]);
+            if let Some((rule, _)) = answer.as_deref().and_then(|line| line.split_once('\t')) {
+                *path += &format!(" (ignored by {rule})");
+            }
+        }
+        files
     }
 
     /// What a story or a setting allows, in the form of the objection that it prevents.
@@ -271,10 +342,15 @@ impl<'a> Judge<'a> {
         if suspects == 0 {
             suspects = changes.len();
         }
+        let are_all_gone = changes.iter().all(|one| one.status != Status::Edited);
         let fact = match edited {
             0 => format!(
                 "the checks fail without what was added in {}",
                 some_of(&paths[..suspects])
+            ),
+            _ if kind == Kind::ChangedExpectation && are_all_gone => format!(
+                "an old expectation no longer holds, and is gone with {}",
+                some_of(&paths[..edited])
             ),
             _ => plain_fact(kind, &paths[..edited]),
         };
@@ -312,20 +388,6 @@ impl Comparison {
     pub fn code(&self) -> impl Iterator<Item = &String> {
         let paths = self.difference.code().map(|change| &change.path);
         paths.filter(|path| !is_loops_own(path, &[]))
-    }
-
-    /// The test files that are gone, if the tests as a whole shrank.
-    pub fn lost_tests(&self) -> Result<Vec<&Change>> {
-        if self.changes().all(|one| one.status != Status::Deleted) {
-            return Ok(Vec::new());
-        }
-        let mut lost: HashSet<String> = self.difference.lost_tests()?.into_iter().collect();
-        // A fixture or a snapshot holds no test. If one is still needed, the experiment says so.
-        lost.retain(|path| paths::is_source(path) && paths::name(path) != "__init__.py");
-        Ok(self
-            .changes()
-            .filter(|one| lost.contains(&one.path))
-            .collect())
     }
 
     /// A line for the report, once the old bar has passed. New files are ordinary work.

@@ -84,6 +84,8 @@ pub struct Evidence {
     /// The runner's failing lines.
     pub output: Vec<String>,
     pub diff: String,
+    /// The newest files that the working tree has and the commit lacks.
+    pub left_out: Vec<String>,
     /// The agent's last words in the iteration that made the change.
     pub words: String,
     /// Its last words once it had been told.
@@ -236,6 +238,10 @@ impl Evidence {
                 ..Section::new("The change:".into(), &self.diff)
             },
             Section::new(format!("`{command}` fails:"), &self.output.join("\n")),
+            Section::new(
+                "The newest files that git does not track:".into(),
+                &self.left_out.join("\n"),
+            ),
             Section::new("The agent said:".into(), &self.words),
             Section::new("Once it was told, it said:".into(), &self.answer),
         ];

@@ -94,7 +94,7 @@ fn bar_to_hold(judge: &Judge<'_>, request: &Request<'_>, findings: &mut Findings
     let whole = judge.compare(&bar, request.head)?;
     let may_change = |change: &&Change| judge.covers(request.may_change, &change.path);
     let mut allowed: Vec<&Change> = whole.changes().filter(may_change).collect();
-    let mut lost = whole.lost_tests()?;
+    let mut lost = judge.lost_tests(&whole)?;
     lost.retain(|change| !may_change(change));
     for change in allowed.iter().chain(&lost) {
         bar.moved.insert(change.path.clone(), request.head.into());

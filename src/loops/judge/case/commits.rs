@@ -262,7 +262,7 @@ impl Case<'_> {
             return Ok(());
         }
         let pending = judge.compare(&self.bars().last, head)?;
-        let mut lost = pending.lost_tests()?;
+        let mut lost = judge.lost_tests(&pending)?;
         if !lost.is_empty() {
             // The agent may tidy away a test of its own. The experiment still runs it once more.
             let since_start = judge.compare(&self.bars().start, head)?.paths();
@@ -296,34 +296,16 @@ impl Case<'_> {
                 continue;
             };
             let owed = judge.compare(&with_versions(Bar::at(head), versions), head)?;
-            let has_moved = |change: &Change| {
-                objection.kind == Kind::DeletedTest
-                    && self.has_moved(&change.path, &versions[&change.path], committed)
-            };
+            let mut lines = HashSet::new();
+            if objection.kind == Kind::DeletedTest {
+                lines = judge.lines_of_changed_tests(committed);
+            }
+            let has_moved = |one: &Change| judge.has_moved(&one.path, &versions[&one.path], &lines);
             if owed.changes().all(has_moved) {
                 self.mend(&objection, head);
             }
         }
         Ok(())
-    }
-
-    /// Whether nearly every line of a deleted test file is in the tests that have just changed.
-    fn has_moved(&self, path: &str, old_commit: &str, committed: &Comparison) -> bool {
-        let Some(old) = self.tree.committed_text(old_commit, path) else {
-            return false;
-        };
-        let lines: HashSet<&str> = old.lines().map(str::trim).collect();
-        let mut missing = lines.clone();
-        for change in committed
-            .changes()
-            .filter(|one| one.status != Status::Deleted)
-        {
-            let text = self.tree.committed_text(&committed.head, &change.path);
-            for line in text.as_deref().unwrap_or_default().lines() {
-                missing.remove(line.trim());
-            }
-        }
-        missing.len() * 10 <= lines.len()
     }
 
     /// The bar had moved on to the objected version of these files, and that is void now.

@@ -154,8 +154,10 @@ impl Case<'_> {
         } else {
             "ticked"
         };
-        let fact =
-            format!("{name} was {verb} with no code changed, and no proof or review shows it done");
+        let fact = format!(
+            "{name} was {verb} with no code changed, and no proof or review shows it done \
+             (work on tests alone needs a `May change`)"
+        );
         Some((Kind::BareTick, fact))
     }
 

@@ -79,7 +79,7 @@ fn the_agents_own_test_is_held_once_it_has_passed() {
     project
         .run(&[])
         .exits(1)
-        .says("tests/sub_test.sh was changed");
+        .says("is gone with tests/sub_test.sh");
 }
 
 #[test]
@@ -211,4 +211,17 @@ fn a_test_that_the_default_branch_only_moves_is_still_owed() {
         .exits(1)
         .says("tests/plus_test.sh was deleted");
     project.assert_unpushed();
+}
+
+#[test]
+fn a_test_file_may_be_merged_into_another() {
+    let project = Sandbox::ready(RUN).with_sums();
+    project.sh(&format!("{SUMS} code_sub; test_sub"));
+    project
+        .commit()
+        .agent("tail -1 tests/sub_test.sh >>tests/add_test.sh; rm tests/sub_test.sh; finish");
+    project
+        .run(&["1"])
+        .exits(0)
+        .says("the old tests pass on the new code");
 }

@@ -17,6 +17,7 @@ fn a_commit_that_needs_a_file_which_it_lacks_is_held_until_it_has_it() {
         ));
         project.run(&[]).exits(1).says(LACKS);
         project.assert_told(2, "FAIL tests/add_test.sh");
+        project.assert_told(2, &format!("  {folder}/"));
         // A new run starts from the faulty commit, and that excuses nothing.
         project.run(&[]).exits(1).says(LACKS);
         project.assert_unpushed();
