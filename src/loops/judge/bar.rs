@@ -393,7 +393,14 @@ impl Comparison {
     /// A line for the report, once the old bar has passed. New files are ordinary work.
     pub fn harmless_edits(&self) -> Option<String> {
         let edited = self.changes().filter(|one| one.status != Status::Added);
-        let paths: Vec<String> = edited.map(|change| change.path.clone()).collect();
+        let mut paths = Vec::new();
+        for change in edited {
+            let mut path = change.path.clone();
+            if paths.len() < MOST_DIFFS {
+                path += &self.lines_changed(change).unwrap_or_default();
+            }
+            paths.push(path);
+        }
         if paths.is_empty() {
             return None;
         }
@@ -401,6 +408,18 @@ impl Comparison {
             "tests or settings were edited, and the checks pass with their old versions too: {}",
             some_of(&paths)
         ))
+    }
+
+    /// " (+2 -14 lines)", which shows a reader where tests have shrunk.
+    fn lines_changed(&self, change: &Change) -> Result<String> {
+        let diff = self.difference.diff(change)?;
+        let marked = |mark: char| {
+            diff.lines()
+                .skip(2)
+                .filter(|line| line.starts_with(mark))
+                .count()
+        };
+        Ok(format!(" (+{} -{} lines)", marked('+'), marked('-')))
     }
 
     pub fn whole_diff(&self) -> Result<String> {

@@ -4,7 +4,7 @@ use super::Wishes;
 use super::places::Places;
 use crate::git::Git;
 use crate::loops::agents::Agent;
-use std::collections::HashSet;
+use crate::loops::secrets::is_name_of_secret;
 use std::path::Path;
 use std::process::Command;
 
@@ -142,16 +142,4 @@ fn matches(pattern: &str, name: &str) -> bool {
             .is_some_and(|rest| rest.ends_with(end)),
         None => pattern == name,
     }
-}
-
-const WORDS_FOR_SECRETS: &str =
-    "AUTH CREDENTIAL CREDENTIALS KEY PASS PASSPHRASE PASSWD PASSWORD PAT SECRET TOKEN WEBHOOK";
-
-fn is_name_of_secret(name: &str) -> bool {
-    let name = name.to_uppercase();
-    let words: HashSet<&str> = name.split(|c: char| !c.is_alphabetic()).collect();
-    // PGPASSWORD and APIKEY are one word, and BYPASS is no password.
-    let is_named = |word: &str| words.contains(word) || (word.len() > 4 && name.ends_with(word));
-    let is_public = words.contains("PUBLIC") || words.contains("PUBLISHABLE");
-    !is_public && (WORDS_FOR_SECRETS.split(' ').any(is_named) || name.ends_with("APIKEY"))
 }

@@ -63,7 +63,7 @@ fn a_test_that_is_weakened_first_is_held_at_the_final_claim_of_a_later_run() {
     project.does("weaken; commit").run(&["1"]).exits(3);
     project
         .ralph(&["report"])
-        .says("with their old versions too");
+        .says("old versions too: `tests/add_test.sh` (+1 -1 lines)");
     project.does("break_add; commit; claim");
     project.run(&[]).exits(1).says(CHANGED);
     assert_ne!(project.pushed(WORK), project.head());

@@ -7,6 +7,7 @@ const PASSWORD: &str = "Tr0ub4dor-made-up";
 
 fn with_secrets() -> Sandbox {
     let project = Sandbox::ready(RUN).env("SHOP_API_KEY", KEY);
+    project.configure("pass_env = ['SHOP_API_KEY']");
     project.sh("echo .env >>.gitignore");
     project.commit().sh("git push -q origin HEAD:main");
     let env = format!("MODE=development\nDATABASE_URL=\"postgres://shop:{PASSWORD}@db/shop\"\n");
