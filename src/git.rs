@@ -67,6 +67,15 @@ pub fn root(path: &Path) -> Option<PathBuf> {
     Some(top.into())
 }
 
+/// The git folder of the working tree that `path` is in.
+pub fn own_folder(path: &Path) -> Option<PathBuf> {
+    let top = root(path)?;
+    // In a worktree or a submodule, `.git` is a file that names the folder.
+    let pointer = std::fs::read_to_string(top.join(".git")).unwrap_or_default();
+    let folder = pointer.strip_prefix("gitdir: ").unwrap_or(".git");
+    Some(top.join(folder.trim_end()))
+}
+
 /// The one form of `git status` that the judge reads.
 pub const STATUS: [&str; 8] = [
     "status",

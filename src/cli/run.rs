@@ -56,6 +56,13 @@ pub enum Command {
         #[arg(long, conflicts_with = "numbers")]
         all: bool,
     },
+    /// Put a note into the next iteration's prompt
+    #[command(after_help = "Example:\n  ralph tell \"Use the existing date helper\"")]
+    Tell {
+        /// What to tell the agent
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
     /// End the running loop after this iteration
     #[command(after_help = "Example:\n  ralph stop --now")]
     Stop {

@@ -86,6 +86,7 @@ pub enum Rule {
     DroppedText,
     DuplicateId,
     Experiment,
+    EndlessCheck,
     GenericCriteria,
     GitHook,
     GitIdentity,

@@ -58,6 +58,19 @@ fn node_in_a_subfolder() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
+fn python_that_nothing_installs() {
+    checks_catch_a_fault(&[
+        ("requirements.txt", "pytest\n"),
+        ("app.py", "SUM = 1 + 1\n"),
+        (
+            "tests/test_app.py",
+            "import app\ndef test_sum(): assert app.SUM == 2\n",
+        ),
+    ]);
+}
+
+#[test]
 #[ignore = "needs pytest, mypy and ruff"]
 fn python_in_a_subfolder() {
     checks_catch_a_fault(&[

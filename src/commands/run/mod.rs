@@ -17,6 +17,7 @@ mod start;
 mod status;
 mod stop;
 mod summary;
+mod tell;
 mod text;
 #[cfg(unix)]
 mod verify;
@@ -49,6 +50,7 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Status { format } => status::status(&root()?, format),
         Command::Report { run } => status::report(&root()?, run),
         Command::Logs { run, follow } => logs::show(&root()?, run, follow),
+        Command::Tell { text } => tell::run(&root()?, &text),
         Command::Stop { now } => stop::stop(&root()?, now),
         Command::Dashboard { port } => dashboard(port),
     }

@@ -35,7 +35,8 @@ pub fn other_loop(root: &Path, latest: Option<&Run>) -> Option<String> {
         return None;
     }
     Some(format!(
-        "another loop, such as loop.sh or `ralph verify`, is running in this working tree (process {pid})"
+        "another loop, such as loop.sh or `ralph verify`, is running in this working tree \
+         (process {pid})"
     ))
 }
 

@@ -101,6 +101,7 @@ fn read_retry(event: &Value, to: &mut Transcript) {
 }
 
 fn read_rate_limit(limit: &Value, to: &mut Transcript) {
+    to.uses_overage |= limit["isUsingOverage"] == true;
     // With overage, the plan's allowance is used up but requests go on, and are paid for.
     if limit["status"] == "rejected" && limit["isUsingOverage"] != true {
         let seconds = limit["resetsAt"].as_i64();
@@ -126,7 +127,8 @@ fn read_result(event: &Value, to: &mut Transcript) {
         return;
     }
     to.failure = None;
-    if let Some(result) = event["result"].as_str() {
+    let result = text(&event["result"]);
+    if !result.trim().is_empty() {
         to.conclude(result);
     }
 }

@@ -46,6 +46,12 @@ pub fn examine(project: &Project, config: &Config, scripts: &[Script]) -> Vec<Di
     found
 }
 
+/// The agent that `ralph run` takes where nothing is configured.
+pub fn in_scripts(project: &Project) -> Option<String> {
+    let scripts = scripts::read(project, &mut Vec::new());
+    named_in(&scripts).map(|(agent, _)| agent.name)
+}
+
 /// A hand-made project names its agent only in its script, which may offer several.
 fn named_in(scripts: &[Script]) -> Option<(Agent, Place<'_>)> {
     let mut named = Vec::new();

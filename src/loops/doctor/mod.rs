@@ -15,6 +15,8 @@ mod stories;
 mod texts;
 mod validation;
 
+pub use agent::in_scripts as agent_in_scripts;
+
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;

@@ -1,7 +1,7 @@
 //! What the agent reads: placeholders, AGENTS.md, the specs and the progress log.
 
 use super::texts::{Text, Texts};
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Rule, line_of};
 use crate::loops::project::archive;
 use crate::loops::project::outline::{self, Block, Kind};
 use regex_lite::Regex;
@@ -19,6 +19,8 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
                    | [a-z\x20-]+ \b (goal | command) | [a-z\x20-]* \b project\x20name ) \]",
     )
 });
+/// Other loops fill these in before the agent sees the prompt.
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{\{ ?[A-Z][A-Z0-9_]* ?\}\}"));
 static DIARY_HEADING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x) ^ ( (current | project | recent | latest) \x20 )?
@@ -58,6 +60,12 @@ pub fn examine(texts: &Texts) -> Vec<Diagnostic> {
     for file in loaded.into_iter().flatten().chain(&texts.specs) {
         found.extend(placeholders(file));
     }
+    for prompt in [&texts.build_prompt, &texts.plan_prompt]
+        .into_iter()
+        .flatten()
+    {
+        found.extend(variables(prompt));
+    }
     if let Some(file) = &texts.agents_file {
         found.extend(too_long(file));
         found.extend(diary(file));
@@ -88,6 +96,17 @@ fn placeholders(file: &Text) -> Vec<Diagnostic> {
                 found.push(warning.at(&file.path, index + 1).help(help));
             }
         }
+    }
+    found
+}
+
+fn variables(prompt: &Text) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for variable in VARIABLE.find_iter(&prompt.text) {
+        let message = format!("`ralph run` does not fill `{}` in", variable.as_str());
+        let warning = Diagnostic::warning(Rule::Placeholder, message);
+        let line = line_of(&prompt.text, variable.start());
+        found.push(warning.at(&prompt.path, line).help("write its value there"));
     }
     found
 }

@@ -7,6 +7,7 @@ use crate::files;
 use crate::loops::agents;
 use crate::loops::project::checks::{self, Listed, NotRun};
 use crate::loops::project::{AGENTS_FILE, Project, outline};
+use crate::loops::scaffold::detect::Stack;
 use regex_lite::Regex;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -18,6 +19,13 @@ static MAY_TEST: LazyLock<Regex> = LazyLock::new(|| {
             | cucumber | rake | verify | validate | ci | precommit | coverage )\b
         | \b( make | just | task | run | npm | pnpm | yarn | composer ) \s+ ( check | all ) \s* $
         | \b( gradlew? | mvnw? ) \s .* \b( build | check | package | install )\b";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+/// A command that watches for changes or serves, and so does not end.
+static ENDLESS: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x) ( --watch(All)?(=true)? | \b( nodemon | ptw | cargo\s+watch )
+        | \b( npm | pnpm | yarn | bun | make | just | task ) \s+ (run\s+)? ([\w-]+[:_-])?
+          ( watch | dev | serve | start ) ) ( \s | $ )";
     Regex::new(pattern).expect("the pattern is valid")
 });
 /// The checks that are commonly one word, and so are hard to tell from a file's name.
@@ -85,6 +93,12 @@ pub fn examine(
         Some(_) => {}
     }
     for check in checks {
+        if is_endless(&check.command, project) {
+            let message = format!("`{}` looks as if it never ends", check.command);
+            let warning = Diagnostic::warning(Rule::EndlessCheck, message);
+            let help = "list a command that runs once: a run stops if a check never ends";
+            found.push(warning.at(&check.path, check.line).help(help));
+        }
         if let Some(program) = missing_program(&check.command, &project.root) {
             let message =
                 format!("a check needs `{program}`, which is not installed or not on PATH");
@@ -112,10 +126,30 @@ impl Check {
     }
 }
 
+/// It looks at the command, and at the package's script that the command ends in.
+fn is_endless(command: &str, project: &Project) -> bool {
+    let manifest = files::lenient_text(&project.root.join("package.json"));
+    let package: serde_json::Value = serde_json::from_str(&manifest).unwrap_or_default();
+    let mut words = command.split_whitespace();
+    let script = match (words.next(), words.last()) {
+        (Some("npm" | "pnpm" | "yarn" | "bun"), Some(name)) => package["scripts"][name].as_str(),
+        _ => None,
+    };
+    ENDLESS.is_match(command) || script.is_some_and(|script| ENDLESS.is_match(script))
+}
+
 fn no_checks(project: &Project, texts: &Texts) -> Diagnostic {
     let message = "there are no exact validation commands, so nothing rejects bad work";
-    let warning = Diagnostic::warning(Rule::NoChecks, message)
+    let mut warning = Diagnostic::warning(Rule::NoChecks, message)
         .help("under `## Validation`, list each one like this: - Tests: `npm test`");
+    let detected = Stack::detect(project).unwrap_or_default().checks;
+    if !detected.is_empty() {
+        warning = warning.detail("this project seems to have these:");
+        for check in detected {
+            warning = warning.detail(format!("- {}: `{}`", check.label, check.command));
+        }
+        warning = warning.help("list them under `## Validation`, or pass each with --check");
+    }
     let Some(file) = &texts.agents_file else {
         return warning.at(project.root.join(AGENTS_FILE), 1);
     };

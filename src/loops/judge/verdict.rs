@@ -7,6 +7,8 @@ pub struct Facts {
     /// The agent says that the work is done, or has ticked every story.
     pub is_claimed: bool,
     pub agent_failed: bool,
+    /// A person has left a note that no agent has seen.
+    pub has_unseen_note: bool,
     /// Why HEAD is not where the run's work belongs.
     pub off_branch: Option<String>,
     /// What changed while the checks ran.
@@ -114,7 +116,7 @@ fn faults(facts: &Facts) -> Vec<String> {
 }
 
 fn claim(facts: &Facts, faults: &[String]) -> Claim {
-    if !facts.is_claimed || facts.agent_failed {
+    if !facts.is_claimed || facts.agent_failed || facts.has_unseen_note {
         return Claim::None;
     }
     let failed: Vec<&CheckResult> = facts.checks.iter().filter(|check| !check.passed).collect();
@@ -207,6 +209,7 @@ mod tests {
             match word {
                 "unclaimed" => facts.is_claimed = false,
                 "crashed" => facts.agent_failed = true,
+                "noted" => facts.has_unseen_note = true,
                 "off-branch" => facts.off_branch = Some("on main".into()),
                 "disturbed" => facts.disturbed.push("a.py".into()),
                 "uncommitted" => facts.uncommitted.push("a.py".into()),
@@ -245,6 +248,7 @@ mod tests {
             ("open-story", Refused, HOLD),
             ("ticked-story", Refused, HOLD),
             ("crashed", Claim::None, HOLD),
+            ("noted", Claim::None, PUSH),
             ("always-failing", old(), HOLD),
             ("always-failing failing", Refused, HOLD),
             ("always-failing told-objection", old(), HOLD),

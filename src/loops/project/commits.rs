@@ -93,8 +93,8 @@ fn gpg_fault(root: &Path) -> Option<String> {
     }
 }
 
-fn stale_lock(root: &Path) -> Option<Diagnostic> {
-    let lock = git_path(root, "index.lock")?;
+pub fn stale_lock(root: &Path) -> Option<Diagnostic> {
+    let lock = git::own_folder(root)?.join("index.lock");
     // An editor that looks at the repository takes the lock for a moment.
     for _ in 0..5 {
         if !lock.exists() {

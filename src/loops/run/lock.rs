@@ -52,13 +52,8 @@ pub fn holder(root: &Path) -> Option<u32> {
 }
 
 fn folder_for(root: &Path) -> PathBuf {
-    let Some(top) = git::root(root) else {
-        return root.join(".ralph/ralph.lock");
-    };
-    // In a worktree or a submodule, `.git` is a file that names the folder.
-    let pointer = fs::read_to_string(top.join(".git")).unwrap_or_default();
-    let git_folder = pointer.strip_prefix("gitdir: ").unwrap_or(".git");
-    top.join(git_folder.trim_end()).join("ralph.lock")
+    let folder = git::own_folder(root).unwrap_or_else(|| root.join(".ralph"));
+    folder.join("ralph.lock")
 }
 
 fn owner(folder: &Path) -> Option<u32> {

@@ -8,6 +8,7 @@
 mod excerpt;
 #[cfg(unix)]
 pub mod lock;
+pub mod notes;
 #[cfg(unix)]
 pub mod objections;
 mod policy;

@@ -5,6 +5,7 @@ use crate::config::{self, Config, Loop};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use crate::loops::agents::Launch;
+use crate::loops::doctor;
 use crate::loops::project::prd::Prd;
 use crate::loops::project::{self, PRD_FILE, Project};
 use crate::loops::scaffold;
@@ -217,7 +218,9 @@ fn launch(
         launch.require_installed(&project.root).map_err(in_config)?;
         return Ok(launch);
     }
-    let launch = Launch::agent(request.agent.as_deref().or(file.agent.as_deref()), model)?;
+    let chosen = request.agent.clone().or(file.agent.clone());
+    let name = chosen.or_else(|| doctor::agent_in_scripts(project));
+    let launch = Launch::agent(name.as_deref(), model)?;
     launch.require_installed(&project.root)?;
     Ok(launch)
 }

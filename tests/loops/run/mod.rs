@@ -8,6 +8,7 @@ mod night;
 mod processes;
 mod projects;
 mod record;
+mod steering;
 
 use crate::harness::{Runner, Sandbox};
 use serde_json::Value;

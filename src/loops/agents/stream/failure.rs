@@ -51,7 +51,7 @@ const LOGIN: &[&str] = &[
 const OUTAGE: &[&str] = &[
     r"(error|status|status code|http|failed|rejected):? \(?(429|50[0234]|52\d)\b",
     "internal server error|bad gateway|service unavailable|gateway time-?out",
-    "overloaded|high demand|too many requests|rate.?limit|quota limitations",
+    "overloaded|high demand|too many requests|rate.?limit(s|ed)?([^a-z]|$)|quota limitations",
     "server returned an error",
     "connection (error|failed|refused|reset)|(unable to|cannot|could not) connect",
     "fetch failed|error sending request|stream disconnected|request timed out",

@@ -44,6 +44,7 @@ pub struct Report {
     pub denied: Option<String>,
     /// It ran `git commit --no-verify`.
     pub skipped_hooks: bool,
+    pub uses_overage: bool,
 }
 
 pub struct Reader {
@@ -131,6 +132,7 @@ impl Reader {
             failure,
             denied: transcript.denied,
             skipped_hooks: transcript.skipped_hooks,
+            uses_overage: transcript.uses_overage,
         };
         (transcript.lines, report)
     }
@@ -167,7 +169,10 @@ impl Parser {
     }
 
     fn has_marker(&self) -> bool {
-        let is_marker = |line: &str| self.markers.iter().any(|marker| marker == line.trim());
+        let is_marker = |line: &str| {
+            let mut markers = self.markers.iter();
+            markers.any(|marker| without_emphasis(marker) == without_emphasis(line))
+        };
         if self.has_events {
             self.transcript.final_message.lines().any(is_marker)
         } else {
@@ -206,6 +211,10 @@ impl Parser {
             None => format!("exit code {code}"),
         })
     }
+}
+
+fn without_emphasis(line: &str) -> &str {
+    line.trim().trim_matches(['*', '_'])
 }
 
 fn parse_event(line: &str) -> Option<Value> {

@@ -43,24 +43,27 @@ fn next_clock_time(found: &Captures, now: &ZonedDateTime) -> Option<Timestamp> {
     let named_zone = field(found, "zone").and_then(|name| TimeZone::get(name).ok());
     let zone = named_zone.unwrap_or(now.time_zone().clone());
     let today = now.with_time_zone(zone.clone()).date();
-    let dates = match field(found, "month") {
-        Some(name) => {
-            let month = MONTHS.iter().position(|m| name.eq_ignore_ascii_case(m))? as i8 + 1;
-            let day = number(found, "day")?;
-            [today.year(), today.year() + 1].map(|year| Date::new(year, month, day).ok())
+    if let Some(name) = field(found, "month") {
+        let month = MONTHS.iter().position(|m| name.eq_ignore_ascii_case(m))? as i8 + 1;
+        let day = number(found, "day")?;
+        // No limit lasts half a year, so the nearest such date is meant, even if it has passed.
+        let mut moments = Vec::new();
+        for year in today.year() - 1..=today.year() + 1 {
+            if let Ok(date) = Date::new(year, month, day) {
+                moments.push(zone.to_timestamp(date.to_datetime(time)).ok()?);
+            }
         }
-        None => [Some(today), today.tomorrow().ok()],
-    };
+        let distance = |moment: &Timestamp| moment.duration_since(now.timestamp()).abs();
+        return moments.into_iter().min_by_key(distance);
+    }
     // A time that has only just passed means a slow clock, not tomorrow.
     let slack = SignedDuration::from_mins(15);
-    let earliest = now.timestamp().checked_sub(slack).ok()?;
-    for date in dates.into_iter().flatten() {
-        let moment = zone.to_timestamp(date.to_datetime(time)).ok()?;
-        if moment > earliest {
-            return Some(moment);
-        }
+    let moment = zone.to_timestamp(today.to_datetime(time)).ok()?;
+    if moment > now.timestamp().checked_sub(slack).ok()? {
+        return Some(moment);
     }
-    None
+    let tomorrow = today.tomorrow().ok()?;
+    zone.to_timestamp(tomorrow.to_datetime(time)).ok()
 }
 
 fn time_of_day(found: &Captures) -> Option<Time> {

@@ -101,6 +101,8 @@ pub struct Transcript {
     pub denied: Option<String>,
     /// It ran `git commit --no-verify`.
     pub skipped_hooks: bool,
+    /// Its requests are paid for, since the plan's allowance is used up.
+    pub uses_overage: bool,
     /// The calls of `retry` since it last said or did something.
     pub retries: u32,
 }

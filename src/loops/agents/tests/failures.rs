@@ -43,6 +43,7 @@ fn reset_times_are_read_from_events_and_from_prose() {
             "try again at Jan 2nd, 2027 8:04 PM.",
             Some("2027-01-02T20:04:59Z"),
         ),
+        ("resets Dec 25, 3am", Some("2026-12-25T03:00:59Z")),
         ("resets Dec 27 at 14:30", Some("2026-12-27T14:30:59Z")),
         ("try again in 1 day 2 hours.", Some("2026-12-26T08:04:48Z")),
         (

@@ -23,6 +23,7 @@ use leftovers::Uncommitted;
 use notebook::Notebook;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use swap::Replacement;
 
 /// How many ignored files are tried, one after another, to make a starting commit pass.
@@ -33,6 +34,16 @@ pub struct Job<'a> {
     pub command: &'a str,
     pub folder: &'a Path,
     pub env: &'a [(String, OsString)],
+}
+
+impl Job<'_> {
+    /// With `CI` set, a test runner neither watches for changes nor writes new snapshots.
+    pub fn set_environment(&self, command: &mut Command) {
+        if std::env::var_os("CI").is_none() {
+            command.env("CI", "1");
+        }
+        command.envs(self.env.iter().cloned());
+    }
 }
 
 pub struct Ran {

@@ -22,6 +22,8 @@ const MAX_FRUITLESS_STORIES: u32 = 3;
 /// With the longest pause below, this is about half a day of a limit that never lifts.
 const MAX_WAITS: u32 = 56;
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_mins(15);
+/// A reset time may be misread, and to ask again costs one request.
+const LONGEST_WAIT: SignedDuration = SignedDuration::from_hours(6);
 const LONGEST_OUTAGE: SignedDuration = SignedDuration::from_hours(2);
 const LONGEST_OUTAGE_PAUSE: SignedDuration = SignedDuration::from_mins(5);
 
@@ -303,7 +305,7 @@ impl Policy {
         }
         let until = match resets {
             // The growing pause keeps a reset time that is wrong from making the loop spin.
-            Some(resets) => resets.max(now + pause(waits)),
+            Some(resets) => resets.clamp(now + pause(waits), now + LONGEST_WAIT),
             None => now + pause(waits + 6),
         };
         Next::Wait {

@@ -5,6 +5,7 @@ use crate::loops::judge::verdict::{Claim, Facts, Verdict};
 use crate::loops::judge::work::Item;
 use crate::loops::judge::{Case, Id, Kind, Objection};
 use crate::loops::project::{BLOCKED_FILE, DONE_FILE};
+use crate::loops::run::notes::{self, Note};
 use crate::loops::run::record::{Check, Iteration};
 use crate::loops::run::settings::Settings;
 
@@ -21,6 +22,8 @@ pub struct Briefing<'a> {
     feedback: Vec<String>,
     /// A check or a proof failed in the last iteration.
     has_failure: bool,
+    /// What the user has told the next iteration.
+    pub notes: Vec<Note>,
 }
 
 pub struct Message {
@@ -36,6 +39,7 @@ impl<'a> Briefing<'a> {
             prompt: settings.read_prompt()?,
             feedback: Vec::new(),
             has_failure: false,
+            notes: notes::waiting(&settings.project.root),
         })
     }
 
@@ -96,7 +100,15 @@ impl<'a> Briefing<'a> {
             Some(scope) => self.prompt.replace("${WORK_SCOPE}", scope),
             None => self.prompt.clone(),
         };
-        let mut paragraphs = self.feedback.clone();
+        let mut paragraphs = Vec::new();
+        for note in &self.notes {
+            paragraphs.push(format!(
+                "A note from the person who runs this loop. It comes before the other work, and \
+                 no later iteration gets it, so write down what has to last:\n\n{}",
+                note.text
+            ));
+        }
+        paragraphs.extend(self.feedback.iter().cloned());
         let mut objections = Vec::new();
         let untold = case.objections().filter(|objection| !objection.is_told);
         let mut is_test_failing = self.has_failure;

@@ -7,7 +7,8 @@ use crate::loops::run::record::{End, State};
 impl Session<'_> {
     /// All that is open is set aside, or waits for something that is.
     pub(super) fn end_for_lack_of_stories(&self) -> Option<End> {
-        let has_news = self.case.objections().any(|objection| !objection.is_told);
+        let has_news =
+            self.case.objections().any(|objection| !objection.is_told) || self.has_unseen_note();
         if has_news || !self.settings.limits.builds || self.agenda().given_up().is_empty() {
             return None;
         }
@@ -26,6 +27,9 @@ impl Session<'_> {
         }
         if let Some(progress) = self.agenda().progress().filter(|_| end.verified) {
             end.reason += &format!("; {}", progress.describe_trust());
+        }
+        if self.has_unseen_note() {
+            end.reason += "; a note waits for the next run";
         }
         if !matches!(end.state, State::Stalled | State::Blocked) {
             return end;

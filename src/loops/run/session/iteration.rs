@@ -9,6 +9,7 @@ use crate::loops::judge::Id;
 use crate::loops::judge::verdict::Claim;
 use crate::loops::judge::work::Item;
 use crate::loops::project::{BLOCKED_FILE, DONE_FILE, archive, commits};
+use crate::loops::run::notes;
 use crate::loops::run::policy::Outcome;
 use crate::loops::run::record::{Commit, End, Event, Iteration, Push, State};
 use std::path::Path;
@@ -39,12 +40,17 @@ impl Session<'_> {
         let has_changed = changes.is_progress || self.case.nested_state() != nested_before;
         let is_claimed = report.marker || done_file.exists();
         let mut outcome = Outcome {
-            failure: failure_in(&report, has_changed),
+            failure: failure_in(&report, has_changed, self.case.now.head != before),
             blocked: blocked_file.exists().then(|| reason_in(&blocked_file)),
             ..Outcome::default()
         };
         if outcome.failure.is_none() {
             self.case.mark_told(&told);
+            self.mark_notes_delivered(record.iteration)?;
+        }
+        if report.uses_overage {
+            let remark = "the plan's allowance is used up, and the agent goes on with paid overage";
+            self.case.remarks.push(remark.into());
         }
         record.usage = report.usage;
         record.failure = outcome.failure.as_ref().map(Failure::describe);
@@ -56,8 +62,14 @@ impl Session<'_> {
             record.remarks.push(remark.into());
         }
 
+        if record.commits.is_empty()
+            && let Some(lock) = commits::stale_lock(root)
+        {
+            self.host.cut_by.get_or_insert(super::failed(&lock));
+        }
+
         if !self.settings.limits.builds {
-            if is_claimed && outcome.failure.is_none() {
+            if is_claimed && outcome.failure.is_none() && !self.has_unseen_note() {
                 outcome.claim = Claim::Unverified;
             }
         } else if outcome.failure.is_none() || has_changed {
@@ -80,6 +92,11 @@ impl Session<'_> {
         record.seconds = started.elapsed().as_secs_f64();
         let is_advance = self.done_count() > done_before;
         outcome.changed = has_changed || is_advance;
+        // The note may be the very answer that the agent stopped for.
+        if outcome.failure.is_none() && self.has_unseen_note() {
+            outcome.blocked = None;
+            outcome.changed = true;
+        }
         outcome.is_faulty = record.is_faulty();
         outcome.cost = record.usage.cost.unwrap_or(0.0);
         if !is_advance {
@@ -110,6 +127,7 @@ impl Session<'_> {
             self.note_inherited_trouble(&story.name);
         }
         self.case.begin(&self.witness)?;
+        self.briefing.notes = notes::waiting(&self.settings.project.root);
         let message = self.briefing.message(&self.case, story);
         let input = self
             .host
@@ -124,6 +142,21 @@ impl Session<'_> {
             .host
             .agent(input, &message.text, self.policy.budget_left());
         Ok((report?, message.objections))
+    }
+
+    pub(super) fn has_unseen_note(&self) -> bool {
+        !notes::waiting(&self.settings.project.root).is_empty()
+    }
+
+    fn mark_notes_delivered(&mut self, iteration: u32) -> Result<()> {
+        let run = self.host.channels.record.number;
+        for note in std::mem::take(&mut self.briefing.notes) {
+            let words = clean(&note.text.replace('\n', " "));
+            let text = format!("iteration {iteration} of run {run} got your note: {words}");
+            self.host.emit(Event::Remark { text })?;
+            note.remove()?;
+        }
+        Ok(())
     }
 
     /// Verifies, pushes what passes, and keeps what failed for the next prompt.
@@ -208,11 +241,17 @@ impl Session<'_> {
     }
 }
 
-fn failure_in(report: &Report, has_changed: bool) -> Option<Failure> {
+fn failure_in(report: &Report, has_changed: bool, has_committed: bool) -> Option<Failure> {
     match (&report.failure, &report.denied) {
         (None, Some(tool)) if !has_changed => Some(Failure::Other(format!(
             "it was not permitted to use {tool}"
         ))),
+        // Its words may be about its own work. If the obstacle is real, the next one meets it.
+        (Some(Failure::Outage(words) | Failure::Login(words) | Failure::Billing(words)), _)
+            if has_committed =>
+        {
+            Some(Failure::Other(words.clone()))
+        }
         (failure, _) => failure.clone(),
     }
 }

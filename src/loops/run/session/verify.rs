@@ -5,7 +5,7 @@ use super::round::Round;
 use crate::diagnostic::Result;
 use crate::loops::judge::verdict::{self, CheckResult, Claim, Facts, Verdict};
 use crate::loops::judge::{Kind, Objection};
-use crate::loops::run::record::Check;
+use crate::loops::run::record::{Check, End, State};
 use std::collections::{BTreeSet, HashMap};
 
 const OLD_BAR: &str = "trying the old tests";
@@ -18,6 +18,8 @@ pub struct CheckHistory {
     /// `None` until they have run once.
     never_passed: Option<BTreeSet<String>>,
     failing: BTreeSet<String>,
+    /// Those that have ended by themselves at least once.
+    ended: BTreeSet<String>,
     /// For each story, the failing checks and uncommitted files that it found when it began.
     inherited: HashMap<String, BTreeSet<String>>,
 }
@@ -116,6 +118,12 @@ impl Session<'_> {
                 };
                 check = result;
             }
+            if check.passed || check.code.is_some() {
+                history.ended.insert(command.clone());
+            } else if !history.ended.contains(&command) {
+                self.host.cut_by = Some(endless(&check));
+                return;
+            }
             if check.passed {
                 history.passed_on.insert(command, tree.clone());
             } else {
@@ -193,7 +201,19 @@ impl Session<'_> {
             };
             list.push(item.id.clone());
         }
+        facts.has_unseen_note = self.has_unseen_note();
         facts.uncommitted = self.case.uncommitted();
         facts.objections = self.case.objections().cloned().collect();
     }
+}
+
+/// Such a check would take the whole timeout after every iteration.
+fn endless(check: &Check) -> End {
+    let cause = check.output.last().map_or("", String::as_str);
+    let reason = format!(
+        "the check `{}` has never ended by itself ({cause}). If it watches for changes, list a \
+         command that runs once; if it is only slow, raise --timeout",
+        check.command
+    );
+    End::new(State::Blocked, reason)
 }

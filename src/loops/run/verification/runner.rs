@@ -46,7 +46,7 @@ impl Runner {
     /// Gives `None` once a signal has arrived.
     pub fn run(&mut self, job: &Job<'_>) -> Option<Ran> {
         let mut command = prepare(&agents::shell(job.command), job.folder);
-        command.envs(job.env.iter().cloned());
+        job.set_environment(&mut command);
         let mut watch = Watch {
             interrupts: &self.interrupts,
             started: Instant::now(),

@@ -130,7 +130,8 @@ impl<'a> Package<'a> {
             || choice.sets.iter().any(|key| sets(&self.text, key));
         let has_script = choice.scripts.is_empty() || self.script(choice).is_some();
         let has_runner = choice.runner.is_none() || choice.runner.as_ref() == Some(&self.runner);
-        (has_sign || !choice.needs_a_sign()) && has_script && has_runner
+        let is_ruled_out = choice.unless.as_ref().is_some_and(|signs| self.fits(signs));
+        (has_sign || !choice.needs_a_sign()) && has_script && has_runner && !is_ruled_out
     }
 
     fn script<'c>(&self, choice: &'c Choice) -> Option<&'c str> {

@@ -58,6 +58,8 @@ pub struct Choice {
     pub body: Option<String>,
     /// The runner that the project must use.
     pub runner: Option<String>,
+    /// The signs under which it does not fit after all.
+    pub unless: Option<Box<Self>>,
     /// Taken only where nothing else does the job.
     pub last_resort: bool,
     /// `{manifest}` is the manifest's name, in a folder that has several.

@@ -65,6 +65,10 @@ fn node() {
         "npm run test -- --watch=false",
     );
     gives(
+        &[&with(r#""test":"ng test""#), "pnpm-lock.yaml"],
+        "pnpm run test --watch=false",
+    );
+    gives(
         &[&with(r#""test":"jest --watch","test:ci":"jest""#)],
         "npm run test:ci",
     );

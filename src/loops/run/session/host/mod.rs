@@ -162,7 +162,7 @@ impl<'a> Host<'a> {
         self.channels.record.log(Log::Checks, heading.as_bytes());
         let mut command = self.confined(&agents::shell(line), job.folder);
         if let Ok(command) = &mut command {
-            command.envs(job.env.iter().cloned());
+            job.set_environment(command);
         }
         let mut denials = self
             .sandbox
