@@ -29,7 +29,7 @@ const rbSite = (() => {
   /** @returns {Promise<Section[]>} */
   async function loadIndex() {
     const loadPart = (/** @type {number} */ number) => {
-      return loadScript(`${root()}_book/search-${number}.js`);
+      return loadScript(`${root()}${tree()?.dataset.search ?? "_book"}/search-${number}.js`);
     };
     await loadPart(0);
     await Promise.all(Array.from({ length: index[0].count - 1 }, (_, at) => loadPart(at + 1)));

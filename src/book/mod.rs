@@ -17,6 +17,7 @@ mod dom;
 mod drift;
 mod format;
 mod keep;
+pub mod language;
 pub mod load;
 mod markdown;
 pub mod output;

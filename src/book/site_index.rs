@@ -1,4 +1,4 @@
-//! A whole site as a value: its pages, their order and their nesting. `plan` makes it, and `render`
+//! A site in one of its languages, as a value: its pages, their order and their nesting. `plan` makes it, and `render`
 //! draws the navigation from it.
 
 /// The page at the top of a site, or of a folder.
@@ -6,6 +6,9 @@ pub const HOME: &str = "index.html";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct SiteIndex {
+    pub language: String,
+    /// Where its search index and its list of pages stand: `_book`, or `_book/de`.
+    pub folder: String,
     /// In reading order, so a page's neighbours are its previous and next. The front page is first.
     pub pages: Vec<IndexedPage>,
     /// The top level of the tree. It opens with the front page, and holds no page twice.
@@ -17,6 +20,8 @@ pub struct IndexedPage {
     /// From the top of the site, and not yet encoded: `docs/a b.html`.
     pub address: String,
     pub title: String,
+    /// What the tree calls it.
+    pub label: String,
     pub description: String,
     /// Where the site has this page's Markdown, if it does.
     pub markdown: Option<String>,

@@ -58,6 +58,7 @@ pub enum Rule {
     Summary,
     Theme,
     TooDeep,
+    Translation,
     Unexpressible,
     UnfollowedFile,
     Unsupported,

@@ -22,6 +22,7 @@ const LAYERS: &[&str] = &[
     "book::format",
     "book::components",
     "book::dom",
+    "book::language",
     "book::site_index",
     "book::workers",
     "loops::dashboard",

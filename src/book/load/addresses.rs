@@ -49,9 +49,12 @@ pub fn assign(reader: &mut Reader<'_>, files: &[Arc<MarkdownFile>]) -> Result<Ve
         numbers.retain(|&number| addresses[number].is_empty());
         let has_first_claim = |path: &str| match &reader.project.tool {
             Some(tool) => tool.is_folder_page(path),
-            None => is_readme(path),
+            None => is_index(path),
         };
-        numbers.sort_by_key(|&number| (!has_first_claim(path_of(number)), path_of(number)));
+        numbers.sort_by_key(|&number| {
+            let path = path_of(number);
+            (!has_first_claim(path), !is_readme(path), path)
+        });
         for number in numbers {
             let free = choices(&wanted).find(|choice| taken.insert(choice.clone()));
             addresses[number] = free.unwrap_or_default();
@@ -76,6 +79,12 @@ pub fn page_address(markdown: &str) -> String {
     }
     let stem = markdown.rsplit_once('.').map_or(markdown, |(stem, _)| stem);
     format!("{stem}.html")
+}
+
+pub fn is_index(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.')
+        .is_some_and(|(stem, _)| stem == "index")
 }
 
 fn is_readme(path: &str) -> bool {

@@ -1,9 +1,11 @@
 //! The only way that a load reaches the project's files. It keeps within the root, sends each
 //! file through the gate, and notes every path that it looks at.
 
+use super::addresses::{is_index, page_address};
 use super::found::{Found, is_markdown};
 use super::gate::{Gate, KnownDrafts, ProjectFile};
 use super::list::{SiteList, checksum_at};
+use super::old_pages::{is_built_from, read_at};
 use super::patterns::Patterns;
 use super::project::{FOLDER_PAGES, Project, path_below};
 use super::trail::{Trail, locked};
@@ -161,23 +163,35 @@ impl Reader<'_> {
         })
     }
 
-    /// The README or index of the folder at `path`. It is private only if none may be published.
+    /// The page of the folder at `path`. It is private only if none may be published.
     pub fn folder_page(&mut self, path: &str) -> Option<Found> {
         let folder = self.project.root.join(path);
+        let mut pages = Vec::new();
         let mut private = None;
-        for name in FOLDER_PAGES {
+        for name in FOLDER_PAGES.into_iter().chain(["overview.md"]) {
             self.trail.files.push(folder.join(name));
             if let Some(file) = files::find(&folder, name)
                 && self.disk.written_at(&file).is_none()
             {
                 match self.find("", &self.project.path_of(&file)) {
-                    page @ Found::File(_) => return Some(page),
+                    Found::File(page) => pages.push(page),
                     page @ Found::Private(_) => private = private.or(Some(page)),
                     _ => {}
                 }
             }
         }
-        private
+        // Beside an index, a README is for contributors, unless it already has the folder's address.
+        let index = pages.iter().position(|page| is_index(&page.path));
+        let chosen = index.filter(|&index| index == 0 || !self.is_page_of_folder(&pages[0]));
+        let page = pages.into_iter().nth(chosen.unwrap_or(0));
+        page.map(Found::File).or(private)
+    }
+
+    fn is_page_of_folder(&mut self, readme: &ProjectFile) -> bool {
+        let address = page_address(&self.project.address_of(&readme.path));
+        let old = read_at(self, &address).ok().and_then(|(old, _)| old);
+        readme.real == self.project.real_readme
+            || old.is_some_and(|old| is_built_from(&old.page, &readme.path))
     }
 
     pub fn read(&mut self, file: &Path, limit_mib: u64) -> Result<Saved> {

@@ -17,6 +17,8 @@ pub struct Chapter {
     pub label: String,
     /// None for a part's title, and for a chapter that is not yet written.
     pub file: Option<Arc<ProjectFile>>,
+    /// Empty, or the `#fragment` of the link to that file.
+    pub hash: String,
     /// For an entry that leads to no page of the site, the address as it was typed.
     pub url: Option<String>,
     pub is_part: bool,
@@ -55,9 +57,9 @@ pub fn read(
         if is_title {
             continue;
         }
-        if element.heading_level().is_some() || element.tag == "hr" {
+        if element.heading_level().is_some() {
             chapters.extend(part.take());
-            part = element.heading_level().map(|_| Chapter {
+            part = Some(Chapter {
                 label: collapsed(&element.text()),
                 is_part: true,
                 ..Chapter::default()
@@ -155,15 +157,16 @@ fn unwritten(label: &Element) -> Chapter {
     }
 }
 
-/// None for a link to another site, and for a private page, whose label is private too.
+/// None for a private page, whose label is private too.
 fn linked(
     reader: &mut Reader<'_>,
     summary: &ProjectFile,
     link: &Element,
     findings: &mut Vec<Diagnostic>,
 ) -> Result<Option<Chapter>> {
-    let Some(Local { path: typed, .. }) = Local::parse(link.get("href").unwrap_or_default()) else {
-        return Ok(None);
+    let url = link.get("href").unwrap_or_default();
+    let Some(Local { path: typed, .. }) = Local::parse(url) else {
+        return Ok(Some(Chapter::of_link(collapsed(&link.text()), url)));
     };
     if typed.is_empty() {
         return Ok(Some(unwritten(link)));
@@ -171,6 +174,7 @@ fn linked(
     match page_at(reader, summary, &typed) {
         Found::File(file) if is_markdown(&file.path) => Ok(Some(Chapter {
             file: Some(file),
+            hash: url[url.find('#').unwrap_or(url.len())..].into(),
             ..unwritten(link)
         })),
         Found::Private(file) => {

@@ -165,7 +165,11 @@ impl<'a> Sweeper<'a> {
         let folder = files::resolved(&self.reader.project.root.join(path));
         let found = self.markdown_in(&folder, &HashSet::new())?;
         if found.is_empty() {
-            let help = "if its Markdown files are git-ignored, add them to `publish` under [book]";
+            let help = if self.mdx.iter().any(|file| file.starts_with(&folder)) {
+                "its `.mdx` files are not read"
+            } else {
+                "if its Markdown files are git-ignored, add them to `publish` under [book]"
+            };
             let warning = Diagnostic::warning(Rule::LeftOut, "this folder adds no page");
             self.swept
                 .findings

@@ -10,12 +10,24 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-/// The text that takes the place of each directive, by the directive as it was typed.
+/// The text that takes the place of each directive, by the directive as it was typed. What
+/// goes at the end of the page has the empty key.
 pub type Includes = HashMap<String, String>;
 
 pub struct Directive {
     pub bytes: Range<usize>,
     pub meaning: Meaning,
+}
+
+impl Directive {
+    /// For MkDocs' `auto_append`.
+    pub fn at_end_of(text: &str, files: &[String]) -> Self {
+        let sources = files.iter().filter_map(|file| snippet("", file));
+        Self {
+            bytes: text.len()..text.len(),
+            meaning: Meaning::Files(sources.collect()),
+        }
+    }
 }
 
 pub enum Meaning {
@@ -71,6 +83,13 @@ pub(super) fn expand(prepared: &mut Prepared, dialect: Dialect, includes: &Inclu
             let replacement = text.clone().into();
             edits.push(Edit { bytes, replacement });
         }
+    }
+    if let Some(appended) = includes.get("") {
+        // Such a file often defines abbreviations, which would show at the foot of every page.
+        let lines = appended.lines().filter(|line| !line.starts_with("*["));
+        let replacement = format!("\n\n{}\n", lines.collect::<Vec<_>>().join("\n")).into();
+        let bytes = prepared.text.len()..prepared.text.len();
+        edits.push(Edit { bytes, replacement });
     }
     prepared.edit(edits);
 }

@@ -205,6 +205,12 @@ impl<'a> Folder<'a> {
         found
     }
 
+    pub fn is_refreshed_copy(&self, address: &str) -> bool {
+        let mut outputs = self.files.iter().map(|file| file.output);
+        !self.inputs.list.merged.contains(address)
+            && outputs.any(|output| output.address == address && output.original.is_some())
+    }
+
     /// What comes before the pages. A stale file goes first, since a folder may need its name.
     pub fn start(&self, writer: &Writer) -> Result<()> {
         if !self.inputs.list.pending.is_empty() {

@@ -116,6 +116,8 @@ impl<'a> Changes<'a> {
             for (file, address) in folder.at_risk() {
                 match dropped::save(project, file, address)? {
                     Some(saved) => written.saved.push(saved),
+                    // A checkout renews a copy's times, and its next version is no loss.
+                    None if folder.is_refreshed_copy(address) => {}
                     None => written.left_to_git.push(file.into()),
                 }
             }

@@ -1,17 +1,22 @@
 //! The first step of a plan: one document becomes an article, and says what the rest of the site
 //! needs to know of it.
 
+use super::layout::Layout;
 use super::links::Rewrites;
+use super::translations::language_in_name;
 use crate::book::dom::Element;
 use crate::book::format::header::{self, Given};
-use crate::book::load::{Inputs, source_record};
+use crate::book::load::source_record;
 use crate::book::markdown::{Dialect, check_page};
-use crate::book::render::{Article, ArticleSettings};
+use crate::book::render::{Article, ArticleSettings, contents};
+use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// What outlasts the article's tree.
 pub struct Summary {
     pub title: String,
+    /// The text of its `<h1>`, which a title from the settings does not replace.
+    pub heading: String,
     pub description: String,
     /// The address, from its page, of a picture that would do for a shared link.
     pub picture: Option<String>,
@@ -20,17 +25,24 @@ pub struct Summary {
 
 /// `name` is the title of a page that has none of its own.
 pub fn article(
-    inputs: &Inputs,
+    layout: &Layout<'_>,
     number: usize,
     name: &str,
     rewrites: &Rewrites,
 ) -> Result<(Article, Summary)> {
+    let (inputs, translations) = (layout.inputs, &layout.translations);
     let (project, page) = (&inputs.project, &inputs.pages[number]);
     let (book, markdown) = (&project.book, &page.markdown);
     let mut document = markdown.document()?;
     rewrites.apply(&mut document.root);
 
     let is_front_page = number == 0;
+    let language = match translations.language_of(number) {
+        0 if is_front_page && book.language.is_none() => language_in_name(&markdown.found.path),
+        0 => None,
+        other => Some(translations.languages[other].clone()),
+    };
+    document.front_matter.lang = document.front_matter.lang.or(language);
     let front_matter = &markdown.front_matter;
     let mut settings = ArticleSettings {
         file: &markdown.file,
@@ -38,7 +50,7 @@ pub fn article(
         subtitle: front_matter.subtitle.as_deref(),
         name,
         toc_depth: book.toc_depth,
-        is_front_page,
+        is_front_page: translations.subject_of(number) == HOME,
         opens_with_title: markdown.reading.dialect == Dialect::MdBook,
     };
     let mut given = Given {
@@ -61,8 +73,10 @@ pub fn article(
     if let Some(description) = given.description {
         article.description = description.into();
     }
+    let heading = article.main.find(&|element| element.tag == "h1");
     let summary = Summary {
         title: article.title.clone(),
+        heading: heading.map_or_else(|| article.title.clone(), contents::label),
         description: article.description.clone(),
         picture: large_picture(&article.main),
         findings,

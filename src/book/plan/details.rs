@@ -2,15 +2,15 @@
 
 use super::articles::Summary;
 use super::layout::Layout;
-use super::order::Order;
+use super::order::Orders;
 use crate::book::dom::urls::{self, Local};
 use crate::book::load::Piece;
-use crate::book::render::{Navigation, PageDetails};
+use crate::book::render::{InLanguage, Navigation, PageDetails};
 use crate::book::site_index::{HOME, SiteIndex};
 
 pub fn of_page(
     layout: &Layout<'_>,
-    order: &Order,
+    orders: &Orders,
     number: usize,
     summary: &Summary,
 ) -> PageDetails {
@@ -20,9 +20,10 @@ pub fn of_page(
     let real_path = project.path_of(&page.markdown.found.real);
     let in_repository = |view| project.repository.as_ref()?.link(view, "", &real_path);
     // The 404 page has no position. It stands at no one address, so it is not shared or copied.
+    let order = orders.of_page(layout, number);
     let position = order.positions[number];
     let markdown_address = position.and(page.markdown_address.as_ref());
-    PageDetails {
+    let mut details = PageDetails {
         description: summary.description.clone(),
         source: path.rsplit('/').next().unwrap_or(path).into(),
         source_url: in_repository("blob"),
@@ -30,13 +31,40 @@ pub fn of_page(
         url: position.and_then(|_| project.public_url(&page.address)),
         image: position.and_then(|_| shared_picture(layout, number, summary)),
         markdown_url: markdown_address.map(|address| layout.link(&page.address, address)),
-        ..at_address(layout, &order.index, &page.address, position)
+        ..at_address(layout, orders, &order.index, &page.address, position)
+    };
+    if let Some(navigation) = &mut details.navigation {
+        navigation.languages = languages(layout, orders, number);
     }
+    details
 }
 
-/// What any page at `address` has, even one with no Markdown.
+/// Where each of the site's languages has this page. Empty if the site has only one.
+fn languages(layout: &Layout<'_>, orders: &Orders, number: usize) -> Vec<InLanguage> {
+    let (inputs, translations) = (layout.inputs, &layout.translations);
+    if orders.all.len() == 1 {
+        return Vec::new();
+    }
+    let mut languages = Vec::new();
+    for (language, order) in orders.all.iter().enumerate() {
+        let counterpart = translations.counterpart(number, language);
+        let address = &inputs.pages[counterpart.unwrap_or(order.numbers[0])].address;
+        let from_here = || layout.link(&inputs.pages[number].address, address);
+        let alternate = inputs.project.public_url(address).unwrap_or_else(from_here);
+        languages.push(InLanguage {
+            tag: order.index.language.clone(),
+            address: urls::encode_path(address),
+            alternate: counterpart.map(|_| alternate),
+            is_current: language == translations.language_of(number),
+        });
+    }
+    languages
+}
+
+/// What any page at `address` has, even one with no Markdown. `index` is that of its language.
 pub fn at_address(
     layout: &Layout<'_>,
+    orders: &Orders,
     index: &SiteIndex,
     address: &str,
     position: Option<usize>,
@@ -45,7 +73,8 @@ pub fn at_address(
     let link_to = |piece: &Piece| layout.text_in(address, std::slice::from_ref(piece));
     PageDetails {
         home_url: (address != HOME).then(|| layout.link(address, HOME)),
-        home_title: index.pages[0].title.clone(),
+        // A site has one name in all its languages.
+        home_title: orders.main().index.pages[0].title.clone(),
         root: layout.root(address),
         repository: project.repository.as_ref().map(|known| known.url.clone()),
         logo: look.logo.as_ref().map(link_to),

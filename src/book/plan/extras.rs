@@ -9,16 +9,19 @@ use crate::book::render::{self, SearchText};
 use std::collections::HashSet;
 
 pub fn extras(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
-    let (project, order) = (&inputs.project, &plan.order);
+    let project = &inputs.project;
     if !project.is_site() {
         return Vec::new();
     }
-    let mut search_texts: Vec<&SearchText> = Vec::new();
-    for &number in &order.numbers {
-        search_texts.extend(&plan.pages[number].search_text);
+    let mut outputs = Vec::new();
+    for order in &plan.order.all {
+        let mut search_texts: Vec<&SearchText> = Vec::new();
+        for &number in &order.numbers {
+            search_texts.extend(&plan.pages[number].search_text);
+        }
+        let search_files = render::search_files(&order.index, &search_texts);
+        outputs.extend(search_files.into_iter().map(Output::extra));
     }
-    let search_files = render::search_files(&order.index, &search_texts);
-    let mut outputs: Vec<Output> = search_files.into_iter().map(Output::extra).collect();
     if project.book.markdown != Some(false) {
         outputs.extend(for_agents(inputs, plan));
     }
@@ -28,7 +31,7 @@ pub fn extras(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
 }
 
 fn for_agents(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
-    let (project, index) = (&inputs.project, &plan.order.index);
+    let project = &inputs.project;
     let mut outputs = Vec::new();
     for page in &inputs.pages {
         let markdown = &page.markdown;
@@ -41,19 +44,26 @@ fn for_agents(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
             });
         }
     }
-    let mut texts = Vec::new();
-    let mut copies = Vec::new();
-    for &number in &plan.order.numbers {
-        let page = &inputs.pages[number];
-        let text = page.markdown.public_text();
-        texts.push(text);
-        copies.push(page.markdown_address.is_some().then_some(text));
+    let mut full_text = String::new();
+    for order in &plan.order.all {
+        let mut texts = Vec::new();
+        let mut copies = Vec::new();
+        for &number in &order.numbers {
+            let page = &inputs.pages[number];
+            let text = page.markdown.public_text();
+            texts.push(text);
+            copies.push(page.markdown_address.is_some().then_some(text));
+        }
+        let scripts = render::markdown_files(&order.index.folder, &copies);
+        outputs.extend(scripts.into_iter().map(Output::extra));
+        if !full_text.is_empty() {
+            full_text.push_str("\n---\n\n");
+        }
+        full_text += &llms::full_text(project, &order.index, &texts);
     }
-    let scripts = render::markdown_files(&copies);
-    outputs.extend(scripts.into_iter().map(Output::extra));
-    let contents = llms::contents(project, index);
+    let translations = plan.order.all[1..].iter().map(|order| &order.index);
+    let contents = llms::contents(project, &plan.order.main().index, translations);
     outputs.push(Output::text(LLMS, contents, Role::Extra));
-    let full_text = llms::full_text(project, index, &texts);
     outputs.push(Output::text(LLMS_FULL, full_text, Role::Extra));
     outputs
 }

@@ -10,6 +10,7 @@ pub fn of_site(layout: &Layout<'_>) -> Vec<Diagnostic> {
     let inputs = layout.inputs;
     let mut findings = inputs.findings.clone();
     findings.extend(layout.findings.iter().cloned());
+    findings.extend(layout.translations.findings.iter().cloned());
     findings.extend(inputs.look.findings.iter().cloned());
     for broken in all_needs(inputs).flat_map(|needs| &needs.broken) {
         if layout.reached_by(broken).is_none() {

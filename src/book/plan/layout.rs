@@ -1,6 +1,7 @@
 //! What stands at each address of a site, and how one page reaches another address.
 
 use super::redirects;
+use super::translations::Translations;
 use crate::book::dom::urls;
 use crate::book::load::{
     Broken, Inputs, LIST_NAME, Needs, Piece, ProjectFile, Redirect, Target, redirect_fault,
@@ -17,6 +18,7 @@ pub const LLMS_FULL: &str = "llms-full.txt";
 /// A page's number is its position in `Inputs::pages`.
 pub struct Layout<'a> {
     pub inputs: &'a Inputs,
+    pub translations: Translations,
     number_by_file: HashMap<&'a Path, usize>,
     number_by_address: HashMap<&'a str, usize>,
     /// The page that each earlier address forwards to.
@@ -34,6 +36,7 @@ impl<'a> Layout<'a> {
     pub fn new(inputs: &'a Inputs) -> Result<Self> {
         let mut layout = Self {
             inputs,
+            translations: Translations::of(inputs),
             number_by_file: HashMap::new(),
             number_by_address: HashMap::new(),
             forwards: BTreeMap::new(),

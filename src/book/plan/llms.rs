@@ -1,12 +1,17 @@
 //! Writes `llms.txt`, as llmstxt.org lays it out, and `llms-full.txt`: a site for agents to read.
 
 use crate::book::dom::{collapsed, urls};
+use crate::book::language;
 use crate::book::load::Project;
 use crate::book::site_index::{Entry, EntryKind, IndexedPage, SiteIndex};
 use crate::front_matter::FrontMatter;
 
-/// A list of links for each part of the site.
-pub fn contents(project: &Project, index: &SiteIndex) -> String {
+/// A list of links for each part of the site, and one for each of its translations.
+pub fn contents<'a>(
+    project: &Project,
+    index: &SiteIndex,
+    translations: impl Iterator<Item = &'a SiteIndex>,
+) -> String {
     let mut text = opening(index);
     let (sections, loose): (Vec<&Entry>, Vec<&Entry>) = index
         .tree
@@ -15,6 +20,11 @@ pub fn contents(project: &Project, index: &SiteIndex) -> String {
     add_section(&mut text, project, index, "Pages", &loose);
     for section in sections {
         add_section(&mut text, project, index, &section.label, &[section]);
+    }
+    for translation in translations {
+        let name = language::own_name(&translation.language);
+        let entries: Vec<&Entry> = translation.tree.iter().collect();
+        add_section(&mut text, project, translation, &name, &entries);
     }
     text
 }

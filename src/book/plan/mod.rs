@@ -6,6 +6,7 @@
 
 mod anchors;
 mod articles;
+mod chapters;
 mod compare;
 mod details;
 mod draft;
@@ -20,6 +21,7 @@ mod outputs;
 mod page;
 mod redirects;
 mod site;
+mod translations;
 
 pub use extras::extras;
 pub use findings::tidied;
@@ -28,12 +30,12 @@ pub use page::{PlannedPage, head};
 pub use site::Cache;
 
 use super::load::Inputs;
-use super::render::{Article, NOT_FOUND, PAGE_LIST};
+use super::render::{Article, NOT_FOUND, page_list_address};
 use super::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use draft::Placed;
 use layout::Layout;
-use order::Order;
+use order::Orders;
 use site::Site;
 use std::sync::Arc;
 
@@ -46,7 +48,7 @@ pub struct Plan {
     pub refusals: Vec<Diagnostic>,
     /// Warnings and notes.
     pub findings: Vec<Diagnostic>,
-    order: Order,
+    order: Orders,
 }
 
 /// Plans again only the pages that would differ from those in `cache`.
@@ -81,16 +83,19 @@ pub fn pages(inputs: &Inputs, cache: &mut Cache, workers: &Workers) -> Result<Pl
     Ok(plan)
 }
 
-fn theme_files(layout: &Layout<'_>, order: &Order) -> Result<Vec<Output>> {
+fn theme_files(layout: &Layout<'_>, order: &Orders) -> Result<Vec<Output>> {
     let inputs = layout.inputs;
     if !inputs.project.is_site() {
         return Ok(Vec::new());
     }
-    let (theme, index) = (&inputs.look.theme, &order.index);
-    let details_at = |address| details::at_address(layout, index, address, None);
+    let theme = &inputs.look.theme;
     let mut files = theme.site_files();
-    files.push(theme.not_found(&details_at(NOT_FOUND))?);
-    files.extend(theme.page_list(index, &details_at(PAGE_LIST))?);
+    let details = details::at_address(layout, order, &order.main().index, NOT_FOUND, None);
+    files.push(theme.not_found(&details)?);
+    for index in order.all.iter().map(|order| &order.index) {
+        let details = details::at_address(layout, order, index, &page_list_address(index), None);
+        files.extend(theme.page_list(index, &details)?);
+    }
     files.retain(|file| !layout.is_taken(&file.path));
     Ok(files.into_iter().map(Output::extra).collect())
 }

@@ -21,6 +21,7 @@ fn find_labels(layout: &Layout<'_>, chapters: &[Chapter], labels: &mut [Option<S
         if let Some(file) = &chapter.file
             && let Some(number) = layout.page_of(file)
             && !chapter.label.is_empty()
+            && chapter.hash.is_empty()
         {
             labels[number].get_or_insert_with(|| chapter.label.clone());
         }

@@ -3,40 +3,77 @@
 use super::articles::Summary;
 use super::layout::Layout;
 use super::names::label_for;
-use crate::book::load::{Chapter, Target};
-use crate::book::render::NOT_FOUND;
+use crate::book::dom::urls;
+use crate::book::load::Target;
+use crate::book::render::{NOT_FOUND, SHARED_FOLDER};
 use crate::book::site_index::{Entry, EntryKind, HOME, IndexedPage, SiteIndex};
 use std::collections::{BTreeMap, HashMap};
 
-/// The index, and how its positions go with the pages' numbers.
+/// One for each of the site's languages. Its own comes first.
+pub struct Orders {
+    pub all: Vec<Order>,
+}
+
+impl Orders {
+    pub fn new(layout: &Layout<'_>, summaries: &[&Summary]) -> Self {
+        let languages = 0..layout.translations.languages.len();
+        let orders = languages.map(|language| Order::new(layout, summaries, language));
+        Self {
+            all: orders.collect(),
+        }
+    }
+
+    pub fn main(&self) -> &Order {
+        &self.all[0]
+    }
+
+    pub fn of_page(&self, layout: &Layout<'_>, number: usize) -> &Order {
+        &self.all[layout.translations.language_of(number)]
+    }
+}
+
+/// One language's index, and how its positions go with the pages' numbers.
 pub struct Order {
     pub index: SiteIndex,
     /// By position.
     pub numbers: Vec<usize>,
-    /// By number. The 404 page has none.
+    /// By number. The 404 page has none, nor has a page in another language.
     pub positions: Vec<Option<usize>>,
 }
 
 impl Order {
-    pub fn new(layout: &Layout<'_>, summaries: &[&Summary]) -> Self {
-        let inputs = layout.inputs;
+    fn new(layout: &Layout<'_>, summaries: &[&Summary], language: usize) -> Self {
+        let (inputs, translations) = (layout.inputs, &layout.translations);
+        let numbers = 0..summaries.len();
+        let is_foreign = |number| translations.language_of(number) != language;
+        let front_page = translations.front_page(language);
         let mut builder = TreeBuilder {
             layout,
             summaries,
-            is_placed: vec![false; summaries.len()],
+            language,
+            front_page,
+            is_placed: numbers.map(is_foreign).collect(),
         };
         if let Some(number) = layout.page_at(NOT_FOUND) {
             builder.is_placed[number] = true;
         }
-        let mut tree = builder.chapters(&inputs.chapters);
-        if tree.first().map(|entry| entry.kind) != Some(EntryKind::Page(0)) {
-            tree.insert(0, builder.page(0));
+        let mut tree = builder.listed();
+        if tree.first().map(|entry| entry.kind) != Some(EntryKind::Page(front_page)) {
+            tree.insert(0, builder.page(front_page));
         }
         let unlisted = builder.take_unlisted();
         tree.extend(builder.folders());
 
+        let tag = &translations.languages[language];
         let mut order = Self {
-            index: SiteIndex::default(),
+            index: SiteIndex {
+                language: tag.clone(),
+                folder: match language {
+                    0 => SHARED_FOLDER.into(),
+                    _ => format!("{SHARED_FOLDER}/{tag}"),
+                },
+                ..SiteIndex::default()
+            },
             numbers: Vec::new(),
             positions: vec![None; summaries.len()],
         };
@@ -51,6 +88,9 @@ impl Order {
             order.index.pages.push(IndexedPage {
                 address: inputs.pages[number].address.clone(),
                 title: summaries[number].title.clone(),
+                label: label_at(&tree, &trail)
+                    .unwrap_or(&summaries[number].title)
+                    .clone(),
                 description: summaries[number].description.clone(),
                 markdown: inputs.pages[number].markdown_address.clone(),
                 trail,
@@ -82,10 +122,20 @@ impl Order {
     }
 }
 
-struct TreeBuilder<'a> {
-    layout: &'a Layout<'a>,
+fn label_at<'a>(entries: &'a [Entry], trail: &[usize]) -> Option<&'a String> {
+    let (first, rest) = trail.split_first()?;
+    let entry = &entries[*first];
+    label_at(&entry.children, rest).or(Some(&entry.label))
+}
+
+/// Makes the tree of one language.
+pub(super) struct TreeBuilder<'a> {
+    pub layout: &'a Layout<'a>,
     summaries: &'a [&'a Summary],
-    is_placed: Vec<bool>,
+    pub language: usize,
+    pub front_page: usize,
+    /// By number. A page in another language counts as placed.
+    pub is_placed: Vec<bool>,
 }
 
 #[derive(Default)]
@@ -100,43 +150,26 @@ struct Folder<'a> {
 type LinkOrder = HashMap<usize, usize>;
 
 impl TreeBuilder<'_> {
-    fn page(&mut self, number: usize) -> Entry {
+    pub(super) fn page(&mut self, number: usize) -> Entry {
         self.is_placed[number] = true;
+        let summary = self.summaries[number];
+        // In another tool's site, the front page's title is the site's name, which stands above.
+        let is_of_tool = self.layout.inputs.project.tool.is_some() && number == 0;
+        let label = if is_of_tool {
+            &summary.heading
+        } else {
+            &summary.title
+        };
         Entry {
-            label: self.summaries[number].title.clone(),
+            label: label.clone(),
             kind: EntryKind::Page(number),
             url: None,
             children: Vec::new(),
         }
     }
 
-    fn chapters(&mut self, chapters: &[Chapter]) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for chapter in chapters {
-            let file = chapter.file.as_deref();
-            let number = file.and_then(|file| self.layout.page_of(file));
-            // The front page opens the site, wherever the list has it.
-            let first = self.layout.inputs.chapters.first();
-            let is_first = first.is_some_and(|first| std::ptr::eq(first, chapter));
-            let mut entry = match number {
-                Some(number) if !self.is_placed[number] && (number != 0 || is_first) => {
-                    self.page(number)
-                }
-                _ if file.is_some() => {
-                    entries.extend(self.chapters(&chapter.children));
-                    continue;
-                }
-                _ if chapter.is_part => group(String::new(), EntryKind::Part),
-                _ => group(String::new(), EntryKind::Group),
-            };
-            if !chapter.label.is_empty() {
-                entry.label = chapter.label.clone();
-            }
-            entry.url.clone_from(&chapter.url);
-            entry.children = self.chapters(&chapter.children);
-            entries.push(entry);
-        }
-        entries
+    pub(super) fn is_own(&self, number: usize) -> bool {
+        self.layout.translations.language_of(number) == self.language
     }
 
     /// The pages that another tool builds, but leaves out of its tree and its order.
@@ -158,25 +191,34 @@ impl TreeBuilder<'_> {
     /// The pages that no chapter has placed.
     fn folders(&mut self) -> Vec<Entry> {
         let mut top = Folder::default();
-        for (number, page) in self.layout.inputs.pages.iter().enumerate() {
-            if !self.is_placed[number] {
-                top.add(&page.address, number);
+        for number in (0..self.is_placed.len()).filter(|&number| !self.is_placed[number]) {
+            top.add(self.layout.translations.subject_of(number), number);
+        }
+        let front_subject = self.layout.translations.subject_of(self.front_page);
+        for name in urls::folder_of(front_subject).split('/') {
+            // A translation that lives in one folder has that folder as its top.
+            if top.pages.is_empty() && top.folders.len() == 1 {
+                top = top.folders.remove(name).unwrap_or(top);
             }
         }
+        top.promote_overviews();
         // A site that lives in `docs/` does not need to be opened by a click.
         let is_docs = |name: &&str| ["doc", "docs", "documentation"].contains(name);
         let is_whole_site =
             top.folders.len() == 1 && (top.pages.is_empty() || top.folders.keys().any(is_docs));
         let folder_page = top.folders.values().next().and_then(|only| only.own_page);
         let mut entries = Vec::new();
-        for mut entry in self.entries_of(&top, &self.link_order(0)) {
+        for mut entry in self.entries_of(&top, &self.link_order(self.front_page)) {
             let is_folder = !entry.children.is_empty();
             if !is_whole_site || !is_folder {
                 entries.push(entry);
                 continue;
             }
             let children = std::mem::take(&mut entry.children);
-            if folder_page.is_some() {
+            if let Some(number) = folder_page {
+                if is_overview(&self.summaries[number].title) {
+                    entry.label.clone_from(&self.summaries[number].title);
+                }
                 entries.push(entry);
             }
             entries.extend(children);
@@ -205,7 +247,7 @@ impl TreeBuilder<'_> {
                 },
             };
             // `docs/index.md` is often titled after the project, as the README is.
-            if entry.label == self.summaries[0].title {
+            if entry.label == self.summaries[self.front_page].title || is_overview(&entry.label) {
                 entry.label = label_for(name);
             }
             let place = self.own_place(inner.own_page);
@@ -246,6 +288,16 @@ impl<'a> Folder<'a> {
         }
     }
 
+    /// Where a folder below this one has no index, its `overview.md` is its page.
+    fn promote_overviews(&mut self) {
+        for folder in self.folders.values_mut() {
+            if folder.own_page.is_none() {
+                folder.own_page = folder.pages.remove("overview.html");
+            }
+            folder.promote_overviews();
+        }
+    }
+
     fn first_link(&self, links: &LinkOrder) -> usize {
         let own = self.own_page.iter().chain(self.pages.values());
         let own = own.filter_map(|number| links.get(number).copied());
@@ -254,7 +306,11 @@ impl<'a> Folder<'a> {
     }
 }
 
-fn group(label: String, kind: EntryKind) -> Entry {
+fn is_overview(title: &str) -> bool {
+    title.eq_ignore_ascii_case("overview")
+}
+
+pub(super) fn group(label: String, kind: EntryKind) -> Entry {
     Entry {
         label,
         kind,

@@ -1,7 +1,7 @@
 //! What a plan puts at each address, and the small files of a site.
 
 use super::layout::{Layout, SITEMAP};
-use super::order::Order;
+use super::order::Orders;
 use super::page::PlannedPage;
 use super::redirects;
 use crate::book::dom::{escape_into, urls};
@@ -50,7 +50,7 @@ impl Output {
 }
 
 /// Those that take no rendering: copies, forwards, the sitemap and `.nojekyll`.
-pub fn plain_files(layout: &Layout<'_>, order: &Order) -> Vec<Output> {
+pub fn plain_files(layout: &Layout<'_>, orders: &Orders) -> Vec<Output> {
     let inputs = layout.inputs;
     let mut outputs = Vec::new();
     for (address, file) in &layout.files {
@@ -66,6 +66,7 @@ pub fn plain_files(layout: &Layout<'_>, order: &Order) -> Vec<Output> {
     }
     for (from, &number) in &layout.forwards {
         let to = &inputs.pages[number].address;
+        let order = orders.of_page(layout, number);
         let title = match order.positions[number] {
             Some(position) => &order.index.pages[position].title,
             None => to,

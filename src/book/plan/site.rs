@@ -4,10 +4,10 @@ use super::anchors::Anchors;
 use super::articles::{self, Summary};
 use super::layout::Layout;
 use super::links::{Follower, Rewrites};
-use super::order::Order;
+use super::order::Orders;
 use super::page::{self, PlannedPage};
 use super::{details, findings, names};
-use crate::book::load::{Inputs, Look, MarkdownFile, OldPages};
+use crate::book::load::{Look, MarkdownFile, OldPages};
 use crate::book::render::{Article, PageDetails, generated};
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result};
@@ -40,7 +40,7 @@ struct Earlier {
 pub struct Site<'a> {
     layout: &'a Layout<'a>,
     pages: Vec<Started>,
-    pub order: Order,
+    pub order: Orders,
     pub findings: Vec<Diagnostic>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Site<'a> {
         }
         let summaries: Vec<&Summary> = pages.iter().map(|page| &*page.summary).collect();
         Ok(Self {
-            order: Order::new(layout, &summaries),
+            order: Orders::new(layout, &summaries),
             layout,
             pages,
             findings,
@@ -93,7 +93,7 @@ impl<'a> Site<'a> {
     ) -> Result<Vec<R>> {
         let pages = std::mem::take(&mut self.pages);
         workers.try_map(step, pages, |mut page| {
-            let article = page.take_article(self.layout.inputs)?;
+            let article = page.take_article(self.layout)?;
             work(page.number, article, &self.details_of(&page))
         })
     }
@@ -122,7 +122,7 @@ impl<'a> Site<'a> {
         if let Some(earlier) = page.earlier.take_if(|earlier| earlier.details == details) {
             return Ok(earlier);
         }
-        let article = page.take_article(inputs)?;
+        let article = page.take_article(self.layout)?;
         let planned = page::render(inputs, page.number, article, &details, rendered)?;
         Ok(Arc::new(Earlier {
             markdown: Arc::clone(&inputs.pages[page.number].markdown),
@@ -143,7 +143,8 @@ impl<'a> Site<'a> {
 
 impl Started {
     fn new(mut follower: Follower<'_>, name: &str, cache: &Cache) -> Result<Self> {
-        let (inputs, number) = (follower.layout.inputs, follower.number);
+        let (layout, number) = (follower.layout, follower.number);
+        let inputs = layout.inputs;
         let page = &inputs.pages[number];
         let rewrites = follower.follow_all();
         let earlier = cache.pages.get(&page.address).filter(|earlier| {
@@ -156,7 +157,7 @@ impl Started {
         let (article, summary) = match earlier {
             Some(earlier) => (None, Arc::clone(&earlier.summary)),
             None => {
-                let (article, summary) = articles::article(inputs, number, name, &rewrites)?;
+                let (article, summary) = articles::article(layout, number, name, &rewrites)?;
                 (Some(article), Arc::new(summary))
             }
         };
@@ -171,10 +172,10 @@ impl Started {
         })
     }
 
-    fn take_article(&mut self, inputs: &Inputs) -> Result<Article> {
+    fn take_article(&mut self, layout: &Layout<'_>) -> Result<Article> {
         match self.article.take() {
             Some(article) => Ok(article),
-            None => Ok(articles::article(inputs, self.number, &self.name, &self.rewrites)?.0),
+            None => Ok(articles::article(layout, self.number, &self.name, &self.rewrites)?.0),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A site's pages that have no Markdown: for a wrong address, for an old one, and the list of all.
 
-use super::site::{NOT_FOUND, PAGE_LIST, SiteFile, escaped, page_list_html};
+use super::site::{NOT_FOUND, SiteFile, escaped, page_list_address, page_list_html};
 use super::theme::{PageDetails, PlainPage, Theme};
 use crate::book::site_index::{HOME, SiteIndex};
 use crate::diagnostic::Result;
@@ -42,7 +42,7 @@ impl Theme {
             is_served_anywhere: false,
         };
         Ok(Some(SiteFile {
-            path: PAGE_LIST.into(),
+            path: page_list_address(index),
             text: self.plain_page(&page, details)?,
         }))
     }

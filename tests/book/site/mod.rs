@@ -10,6 +10,7 @@ mod pages;
 mod private;
 mod random;
 mod switching;
+mod translations;
 mod upgrade;
 
 use crate::project::{NOTE, Project, assert_order, block, png};

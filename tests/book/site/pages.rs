@@ -13,8 +13,12 @@ impl Project {
 
     /// The titles, as a reader meets them by pressing "next" from the front page.
     pub(super) fn reading_order(&self) -> String {
+        self.reading_order_from("site/index.html")
+    }
+
+    pub(super) fn reading_order_from(&self, first: &str) -> String {
         let next = regex_lite::Regex::new(r#"<a [^>]*rel="next"[^>]*>"#).unwrap();
-        let mut page = self.path("site/index.html");
+        let mut page = self.path(first);
         let mut titles = Vec::new();
         loop {
             let html = std::fs::read_to_string(&page).unwrap();
@@ -74,6 +78,54 @@ fn a_summary_gives_order_nesting_and_parts() {
     project.build_site("--pages .");
     assert_eq!(project.reading_order(), "Home b.md z.md a.md c.md");
     assert!(!project.has("site/SUMMARY.html"));
+}
+
+#[test]
+fn a_summary_may_list_a_section_and_another_site_and_rule_a_part() {
+    let summary = "# Summary\n\n# Use\n\n- [Flags](a.md#flags)\n- [Ay](a.md)\n\n---\n\n\
+                   - [Chat](https://chat.example/)\n- [Bee](b.md#top)\n";
+    let tree = [
+        "tree-part\">Use",
+        "href=\"a.html#flags\">Flags",
+        ">Ay<",
+        "href=\"https://chat.example/\">Chat",
+        "href=\"b.html\">Bee</a></li>\n</ol>\n</li>",
+    ];
+    let project = Project::with_readme("# Home\n");
+    project
+        .write("a.md", "# A\n\n## Flags\n")
+        .add_pages("b.md")
+        .write("SUMMARY.md", summary)
+        .build_site("--pages SUMMARY.md --strict")
+        .assert_holds("site/index.html", &tree)
+        .assert_holds("site/a.html", &["rel=\"next\"", "Bee"]);
+    assert_eq!(project.reading_order(), "Home A b.md");
+}
+
+#[test]
+fn in_a_new_site_an_index_is_its_folder_s_page_and_else_an_overview() {
+    let project = Project::with_readme("# Home\n\n[d](d/) [r](reference/)\n");
+    project
+        .add_pages("d/README.md d/index.md reference/a.md")
+        .write("reference/overview.md", "# Overview\n")
+        .build_site("--pages . --strict")
+        .assert_holds("site/d/index.html", &["<title>d/index.md"])
+        .assert_holds("site/index.html", &["overview.html\">Reference</a>"])
+        .assert_holds(
+            "site/index.html",
+            &["d/index.html\">d<", "overview.html\">r<"],
+        );
+}
+
+#[test]
+fn a_readme_that_has_its_folder_s_address_keeps_it_and_the_folder_s_links() {
+    Project::with_readme("# Home\n\n[d](d/)\n")
+        .add_pages("d/README.md")
+        .build_site("--pages d")
+        .add_pages("d/index.md")
+        .build_site("--pages d --strict")
+        .assert_holds("site/d/index.html", &["<title>d/README.md"])
+        .assert_holds("site/index.html", &["href=\"d/index.html\">d<"]);
 }
 
 #[test]

@@ -52,7 +52,12 @@ fn mkdocs_gives_the_addresses_the_order_and_the_labels() {
     assert_eq!(project.own_files_in("site")[2..], expected);
     let order = "Tides docs/g/index.md docs/g/z.md docs/g/a.md";
     assert_eq!(project.reading_order(), order);
-    let tree = ["Guides", "Zed first", "href=\"https://chat.example/\">Chat"];
+    let tree = [
+        ">Home</a>",
+        "Guides",
+        "Zed first",
+        "href=\"https://chat.example/\">Chat",
+    ];
     project
         .assert_holds("site/unlisted/index.html", &tree)
         .assert_holds("site/sitemap.xml", &["https://x.example/t/g/a/<"]);
@@ -266,6 +271,20 @@ fn an_include_gives_the_part_that_it_names() {
             .build_site("--from mkdocs.yml --strict")
             .assert_holds("site/index.html", &[expected]);
     }
+}
+
+#[test]
+fn a_snippet_may_be_appended_to_every_page() {
+    let project = mkdocs("markdown_extensions:\n- pymdownx.snippets: {auto_append: [all.md]}\n");
+    project
+        .write(
+            "all.md",
+            "*[API]: An interface\n[tide]: https://x.example/\n",
+        )
+        .write("docs/index.md", "# Home\n\nSee [tide].")
+        .build_site("--from mkdocs.yml --strict")
+        .assert_holds("site/index.html", &["href=\"https://x.example/\">tide"]);
+    assert!(!project.read("site/index.html").contains("An interface"));
 }
 
 #[test]

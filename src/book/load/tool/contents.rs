@@ -43,6 +43,11 @@ pub fn read(
             Found::File(file) => contents.other_files.push((address.into(), file)),
             Found::Private(file) if file.reason == Reason::Ignored => ignored.push(path),
             Found::Private(_) | Found::Built(_) => {}
+            Found::Secret => {
+                let message = "this may hold secrets, so the site goes without it";
+                let note = Diagnostic::note(Rule::PrivateFile, message);
+                findings.push(note.in_file(project.root.join(path)));
+            }
             other => findings.push(other.problem(path).in_file(project.root.join(path))),
         }
     }

@@ -41,7 +41,15 @@ pub fn read(reader: &mut Reader<'_>, tool: &Tool, path: &str, text: &str) -> Inc
         length: text.len(),
     };
     let (mut line, mut counted) = (1, 0);
-    for directive in includes::find(text, tool.dialect) {
+    let mut directives = includes::find(text, tool.dialect);
+    if let Some(snippets) = tool
+        .snippets
+        .as_ref()
+        .filter(|own| !own.appended.is_empty())
+    {
+        directives.push(Directive::at_end_of(text, &snippets.appended));
+    }
+    for directive in directives {
         line += line_of(&text[counted..], directive.bytes.start - counted) - 1;
         counted = directive.bytes.start;
         expander.open.clear();

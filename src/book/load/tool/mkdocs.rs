@@ -248,12 +248,7 @@ fn read_additions(tool: &mut Tool, config: &Node, root: &Path) {
                     unknown_options.push("separator");
                 }
             }
-            "pymdownx.snippets" => {
-                tool.snippets = Some(snippets(tool, options, root));
-                if !options.get("auto_append").items().is_empty() {
-                    unknown_options.push("auto_append");
-                }
-            }
+            "pymdownx.snippets" => tool.snippets = Some(snippets(tool, options, root)),
             _ if OUR_EXTENSIONS.contains(&name) => {}
             _ => lacking.push((name.to_owned(), options.line)),
         }
@@ -296,8 +291,10 @@ fn snippets(tool: &Tool, options: &Node, root: &Path) -> Snippets {
     if folders.is_empty() {
         folders.push(own_folder);
     }
+    let appended = options.get("auto_append").items().iter();
     Snippets {
         folders,
+        appended: appended.filter_map(Node::text).map(String::from).collect(),
         are_dedented: options.get("dedent_subsections").truth() == Some(true),
     }
 }

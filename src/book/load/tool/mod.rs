@@ -82,6 +82,8 @@ pub struct Snippets {
     /// The paths of the folders in which a snippet is looked for.
     pub folders: Vec<String>,
     pub are_dedented: bool,
+    /// The files that go at the end of every page.
+    pub appended: Vec<String>,
 }
 
 impl Tool {

@@ -1,20 +1,27 @@
 //! What a site has and a lone page lacks: navigation, a search index, and shared files.
 
+mod languages;
 mod markdown_files;
 mod navigation;
 mod search_index;
 mod tree;
 
+pub use languages::{InLanguage, alternates_html};
 pub use markdown_files::markdown_files;
 pub use navigation::{Navigation, page_list_html};
 pub use search_index::{SearchText, search_file, search_files};
 
 use crate::book::dom::escape_into;
+use crate::book::site_index::SiteIndex;
 
 /// Where a site has the files that its pages share.
 pub const SHARED_FOLDER: &str = "_book";
 pub const NOT_FOUND: &str = "404.html";
-pub const PAGE_LIST: &str = "_book/pages.html";
+
+/// Where a language has the list of all its pages, if it needs one.
+pub fn page_list_address(index: &SiteIndex) -> String {
+    format!("{}/pages.html", index.folder)
+}
 
 /// A generated file of a site.
 #[derive(Clone, Debug, PartialEq)]

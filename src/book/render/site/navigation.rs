@@ -3,10 +3,11 @@
 //! A small site's pages each show the whole tree. A large site's show only the way to the page and
 //! a run of its neighbours, so that no page grows with the site.
 
+use super::languages::{InLanguage, switcher_html};
 use super::tree::{self, Item, Shape};
-use super::{PAGE_LIST, escaped, markdown_files};
+use super::{SHARED_FOLDER, escaped, markdown_files, page_list_address};
 use crate::book::dom::urls;
-use crate::book::site_index::{Entry, EntryKind, HOME, SiteIndex};
+use crate::book::site_index::{Entry, EntryKind, SiteIndex};
 use serde::Serialize;
 
 /// Up to so many pages, every folder of the tree starts open.
@@ -18,6 +19,12 @@ const ENTRIES_IN_RUN: usize = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Navigation {
+    /// Empty unless the site has translations.
+    pub languages: Vec<InLanguage>,
+    /// The addresses of this language's front page, its shared files and its list of pages.
+    home: String,
+    folder: String,
+    page_list: String,
     items: Vec<Item>,
     is_whole_tree: bool,
     position: Option<usize>,
@@ -55,9 +62,10 @@ impl Navigation {
         } else {
             nearby_items(index, &index.tree, trail)
         };
+        let home = urls::encode_path(&index.pages[0].address);
         // A README and its docs' own front page often have one title.
         if let [front, second, ..] = &mut items[..]
-            && front.address.as_deref() == Some(HOME)
+            && front.address.as_ref() == Some(&home)
             && front.label == second.label
         {
             front.label = "Home".into();
@@ -65,11 +73,15 @@ impl Navigation {
         let neighbour = |step: isize| {
             let page = index.pages.get(position?.checked_add_signed(step)?)?;
             (!trail.is_empty() && !page.trail.is_empty()).then(|| Link {
-                title: page.title.clone(),
+                title: page.label.clone(),
                 url: urls::encode_path(&page.address),
             })
         };
         Self {
+            languages: Vec::new(),
+            home,
+            folder: index.folder.clone(),
+            page_list: page_list_address(index),
             items,
             is_whole_tree,
             position,
@@ -86,7 +98,7 @@ impl Navigation {
     /// A site of one page needs none.
     fn has_tree(&self) -> bool {
         let has_neighbour = self.previous.is_some() || self.next.is_some();
-        !self.is_in_tree() || has_neighbour || self.items.len() > 1
+        !self.is_in_tree() || has_neighbour || self.items.len() > 1 || !self.languages.is_empty()
     }
 
     pub(in crate::book::render) fn tree_html(&self, root: &str) -> String {
@@ -95,10 +107,16 @@ impl Navigation {
         }
         let root = escaped(root);
         let mut html =
-            format!("<nav class=\"site-tree\" aria-label=\"Pages\" data-root=\"{root}\">\n");
+            format!("<nav class=\"site-tree\" aria-label=\"Pages\" data-root=\"{root}\"");
+        if self.folder != SHARED_FOLDER {
+            html += &format!(" data-search=\"{}\"", self.folder);
+        }
+        html += ">\n";
+        html += &switcher_html(&self.languages, &root);
         tree::write_list(&mut html, &self.items, &root);
         if !self.is_whole_tree {
-            html += &format!("<a class=\"tree-all\" href=\"{root}{PAGE_LIST}\">All pages</a>\n");
+            let list = &self.page_list;
+            html += &format!("<a class=\"tree-all\" href=\"{root}{list}\">All pages</a>\n");
         }
         html + "</nav>\n"
     }
@@ -108,9 +126,11 @@ impl Navigation {
             title: link.title.clone(),
             url: format!("{root}{}", link.url),
         };
-        let markdown_script = self.position.map(markdown_files::path_for);
+        let markdown_script = self
+            .position
+            .map(|position| markdown_files::path_for(&self.folder, position));
         SiteLinks {
-            home: format!("{root}{HOME}"),
+            home: format!("{root}{}", self.home),
             has_tree: self.has_tree(),
             previous: self.previous.as_ref().map(from_page),
             next: self.next.as_ref().map(from_page),

@@ -49,7 +49,7 @@ pub fn search_files(index: &SiteIndex, texts: &[&SearchText]) -> Vec<SiteFile> {
     parts.push(part);
     let count = parts.len();
     let files = parts.iter().enumerate().map(|(number, pages)| SiteFile {
-        path: search_file(number),
+        path: format!("{}/search-{number}.js", index.folder),
         text: format!("rbSite.index[{number}] = {{ count: {count}, pages: [\n{pages}] }};\n"),
     });
     files.collect()

@@ -4,7 +4,7 @@
 
 use super::PageDetails;
 use crate::book::dom::{Token, tokens};
-use crate::book::render::site::escaped;
+use crate::book::render::site::{alternates_html, escaped};
 
 /// The names of the tags that a project wrote itself: `title`, `og:image`, `icon`.
 pub struct OwnTags(Vec<String>);
@@ -81,6 +81,9 @@ pub fn tags(title: &str, details: &PageDetails, own: &OwnTags) -> String {
         {
             html += &format!("<link rel=\"{name}\" href=\"{}\">\n", escaped(address));
         }
+    }
+    if let Some(navigation) = &details.navigation {
+        html += &alternates_html(&navigation.languages);
     }
     html
 }
