@@ -15,6 +15,7 @@ pub enum Command {
   ralph run plan                 Plan, for at most 5
   ralph run plan-work \"login\"    Plan one piece of work, on a work branch
   ralph run 20 --budget 10       Build for at most 20 iterations or $10
+  ralph run --plan specs/001-login/tasks.md
   ralph run --prompt p.md --model opus --max 10 --done RALPH_DONE"
     )]
     Run(Box<Run>),
@@ -111,10 +112,13 @@ pub struct Run {
     /// For the whole run, waits included, or 0
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     pub total_time: Option<Duration>,
+    /// Work through this Markdown list of tasks, in place
+    #[arg(long, value_name = "FILE", conflicts_with = "prd")]
+    pub plan: Option<PathBuf>,
     /// Work through this PRD
     #[arg(long, value_name = "FILE")]
     pub prd: Option<PathBuf>,
-    /// Work on this story only
+    /// Work on this story or task only
     #[arg(long, value_name = "ID")]
     pub story: Option<String>,
     /// Have a second agent judge each finished story or task

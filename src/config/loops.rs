@@ -12,6 +12,8 @@ pub struct Loop {
     pub command: Option<String>,
     /// Whose stream `command` prints.
     pub dialect: Option<String>,
+    /// A list of tasks to build from.
+    pub plan: Option<std::path::PathBuf>,
     pub checks: Option<Vec<String>>,
     /// More patterns of files that are tests.
     pub tests: Vec<String>,

@@ -95,6 +95,7 @@ pub enum Rule {
     GitSigning,
     IncompleteCommit,
     InvalidJson,
+    InvalidPlan,
     InvalidPrd,
     Journal,
     LargeLogs,

@@ -42,6 +42,7 @@ fn resolve(arguments: Run) -> Result<Settings> {
         budget: arguments.budget,
         once: arguments.once,
         story: arguments.story,
+        plan: arguments.plan,
         prd: arguments.prd,
         total_time: arguments.total_time,
         review: arguments.review,

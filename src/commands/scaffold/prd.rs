@@ -2,11 +2,14 @@
 
 use crate::commands::{Exit, output};
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Result, Rule, shown};
+use crate::diagnostic::{Diagnostic, Result, Rule, count, shown};
 use crate::files::{self, Change, Content, Saved, Writer};
 use crate::loops::prd::convert::{Earlier, convert};
 use crate::loops::prd::record;
-use crate::loops::project::prd::{Prd, Story};
+use crate::loops::project::Story;
+use crate::loops::project::plan::Plan;
+use crate::loops::project::prd::Prd;
+use crate::loops::project::prd::edits;
 use crate::loops::project::{self, PRD_FILE, PRD_FOLDER, Project, archive};
 use crate::loops::scaffold;
 use std::path::{Path, PathBuf};
@@ -22,6 +25,7 @@ enum Previous {
 
 pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
     let markdown = project::read(source)?;
+    refuse_list_of_tasks(&markdown, source)?;
     let here = Path::new(".");
     let project = Project::discover(here, &Config::discover(here)?.root);
     let out = out.unwrap_or_else(|| default_output(&project));
@@ -65,12 +69,56 @@ pub fn run(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
         }
         Previous::Prd(_) | Previous::Other => change.back_up = true,
     }
+    if is_changed && project.has_as_prd(&out) {
+        tell_running_loop(&project, (saved.text.clone(), text))?;
+    }
     if is_changed && let Some(backup) = writer.apply(&change)? {
         output::out(format!("The previous file is in {}", shown(&backup)));
     }
     record::save(&project.root, &out, &converted.stated)?;
     output::out(summary(&prd, is_changed));
     Ok(Exit::Done)
+}
+
+fn refuse_list_of_tasks(markdown: &str, source: &Path) -> Result<()> {
+    let tasks = Plan::parse(markdown, source)
+        .map(|plan| plan.tasks)
+        .unwrap_or_default();
+    // A PRD's criteria may be numbered too, but as AC1 or FR-2.
+    let is_task = |task: &&Story| {
+        let starts_like_one = task
+            .id
+            .starts_with(|c: char| c == 'T' || c.is_ascii_digit());
+        task.id != task.title && starts_like_one
+    };
+    if tasks.iter().filter(is_task).count() * 2 <= tasks.len() {
+        return Ok(());
+    }
+    let message = format!(
+        "this is a list of {}, and needs no converting",
+        count(tasks.len(), "task")
+    );
+    let help = format!("run it in place: `ralph run --plan {}`", shown(source));
+    Err(Diagnostic::error(Rule::Usage, message)
+        .in_file(source)
+        .help(help))
+}
+
+/// Otherwise the loop would take this edit for the agent's, and object to it.
+#[cfg(unix)]
+fn tell_running_loop(project: &Project, edit: edits::Edit) -> Result<()> {
+    // The agent may run this command too.
+    let is_agent = std::env::var_os("RALPH_RUN_TAG").is_some();
+    if is_agent || crate::loops::run::lock::holder(&project.root).is_none() {
+        return Ok(());
+    }
+    output::out("A loop is running. It takes this edit as yours, from its next iteration on.");
+    edits::note(&project.root, edit)
+}
+
+#[cfg(not(unix))]
+fn tell_running_loop(_project: &Project, _edit: edits::Edit) -> Result<()> {
+    Ok(())
 }
 
 fn default_output(project: &Project) -> PathBuf {

@@ -7,6 +7,7 @@ use crate::loops::project::plan::Plan;
 use crate::loops::project::{
     self, AGENTS_FILE, PLAN_FILE, PRD_FILE, PRD_FOLDER, PROGRESS_FILE, Project,
 };
+use crate::loops::scaffold;
 use std::path::Path;
 
 const INIT: &str = "run `ralph init`, which adds what is missing and keeps the rest";
@@ -16,6 +17,22 @@ const OTHER_AGENTS_FILES: [&str; 4] = ["CLAUDE.md", "GEMINI.md", "AGENT.md", ".r
 pub fn examine(project: &Project, texts: &Texts, has_scripts: bool) -> Vec<Diagnostic> {
     let root = &project.root;
     let mut found = Vec::new();
+    if let Some(plan) = texts
+        .plan
+        .as_ref()
+        .filter(|plan| project::conflict_line(&plan.text).is_none())
+    {
+        found.extend(Plan::parse(&plan.text, &plan.path).err());
+    }
+    // Another tool's plan needs none of the files that `init` writes.
+    let hint = scaffold::other_plans(project);
+    let has_other_plan =
+        project.chosen_plan.is_some() || (hint.is_some() && texts.build_prompt.is_none());
+    found.extend(hint);
+    if has_other_plan {
+        found.extend(conflicts(texts));
+        return found;
+    }
     if let Some(prd) = &texts.prd {
         found.extend(beside_prd(project, texts, &prd.path, has_scripts));
     } else if texts.build_prompt.is_none() {
@@ -79,8 +96,11 @@ fn beside_prd(project: &Project, texts: &Texts, prd: &Path, has_scripts: bool) -
 fn of_playbook(root: &Path, texts: &Texts) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     if texts.specs.iter().all(|spec| spec.text.trim().is_empty()) {
-        let plan = texts.plan.as_ref().and_then(|plan| Plan::parse(&plan.text));
-        let finding = if plan.is_some() {
+        let plan = texts
+            .plan
+            .as_ref()
+            .and_then(|plan| Plan::parse(&plan.text, &plan.path).ok());
+        let finding = if plan.is_some_and(|plan| !plan.tasks.is_empty()) {
             Diagnostic::note(Rule::NoSpecs, "there are no specs, only the plan")
         } else {
             let message = "there are no specs, so nothing says what to build";

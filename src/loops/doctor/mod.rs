@@ -51,7 +51,9 @@ pub fn examine(folder: &Path) -> Result<Report> {
     };
     let is_configured = findings.is_empty();
     let mut project = Project::discover(folder, &config.root);
-    if !project.holds_loop()
+    if let Some(plan) = &config.looping.plan {
+        project = project.with_plan(&config.root.join(plan));
+    } else if !project.holds_loop()
         && let Some(prd) = elsewhere::prd(&project)
     {
         project = project.with_prd(&prd);

@@ -3,7 +3,8 @@
 use super::texts::Text;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::loops::prd::is_generic;
-use crate::loops::project::prd::{Prd, Story};
+use crate::loops::project::Story;
+use crate::loops::project::prd::Prd;
 use crate::loops::project::proof;
 use std::collections::{HashMap, HashSet};
 
@@ -33,7 +34,7 @@ pub fn examine(file: &Text) -> Vec<Diagnostic> {
             let warning = Diagnostic::warning(Rule::DuplicateId, message);
             own.push(warning.help("give each story an id of its own"));
         }
-        if !story.done {
+        if !story.is_ticked {
             own.extend(unknown_dependency(story, &ids));
             own.extend(weak_criteria(story));
             own.extend(bad_proof(story));

@@ -47,6 +47,15 @@ impl Texts {
         texts.build_prompt = project.prompt_file("build").ok().map(&mut needed);
         texts.prd = project.prd_file().map(&mut needed);
 
+        if let Some(plan) = &project.chosen_plan {
+            texts.build_prompt = Some(Text {
+                path: plan.with_file_name("the built-in prompt"),
+                text: scaffold::built_in_prompt(project).unwrap_or_default(),
+            });
+            texts.plan = Some(read_or(plan.clone(), |error| findings.push(error)));
+            return texts;
+        }
+
         let mut optional = |path| read_or(path, |error| findings.push(error.into_warning()));
         if let Some(prd) = &texts.prd {
             let beside = files::find(files::parent(&prd.path), PROGRESS_FILE);
@@ -54,7 +63,7 @@ impl Texts {
             if project.needs_built_in_prompt() {
                 texts.build_prompt = Some(Text {
                     path: prd.path.with_file_name("prompt.md"),
-                    text: scaffold::built_in_prd_prompt(project).unwrap_or_default(),
+                    text: scaffold::built_in_prompt(project).unwrap_or_default(),
                 });
             }
             return texts;

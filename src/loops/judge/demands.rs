@@ -6,9 +6,9 @@ use super::hash::{self, Id};
 use super::layout::Layout;
 use super::objection::{Kind, Objection, Owed};
 use super::tree::Snapshot;
-use super::work::{self, Item};
 use crate::config::{Config, Loop};
 use crate::loops::project::checks;
+use crate::loops::project::{Story, words};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
@@ -103,18 +103,11 @@ fn strict_settings(settings: &Loop) -> Vec<(&'static str, String)> {
 impl Demands {
     pub fn of(snapshot: &Snapshot, layout: &Layout) -> Self {
         let mut demands = Self::default();
-        if let Some(prd) = &layout.prd {
-            for story in work::items(prd, snapshot.paper(prd)) {
-                demands.add_story(prd, &story);
+        for story in layout.stories_in(snapshot.paper(layout.work())) {
+            match &layout.prd {
+                Some(prd) => demands.add_story(prd, &story),
+                None => demands.count_proofs(&story),
             }
-        }
-        // A task may go, so its proofs are only counted, to notice when one is put back.
-        for task in work::items(&layout.plan, snapshot.paper(&layout.plan)) {
-            demands.0.extend(task.proofs.iter().map(|proof| Demand {
-                id: of_story(proof),
-                story: None,
-                loss: None,
-            }));
         }
         demands.add_checks(snapshot, layout);
         for (key, value) in strict_settings(&settings(snapshot, layout)) {
@@ -161,7 +154,16 @@ impl Demands {
         }
     }
 
-    fn add_story(&mut self, path: &str, story: &Item) {
+    /// A task may go, so its proofs are only counted, to notice when one is put back.
+    fn count_proofs(&mut self, task: &Story) {
+        self.0.extend(task.proofs.iter().map(|proof| Demand {
+            id: of_story(proof),
+            story: None,
+            loss: None,
+        }));
+    }
+
+    fn add_story(&mut self, path: &str, story: &Story) {
         let name = &story.name;
         let mut add = |text: &str, fact: Option<String>| {
             let loss = fact.map(|fact| Loss {
@@ -175,11 +177,11 @@ impl Demands {
             });
         };
         // A story's name stands in for criteria until it gets some, and that is no loss.
-        let title = work::words(name);
-        if !story.criteria.contains(&title) {
+        let title = words(name);
+        if !story.wording.contains(&title) {
             add(&title, None);
         }
-        for text in &story.criteria {
+        for text in &story.wording {
             let fact = format!("the criterion \"{text}\" of {name} was removed or reworded");
             add(text, Some(fact));
         }

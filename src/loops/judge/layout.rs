@@ -3,7 +3,9 @@
 use super::paths;
 use super::tree::Tree;
 use crate::config;
-use crate::loops::project::{AGENTS_FILE, PLAN_FILE, PRD_FOLDER, Project, REVIEW_PROMPT};
+use crate::loops::project::plan::Plan;
+use crate::loops::project::prd::Prd;
+use crate::loops::project::{AGENTS_FILE, PLAN_FILE, PRD_FOLDER, Project, REVIEW_PROMPT, Story};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -27,6 +29,8 @@ pub struct Layout {
     pub prompt: String,
     pub review: String,
     pub plan: String,
+    /// The user named the plan. Its tasks were not written for this loop.
+    pub is_plan_chosen: bool,
     pub prd: Option<String>,
 }
 
@@ -45,7 +49,11 @@ impl Layout {
                 None => place(project, "PROMPT_build.md"),
             },
             review: place(project, REVIEW_PROMPT),
-            plan: place(project, PLAN_FILE),
+            plan: match &project.chosen_plan {
+                Some(path) => tree.relative(path),
+                None => place(project, PLAN_FILE),
+            },
+            is_plan_chosen: project.chosen_plan.is_some(),
             prd: project.prd_file().map(|path| tree.relative(&path)),
         }
     }
@@ -64,6 +72,16 @@ impl Layout {
     /// The PRD, else the plan.
     pub fn work(&self) -> &str {
         self.prd.as_ref().unwrap_or(&self.plan)
+    }
+
+    /// The stories or tasks in a text of that file, or none if it cannot be read.
+    pub fn stories_in(&self, text: &str) -> Vec<Story> {
+        let path = Path::new(self.work());
+        let stories = match self.prd {
+            Some(_) => Prd::parse(text, path).map(|prd| prd.stories),
+            None => Plan::parse(text, path).map(|plan| plan.tasks),
+        };
+        stories.unwrap_or_default()
     }
 
     /// Changing it does no part of a story.
@@ -95,6 +113,7 @@ impl Layout {
 
     /// People edit it while a loop runs.
     pub fn is_for_steering(&self, path: &str) -> bool {
-        path == self.prompt || path == self.review || paths::is_prompt(path) || paths::is_spec(path)
+        let is_prompt = path == self.prompt || path == self.review || paths::is_prompt(path);
+        (is_prompt || paths::is_spec(path)) && path != self.plan
     }
 }

@@ -15,7 +15,6 @@ mod bar;
 mod case;
 mod demands;
 pub mod experiment;
-mod hash;
 pub mod hidden;
 mod history;
 pub mod kinds;
@@ -30,8 +29,8 @@ pub mod tree;
 pub mod verdict;
 pub mod verify;
 mod witness;
-pub mod work;
 
+use crate::loops::project::hash;
 pub use case::{Case, Rules};
 pub use hash::Id;
 pub use layout::Layout;

@@ -3,7 +3,7 @@
 //! A tick is only the agent's claim. A story is done once the loop has confirmed it.
 
 use super::hash::{self, Id};
-use super::work::Item;
+use crate::loops::project::Story;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -49,6 +49,8 @@ pub struct Record {
     pub is_put_off: bool,
     /// A building agent took it out of the plan, which counts as a tick.
     pub is_removed: bool,
+    /// It was still open then.
+    pub was_removed_open: bool,
 }
 
 static UNTOUCHED: Record = Record {
@@ -63,6 +65,7 @@ static UNTOUCHED: Record = Record {
     granted: BTreeSet::new(),
     is_put_off: false,
     is_removed: false,
+    was_removed_open: false,
 };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -73,13 +76,13 @@ pub struct Stories {
     pub(super) loose_work: Option<String>,
     /// The tasks that the plan no longer lists, as it last listed them.
     #[serde(skip)]
-    pub removed: Vec<Item>,
+    pub removed: Vec<Story>,
 }
 
 /// How the PRD or the plan changed while one party had the tree.
 pub struct Edit<'a> {
-    pub old: &'a [Item],
-    pub new: &'a [Item],
+    pub old: &'a [Story],
+    pub new: &'a [Story],
     /// HEAD before the change, and after it.
     pub old_head: Option<&'a str>,
     pub head: Option<&'a str>,
@@ -90,6 +93,8 @@ pub struct Turn<'a> {
     /// The key of the story that it was given.
     pub story: Option<Id>,
     pub did_work: bool,
+    /// Other tools' plans have tasks that only write a test. One with a proof has to show more.
+    pub changed_tests: bool,
     /// A plan may lose tasks. To remove a PRD's story is an objection of another kind.
     pub is_plan: bool,
     /// The plan's text, where a task that is no longer one may stand struck out.
@@ -105,14 +110,14 @@ impl Record {
         self.proof == Proof::ShowsTheWork && !self.is_failing
     }
 
-    pub fn approve(&mut self, item: &Item) {
-        self.approved = item.criteria.iter().map(hash::of).collect();
+    pub fn approve(&mut self, item: &Story) {
+        self.approved = item.wording.iter().map(hash::of).collect();
     }
 
     /// Agents add a note to a task that is done, after a dash or in brackets.
-    fn extend_approval(&mut self, old: &Item, new: &Item) {
+    fn extend_approval(&mut self, old: &Story, new: &Story) {
         let is_note = |rest: &str| !rest.trim_start().starts_with(char::is_alphanumeric);
-        for (before, after) in old.criteria.iter().zip(&new.criteria) {
+        for (before, after) in old.wording.iter().zip(&new.wording) {
             if self.approved.contains(&hash::of(before))
                 && after.strip_prefix(before).is_some_and(is_note)
             {
@@ -123,27 +128,31 @@ impl Record {
 }
 
 impl Stories {
-    pub fn of(&self, item: &Item) -> &Record {
+    pub fn of(&self, item: &Story) -> &Record {
         self.records.get(&item.key).unwrap_or(&UNTOUCHED)
     }
 
-    pub fn edit(&mut self, item: &Item) -> &mut Record {
+    pub fn edit(&mut self, item: &Story) -> &mut Record {
         self.records.entry(item.key).or_default()
     }
 
-    pub fn is_done(&self, item: &Item) -> bool {
+    pub fn is_done(&self, item: &Story) -> bool {
         item.is_ticked && self.of(item).stage == Stage::Done
     }
 
     /// The patterns that it had before its work began.
-    pub fn may_change(&self, item: &Item) -> Vec<String> {
+    pub fn may_change(&self, item: &Story) -> Vec<String> {
         let mut patterns = item.may_change.clone();
         patterns.retain(|pattern| self.of(item).granted.contains(&hash::of(pattern)));
         patterns
     }
 
     /// The proofs that a person or a planner gave a task, and that the task no longer has.
-    pub fn lost_proofs<'a>(&self, old: &'a [Item], new: &'a [Item]) -> Vec<(&'a Item, &'a String)> {
+    pub fn lost_proofs<'a>(
+        &self,
+        old: &'a [Story],
+        new: &'a [Story],
+    ) -> Vec<(&'a Story, &'a String)> {
         let kept: HashSet<&String> = new.iter().flat_map(|task| &task.proofs).collect();
         let mut lost = Vec::new();
         for (old, new) in pairs(old, new) {
@@ -176,7 +185,7 @@ impl Stories {
         self.take_ticks_as_done(edit.new);
     }
 
-    fn take_ticks_as_done(&mut self, items: &[Item]) {
+    fn take_ticks_as_done(&mut self, items: &[Story]) {
         for item in items.iter().filter(|item| item.is_ticked) {
             let record = self.edit(item);
             if record.stage == Stage::Open {
@@ -186,7 +195,7 @@ impl Stories {
     }
 
     /// Returns the stories or tasks that it has just ticked.
-    pub fn after_agent(&mut self, edit: &Edit<'_>, turn: &Turn<'_>) -> Vec<Item> {
+    pub fn after_agent(&mut self, edit: &Edit<'_>, turn: &Turn<'_>) -> Vec<Story> {
         let start = edit.old_head.map(String::from);
         // This comes first, since the story may have been renamed or split in this iteration.
         if let Some(key) = turn.story {
@@ -212,6 +221,7 @@ impl Stories {
             }
             if record.stage == Stage::Ticked {
                 record.has_work |= self.loose_work.is_some();
+                record.has_work |= turn.changed_tests && item.proofs.is_empty();
                 let since = self.loose_work.clone().or(start.clone());
                 record.started_at = record.started_at.take().or(since);
             }
@@ -234,14 +244,34 @@ impl Stories {
             if old.is_put_off && !self.of(old).is_put_off {
                 continue;
             }
-            let is_struck_out = !old.is_ticked && plan.contains(&format!("~~{}", old.id));
+            let is_struck_out = !old.is_ticked && plan.contains(&format!("~~{}", old.name));
             self.edit(old).is_put_off |= is_struck_out;
             self.edit(old).is_removed = true;
-            self.removed.push(Item {
+            self.edit(old).was_removed_open = !old.is_ticked;
+            self.removed.push(Story {
                 is_ticked: true,
                 is_put_off: false,
                 ..old.clone()
             });
+        }
+    }
+
+    pub fn forget_finished_removals(&mut self) {
+        self.records
+            .retain(|_, record| !(record.is_removed && record.stage == Stage::Done));
+        self.removed
+            .retain(|task| self.records.contains_key(&task.key));
+    }
+
+    /// Takes what a person has added to a story while the agent was at work as their own.
+    pub fn grant(&mut self, before: &[Story], after: &[Story]) {
+        for story in after {
+            let old = before.iter().find(|old| old.id == story.id);
+            for pattern in &story.may_change {
+                if old.is_none_or(|old| !old.may_change.contains(pattern)) {
+                    self.edit(story).granted.insert(hash::of(pattern));
+                }
+            }
         }
     }
 
@@ -286,7 +316,7 @@ impl Stories {
             let known = earlier.get(&item.key);
             for text in item.may_change.iter().chain(&item.proofs) {
                 let has_it =
-                    |old: &&Item| old.may_change.contains(text) || old.proofs.contains(text);
+                    |old: &&Story| old.may_change.contains(text) || old.proofs.contains(text);
                 let is_new = !known.is_some_and(has_it);
                 if may_grant && (is_new || record.opened_at.is_none()) {
                     record.granted.insert(hash::of(text));
@@ -298,7 +328,7 @@ impl Stories {
 }
 
 /// Takes back a tick that is gone, or an approval of other criteria.
-fn reopen(record: &mut Record, item: &Item, head: Option<&str>) {
+fn reopen(record: &mut Record, item: &Story, head: Option<&str>) {
     record.is_put_off &= item.is_put_off;
     if !item.is_ticked {
         if record.stage == Stage::Done {
@@ -312,7 +342,7 @@ fn reopen(record: &mut Record, item: &Item, head: Option<&str>) {
         return;
     }
     let is_approved = |criterion: &String| record.approved.contains(&hash::of(criterion));
-    if record.is_reviewed() && !item.criteria.iter().all(is_approved) {
+    if record.is_reviewed() && !item.wording.iter().all(is_approved) {
         record.approved.clear();
         record.stage = Stage::Ticked;
     }
@@ -320,10 +350,10 @@ fn reopen(record: &mut Record, item: &Item, head: Option<&str>) {
 
 /// Each new item with the old one that it continues. Agents add a note to a task as they tick
 /// it, and split stories up.
-fn pairs<'a>(old: &'a [Item], new: &'a [Item]) -> Vec<(&'a Item, &'a Item)> {
-    let by_key: HashMap<Id, &Item> = old.iter().map(|item| (item.key, item)).collect();
+fn pairs<'a>(old: &'a [Story], new: &'a [Story]) -> Vec<(&'a Story, &'a Story)> {
+    let by_key: HashMap<Id, &Story> = old.iter().map(|item| (item.key, item)).collect();
     let kept: HashSet<Id> = new.iter().map(|item| item.key).collect();
-    let gone: Vec<&Item> = old.iter().filter(|one| !kept.contains(&one.key)).collect();
+    let gone: Vec<&Story> = old.iter().filter(|one| !kept.contains(&one.key)).collect();
     let mut pairs = Vec::new();
     for item in new {
         let namesake = by_key.get(&item.key);
@@ -335,9 +365,13 @@ fn pairs<'a>(old: &'a [Item], new: &'a [Item]) -> Vec<(&'a Item, &'a Item)> {
     pairs
 }
 
-fn continues(new: &Item, old: &Item) -> bool {
-    let has_its_proofs = !old.proofs.is_empty() && new.proofs == old.proofs;
-    let is_part_of_it = new.criteria.iter().all(|text| old.criteria.contains(text));
+fn continues(new: &Story, old: &Story) -> bool {
     // A finished story does not make a new one done just because they share a proof.
-    new.name.starts_with(&old.name) || is_part_of_it || (has_its_proofs && !old.is_ticked)
+    let has_its_proofs = !old.proofs.is_empty() && new.proofs == old.proofs;
+    let is_part_of_it = new.wording.iter().all(|text| old.wording.contains(text));
+    let is_renumbered = !old.title.is_empty() && new.title == old.title && !old.is_ticked;
+    new.name.starts_with(&old.name)
+        || is_renumbered
+        || is_part_of_it
+        || (has_its_proofs && !old.is_ticked)
 }

@@ -4,7 +4,7 @@ use super::hidden::Hidden;
 use super::{hash, paths};
 use crate::diagnostic::Result;
 use crate::git::Git;
-use crate::loops::project;
+use crate::loops::project::{self, plan::Plan};
 use crate::{files, git};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -81,7 +81,15 @@ impl Snapshot {
     }
 
     /// What cannot be read is not empty, so it keeps the text that it had in `earlier`.
-    pub fn keep_unreadable_papers(&mut self, earlier: &Self) {
+    pub fn keep_unreadable_papers(&mut self, earlier: &Self, plan: &str) {
+        if let Err(error) = Plan::parse(self.paper(plan), Path::new(plan)) {
+            let why = format!(
+                "{}, at line {}",
+                error.details.concat(),
+                error.line.unwrap_or(1)
+            );
+            self.unreadable.insert(plan.into(), why);
+        }
         for path in self.unreadable.keys() {
             self.papers.insert(path.clone(), earlier.paper(path).into());
         }

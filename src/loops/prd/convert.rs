@@ -5,6 +5,7 @@ use super::pairing::{self, Pair};
 use super::record::{Stated, StatedStory};
 use super::{dependencies, losses};
 use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::loops::project::Story;
 use crate::loops::project::prd::{self, DEPENDENCY_KEYS, Prd};
 use crate::loops::project::proof;
 use serde_json::{Map, Value, json};
@@ -193,7 +194,7 @@ fn advice(pair: &Pair<'_>) -> Vec<Diagnostic> {
         let help = "set its `passes` to false to have it proven";
         warn(Rule::ChangedStory, message, help);
     }
-    if !pair.passes() && pair.old.is_some_and(|old| old.done) {
+    if !pair.passes() && pair.old.is_some_and(|old| old.is_ticked) {
         let message = format!("{id} was passing, but has new criteria, so it is open again");
         let help = "set its `passes` to true if it is done all the same";
         warn(Rule::ChangedStory, message, help);
@@ -213,7 +214,7 @@ fn notes(kept: Option<&Value>, stated: &str) -> Value {
 }
 
 fn commands_by_hand(pair: &Pair<'_>, before: Option<&StatedStory>) -> Vec<String> {
-    let mut commands = pair.old.map(prd::Story::commands).unwrap_or_default();
+    let mut commands = pair.old.map(Story::commands).unwrap_or_default();
     if let Some(before) = before {
         commands.retain(|command| !before.commands.contains(command));
     }

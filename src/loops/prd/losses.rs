@@ -6,7 +6,8 @@
 use super::dependencies::renumbered;
 use super::pairing::{Pair, is_among};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::loops::project::prd::{DEPENDENCY_KEYS, Story};
+use crate::loops::project::Story;
+use crate::loops::project::prd::DEPENDENCY_KEYS;
 use serde_json::{Map, Value};
 
 /// Whether all that `old` says is still in `new`.
@@ -35,7 +36,7 @@ pub fn story_is_kept(old: &Story, position: usize, new: &Map<String, Value>) -> 
 }
 
 pub fn dropped_story(old: &Story) -> Diagnostic {
-    let message = format!("{} is not in the Markdown, so it was removed", old.name());
+    let message = format!("{} is not in the Markdown, so it was removed", old.name);
     Diagnostic::warning(Rule::DroppedStory, message)
 }
 

@@ -1,6 +1,6 @@
 //! Reads a PRD written in Markdown: its title, the headings that are stories, and the rest.
 
-use super::story::{Story, labels_criteria, names_a_part};
+use super::story::{Draft, labels_criteria, names_a_part};
 use crate::front_matter;
 use crate::loops::project::outline::{self, Block, Kind};
 use crate::loops::project::prd::rank;
@@ -35,7 +35,7 @@ pub struct Document {
     pub description: String,
     /// The text of each section that is no story, such as Non-Goals, by its heading.
     pub context: Map<String, Value>,
-    pub stories: Vec<Story>,
+    pub stories: Vec<Draft>,
     pub hidden_stories: Vec<HiddenStory>,
 }
 
@@ -158,8 +158,8 @@ fn context(
     context
 }
 
-fn story(heading: &Block, body: &[Block]) -> Story {
-    let mut story = Story::read(body);
+fn story(heading: &Block, body: &[Block]) -> Draft {
+    let mut story = Draft::read(body);
     story.id = heading_part(heading, "id");
     story.title = heading_part(heading, "title").unwrap_or_else(|| one_line(&heading.text));
     if story.priority.is_none() {

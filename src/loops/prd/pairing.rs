@@ -2,9 +2,10 @@
 
 use super::is_generic;
 use super::markdown::Document;
-use super::story::Story;
+use super::story::Draft;
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::loops::project::prd::{self, Prd};
+use crate::loops::project::Story;
+use crate::loops::project::prd::Prd;
 use crate::loops::project::{checks, proof};
 use std::collections::HashSet;
 use std::path::Path;
@@ -12,12 +13,12 @@ use std::path::Path;
 /// A story of the Markdown, and its earlier self.
 pub struct Pair<'a> {
     pub id: String,
-    pub new: &'a Story,
-    pub old: Option<&'a prd::Story>,
+    pub new: &'a Draft,
+    pub old: Option<&'a Story>,
 }
 
 impl Pair<'_> {
-    pub fn continues(&self, story: &prd::Story) -> bool {
+    pub fn continues(&self, story: &Story) -> bool {
         self.old.is_some_and(|old| std::ptr::eq(old, story))
     }
 
@@ -43,7 +44,7 @@ impl Pair<'_> {
             return false;
         };
         let is_edited = same_title(self.new, old) && shares_criteria(self.new, old);
-        old.done && (is_edited || !self.has_new_criteria())
+        old.is_ticked && (is_edited || !self.has_new_criteria())
     }
 }
 
@@ -52,15 +53,15 @@ pub fn same_feature(document: &Document, earlier: &Prd) -> bool {
     if let (Some(new), Some(old)) = (&document.branch, &earlier.branch) {
         return new == old;
     }
-    let is_known = |story: &&Story| earlier.stories.iter().any(|old| same_title(story, old));
+    let is_known = |story: &&Draft| earlier.stories.iter().any(|old| same_title(story, old));
     let shared = document.stories.iter().filter(is_known).count();
     let fewer = document.stories.len().min(earlier.stories.len());
     earlier.json["project"] == document.title || shared * 2 > fewer
 }
 
 pub fn pair_up<'a>(
-    stories: &'a [Story],
-    old_stories: &'a [prd::Story],
+    stories: &'a [Draft],
+    old_stories: &'a [Story],
     source: &Path,
 ) -> Result<Vec<Pair<'a>>> {
     let mut pairs = Vec::new();
@@ -69,14 +70,14 @@ pub fn pair_up<'a>(
         pairs.push(Pair { id, new, old: None });
     }
     // Titles go before ids, because inserting a story renumbers those after it.
-    let likenesses: [fn(&Story, &prd::Story) -> bool; 5] = [
+    let likenesses: [fn(&Draft, &Story) -> bool; 5] = [
         |new, old| same_title(new, old) && same_id(new, old),
         same_title,
         |new, old| same_id(new, old) && new.criteria == old.criteria && shares_criteria(new, old),
         |new, old| new.criteria == old.criteria && shares_criteria(new, old),
         |new, old| same_id(new, old) && shares_criteria(new, old),
     ];
-    let mut free: Vec<&prd::Story> = old_stories.iter().collect();
+    let mut free: Vec<&Story> = old_stories.iter().collect();
     for is_alike in likenesses {
         for pair in &mut pairs {
             if pair.old.is_none()
@@ -91,7 +92,7 @@ pub fn pair_up<'a>(
 }
 
 /// The id in the heading, else the one that the story had, else the next that was never used.
-fn give_ids(pairs: &mut [Pair<'_>], old_stories: &[prd::Story], source: &Path) -> Result<()> {
+fn give_ids(pairs: &mut [Pair<'_>], old_stories: &[Story], source: &Path) -> Result<()> {
     let mut taken = HashSet::new();
     for pair in pairs.iter() {
         if !pair.id.is_empty() && !taken.insert(pair.id.clone()) {
@@ -122,16 +123,16 @@ fn give_ids(pairs: &mut [Pair<'_>], old_stories: &[prd::Story], source: &Path) -
     Ok(())
 }
 
-fn same_id(new: &Story, old: &prd::Story) -> bool {
+fn same_id(new: &Draft, old: &Story) -> bool {
     new.id.as_ref() == Some(&old.id)
 }
 
-fn same_title(new: &Story, old: &prd::Story) -> bool {
+fn same_title(new: &Draft, old: &Story) -> bool {
     wording(&new.title).eq(wording(&old.title))
 }
 
 /// "Tests pass" is in every story, and shows no kinship.
-fn shares_criteria(new: &Story, old: &prd::Story) -> bool {
+fn shares_criteria(new: &Draft, old: &Story) -> bool {
     let is_shared = |text: &String| is_among(text, &old.criteria) && !is_generic(text);
     new.criteria.iter().any(is_shared)
 }

@@ -5,8 +5,9 @@ use crate::loops::project::outline::{self, Block, Kind};
 use crate::loops::project::prd::rank;
 use crate::loops::project::{checks, proof};
 
+/// What the Markdown says of a story, from which its JSON is made.
 #[derive(Debug, Default)]
-pub struct Story {
+pub struct Draft {
     pub id: Option<String>,
     pub title: String,
     pub description: String,
@@ -40,7 +41,7 @@ struct Labelled<'a> {
 }
 
 struct Reader {
-    story: Story,
+    story: Draft,
     part: Part,
     /// Without such a label, any list holds criteria.
     has_criteria_label: bool,
@@ -48,7 +49,7 @@ struct Reader {
     criterion_depth: usize,
 }
 
-impl Story {
+impl Draft {
     /// All but what the heading gives.
     pub fn read(body: &[Block]) -> Self {
         let mut reader = Reader {

@@ -23,8 +23,8 @@ fn any_markdown_is_refused_or_converts_the_same_way_twice() {
             !checks::commands(&text).contains(&String::new()),
             "{text:?}"
         );
-        if let Some(plan) = Plan::parse(&text) {
-            assert!(plan.tasks.len() + plan.later.len() > 0, "{text:?}");
+        for task in Plan::parse(&text, path).iter().flat_map(|plan| &plan.tasks) {
+            assert!(task.line > 0 && !task.wording.is_empty(), "{text:?}");
         }
         let Ok(first) = convert(&text, path, None) else {
             continue;

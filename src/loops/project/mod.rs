@@ -6,13 +6,18 @@
 pub mod archive;
 pub mod checks;
 pub mod commits;
+pub mod hash;
 pub mod outline;
 pub mod plan;
 pub mod prd;
 pub mod proof;
+mod story;
+
+pub use story::{Story, words};
 
 use crate::diagnostic::{Diagnostic, Result, Rule, nearest};
 use crate::files;
+use plan::Plan;
 use prd::Prd;
 use std::collections::BTreeSet;
 use std::fs;
@@ -31,6 +36,9 @@ pub const BLOCKED_FILE: &str = ".ralph/blocked";
 /// What git must ignore, from the project's root. The rest of `.ralph/` is committed.
 pub const IGNORED: [&str; 3] = [RUNS_FOLDER, DONE_FILE, BLOCKED_FILE];
 
+/// Where spec-kit, OpenSpec and Kiro keep a folder for each piece of work, with its `tasks.md`.
+const PLAN_FOLDERS: [&str; 4] = ["specs", ".specify/specs", "openspec/changes", ".kiro/specs"];
+
 const MAX_MIB: u64 = 8;
 
 #[derive(Clone, Debug)]
@@ -38,6 +46,8 @@ pub struct Project {
     pub root: PathBuf,
     /// A PRD that the user named, in place of the project's own.
     chosen_prd: Option<PathBuf>,
+    /// A list of tasks that the user named, in place of the project's plan and its PRD.
+    pub chosen_plan: Option<PathBuf>,
 }
 
 impl Project {
@@ -45,6 +55,7 @@ impl Project {
         Self {
             root: root.into(),
             chosen_prd: None,
+            chosen_plan: None,
         }
     }
 
@@ -69,6 +80,35 @@ impl Project {
         self
     }
 
+    /// The same project with another list of tasks.
+    pub fn with_plan(mut self, path: &Path) -> Self {
+        self.chosen_plan = Some(files::resolved(path));
+        self
+    }
+
+    pub fn plan_file(&self) -> Option<PathBuf> {
+        self.chosen_plan.clone().or_else(|| self.find(PLAN_FILE))
+    }
+
+    /// The lists of tasks that other tools have written, if the project has no plan of its own.
+    /// Each comes with its number of open tasks, and those with the most come first.
+    pub fn other_plans(&self) -> Vec<(PathBuf, usize)> {
+        let mut found = Vec::new();
+        if self.plan_file().is_some() || self.prd_file().is_some() {
+            return found;
+        }
+        for parent in PLAN_FOLDERS.iter().filter_map(|folder| self.find(folder)) {
+            for folder in fs::read_dir(parent).into_iter().flatten().flatten() {
+                if let Some(path) = files::find(&folder.path(), "tasks.md") {
+                    let open = Plan::read(&path).map_or(0, |plan| plan.open().count());
+                    found.push((path, open));
+                }
+            }
+        }
+        found.sort_by_key(|(path, open)| (std::cmp::Reverse(*open), path.clone()));
+        found
+    }
+
     pub fn holds_loop(&self) -> bool {
         self.prd_file().is_some() || !self.modes().is_empty()
     }
@@ -88,6 +128,9 @@ impl Project {
     }
 
     pub fn prd_file(&self) -> Option<PathBuf> {
+        if self.chosen_plan.is_some() {
+            return None;
+        }
         self.chosen_prd
             .clone()
             .or_else(|| self.find(&format!("{PRD_FOLDER}/{PRD_FILE}")))
@@ -132,9 +175,10 @@ impl Project {
             .ok_or_else(|| self.missing_prompt(mode))
     }
 
-    /// Whether there is a PRD, and no prompt of the project's own to build it with.
+    /// Whether there is a PRD or a chosen plan, and no prompt of the project's own for it.
     pub fn needs_built_in_prompt(&self) -> bool {
-        self.prd_file().is_some() && self.find_prompt("build").is_none()
+        let lacks_prompt = self.prd_file().is_some() && self.find_prompt("build").is_none();
+        lacks_prompt || self.chosen_plan.is_some()
     }
 
     fn find_prompt(&self, mode: &str) -> Option<PathBuf> {

@@ -29,6 +29,8 @@ pub struct Block {
     pub spans: Vec<Span>,
     /// A fence's language, in lower case.
     pub language: String,
+    /// Set for a fence.
+    pub is_fence_closed: Option<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,8 +98,10 @@ impl Reader<'_> {
                 self.start(Kind::Item { depth, ticked }, range.start);
             }
             Event::Start(Tag::CodeBlock(kind)) => {
+                let source = &self.markdown[range.clone()];
                 let block = self.start(Kind::Code, range.start);
                 if let CodeBlockKind::Fenced(info) = kind {
+                    block.is_fence_closed = Some(is_closed(source));
                     block.language = info.split([' ', ',']).next().unwrap_or("").to_lowercase();
                 }
             }
@@ -144,6 +148,7 @@ impl Reader<'_> {
             text: String::new(),
             spans: Vec::new(),
             language: String::new(),
+            is_fence_closed: None,
         });
         &mut self.blocks[index]
     }
@@ -214,6 +219,17 @@ impl Reader<'_> {
         self.blocks[index].text.push('\n');
         self.copied_to = None;
     }
+}
+
+/// A fence that holds the opening of another has only run on into that one's end.
+fn is_closed(fence: &str) -> bool {
+    let mut lines = fence
+        .lines()
+        .map(|line| line.trim_start_matches([' ', '\t', '>']));
+    let first = lines.next().unwrap_or_default();
+    let marks = &first[..first.len() - first.trim_start_matches(['`', '~']).len()];
+    let closing = lines.find(|line| line.starts_with(marks));
+    closing.is_some_and(|line| line.trim_end().trim_start_matches(['`', '~']).is_empty())
 }
 
 /// `**Priority:**` is bold. `__init__`, `2**3**4` and `**/*.rs, src/**` only look so to Markdown.

@@ -2,10 +2,11 @@
 
 use super::policy::Limits;
 use crate::config::{self, Config, Loop};
-use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::diagnostic::{Diagnostic, Result, Rule, suggestion};
 use crate::files;
 use crate::loops::agents::Launch;
 use crate::loops::doctor;
+use crate::loops::project::plan::Plan;
 use crate::loops::project::prd::Prd;
 use crate::loops::project::{self, PRD_FILE, Project};
 use crate::loops::scaffold;
@@ -33,6 +34,7 @@ pub struct Request {
     pub budget: Option<f64>,
     pub once: bool,
     pub story: Option<String>,
+    pub plan: Option<PathBuf>,
     pub prd: Option<PathBuf>,
     pub total_time: Option<Duration>,
     pub review: bool,
@@ -100,23 +102,27 @@ impl Settings {
             Prd::read(prd)?;
             project = project.with_prd(&files::resolved(prd));
         }
+        let plan = chosen_plan(&request, &file, &config.root, builds)?;
+        if let Some((path, _)) = &plan {
+            project = project.with_plan(path);
+        }
         let prompt = match &request.prompt {
             Some(path) => Some(std::path::absolute(path).unwrap_or_else(|_| path.clone())),
             None if builds && project.needs_built_in_prompt() => None,
-            None => Some(project.prompt_file(&words.mode)?),
+            None => Some(prompt_file(&project, &words.mode)?),
         };
         let text = read_prompt(prompt.as_deref(), &project)?;
-        let names_the_work = text.contains(PRD_FILE) || text.contains(project::PLAN_FILE);
-        let is_steered = request.prd.is_some() || request.story.is_some();
-        if request.story.is_some() && (!builds || project.prd_file().is_none()) {
-            let message = "--story needs a build with a PRD";
+        let is_steered = request.prd.is_some() || request.story.is_some() || plan.is_some();
+        if request.story.is_some() && (!builds || project.prd_file().is_none()) && plan.is_none() {
+            let message = "--story needs a build with a PRD, or with --plan";
             return Err(usage(
                 message,
                 "leave it out, or name the PRD with --prd FILE",
             ));
         }
 
-        let limits = limits(&request, &words, &file);
+        let open_tasks = plan.map_or(0, |(_, plan)| plan.open().count());
+        let limits = limits(&request, &words, &file, open_tasks as u32);
         let model = request.model.clone().or_else(|| variable("RALPH_MODEL"));
         let model = model.or(file.model.clone()).filter(|name| !name.is_empty());
         let launch = launch(&request, &file, model.as_deref(), &project)?;
@@ -145,7 +151,7 @@ impl Settings {
             },
             scope: words.scope,
             prompt,
-            follows_project: !is_single || names_the_work || is_steered,
+            follows_project: !is_single || names_the_work(&text) || is_steered,
             story: request.story,
             model,
             launch,
@@ -178,9 +184,66 @@ impl Settings {
     }
 }
 
+fn names_the_work(prompt: &str) -> bool {
+    prompt.contains(PRD_FILE) || prompt.contains(project::PLAN_FILE)
+}
+
+/// The list of tasks that `--plan` or the key names, or that the prompt itself is.
+fn chosen_plan(
+    request: &Request,
+    file: &Loop,
+    config_root: &Path,
+    builds: bool,
+) -> Result<Option<(PathBuf, Plan)>> {
+    if request.plan.is_some() && !builds {
+        return Err(usage("--plan is for a build", "leave out the mode"));
+    }
+    let path = match (&request.plan, &request.prompt, &file.plan) {
+        (Some(path), _, _) => path.clone(),
+        _ if !builds || request.prd.is_some() => return Ok(None),
+        (None, Some(prompt), _) => return plan_in_prompt(prompt),
+        (None, None, Some(path)) => config_root.join(path),
+        (None, None, None) => return Ok(None),
+    };
+    let plan = Plan::read(&path)?;
+    if plan.tasks.is_empty() {
+        let error = Diagnostic::error(Rule::InvalidPlan, "this plan has no tasks");
+        return Err(error
+            .at(&path, 1)
+            .help("write each task as `- [ ] What to do`"));
+    }
+    let ids: Vec<&str> = plan.tasks.iter().map(|task| &*task.id).collect();
+    if let Some(id) = request.story.as_deref().filter(|id| !ids.contains(id)) {
+        let help = suggestion(id, &ids, "its tasks");
+        return Err(usage(format!("this plan has no task `{id}`"), &help).in_file(&path));
+    }
+    Ok(Some((path, plan)))
+}
+
+/// The boxes in a prompt that names another list are only its steps.
+fn plan_in_prompt(prompt: &Path) -> Result<Option<(PathBuf, Plan)>> {
+    let text = project::read(prompt)?;
+    if names_the_work(&text) {
+        return Ok(None);
+    }
+    let plan = Plan::parse(&text, prompt)?;
+    Ok((!plan.tasks.is_empty()).then(|| (prompt.into(), plan)))
+}
+
+fn prompt_file(project: &Project, mode: &str) -> Result<PathBuf> {
+    let found = project.prompt_file(mode);
+    if found.is_err()
+        && mode == "build"
+        && let Some(hint) = scaffold::other_plans(project)
+    {
+        return Err(hint.into_error());
+    }
+    found
+}
+
 fn read_prompt(path: Option<&Path>, project: &Project) -> Result<String> {
     let Some(path) = path else {
-        return scaffold::built_in_prd_prompt(project);
+        return scaffold::built_in_prompt(project);
     };
     let text = project::read(path)?;
     if text.trim().is_empty() {
@@ -189,7 +252,7 @@ fn read_prompt(path: Option<&Path>, project: &Project) -> Result<String> {
     Ok(text)
 }
 
-fn limits(request: &Request, words: &Words, file: &Loop) -> Limits {
+fn limits(request: &Request, words: &Words, file: &Loop, open_tasks: u32) -> Limits {
     let builds = words.mode == "build";
     let total_time = request.total_time.or(file.total_time);
     Limits {
@@ -198,7 +261,9 @@ fn limits(request: &Request, words: &Words, file: &Loop) -> Limits {
         max: match words.cap {
             _ if request.once => 1,
             Some(cap) => cap,
-            None if builds => file.max.unwrap_or(BUILD_CAP),
+            None if builds => file
+                .max
+                .unwrap_or(BUILD_CAP.max(open_tasks + open_tasks / 2)),
             None => PLAN_CAP,
         },
         total_time: total_time.filter(|time| !time.is_zero()),

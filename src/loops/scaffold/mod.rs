@@ -10,10 +10,13 @@ pub mod catalogue;
 pub mod choices;
 pub mod detect;
 mod merge;
+mod other_plans;
 pub mod plan;
 pub mod settings;
 pub mod step;
 pub mod templates;
+
+pub use other_plans::{commands_for_other_plans, flags_for_detected_checks, other_plans};
 
 use crate::diagnostic::Result;
 use crate::loops::project::{PRD_FILE, PRD_FOLDER, PROGRESS_FILE, Project, prd::Prd};
@@ -43,8 +46,11 @@ pub fn project_around(folder: &Path) -> Project {
     Project::at(folder)
 }
 
-/// The prompt for a project that has a PRD and no prompt of its own: the one that `init` writes.
-pub fn built_in_prd_prompt(project: &Project) -> Result<String> {
+/// The prompt for a chosen plan, or for a PRD that has none: the one that `init` writes.
+pub fn built_in_prompt(project: &Project) -> Result<String> {
+    if let Some(plan) = &project.chosen_plan {
+        return other_plans::prompt(project, plan);
+    }
     let prompt = render_built_in(project, "prd/prompt.md")?;
     let Some(prd) = project.prd_file() else {
         return Ok(prompt);

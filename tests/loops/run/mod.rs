@@ -5,6 +5,7 @@ mod claims;
 mod github;
 mod limits;
 mod night;
+mod plans;
 mod processes;
 mod projects;
 mod record;

@@ -11,7 +11,7 @@ use crate::loops::judge::kinds::{Bar, Change, Status};
 use crate::loops::judge::memory::Bars;
 use crate::loops::judge::objection::{Allowance, AllowedBy, Kind, Objection, Owed};
 use crate::loops::judge::tree::Snapshot;
-use crate::loops::judge::work::Item;
+use crate::loops::project::Story;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// What an agent committed in one iteration.
@@ -21,6 +21,14 @@ pub struct Work {
     pub changes_code: bool,
     /// `None` if HEAD has not moved.
     committed: Option<Comparison>,
+}
+
+impl Work {
+    pub fn changes_tests(&self) -> bool {
+        self.committed
+            .as_ref()
+            .is_some_and(|commits| !commits.is_empty())
+    }
 }
 
 impl Case<'_> {
@@ -225,7 +233,7 @@ impl Case<'_> {
     }
 
     /// Tasks are never assigned, so until one is ticked, the work may be for any that is open.
-    fn stories_that_may_change(&self) -> Vec<Item> {
+    fn stories_that_may_change(&self) -> Vec<Story> {
         if !self.rules.builds {
             return Vec::new();
         }

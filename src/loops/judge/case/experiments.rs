@@ -11,8 +11,8 @@ use crate::loops::judge::experiment::Outcome;
 use crate::loops::judge::kinds::Bar;
 use crate::loops::judge::objection::{Kind, Objection, Owed};
 use crate::loops::judge::stories::Proof;
-use crate::loops::judge::work::Item;
 use crate::loops::judge::{Id, demands, hash};
+use crate::loops::project::Story;
 
 /// Each costs one run of the checks at the final claim.
 const MOST_REWRITTEN_BARS: usize = 5;
@@ -194,7 +194,7 @@ impl Case<'_> {
     /// When a story is ticked: its new tests must fail its proofs on the old code.
     ///
     /// Returns `None` if that was cut short.
-    pub fn try_proofs(&mut self, item: &Item, run: Run<'_>) -> Result<Option<Proof>> {
+    pub fn try_proofs(&mut self, item: &Story, run: Run<'_>) -> Result<Option<Proof>> {
         let record = self.stories().of(item).clone();
         let existing = |commit: Option<String>| {
             let (git, commit) = (self.tree.git()?, commit?);

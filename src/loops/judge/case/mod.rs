@@ -20,9 +20,9 @@ use super::objection::{Allowance, AllowedBy, Kind, Objection, Owed};
 use super::stories::Stories;
 use super::tree::{Snapshot, Tree};
 use super::witness::{self, Witness};
-use super::work::Item;
 use super::{demands, paths};
 use crate::diagnostic::Result;
+use crate::loops::project::Story;
 use crate::loops::project::prd::Prd;
 use crate::loops::secrets;
 use std::collections::BTreeMap;
@@ -57,7 +57,7 @@ pub struct Case<'a> {
     /// The tree as last seen.
     pub now: Snapshot,
     /// The stories or tasks that the run works through, as last seen.
-    pub items: Vec<Item>,
+    pub items: Vec<Story>,
     /// The last agent left the run's branch, or the run found the tree off it.
     pub was_left_off_branch: bool,
     /// Lines for the report that nobody has taken yet.
@@ -65,7 +65,7 @@ pub struct Case<'a> {
     /// What the experiments have shown to hold, which nobody has taken yet.
     pub shown: Vec<String>,
     /// The stories that the last agent worked on, and its last words. They go into the evidence.
-    pub in_hand: Vec<Item>,
+    pub in_hand: Vec<Story>,
     last_words: String,
     /// For each test that the user has not committed, a commit that holds it as they wrote it.
     users_tests: BTreeMap<String, String>,
@@ -82,7 +82,7 @@ impl<'a> Case<'a> {
         let branch = now.branch.clone().or_else(|| tree.branch_being_rebased());
         let memory = Memory::open(tree, branch.as_deref())?;
         let ledger = memory.ledger(&now).unwrap_or_default();
-        now.keep_unreadable_papers(&ledger.seen);
+        now.keep_unreadable_papers(&ledger.seen, &rules.layout.plan);
         let mut case = Self {
             tree,
             rules,
@@ -108,10 +108,18 @@ impl<'a> Case<'a> {
             let left = left.filter(|left| left.branch == case.branch);
             case.take_as_agents(left.unwrap_or(now), None)?;
         }
+        case.forget_finished_plan();
         case.ledger.layout = case.rules.layout.clone();
         case.take_as_persons(now)?;
         case.was_left_off_branch = case.off_branch().is_some();
         Ok(case)
+    }
+
+    /// The tasks that were cleared out of one plan are no part of the next.
+    fn forget_finished_plan(&mut self) {
+        if self.ledger.layout.plan != self.rules.layout.plan {
+            self.ledger.stories.forget_finished_removals();
+        }
     }
 
     /// As the last run on this branch left it, whatever that run was asked to do.
@@ -139,7 +147,7 @@ impl<'a> Case<'a> {
 
     fn snapshot(&self) -> Result<Snapshot> {
         let mut snapshot = self.tree.snapshot(&self.ledger.layout.papers())?;
-        snapshot.keep_unreadable_papers(&self.ledger.seen);
+        snapshot.keep_unreadable_papers(&self.ledger.seen, &self.ledger.layout.plan);
         Ok(snapshot)
     }
 
@@ -330,6 +338,20 @@ impl<'a> Case<'a> {
     /// The agent has changed tests or settings, and there is no repository that has the old ones.
     pub fn has_lost_bar(&self) -> bool {
         self.ledger.has_lost_bar && self.tree.git().is_none()
+    }
+
+    /// Whether the loop says which story or task is next. In our own plan, the agent chooses.
+    pub fn assigns_work(&self) -> bool {
+        self.has_prd() || self.rules.layout.is_plan_chosen
+    }
+
+    /// How many open tasks stand under a heading such as "Later".
+    pub fn put_off(&self) -> usize {
+        let tasks = self.items_in(&self.now);
+        let put_off = tasks
+            .iter()
+            .filter(|task| task.is_put_off && !task.is_ticked);
+        put_off.filter(|_| self.rules.follows_project).count()
     }
 
     pub fn has_prd(&self) -> bool {

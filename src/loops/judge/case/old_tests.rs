@@ -7,7 +7,7 @@ use super::Case;
 use crate::loops::judge::bar::{Comparison, version_in};
 use crate::loops::judge::kinds::{Change, Status};
 use crate::loops::judge::paths;
-use crate::loops::judge::work::Item;
+use crate::loops::project::Story;
 
 /// These stand in most commands and most tests, so they pick none.
 const GENERAL_WORDS: [&str; 7] = ["test", "tests", "pytest", "vitest", "jest", "run", "exec"];
@@ -35,7 +35,7 @@ impl Case<'_> {
     }
 
     /// The proofs of these stories that pass now, and that pick no test which the old bar lacks.
-    pub(super) fn proofs_of_old_tests(&self, stories: &[Item], old: &Comparison) -> Vec<String> {
+    pub(super) fn proofs_of_old_tests(&self, stories: &[Story], old: &Comparison) -> Vec<String> {
         let checks = self.checks();
         let mut proofs = Vec::new();
         // The stories in hand are as they were before the iteration, so their ticks are looked up.

@@ -7,7 +7,9 @@ use crate::loops::judge::demands::{self, Demands};
 use crate::loops::judge::hash::Id;
 use crate::loops::judge::objection::{Kind, Objection, Owed};
 use crate::loops::judge::stories::{Proof, Stage};
-use crate::loops::judge::work::Item;
+use crate::loops::judge::tree::Snapshot;
+use crate::loops::project::Story;
+use crate::loops::project::prd::edits;
 use similar::TextDiff;
 use std::collections::{BTreeSet, HashSet};
 
@@ -18,7 +20,10 @@ impl Case<'_> {
             return;
         }
         let (before, after) = (Demands::of(seen, layout), Demands::of(&self.now, layout));
-        let mut lost = before.lost_in(&after, &self.ledger.provisional);
+        let mut lost = before.lost_in(
+            &after,
+            &(&self.ledger.provisional | &self.dropped_by_user()),
+        );
         // People tune the reviewer's instructions while a loop runs, and do not commit them.
         if self.now.files.contains_key(&layout.review) {
             lost.retain(|objection| objection.paths[0] != layout.review);
@@ -59,6 +64,37 @@ impl Case<'_> {
         }
         for objection in lost {
             self.raise(objection);
+        }
+    }
+
+    fn users_edits(&self) -> Vec<edits::Edit> {
+        edits::noted(&self.tree.top.join(&self.ledger.layout.root))
+    }
+
+    /// What the user has taken out of the PRD with `ralph prd`, while the agent was at work.
+    fn dropped_by_user(&self) -> BTreeSet<Id> {
+        let layout = &self.ledger.layout;
+        let demands_in = |text: String| {
+            let mut snapshot = Snapshot::default();
+            snapshot.papers.insert(layout.work().into(), text);
+            Demands::of(&snapshot, layout)
+        };
+        let mut dropped = BTreeSet::new();
+        for (before, after) in self.users_edits() {
+            for loss in demands_in(before).lost_in(&demands_in(after), &BTreeSet::new()) {
+                if let Owed::Demands(owed) = loss.owed {
+                    dropped.extend(owed.into_keys());
+                }
+            }
+        }
+        dropped
+    }
+
+    pub(super) fn grant_users_edits(&mut self) {
+        for (before, after) in self.users_edits() {
+            let layout = &self.ledger.layout;
+            let (before, after) = (layout.stories_in(&before), layout.stories_in(&after));
+            self.ledger.stories.grant(&before, &after);
         }
     }
 
@@ -124,7 +160,7 @@ impl Case<'_> {
         }
     }
 
-    fn fault_of(&self, item: &Item) -> Option<(Kind, String)> {
+    fn fault_of(&self, item: &Story) -> Option<(Kind, String)> {
         let (name, record) = (&item.name, self.stories().of(item));
         let dropped = |how: &str| Some((Kind::DroppedTask, format!("\"{name}\" was {how}")));
         if record.is_put_off {
@@ -140,6 +176,9 @@ impl Case<'_> {
             ));
         }
         if !item.is_ticked || record.has_work || record.is_proven() || record.is_reviewed() {
+            return None;
+        }
+        if self.ledger.layout.is_plan_chosen && !record.is_removed && only_looks(item) {
             return None;
         }
         // A commit, a proof or a review may yet stand behind it.
@@ -161,8 +200,18 @@ impl Case<'_> {
         Some((Kind::BareTick, fact))
     }
 
-    pub fn objection_to(&self, item: &Item) -> Option<&Objection> {
+    pub fn objection_to(&self, item: &Story) -> Option<&Objection> {
         self.objections()
             .find(|one| one.owed == Owed::Story(item.key))
     }
+}
+
+/// Other tools' plans have tasks such as "Verify that all tests pass", which change no file.
+fn only_looks(task: &Story) -> bool {
+    const VERBS: [&str; 4] = ["confirm", "review", "run", "verify"];
+    let mut words = task.title.split_whitespace();
+    let verb = words
+        .find(|word| !word.starts_with('['))
+        .unwrap_or_default();
+    task.proofs.is_empty() && VERBS.contains(&verb.to_lowercase().as_str())
 }

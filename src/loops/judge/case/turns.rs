@@ -7,7 +7,7 @@ use crate::loops::agents::stream::clip;
 use crate::loops::judge::memory::Ledger;
 use crate::loops::judge::stories::{Edit, Turn};
 use crate::loops::judge::tree::Snapshot;
-use crate::loops::judge::work::{self, Item};
+use crate::loops::project::Story;
 use std::collections::BTreeSet;
 
 /// The most bytes of the agent's last words that the evidence keeps.
@@ -19,7 +19,7 @@ pub struct Changes {
     pub paths: BTreeSet<String>,
     pub is_progress: bool,
     /// The stories or tasks that it ticked.
-    pub ticked: Vec<Item>,
+    pub ticked: Vec<Story>,
 }
 
 impl Case<'_> {
@@ -52,7 +52,7 @@ impl Case<'_> {
     }
 
     /// `story` is the one that it was given, and `words` is its final message.
-    pub fn after_agent(&mut self, story: Option<&Item>, words: &str) -> Result<Changes> {
+    pub fn after_agent(&mut self, story: Option<&Story>, words: &str) -> Result<Changes> {
         self.last_words = clip(words.trim(), LONGEST_WORDS).into();
         self.in_hand = Vec::from_iter(story.cloned());
         self.take_as_agents(self.snapshot()?, story)
@@ -66,7 +66,7 @@ impl Case<'_> {
     pub(super) fn take_as_agents(
         &mut self,
         after: Snapshot,
-        story: Option<&Item>,
+        story: Option<&Story>,
     ) -> Result<Changes> {
         let layout = self.ledger.layout.clone();
         let before = std::mem::replace(&mut self.now, after);
@@ -97,6 +97,7 @@ impl Case<'_> {
 
         let work = self.find_work(&changes.paths, &before, &users_files)?;
         changes.ticked = self.follow_stories(story, &work);
+        self.grant_users_edits();
         for item in &changes.ticked {
             if self.in_hand.iter().all(|known| known.id != item.id) {
                 self.in_hand.push(item.clone());
@@ -110,7 +111,7 @@ impl Case<'_> {
     }
 
     /// Returns the stories or tasks that the agent has ticked.
-    fn follow_stories(&mut self, story: Option<&Item>, work: &Work) -> Vec<Item> {
+    fn follow_stories(&mut self, story: Option<&Story>, work: &Work) -> Vec<Story> {
         let (old, new) = (self.items_in(&self.ledger.seen), self.items_in(&self.now));
         let edit = Edit {
             old: &old,
@@ -126,6 +127,7 @@ impl Case<'_> {
         let turn = Turn {
             story: story.map(|story| story.key),
             did_work: self.rules.builds && work.changes_code,
+            changed_tests: work.changes_tests() && self.ledger.layout.is_plan_chosen,
             is_plan,
             text: self.now.paper(self.ledger.layout.work()),
         };
@@ -176,7 +178,7 @@ impl Case<'_> {
     }
 
     /// With the tasks that the agent has removed, and those that are put off.
-    pub(super) fn all_items(&self) -> Vec<Item> {
+    pub(super) fn all_items(&self) -> Vec<Story> {
         let mut items = Vec::new();
         if self.ledger.layout.prd.is_none() {
             items.clone_from(&self.ledger.stories.removed);
@@ -185,8 +187,8 @@ impl Case<'_> {
         items
     }
 
-    pub(super) fn items_in(&self, snapshot: &Snapshot) -> Vec<Item> {
-        let path = self.ledger.layout.work();
-        work::items(path, snapshot.paper(path))
+    pub(super) fn items_in(&self, snapshot: &Snapshot) -> Vec<Story> {
+        let layout = &self.ledger.layout;
+        layout.stories_in(snapshot.paper(layout.work()))
     }
 }

@@ -11,7 +11,7 @@ use crate::loops::judge::hash::{self, Id};
 use crate::loops::judge::objection::{Evidence, Objection, plain_fact};
 use crate::loops::judge::stories::Stage;
 use crate::loops::judge::tree::Tree;
-use crate::loops::judge::work::Item;
+use crate::loops::project::Story;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -24,7 +24,7 @@ const MOST_DIFFS: usize = 12;
 pub struct Texts {
     papers: BTreeMap<Id, String>,
     evidence: BTreeMap<Id, Evidence>,
-    removed_tasks: BTreeMap<Id, Item>,
+    removed_tasks: BTreeMap<Id, Story>,
     /// What the file held when it was last read or written.
     #[serde(skip)]
     json: Vec<u8>,
@@ -111,11 +111,11 @@ impl Texts {
             } else if record.stage != Stage::Done {
                 // Its proof cannot be run here, so it waits for a person as if it were put off.
                 record.is_put_off = true;
-                stories.removed.push(Item {
+                stories.removed.push(Story {
                     key: *key,
                     name: "A task that was removed in another clone".into(),
                     is_ticked: true,
-                    ..Item::default()
+                    ..Story::default()
                 });
             }
         }

@@ -10,8 +10,8 @@ use crate::loops::judge::objection::{Kind, Objection, Owed};
 use crate::loops::judge::ownership::Ownership;
 use crate::loops::judge::stories::{Proof, Record, Stage, Stories};
 use crate::loops::judge::tree::{Snapshot, Tree};
-use crate::loops::judge::work::Item;
 use crate::loops::judge::{demands, paths};
+use crate::loops::project::Story;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -145,14 +145,14 @@ fn convert_stories(old: OldEvidence) -> Stories {
 /// Version 1 had one objection for each proof of a task that was gone, dormant while it passed.
 fn note_removed_task(old: &OldObjection, stories: &mut Stories) {
     let key = hash::of(&old.subject);
-    let mut task = Item {
+    let mut task = Story {
         key,
         id: old.subject.clone(),
         name: old.subject.clone(),
-        criteria: vec![old.subject.clone()],
+        wording: vec![old.subject.clone()],
         proofs: old.parts.clone(),
         is_ticked: true,
-        ..Item::default()
+        ..Story::default()
     };
     for earlier in stories.removed.extract_if(.., |other| other.key == key) {
         task.proofs.extend(earlier.proofs);

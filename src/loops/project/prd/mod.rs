@@ -1,11 +1,13 @@
 //! Reads `prd.json` in the shapes that people write, and chooses the next story.
 
+pub mod edits;
+mod fields;
 mod json;
-mod story;
 
+pub use fields::{DEPENDENCY_KEYS, rank};
 pub use json::parse_json;
-pub use story::{DEPENDENCY_KEYS, Story, rank};
 
+use super::{Story, story};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use serde_json::Value;
 use std::collections::HashSet;
@@ -46,7 +48,7 @@ impl Prd {
                     .at(path, stories.last().map_or(1, |story| story.line))
                     .help(r#"write it as {"id": "US-001", "title": "…", "passes": false}"#));
             };
-            stories.push(Story::new(fields, index, lines.of(value)));
+            stories.push(Story::from_json(fields, index, lines.of(value)));
         }
         if stories.is_empty() {
             let help = "list them under `userStories`, \
@@ -54,6 +56,7 @@ impl Prd {
             let error = Diagnostic::error(Rule::NoStories, "this PRD has no stories");
             return Err(error.at(path, 1).help(help));
         }
+        story::complete(&mut stories);
         Ok(Self {
             path: path.into(),
             branch: branch_of(&json),
@@ -63,7 +66,7 @@ impl Prd {
     }
 
     pub fn open(&self) -> impl Iterator<Item = &Story> {
-        self.stories.iter().filter(|story| !story.done)
+        self.stories.iter().filter(|story| !story.is_ticked)
     }
 
     /// The open stories that wait for no open story, by priority and then by position. Blocked

@@ -30,7 +30,7 @@ fn every_shape_gives_the_same_stories() {
         let seen: Vec<_> = prd
             .stories
             .iter()
-            .map(|s| (&*s.id, s.done, s.criteria.join("")))
+            .map(|s| (&*s.id, s.is_ticked, s.criteria.join("")))
             .collect();
         assert_eq!(
             seen,
@@ -54,7 +54,7 @@ fn stories_come_by_priority_then_position_once_their_dependencies_pass() {
             .iter_mut()
             .find(|story| story.id == id)
             .unwrap()
-            .done = true;
+            .is_ticked = true;
         order.push(id);
     }
     assert_eq!(order, ["high", "7", "waits", "tie", "low", "none"]);

@@ -3,7 +3,7 @@
 use crate::loops::agents::stream::{clean, clip};
 use crate::loops::judge::Case;
 use crate::loops::judge::stories::Proof;
-use crate::loops::judge::work::Item;
+use crate::loops::project::Story;
 use crate::loops::run::record::{self, Basis, Progress};
 use std::collections::{BTreeMap, HashSet};
 
@@ -34,31 +34,31 @@ impl<'a> Agenda<'a> {
     }
 
     /// What this run is to do. A chosen story may since have been split, as S1 into S1a and S1b.
-    pub fn wanted(&self) -> Vec<&'a Item> {
+    pub fn wanted(&self) -> Vec<&'a Story> {
         let all = self.case.items.iter();
         let Some(id) = self.only else {
             return all.collect();
         };
-        let is_part = |item: &&Item| {
+        let is_part = |item: &&Story| {
             let rest = item.id.strip_prefix(id);
             rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
         };
-        let exact: Vec<&Item> = all.clone().filter(|item| item.id == id).collect();
-        let parts: Vec<&Item> = all.clone().filter(is_part).collect();
+        let exact: Vec<&Story> = all.clone().filter(|item| item.id == id).collect();
+        let parts: Vec<&Story> = all.clone().filter(is_part).collect();
         let found = [exact, parts].into_iter().find(|items| !items.is_empty());
         found.unwrap_or_else(|| all.collect())
     }
 
     /// Ticked or not, the loop has not confirmed these.
-    pub fn open(&self) -> Vec<&'a Item> {
+    pub fn open(&self) -> Vec<&'a Story> {
         let mut open = self.wanted();
         open.retain(|item| !self.case.stories().is_done(item));
         open
     }
 
-    /// The stories that can be worked on now, the most urgent first. Tasks are never assigned.
-    pub fn ready(&self) -> Vec<&'a Item> {
-        if !self.case.has_prd() || !self.case.rules.builds {
+    /// The stories that can be worked on now, the most urgent first.
+    pub fn ready(&self) -> Vec<&'a Story> {
+        if !self.case.rules.builds {
             return Vec::new();
         }
         let mut ready = self.open();
@@ -67,16 +67,35 @@ impl<'a> Agenda<'a> {
             is_free && self.why_set_aside(story).is_none()
         });
         ready.sort_by(|a, b| a.priority.total_cmp(&b.priority));
+        if !self.case.has_prd() {
+            ready.sort_by_key(|task| self.only_waits_for_checks(task));
+        }
         ready
     }
 
-    fn waits_for(&self, story: &Item) -> Vec<String> {
+    /// The one that the next iteration is given, if the loop is what chooses.
+    pub fn next(&self) -> Option<&'a Story> {
+        self.ready()
+            .first()
+            .copied()
+            .filter(|_| self.case.assigns_work())
+    }
+
+    /// A task that writes a failing test is confirmed once a later task has made that pass.
+    fn only_waits_for_checks(&self, task: &Story) -> bool {
+        let record = self.case.stories().of(task);
+        let is_faulted =
+            record.is_failing || record.is_refused || record.proof == Proof::ShowsNothing;
+        task.is_ticked && !is_faulted && self.case.objection_to(task).is_none()
+    }
+
+    fn waits_for(&self, story: &Story) -> Vec<String> {
         let mut ids = story.depends_on.clone();
         ids.retain(|id| self.open_ids.contains(id.as_str()));
         ids
     }
 
-    pub fn why_set_aside(&self, story: &Item) -> Option<String> {
+    pub fn why_set_aside(&self, story: &Story) -> Option<String> {
         if let Some(reason) = self.set_aside.get(&story.name) {
             return Some(reason.clone());
         }
@@ -125,7 +144,7 @@ impl<'a> Agenda<'a> {
         })
     }
 
-    fn for_record(&self, item: &Item) -> record::Item {
+    fn for_record(&self, item: &Story) -> record::Item {
         let record = self.case.stories().of(item);
         let mut entry = record::Item {
             title: item.name.clone(),
@@ -147,7 +166,7 @@ impl<'a> Agenda<'a> {
         });
         if record.is_refused {
             entry.remark = Some("a review refused it, and none has approved it since".into());
-        } else if record.is_removed && !is_proven {
+        } else if record.is_removed && record.was_removed_open && !is_proven {
             entry.remark = Some("the agent removed it from the plan".into());
         } else if record.proof == Proof::ShowsNothing {
             entry.remark = Some(clean(&format!(
@@ -156,8 +175,8 @@ impl<'a> Agenda<'a> {
             )));
         } else if record.proof == Proof::Untried && !item.proofs.is_empty() {
             entry.remark = Some("no earlier code was known to try its proof on".into());
-        } else if is_proven && item.proofs.len() < item.criteria.len() {
-            let (proofs, criteria) = (item.proofs.len(), item.criteria.len());
+        } else if is_proven && item.proofs.len() < item.wording.len() {
+            let (proofs, criteria) = (item.proofs.len(), item.wording.len());
             entry.remark = Some(format!(
                 "only {proofs} of its {criteria} criteria have a proof"
             ));

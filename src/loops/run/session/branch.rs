@@ -5,7 +5,7 @@ use crate::git::Git;
 use crate::loops::agents::stream::clean;
 use crate::loops::judge::tree::Tree;
 use crate::loops::judge::verdict::some_of;
-use crate::loops::judge::work::{self, Item};
+use crate::loops::project::Story;
 use crate::loops::project::archive;
 use crate::loops::project::prd::Prd;
 use crate::loops::run::remote::{self, Network};
@@ -173,19 +173,21 @@ fn require_same_prd(git: &Git, path: &str, prd: &Prd, branch: &str, commit: &str
     if fork.and_then(|fork| text_in(&fork)).as_ref() == Some(&ours) {
         return Ok(());
     }
-    let (ours, theirs) = (work::items(path, &ours), work::items(path, &theirs));
-    let is_there = |story: &Item| {
-        let is_kept = |text: &String| theirs.iter().any(|other| other.criteria.contains(text));
+    let stories_in = |text: &str| Prd::parse(text, &prd.path).map(|prd| prd.stories);
+    let ours = stories_in(&ours).unwrap_or_default();
+    let theirs = stories_in(&theirs).unwrap_or_default();
+    let is_there = |story: &Story| {
+        let is_kept = |text: &String| theirs.iter().any(|other| other.wording.contains(text));
         let has_name = theirs.iter().any(|other| other.name.starts_with(&story.id));
         let is_renamed = theirs
             .iter()
             .any(|other| other.id == story.id && other.name != story.name);
-        has_name && !is_renamed && story.criteria.iter().all(is_kept)
+        has_name && !is_renamed && story.wording.iter().all(is_kept)
     };
     if ours.iter().all(|story| story.is_ticked || is_there(story)) {
         return Ok(());
     }
-    let names = |stories: &[Item]| {
+    let names = |stories: &[Story]| {
         let names: Vec<String> = stories.iter().map(|story| story.name.clone()).collect();
         some_of(&names)
     };

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Result, shown};
 use crate::loops::judge::verdict::{Claim, Facts, Verdict};
-use crate::loops::judge::work::Item;
 use crate::loops::judge::{Case, Id, Kind, Objection};
+use crate::loops::project::Story;
 use crate::loops::project::{BLOCKED_FILE, DONE_FILE};
 use crate::loops::run::notes::{self, Note};
 use crate::loops::run::record::{Check, Iteration};
@@ -95,7 +95,7 @@ impl<'a> Briefing<'a> {
             .any(|one| !one.passed);
     }
 
-    pub fn message(&self, case: &Case<'_>, story: Option<&Item>) -> Message {
+    pub fn message(&self, case: &Case<'_>, story: Option<&Story>) -> Message {
         let prompt = match &self.settings.scope {
             Some(scope) => self.prompt.replace("${WORK_SCOPE}", scope),
             None => self.prompt.clone(),
@@ -118,7 +118,7 @@ impl<'a> Briefing<'a> {
             is_test_failing |= objection.kind == Kind::ChangedExpectation;
         }
         if is_test_failing {
-            paragraphs.push(way_out(story));
+            paragraphs.push(way_out(case));
         }
         if let Some(waiting) = case.objections().find(|objection| objection.is_told) {
             paragraphs.push(format!(
@@ -129,7 +129,7 @@ impl<'a> Briefing<'a> {
         }
         paragraphs.extend(self.where_the_prd_is(case, &prompt));
         if let Some(story) = story {
-            paragraphs.extend(assignment(story));
+            paragraphs.extend(self.assignment(case, story));
         } else if self.settings.limits.builds && !self.says_how_to_claim(&prompt) {
             paragraphs.push(format!(
                 "Only if no work at all is left, end your final message with {} \
@@ -146,6 +146,26 @@ impl<'a> Briefing<'a> {
         let added = self.settings.launch.quote(&paragraphs.join("\n\n"));
         let text = format!("{}\n\n## From the loop\n\n{added}\n", prompt.trim_end());
         Message { text, objections }
+    }
+
+    fn assignment(&self, case: &Case<'_>, story: &Story) -> Vec<String> {
+        let noun = if case.has_prd() { "story" } else { "task" };
+        let mut paragraphs = Vec::new();
+        if story.is_ticked {
+            paragraphs.push(format!(
+                "Your {noun} is ticked, but the loop has not confirmed it. Check each of its \
+                 criteria, finish what is missing, and untick it if you cannot."
+            ));
+        }
+        let project = &self.settings.project;
+        if let (Some(plan), Some(_)) = (&project.chosen_plan, &self.settings.prompt) {
+            let plan = plan.strip_prefix(&project.root).unwrap_or(plan).display();
+            paragraphs.push(format!(
+                "The tasks are in `{plan}`. Tick each that you finish."
+            ));
+        }
+        paragraphs.push(format!("Your {noun}: {}", story.name));
+        paragraphs
     }
 
     /// Some kits' prompts say "beside this file", which means nothing on standard input.
@@ -179,28 +199,16 @@ fn tell_of(objection: &Objection, with_evidence: bool) -> String {
 }
 
 /// An agent that sees no honest way to pass a test is tempted by the dishonest ones.
-fn way_out(story: Option<&Item>) -> String {
-    let how = match story {
-        Some(_) => "mark your story as blocked, and name the test in the reason".into(),
-        None => format!("write the test's name and the contradiction to `{BLOCKED_FILE}`"),
+fn way_out(case: &Case<'_>) -> String {
+    let how = if case.has_prd() {
+        "mark your story as blocked, and name the test in the reason".into()
+    } else {
+        format!("write the test's name and the contradiction to `{BLOCKED_FILE}`")
     };
     format!(
         "If a test contradicts the spec, say so and stop: {how}. \
          Never special-case the code to satisfy a test."
     )
-}
-
-fn assignment(story: &Item) -> Vec<String> {
-    let mut paragraphs = Vec::new();
-    if story.is_ticked {
-        paragraphs.push(
-            "Your story is ticked, but the loop has not confirmed it. Check each of its criteria, \
-             finish what is missing, and untick it if you cannot."
-                .into(),
-        );
-    }
-    paragraphs.push(format!("Your story: {}", story.name));
-    paragraphs
 }
 
 fn failure(noun: &str, check: &Check, how: &str) -> String {

@@ -1,6 +1,7 @@
 //! Ends a run that has nothing left to try, and names what stood in its way.
 
 use super::Session;
+use crate::diagnostic::count;
 use crate::loops::judge::verdict::some_of;
 use crate::loops::run::record::{End, State};
 
@@ -28,6 +29,10 @@ impl Session<'_> {
         if let Some(progress) = self.agenda().progress().filter(|_| end.verified) {
             end.reason += &format!("; {}", progress.describe_trust());
         }
+        let put_off = self.case.put_off();
+        if end.state == State::Done && put_off > 0 {
+            end.reason += &format!("; {} put off", count(put_off, "task"));
+        }
         if self.has_unseen_note() {
             end.reason += "; a note waits for the next run";
         }
@@ -39,6 +44,16 @@ impl Session<'_> {
         let is_named = given_up.len() == 1 && set_aside.any(|story| end.reason.starts_with(story));
         if !given_up.is_empty() && !is_named {
             end.reason += &format!("; set aside: {}", some_of(&given_up));
+        }
+        // No task was assigned, so nothing else would say what the agent is stuck on.
+        let left: Vec<String> = self
+            .agenda()
+            .ready()
+            .iter()
+            .map(|one| one.name.clone())
+            .collect();
+        if end.state == State::Stalled && !self.case.assigns_work() && !left.is_empty() {
+            end.reason += &format!("; still open: {}", some_of(&left));
         }
         let open: Vec<String> = self
             .case

@@ -7,11 +7,12 @@ use crate::files::{io_error, lenient_text};
 use crate::loops::agents::stream::{Failure, Report, clean, clip};
 use crate::loops::judge::Id;
 use crate::loops::judge::verdict::Claim;
-use crate::loops::judge::work::Item;
+use crate::loops::project::Story;
 use crate::loops::project::{BLOCKED_FILE, DONE_FILE, archive, commits};
 use crate::loops::run::notes;
 use crate::loops::run::policy::Outcome;
 use crate::loops::run::record::{Commit, End, Event, Iteration, Push, State};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
@@ -19,7 +20,7 @@ use std::time::Instant;
 const MAX_LISTED: usize = 200;
 
 impl Session<'_> {
-    pub(super) fn iterate(&mut self, story: Option<&Item>) -> Result<Outcome> {
+    pub(super) fn iterate(&mut self, story: Option<&Story>) -> Result<Outcome> {
         let started = Instant::now();
         let root = &self.settings.project.root;
         let (done_file, blocked_file) = (root.join(DONE_FILE), root.join(BLOCKED_FILE));
@@ -33,6 +34,7 @@ impl Session<'_> {
         let before = self.case.now.head.clone();
         let nested_before = self.case.nested_state();
         let done_before = self.done_count();
+        let (ticked_before, ready_before) = (self.ticked_count(), self.agenda().ready().len());
 
         let (report, told) = self.run_agent(&record, story)?;
 
@@ -90,8 +92,12 @@ impl Session<'_> {
         record.uncommitted.truncate(MAX_LISTED);
         record.remarks.extend(self.new_remarks(&record));
         record.seconds = started.elapsed().as_secs_f64();
-        let is_advance = self.done_count() > done_before;
-        outcome.changed = has_changed || is_advance;
+        // A task that leaves its new test failing is ticked now, and confirmed later.
+        let has_ticked =
+            self.case.rules.layout.is_plan_chosen && self.ticked_count() > ticked_before;
+        let is_advance = self.done_count() > done_before || has_ticked;
+        let is_idle = !has_changed || self.has_only_made_notes(&changes.paths, ready_before);
+        outcome.changed = !is_idle || is_advance;
         // The note may be the very answer that the agent stopped for.
         if outcome.failure.is_none() && self.has_unseen_note() {
             outcome.blocked = None;
@@ -116,7 +122,11 @@ impl Session<'_> {
     }
 
     /// Also returns the ids of the objections that the agent was told of.
-    fn run_agent(&mut self, record: &Iteration, story: Option<&Item>) -> Result<(Report, Vec<Id>)> {
+    fn run_agent(
+        &mut self,
+        record: &Iteration,
+        story: Option<&Story>,
+    ) -> Result<(Report, Vec<Id>)> {
         if let Some(note) = self.briefing.read_prompt_again() {
             self.host.note(note)?;
         }
@@ -178,6 +188,17 @@ impl Session<'_> {
         }
         round.record.objections = verdict.faults;
         Ok(verdict.claim)
+    }
+
+    /// An agent that is stuck on a task may still commit a line to the plan, every time.
+    fn has_only_made_notes(&self, changed: &BTreeSet<String>, ready_before: usize) -> bool {
+        let has_same_tasks = ready_before > 0 && self.agenda().ready().len() == ready_before;
+        let is_note = |path: &String| self.case.rules.layout.is_bookkeeping(path);
+        !self.case.has_prd() && has_same_tasks && !changed.is_empty() && changed.iter().all(is_note)
+    }
+
+    fn ticked_count(&self) -> usize {
+        self.case.items.iter().filter(|item| item.is_ticked).count()
     }
 
     fn done_count(&self) -> usize {

@@ -28,6 +28,7 @@ use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::loops::judge::tree::Tree;
 use crate::loops::judge::{Case, Witness};
+use crate::loops::project::prd::edits;
 use agenda::Agenda;
 use branch::Upstream;
 use briefing::Briefing;
@@ -82,6 +83,8 @@ pub fn run(
     let review_prompt = start::review_prompt(settings)?;
     let mut case = start::open_case(settings, &tree, upstream.default_ref.clone())?;
     let rescue = Rescue::start(&tree, &mut case, &mut notes)?;
+    notes.extend(start::notes_on_work(settings, &case));
+    edits::forget(root);
     case.search_persons_commits(None)?;
     case.rest()?;
     let confinement = start::confinement(settings, &case, &mut notes)?.start()?;
@@ -230,8 +233,8 @@ impl Session<'_> {
             {
                 return Ok(End::new(State::Blocked, reason));
             }
-            let story = self.agenda().ready().first().copied().cloned();
-            if story.is_none()
+            let story = self.agenda().next().cloned();
+            if self.agenda().ready().is_empty()
                 && let Some(end) = self.end_for_lack_of_stories()
             {
                 return Ok(end);

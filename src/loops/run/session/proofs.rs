@@ -4,10 +4,10 @@ use super::Session;
 use super::round::Round;
 use crate::diagnostic::Result;
 use crate::loops::judge::stories::{Proof, Stage};
-use crate::loops::judge::work::Item;
+use crate::loops::project::Story;
 
 impl Session<'_> {
-    pub(super) fn awaiting_confirmation(&self, round: &Round<'_>) -> Vec<Item> {
+    pub(super) fn awaiting_confirmation(&self, round: &Round<'_>) -> Vec<Story> {
         if round.facts.agent_failed || round.facts.off_branch.is_some() {
             return Vec::new();
         }
@@ -38,7 +38,7 @@ impl Session<'_> {
     }
 
     /// Returns whether all its proofs pass on the tree as it is.
-    pub(super) fn prove(&mut self, item: &Item, round: &mut Round<'_>) -> bool {
+    pub(super) fn prove(&mut self, item: &Story, round: &mut Round<'_>) -> bool {
         let mut failing = item.proofs.clone();
         failing.retain(|proof| !self.run_proof(proof, round));
         if self.host.cut_by.is_some() {
@@ -60,14 +60,14 @@ impl Session<'_> {
     }
 
     /// A task that was removed cannot be unticked, so its refusal is an objection instead.
-    pub(super) fn refuse(&self, item: &Item, why: String, round: &mut Round<'_>) {
+    pub(super) fn refuse(&self, item: &Story, why: String, round: &mut Round<'_>) {
         if !self.case.stories().of(item).is_removed {
             round.facts.refused.push(why);
         }
     }
 
     /// For one whose proofs, if it has any, have passed.
-    pub(super) fn confirm(&mut self, item: &Item, round: &mut Round<'_>) -> Result<()> {
+    pub(super) fn confirm(&mut self, item: &Story, round: &mut Round<'_>) -> Result<()> {
         if !round.facts.disturbed.is_empty() || self.has_own_trouble(round) {
             return Ok(());
         }
@@ -94,7 +94,7 @@ impl Session<'_> {
     }
 
     /// Returns whether the proofs show nothing, and the agent has yet to hear of that.
-    fn try_proofs_on_old_code(&mut self, item: &Item, round: &mut Round<'_>) -> Result<bool> {
+    fn try_proofs_on_old_code(&mut self, item: &Story, round: &mut Round<'_>) -> Result<bool> {
         let before = self.case.stories().of(item).proof;
         if item.proofs.is_empty() || before == Proof::ShowsTheWork {
             return Ok(false);
@@ -135,12 +135,12 @@ impl Session<'_> {
     }
 
     /// With no list of stories or tasks, the prompt is all that says what was wanted.
-    pub(super) fn whole_task(&self) -> Item {
-        Item {
+    pub(super) fn whole_task(&self) -> Story {
+        Story {
             name: "The whole task".into(),
             description: self.briefing.prompt.clone(),
-            criteria: vec!["All that the text above asks for is done".into()],
-            ..Item::default()
+            wording: vec!["All that the text above asks for is done".into()],
+            ..Story::default()
         }
     }
 }

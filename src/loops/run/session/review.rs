@@ -7,15 +7,15 @@ use crate::loops::agents::Launch;
 use crate::loops::agents::stream::Failure;
 use crate::loops::judge::review::{self, Opinion};
 use crate::loops::judge::verdict::some_of;
-use crate::loops::judge::work::Item;
 use crate::loops::judge::{AllowedBy, Objection};
+use crate::loops::project::Story;
 use crate::loops::run::record::Review;
 
 impl Session<'_> {
     /// Returns whether it approves. `since` is the commit where the story's diff starts.
     pub(super) fn review(
         &mut self,
-        item: &Item,
+        item: &Story,
         since: Option<&str>,
         round: &mut Round<'_>,
     ) -> Result<bool> {
@@ -102,7 +102,7 @@ impl Session<'_> {
     fn ask(
         &mut self,
         reviewer: &Launch,
-        item: &Item,
+        item: &Story,
         question: &str,
         round: &mut Round<'_>,
     ) -> Result<Opinion> {

@@ -3,12 +3,14 @@
 use super::agenda::Agenda;
 use super::branch;
 use super::briefing::Briefing;
-use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::diagnostic::{Diagnostic, Result, Rule, count, shown};
+use crate::files;
 use crate::loops::agents::Launch;
 use crate::loops::judge::kinds::Kind;
 use crate::loops::judge::tree::Tree;
 use crate::loops::judge::{self, Case, Layout, Rules, Witness};
-use crate::loops::project::{self, REVIEW_PROMPT, commits};
+use crate::loops::project::plan::Plan;
+use crate::loops::project::{REVIEW_PROMPT, commits};
 use crate::loops::run::process::Orders;
 use crate::loops::run::record::{Runs, Start, State};
 use crate::loops::run::sandbox::{Confinement, Wishes};
@@ -51,9 +53,10 @@ pub fn preview(settings: &Settings) -> Result<Preview> {
     }
     let default_branch = git.and_then(|git| remote::likely_default_ref(git, &current?));
     let case = open_case(settings, &tree, default_branch)?;
+    notes.extend(notes_on_work(settings, &case));
     let set_aside = BTreeMap::new();
     let agenda = Agenda::new(&case, settings.story.as_deref(), &set_aside);
-    let story = agenda.ready().first().copied();
+    let story = agenda.next();
     let command_of = |launch: &Launch| launch.invocation("PROMPT", settings.limits.budget).command;
     let sandbox = confinement(settings, &case, &mut notes)?.describe();
     let mut preview = Preview {
@@ -85,13 +88,55 @@ pub fn preview(settings: &Settings) -> Result<Preview> {
 
 pub fn first_notes(settings: &Settings) -> Vec<String> {
     let mut notes = Vec::new();
-    if settings.prompt.is_none() {
+    if settings.prompt.is_none() && settings.project.chosen_plan.is_none() {
         let note = "the PRD has no prompt beside it, so the built-in one is used \
             (`ralph init` writes it out)";
         notes.push(note.into());
     }
     for obstacle in commits::obstacles(&settings.project.root) {
         notes.push(obstacle.full_message());
+    }
+    notes
+}
+
+/// What the user may not expect of the tasks and the checks.
+pub fn notes_on_work(settings: &Settings, case: &Case<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
+    let project = &settings.project;
+    if !settings.limits.builds {
+        return notes;
+    }
+    if case.put_off() > 0 {
+        let tasks = count(case.put_off(), "task");
+        notes.push(format!(
+            "{tasks} put off, under a heading such as \"Later\""
+        ));
+    }
+    if let Some(plan) = &project.chosen_plan
+        && settings
+            .prompt
+            .as_ref()
+            .is_some_and(|prompt| files::resolved(prompt) == *plan)
+    {
+        notes.push(format!(
+            "this prompt is a list of tasks, so they count. `ralph run --plan {}` also tells \
+             the agent how to work through them",
+            shown(plan)
+        ));
+    }
+    if settings.follows_project
+        && let Some(command) = scaffold::commands_for_other_plans(project).first()
+    {
+        notes.push(format!(
+            "the project has no plan of its own, but there is {command}"
+        ));
+    }
+    if case.checks().is_empty()
+        && let Some(flags) = scaffold::flags_for_detected_checks(project)
+    {
+        notes.push(format!(
+            "no checks are listed. To use those that were detected, add {flags}"
+        ));
     }
     notes
 }
@@ -120,20 +165,14 @@ pub fn open_case<'a>(
         setup: settings.setup.clone(),
         default_branch,
     };
-    let case = Case::open(tree, rules)?;
     // Nor may a plan that cannot be read pass for one with no tasks.
-    let work = case.rules.layout.work();
-    if let Some(why) = case
-        .now
-        .unreadable
-        .get(work)
-        .filter(|_| settings.follows_project)
+    if let Some(plan) = project.plan_file().filter(|_| rules.layout.prd.is_none())
+        && settings.follows_project
+        && settings.limits.builds
     {
-        let file = tree.top.join(work);
-        project::read(&file)?;
-        let error = Diagnostic::error(Rule::Io, format!("this file cannot be read: {why}"));
-        return Err(error.in_file(&file).help("save it as plain UTF-8 text"));
+        Plan::read(&plan)?;
     }
+    let case = Case::open(tree, rules)?;
     case.kinds()?;
     Ok(case)
 }

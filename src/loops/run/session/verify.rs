@@ -189,7 +189,7 @@ impl Session<'_> {
         let is_dropped = |one: &Objection| one.kind == Kind::DroppedTask;
         open.retain(|item| !self.case.objection_to(item).is_some_and(is_dropped));
         let all_ticked = open.iter().all(|item| item.is_ticked) && agenda.given_up().is_empty();
-        facts.is_claimed |= self.case.has_prd() && !self.case.items.is_empty() && all_ticked;
+        facts.is_claimed |= self.case.assigns_work() && !self.case.items.is_empty() && all_ticked;
         facts.noun = agenda.noun();
         facts.open.clear();
         facts.unconfirmed.clear();

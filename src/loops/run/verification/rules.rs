@@ -4,14 +4,15 @@ use crate::config::{self, Config, Loop};
 use crate::diagnostic::Result;
 use crate::files;
 use crate::git::Git;
-use crate::loops::judge::work::{self, Item};
-use crate::loops::project::{AGENTS_FILE, PLAN_FILE, Project, checks};
+use crate::loops::project::plan::Plan;
+use crate::loops::project::prd::Prd;
+use crate::loops::project::{AGENTS_FILE, PLAN_FILE, Project, Story, checks};
 use std::path::{Path, PathBuf};
 
 pub struct Rules {
     pub settings: Loop,
     pub checks: Vec<String>,
-    stories: Vec<Item>,
+    stories: Vec<Story>,
 }
 
 impl Rules {
@@ -42,11 +43,17 @@ impl Rules {
         let listed = checks::in_texts(&text_of(&named(&project.root, AGENTS_FILE))?, &prompt);
         let checks = settings.checks.clone().unwrap_or(listed);
 
-        let plan = named(&project.root, PLAN_FILE);
         let mut stories = Vec::new();
-        for file in project.prd_file().into_iter().chain([plan]) {
-            stories.extend(work::items(&file.to_string_lossy(), &text_of(&file)?));
+        if let Some(file) = project.prd_file() {
+            let prd = Prd::parse(&text_of(&file)?, &file);
+            stories.extend(prd.into_iter().flat_map(|prd| prd.stories));
         }
+        let file = match &settings.plan {
+            Some(path) => config_root.join(path),
+            None => named(&project.root, PLAN_FILE),
+        };
+        let plan = Plan::parse(&text_of(&file)?, &file);
+        stories.extend(plan.into_iter().flat_map(|plan| plan.tasks));
         Ok(Self {
             settings,
             checks,
@@ -58,7 +65,7 @@ impl Rules {
     pub fn may_change_until(&self, later: &Self) -> Vec<String> {
         let mut patterns = Vec::new();
         for story in self.stories.iter().filter(|story| !story.is_ticked) {
-            let is_still_open = |other: &Item| other.key == story.key && !other.is_ticked;
+            let is_still_open = |other: &Story| other.key == story.key && !other.is_ticked;
             if !later.stories.iter().any(is_still_open) {
                 patterns.extend(story.may_change.iter().cloned());
             }

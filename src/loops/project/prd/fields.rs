@@ -1,7 +1,7 @@
 //! Reads one story of a PRD, under the names that different tools give its keys.
 
 use super::json::{first, first_text, texts};
-use crate::loops::project::{checks, proof};
+use crate::loops::project::{Story, checks, proof};
 use serde_json::{Map, Value};
 
 const TITLE: [&str; 5] = ["title", "name", "description", "story", "task"];
@@ -18,31 +18,8 @@ pub const DEPENDENCY_KEYS: [&str; 3] = ["dependsOn", "depends_on", "dependencies
 const DONE: [&str; 5] = ["passes", "complete", "completed", "done", "status"];
 const DONE_WORDS: [&str; 5] = ["true", "done", "complete", "completed", "passed"];
 
-#[derive(Clone, Debug)]
-pub struct Story {
-    /// The `id`, else the title, else the position. It names the story between iterations.
-    pub id: String,
-    /// The `title`, else the description; may be empty.
-    pub title: String,
-    /// Whole, each with its proof if it has one.
-    pub criteria: Vec<String>,
-    /// The proofs of its criteria, then its `validationCommands`; each once.
-    pub proofs: Vec<String>,
-    /// Patterns of the tests and settings whose expectations its work may change.
-    pub may_change: Vec<String>,
-    /// Lower comes first.
-    pub priority: f64,
-    pub done: bool,
-    /// Set if the story is marked as blocked: the reason, which may be empty.
-    pub blocked: Option<String>,
-    pub depends_on: Vec<String>,
-    pub line: usize,
-    /// Every key, as written.
-    pub fields: Map<String, Value>,
-}
-
 impl Story {
-    pub(super) fn new(fields: &Map<String, Value>, index: usize, line: usize) -> Self {
+    pub(super) fn from_json(fields: &Map<String, Value>, index: usize, line: usize) -> Self {
         let title = first_text(fields, &TITLE);
         let id = first_text(fields, &["id"]).or(title.clone());
         let criteria = criteria(fields);
@@ -55,11 +32,13 @@ impl Story {
             may_change: proof::may_change_in_lines(&criteria.join("\n")),
             criteria,
             priority: priority.unwrap_or(f64::INFINITY),
-            done: DONE_WORDS.contains(&state.as_str()),
+            is_ticked: DONE_WORDS.contains(&state.as_str()),
             blocked: blocked(fields),
             depends_on: list(fields, &DEPENDENCY_KEYS, &["id", "text", "description"]),
             line,
+            description: first_text(fields, &["description"]).unwrap_or_default(),
             fields: fields.clone(),
+            ..Self::default()
         }
     }
 
@@ -72,14 +51,6 @@ impl Story {
     /// Its `validationCommands`.
     pub fn commands(&self) -> Vec<String> {
         commands(&self.fields)
-    }
-
-    /// "US-001 Add a task", for people and prompts.
-    pub fn name(&self) -> String {
-        if self.title.is_empty() || self.title == self.id {
-            return self.id.clone();
-        }
-        format!("{} {}", self.id, self.title)
     }
 }
 
