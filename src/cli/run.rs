@@ -30,10 +30,10 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: StatusFormat,
     },
-    /// Say what happened in a run, in Markdown fit for a pull request
+    /// Say what the runs on this branch did, in Markdown fit for a pull request
     #[command(after_help = "Example:\n  ralph report | gh pr create --fill --body-file -")]
     Report {
-        /// The run's number [default: the latest]
+        /// Cover only the run of this number
         run: Option<u32>,
     },
     /// Show a run's readable output

@@ -55,6 +55,8 @@ before(async () => {
   begin(1000);
   const line = (_, index) => `${JSON.stringify({ kind: "text", text: `line ${index + 1}` })}\n`;
   writeFileSync(join(folder, "1000.shown.jsonl"), Array.from({ length: 40_000 }, line).join(""));
+  const raw = (_, index) => `line ${index + 1}\n`;
+  writeFileSync(join(folder, "1000.stdout.log"), Array.from({ length: 40_000 }, raw).join(""));
   writeFileSync(join(folder, "500.checks.log"), "all that the check printed\n");
 
   // A run is live for as long as its journal is locked.

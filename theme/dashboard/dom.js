@@ -125,14 +125,16 @@ function beingRead() {
 
 /** @param {HTMLElement} target */
 export function jumpTo(target) {
-  target.scrollIntoView({ block: "center" });
+  // The middle of a tall card would leave its heading out of sight.
+  const isTall = target.offsetHeight > innerHeight / 2;
+  target.scrollIntoView({ block: isTall ? "start" : "center" });
   target.focus({ preventScroll: true });
 }
 
 /**
  * A link to a whole log, as plain text.
  * @param {string} text
- * @param {"output" | "checks"} log
+ * @param {"stdout" | "checks"} log
  * @param {number} run
  * @param {number} iteration
  */

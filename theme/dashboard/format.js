@@ -24,6 +24,7 @@
  * @property {string | null} story
  * @property {number} seconds
  * @property {string | null} failure
+ * @property {string} words
  * @property {boolean} changed
  * @property {{hash: string, subject: string}[]} commits
  * @property {string[]} uncommitted
@@ -46,6 +47,27 @@
  * @property {"proven" | "reviewed" | "word"} [basis]
  * @property {string} [set_aside]
  * @property {string[]} [waits_for]
+ */
+
+/**
+ * @typedef {object} Evidence
+ * @property {string | null} story
+ * @property {string | null} commit
+ * @property {string} diff
+ * @property {string | null} command
+ * @property {string[]} output
+ * @property {string[]} left_out
+ * @property {string} words
+ * @property {string} answer
+ */
+
+/**
+ * @typedef {object} Objection
+ * @property {number} number
+ * @property {string} text
+ * @property {Evidence} evidence
+ * @property {string[]} criteria
+ * @property {boolean} is_current whether `ralph accept` still takes its number
  */
 
 /**
@@ -83,6 +105,8 @@
  * @property {boolean} busy whether the last iteration is unfinished
  * @property {{until: string, why: string} | null} wait
  * @property {Report} report
+ * @property {Objection[]} objections
+ * @property {{text: string, diff: string, evidence: Evidence}[]} allowed
  */
 
 /** @typedef {Brief & Details} Run */

@@ -1,4 +1,5 @@
 // One card for each iteration, newest first. A card is made once, and then only filled in.
+import { changesFold } from "./diff.js";
 import { draw, element, jumpTo, logLink, marked, part, prose, write } from "./dom.js";
 import { compact, dollars, duration, isLive, tokens, wentWrong } from "./format.js";
 import { pinOutput } from "./output.js";
@@ -11,6 +12,7 @@ import { pinOutput } from "./output.js";
  * @property {HTMLElement} story
  * @property {HTMLElement} summary
  * @property {HTMLElement} results
+ * @property {HTMLElement} changes
  */
 
 const PASSED = { tone: "good", mark: "✓", meaning: "passed" };
@@ -48,6 +50,9 @@ export function showIterations(run, known) {
     write(card.story, step.story ? ` ${step.story}` : "");
     write(card.summary, isOpen ? openSummary : summary(step));
     draw(card.results, step, () => resultRows(step, run.run));
+    const what = { run: run.run, iteration: step.iteration };
+    const hasCommits = step.commits.length > 0;
+    draw(card.changes, step.commits, () => (hasCommits ? [changesFold("Diff", what)] : []));
   }
   const count = failures().length;
   part("to-failure").hidden = count === 0;
@@ -82,11 +87,12 @@ function cardFor(iteration) {
     story: element("span", ""),
     summary: element("small", ""),
     results: element("ul", "marks"),
+    changes: element("div", ""),
   };
   const name = iteration > 0 ? `Iteration ${iteration}` : "Before the first iteration";
   const title = element("div", "", element("h3", "", name, card.story), card.summary);
   const header = element("header", "", title, iteration > 0 && outputButton(iteration));
-  card.article.append(header, card.results);
+  card.article.append(header, card.results, card.changes);
   card.article.tabIndex = -1;
   part("iterations").prepend(card.article);
   cards.set(iteration, card);
@@ -133,6 +139,7 @@ function resultRows(step, run) {
   if (step.failure) rows.push(marked(FAILED, `the agent did not finish: ${step.failure}`));
   for (const objection of step.objections) rows.push(marked(FAILED, ...prose(objection)));
   for (const remark of step.remarks) rows.push(marked(NOTE, ...prose(remark)));
+  if (step.words && !step.changed) rows.push(marked(NOTE, `the agent said: ${step.words}`));
   return rows;
 }
 

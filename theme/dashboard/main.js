@@ -6,6 +6,7 @@ import { clearIterations, jumpToFailure, showIterations } from "./iterations.js"
 import { pinOutput, showOutput, unpinOutput } from "./output.js";
 import { jumpToStory, showProgress } from "./progress.js";
 import { showReport } from "./report.js";
+import { showReview } from "./review.js";
 import { get, poll, wake } from "./server.js";
 
 /** @import { Brief, Run } from "./format.js" */
@@ -88,6 +89,7 @@ async function update() {
     if (!isShown(run)) clearIterations();
     if (!run) return;
     showReport(run);
+    showReview(run);
     showProgress(run);
     showCharts(run);
     showIterations(run, known);

@@ -50,7 +50,10 @@ export async function showOutput(run) {
   write(part("output-title"), title);
   draw(part("output-gap"), key, () => [
     "Earlier lines are not shown. ",
-    logLink("Read it all", "output", run.run, iteration),
+    logLink("Read it all", "stdout", run.run, iteration),
   ]);
+  // The pane cuts long lines. Before the first iteration, no agent has run.
+  const raw = iteration > 0 ? [logLink("Raw log", "stdout", run.run, iteration)] : [];
+  draw(part("output-raw"), key, () => raw);
   part("follow").hidden = pinned === undefined;
 }

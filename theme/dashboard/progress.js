@@ -1,4 +1,5 @@
 // The list of stories or tasks.
+import { changesFold } from "./diff.js";
 import { drawRows, element, jumpTo, marked, part, write } from "./dom.js";
 import { isLive } from "./format.js";
 
@@ -31,7 +32,11 @@ export function showProgress(run) {
   const bar = /** @type {HTMLProgressElement} */ (part("progress-bar"));
   bar.max = Math.max(items.length, 1);
   bar.value = done;
-  const rows = items.map((item, index) => ({ item, isInHand: index === inHand }));
+  const rows = items.map((item, index) => ({
+    item,
+    isInHand: index === inHand,
+    place: { run: run.run, story: index },
+  }));
   drawRows(part("items"), rows, itemRow);
 }
 
@@ -40,12 +45,13 @@ export function jumpToStory() {
   if (row instanceof HTMLElement) jumpTo(row);
 }
 
-/** @param {{item: Item, isInHand: boolean}} row */
-function itemRow({ item, isInHand }) {
+/** @param {{item: Item, isInHand: boolean, place: {run: number, story: number}}} row */
+function itemRow({ item, isInHand, place }) {
   const { sign, detail } = standing(item, isInHand);
   const isOnTrust = item.done && (item.basis ?? "word") === "word";
   const note = detail && element("small", isOnTrust ? "warn" : "", detail);
-  const row = marked(sign, `${item.title} `, note);
+  const wasTried = item.done || isInHand || item.set_aside !== undefined;
+  const row = marked(sign, `${item.title} `, note, wasTried && changesFold("Diff", place));
   row.tabIndex = -1;
   return row;
 }

@@ -8,7 +8,9 @@ let endPause = () => {};
  * @param {Record<string, string | number>} [parameters]
  */
 export async function get(name, parameters = {}) {
-  const query = Object.entries(parameters).map(([key, value]) => `${key}=${value}`);
+  const query = Object.entries(parameters).map(([key, value]) => {
+    return `${key}=${encodeURIComponent(value)}`;
+  });
   const reply = await fetch(`api/${name}?${query.join("&")}`).catch(() => {
     throw new Error("The dashboard's server does not answer. What you see may be out of date.");
   });

@@ -53,4 +53,10 @@ fn show(objection: &Objection) {
             output::out(styled(style, format!("       {line}").trim_end()));
         }
     }
+    if !objection.criteria.is_empty() {
+        output::out("     Its story asks for:");
+    }
+    for criterion in &objection.criteria {
+        output::out(inert(&format!("       {criterion}")));
+    }
 }

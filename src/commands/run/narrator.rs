@@ -36,6 +36,7 @@ pub fn event(run: &Run, event: &Event) -> String {
         | Event::Items { .. }
         | Event::Objections { .. }
         | Event::Allowed(_)
+        | Event::Work(_)
         | Event::Push(_) => {}
     }
     text.0

@@ -9,7 +9,7 @@ use crate::files::{self, io_error};
 use crate::loops::agents;
 use crate::loops::run::process::in_own_session;
 use crate::loops::run::record::{Run, Runs};
-use crate::loops::run::report::{Report, update_objections};
+use crate::loops::run::report::{Report, bring_up_to_date};
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::fs::File;
 use std::io;
@@ -36,7 +36,7 @@ pub fn after_kill(root: &Path, number: Option<u32>, command: &str) -> Result<()>
         std::thread::sleep(POLL);
         run = runs.choose(number)?;
     }
-    update_objections(&mut run, root);
+    bring_up_to_date(&mut run, root);
     execute(root, command, &run)
 }
 

@@ -6,7 +6,7 @@ use crate::cli::run::StatusFormat;
 use crate::commands::{Exit, output};
 use crate::diagnostic::Result;
 use crate::loops::run::record::{Run, Runs};
-use crate::loops::run::report::{Report, update_objections};
+use crate::loops::run::report::{Report, bring_up_to_date, whole_branch};
 use crate::loops::run::units;
 use anstyle::Style;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use std::path::Path;
 pub fn status(root: &Path, format: StatusFormat) -> Result<Exit> {
     let mut latest = Runs::of(root).latest()?;
     if let Some(run) = &mut latest {
-        update_objections(run, root);
+        bring_up_to_date(run, root);
     }
     match (&latest, format) {
         (Some(run), StatusFormat::Json) => output::out(inert_json(&as_json(run))),
@@ -36,8 +36,13 @@ pub fn status(root: &Path, format: StatusFormat) -> Result<Exit> {
 }
 
 pub fn report(root: &Path, number: Option<u32>) -> Result<Exit> {
-    let mut run = Runs::of(root).choose(number)?;
-    update_objections(&mut run, root);
+    let run = if number.is_some() {
+        let mut run = Runs::of(root).choose(number)?;
+        bring_up_to_date(&mut run, root);
+        run
+    } else {
+        whole_branch(root)?
+    };
     output::out(inert(&Report::of(&run).to_markdown()));
     Ok(Exit::Done)
 }

@@ -1,12 +1,13 @@
 //! A read-only web view of runs: a few embedded files, and the record for their script to poll.
 
+mod changes;
 mod output;
 mod view;
 
 use crate::diagnostic::Result;
 use crate::http::{Request, Response};
 use crate::loops::run::record::{Log, Runs};
-use crate::loops::run::report::update_objections;
+use crate::loops::run::report::{bring_up_to_date, is_latest};
 use crate::loops::secrets;
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
@@ -38,11 +39,22 @@ impl Dashboard {
                 Ok(reply) => Response::json(&secrets::masked(&reply).unwrap_or_default()),
                 Err(error) => Response::error(500, &error.full_message()),
             },
+            "/api/changes" => match self.runs.choose(number(request, "run")) {
+                Ok(mut run) => {
+                    bring_up_to_date(&mut run, &self.root);
+                    Response::json(&changes::list(&self.root, &run, request))
+                }
+                Err(error) => Response::error(404, &error.full_message()),
+            },
+            "/api/diff" => match changes::diff(&self.root, request) {
+                Some(diff) => Response::json(&diff),
+                None => Response::error(404, "Git no longer has this change."),
+            },
             "/api/output" => {
                 let from = number(request, "from").unwrap_or(0);
                 output::latest_lines(&self.log(request, Log::Readable), from.into())
             }
-            "/log/output" => output::whole_output(&self.log(request, Log::Readable)),
+            "/log/stdout" => output::raw_log(&self.log(request, Log::Stdout)),
             "/log/checks" => output::raw_log(&self.log(request, Log::Checks)),
             "/tokens.css" => Response::file("tokens.css", TOKENS),
             "/" => embedded_file("index.html"),
@@ -69,11 +81,11 @@ impl Dashboard {
             None => latest,
         };
         if let Some(run) = &mut run {
-            update_objections(run, &self.root);
+            bring_up_to_date(run, &self.root);
         }
         let project = self.root.file_name().unwrap_or_default().to_string_lossy();
         let known = number(request, "known").unwrap_or(0) as usize;
-        let run = run.map(|run| view::full(&run, known));
+        let run = run.map(|run| view::full(&run, known, is_latest(&run, &self.root)));
         Ok(json!({ "project": project, "latest": brief, "run": run }))
     }
 
@@ -84,7 +96,7 @@ impl Dashboard {
     }
 }
 
-/// Every parameter is read as a number, so no request can name a file.
+/// A log is named by numbers, so no request can name a file on the disk.
 fn number(request: &Request, name: &str) -> Option<u32> {
     request.param(name)?.parse().ok()
 }

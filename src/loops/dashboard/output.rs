@@ -23,18 +23,6 @@ pub fn latest_lines(log: &Path, from: u64) -> Response {
     Response::json(&json!({ "lines": lines, "next": next, "skipped": skipped }))
 }
 
-pub fn whole_output(log: &Path) -> Response {
-    let Ok(shown) = Shown::read(log, 0..u64::MAX) else {
-        return missing();
-    };
-    let mut text = String::new();
-    for line in shown.lines {
-        text += &line.text;
-        text.push('\n');
-    }
-    Response::file("output.txt", text)
-}
-
 pub fn raw_log(log: &Path) -> Response {
     match both_ends(log) {
         Ok(bytes) => Response::file("log.txt", bytes),

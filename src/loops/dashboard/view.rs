@@ -1,7 +1,8 @@
 //! A run as the dashboard's script takes it. theme/dashboard/format.js has the same types.
 
+use crate::loops::judge::Evidence;
 use crate::loops::run::record::Run;
-use crate::loops::run::report::{Report, tone_of};
+use crate::loops::run::report::{Report, tone};
 use serde_json::{Value, json};
 
 /// The sections further down the page have the longer lists.
@@ -13,13 +14,13 @@ pub fn brief(run: &Run) -> Value {
         "mode": run.start.mode,
         "state": run.status.state,
         "verified": run.status.verified,
-        "tone": tone_of(&run.status),
+        "tone": tone(run),
         "started": run.started.to_string(),
     })
 }
 
 /// Leaves out the first `known` iterations, which the script already has.
-pub fn full(run: &Run, known: usize) -> Value {
+pub fn full(run: &Run, known: usize, is_latest: bool) -> Value {
     // The browser may be in another time zone, so it gets the moment and not our words for it.
     let wait = run
         .wait
@@ -36,6 +37,17 @@ pub fn full(run: &Run, known: usize) -> Value {
     view["iterations"] = json!(run.iterations.get(known..).unwrap_or_default());
     view["busy"] = json!(run.busy_since.is_some());
     view["wait"] = json!(wait);
-    view["report"] = json!(Report::of(run).shortened(LONGEST_LIST));
+    view["allowed"] = json!(run.allowed);
+    view["objections"] = json!(run.objections);
+    for (place, objection) in run.objections.iter().enumerate() {
+        view["objections"][place]["is_current"] = json!(is_latest && objection.number > 0);
+    }
+    // The page gives the evidence a place of its own.
+    let mut outline = run.clone();
+    outline.allowed.clear();
+    for objection in &mut outline.objections {
+        objection.evidence = Evidence::default();
+    }
+    view["report"] = json!(Report::of(&outline).shortened(LONGEST_LIST));
     view
 }

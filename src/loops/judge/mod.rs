@@ -34,5 +34,5 @@ use crate::loops::project::hash;
 pub use case::{Case, Rules};
 pub use hash::Id;
 pub use layout::Layout;
-pub use objection::{AllowedBy, Evidence, Kind, Objection};
+pub use objection::{Allowance, AllowedBy, Evidence, Kind, Objection};
 pub use witness::Witness;

@@ -4,8 +4,9 @@ use super::lock::Lock;
 use super::{record, remote};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Rule, count};
+use crate::loops::agents::stream::clean;
 use crate::loops::judge::tree::Tree;
-use crate::loops::judge::{AllowedBy, Case, Kind, Layout, Objection, Rules};
+use crate::loops::judge::{Allowance, AllowedBy, Case, Kind, Layout, Objection, Rules};
 use crate::loops::project::Project;
 
 pub enum Choice<'a> {
@@ -19,10 +20,17 @@ pub struct Acceptance {
     pub left: Vec<record::Objection>,
 }
 
+/// The open objections, and what has been allowed.
+pub type Standing = (Vec<record::Objection>, Vec<record::Allowed>);
+
 /// As the project stands now, which may not be how the last run left it.
-pub fn open(project: &Project, config: &Config) -> Result<Vec<record::Objection>> {
+pub fn standing(project: &Project, config: &Config) -> Result<Standing> {
     let tree = Tree::open(&project.root)?;
-    Ok(numbered(&reopen(&tree, project, config)?))
+    let case = reopen(&tree, project, config)?;
+    Ok((
+        numbered(&case),
+        case.allowed().iter().map(allowed).collect(),
+    ))
 }
 
 pub fn accept(project: &Project, config: &Config, choice: &Choice<'_>) -> Result<Acceptance> {
@@ -54,7 +62,7 @@ pub fn accept(project: &Project, config: &Config, choice: &Choice<'_>) -> Result
             continue;
         }
         case.allow(objection, AllowedBy::Person);
-        accepted.push(for_record(number, objection));
+        accepted.push(for_record(&case, number, objection));
     }
     if !accepted.is_empty() {
         case.rest()?;
@@ -85,12 +93,25 @@ fn reopen<'a>(tree: &'a Tree, project: &Project, config: &Config) -> Result<Case
 pub(super) fn numbered(case: &Case<'_>) -> Vec<record::Objection> {
     let numbered = (1..).zip(case.objections());
     numbered
-        .map(|(number, one)| for_record(number, one))
+        .map(|(number, one)| for_record(case, number, one))
         .collect()
 }
 
-fn for_record(number: usize, objection: &Objection) -> record::Objection {
+pub(super) fn allowed(allowance: &Allowance) -> record::Allowed {
+    let mut evidence = allowance.change.evidence.clone();
+    record::Allowed {
+        text: allowance.describe(),
+        diff: std::mem::take(&mut evidence.diff),
+        evidence,
+    }
+}
+
+fn for_record(case: &Case<'_>, number: usize, objection: &Objection) -> record::Objection {
+    let mut items = case.items.iter();
+    let story = items.find(|item| Some(&item.name) == objection.evidence.story.as_ref());
+    let criteria = story.iter().flat_map(|story| &story.criteria);
     record::Objection {
+        criteria: criteria.map(|criterion| clean(criterion)).collect(),
         number: number as u32,
         kind: objection.kind.name().into(),
         text: objection.fact().into(),

@@ -103,6 +103,15 @@ impl Kinds {
         !is_script && self.form(path, &Calls::default()) == Form::Whole(Kind::Code)
     }
 
+    /// The kind that a path alone tells. A manifest is settings here, and a Rust file is code.
+    pub fn of_path(&self, path: &str) -> Kind {
+        match self.form(path, &Calls::default()) {
+            Form::Whole(kind) => kind,
+            Form::Keys | Form::Lines => Kind::Settings,
+            Form::Rust => Kind::Code,
+        }
+    }
+
     fn form(&self, path: &str, calls: &Calls) -> Form {
         let from_root = Path::new(path).strip_prefix(&self.root).ok();
         match from_root.map(|path| self.tests.matched_path_or_any_parents(path, false)) {

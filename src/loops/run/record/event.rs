@@ -3,7 +3,7 @@
 //! Stored journals must keep opening, so a field is only ever added, with a default.
 
 use super::progress::{Edit, Progress};
-use super::{VERSION, rfc3339};
+use super::{VERSION, Work, rfc3339};
 use crate::loops::agents::stream::Usage;
 use crate::loops::judge::Evidence;
 use jiff::Timestamp;
@@ -47,6 +47,8 @@ pub enum Event {
     Remark {
         text: String,
     },
+    /// All that the run has committed, just before its end.
+    Work(Work),
     End(End),
 }
 
@@ -119,6 +121,8 @@ pub struct Iteration {
     #[serde(flatten)]
     pub usage: Usage,
     pub failure: Option<String>,
+    /// The agent's last message.
+    pub words: String,
     pub changed: bool,
     pub commits: Vec<Commit>,
     /// The files that those commits change.
@@ -211,6 +215,8 @@ pub struct Objection {
     /// The work holds a key or credentials, and must not leave this machine.
     pub private: bool,
     pub evidence: Evidence,
+    /// What its story asks for.
+    pub criteria: Vec<String>,
 }
 
 /// A change on this branch that its story, the reviewer or a person has allowed.
@@ -219,6 +225,8 @@ pub struct Objection {
 pub struct Allowed {
     pub text: String,
     pub diff: String,
+    /// Without the diff.
+    pub evidence: Evidence,
 }
 
 /// What was decided about pushing the branch as it stands.
@@ -244,6 +252,9 @@ pub struct End {
 }
 
 impl End {
+    /// Stands in a reason between the rest of it and the open objections.
+    pub const PERSON_DECIDES: &str = "; a person has to decide, with `ralph accept`: ";
+
     pub fn new(state: State, reason: impl Into<String>) -> Self {
         Self {
             state,

@@ -21,15 +21,20 @@ const MARGIN: SignedDuration = SignedDuration::from_secs(3);
 pub(super) struct Heartbeat {
     #[serde(with = "rfc3339")]
     pub time: Timestamp,
+    #[serde(default)]
+    pub activity: Option<String>,
     /// What the unfinished iteration has spent.
     #[serde(flatten)]
     pub usage: Usage,
 }
 
+pub(super) fn heartbeat(run_folder: &Path) -> Option<Heartbeat> {
+    serde_json::from_slice(&fs::read(run_folder.join(HEARTBEAT)).ok()?).ok()
+}
+
 /// Ends a run that has no last line, at its last sign of life.
 pub(super) fn end(run: &mut Run, run_folder: &Path) {
-    let bytes = fs::read(run_folder.join(HEARTBEAT)).unwrap_or_default();
-    if let Ok(heartbeat) = serde_json::from_slice::<Heartbeat>(&bytes) {
+    if let Some(heartbeat) = heartbeat(run_folder) {
         run.advance_to(heartbeat.time);
         if let Some(began) = run.busy_since
             && let Some(unfinished) = run.iterations.last_mut()

@@ -13,6 +13,7 @@ mod run;
 mod runs;
 #[cfg(all(test, unix))]
 mod tests;
+mod work;
 mod writer;
 
 pub use event::{
@@ -23,6 +24,7 @@ pub use logs::{Log, Shown};
 pub use progress::{Basis, Item, Progress};
 pub use run::Run;
 pub use runs::{Runs, Stop};
+pub use work::Work;
 pub use writer::Writer;
 
 /// The journal's format. Adding a field or an event does not change it.

@@ -1,11 +1,12 @@
 //! Adds a run's events up to how the run stands.
 
 use super::{
-    Allowed, Check, Commit, End, Event, Iteration, Objection, Progress, Push, Start, State,
+    Allowed, Check, Commit, End, Event, Iteration, Objection, Progress, Push, Start, State, Work,
 };
 use crate::loops::agents::stream::Usage;
 use crate::loops::run::units;
 use jiff::Timestamp;
+use std::collections::HashMap;
 
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -17,6 +18,16 @@ pub struct Run {
     pub usage: Usage,
     pub baseline: Vec<Check>,
     pub progress: Option<Progress>,
+    /// For each item's title, the iteration that finished it.
+    finished_in: HashMap<String, u32>,
+    /// Git's own account of the commits, where there is one.
+    pub work: Option<Work>,
+    /// What a live run is doing, such as "checking".
+    pub activity: Option<String>,
+    /// The objections that were open at the end, and have been accepted or mended since.
+    pub settled: Vec<Objection>,
+    /// The earlier runs on the branch, oldest first, if this one stands for them all.
+    pub earlier: Vec<Run>,
     pub iterations: Vec<Iteration>,
     /// How many seconds into the run the last of the iterations began, if it has not finished.
     pub busy_since: Option<f64>,
@@ -55,6 +66,11 @@ impl Run {
             usage: Usage::default(),
             baseline: Vec::new(),
             progress: None,
+            finished_in: HashMap::new(),
+            work: None,
+            activity: None,
+            settled: Vec::new(),
+            earlier: Vec::new(),
             iterations: Vec::new(),
             busy_since: None,
             wait: None,
@@ -98,8 +114,46 @@ impl Run {
 
     /// Oldest first.
     pub fn commits(&self) -> Vec<&Commit> {
-        let iterations = self.iterations.iter();
-        iterations.flat_map(|one| &one.commits).collect()
+        match &self.work {
+            Some(work) => work.commits.iter().collect(),
+            None => self.all_iterations().flat_map(|one| &one.commits).collect(),
+        }
+    }
+
+    /// With those of the earlier runs.
+    pub fn all_iterations(&self) -> impl Iterator<Item = &Iteration> {
+        let runs = self.earlier.iter().chain([self]);
+        runs.flat_map(|run| &run.iterations)
+    }
+
+    /// Whether an iteration was given the story of that title, or finished it.
+    pub fn worked_on(&self, iteration: &Iteration, title: &str) -> bool {
+        iteration.story.as_deref() == Some(title)
+            || self.finished_in.get(title) == Some(&iteration.iteration)
+    }
+
+    /// Takes in the run that came before all those that this one stands for.
+    pub fn add_earlier(&mut self, earlier: Self) {
+        self.seconds += earlier.seconds;
+        self.usage.add(earlier.usage);
+        self.waited += earlier.waited;
+        self.waits.splice(..0, earlier.waits.clone());
+        self.remarks.splice(..0, earlier.remarks.clone());
+        // Its commits are not those of the branch.
+        self.work = None;
+        self.earlier.insert(0, earlier);
+    }
+
+    fn list(&mut self, progress: Progress) {
+        for item in &progress.items {
+            if !item.done {
+                self.finished_in.remove(&item.title);
+            } else if !self.finished_in.contains_key(&item.title) {
+                self.finished_in
+                    .insert(item.title.clone(), self.iteration());
+            }
+        }
+        self.progress = Some(progress);
     }
 
     pub fn apply(&mut self, time: Timestamp, event: &Event) {
@@ -107,14 +161,16 @@ impl Run {
         match event {
             Event::Start(_) => {}
             Event::Baseline { checks } => self.baseline = checks.clone(),
-            Event::Progress(progress) => self.progress = Some(progress.clone()),
+            Event::Progress(progress) => self.list(progress.clone()),
             Event::Items { edits } => {
-                if let Some(progress) = &mut self.progress {
+                if let Some(mut listed) = self.progress.take() {
                     for edit in edits {
-                        progress.apply(edit);
+                        listed.apply(edit);
                     }
+                    self.list(listed);
                 }
             }
+            Event::Work(work) => self.work = Some(work.clone()),
             Event::Begin { iteration, story } => self.begin(*iteration, story.clone()),
             Event::Finish(iteration) => self.finish(iteration.clone()),
             Event::Objections { open } => self.objections = open.clone(),

@@ -117,6 +117,7 @@ impl Runs {
         }
         if news.is_written {
             run.advance_to(Timestamp::now());
+            run.activity = killed::heartbeat(&folder).and_then(|beat| beat.activity);
             if Stop::AfterIteration.file(&folder).exists() {
                 run.status.reason = "stops after this iteration".into();
             }

@@ -25,6 +25,8 @@ pub struct Writer {
     /// As the journal has it so far.
     progress: Option<Progress>,
     last_heartbeat: Instant,
+    /// As the last heartbeat has it.
+    activity: String,
 }
 
 impl Writer {
@@ -45,6 +47,7 @@ impl Writer {
             logs: BTreeMap::new(),
             progress: None,
             last_heartbeat: Instant::now(),
+            activity: String::new(),
         };
         Ok((writer, event))
     }
@@ -103,13 +106,15 @@ impl Writer {
     }
 
     /// Shows that the run is alive. `usage` is what the running agent has spent.
-    pub fn beat(&mut self, usage: Usage) {
-        if self.last_heartbeat.elapsed() < HEARTBEAT_INTERVAL {
+    pub fn beat(&mut self, activity: &str, usage: Usage) {
+        if self.last_heartbeat.elapsed() < HEARTBEAT_INTERVAL && self.activity == activity {
             return;
         }
+        self.activity = activity.into();
         self.last_heartbeat = Instant::now();
         let heartbeat = Heartbeat {
             time: Timestamp::now(),
+            activity: Some(activity.into()),
             usage,
         };
         let bytes = serde_json::to_vec(&heartbeat).unwrap_or_default();

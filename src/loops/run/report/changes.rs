@@ -13,12 +13,19 @@ pub fn changes(run: &Run) -> Vec<Point> {
         commits.push(format!("{} {}", commit.hash, commit.subject));
     }
     if commits.is_empty() {
-        points.push(Point::new(Tone::Plain, "Nothing was committed"));
+        let text = match run.status.state.is_live() {
+            true => "Nothing is committed yet",
+            false => "Nothing was committed",
+        };
+        points.push(Point::new(Tone::Plain, text));
     }
     let text = count(commits.len(), "commit");
     points.extend(Point::list(Tone::Plain, text, commits));
 
-    let files: BTreeSet<&String> = run.iterations.iter().flat_map(|one| &one.files).collect();
+    let files: BTreeSet<&String> = match &run.work {
+        Some(work) => work.files.iter().collect(),
+        None => run.all_iterations().flat_map(|one| &one.files).collect(),
+    };
     let text = format!("{} changed", count(files.len(), "file"));
     let files = files.into_iter().cloned().collect();
     points.extend(Point::files(Tone::Plain, text, files));
@@ -38,12 +45,18 @@ pub fn changes(run: &Run) -> Vec<Point> {
 }
 
 pub fn is_pushed(run: &Run) -> bool {
-    run.push.as_ref().is_some_and(|push| push.pushed)
+    // A person, or an iteration that is under way, may have committed since.
+    let tip = run.work.as_ref().map(|work| &work.tip);
+    let is_of_tip =
+        |push: &Push| tip.is_none() || push.commit.is_none() || push.commit.as_ref() == tip;
+    run.push
+        .as_ref()
+        .is_some_and(|push| push.pushed && is_of_tip(push))
 }
 
 fn push(run: &Run) -> Point {
     if let Some(push) = &run.push
-        && push.pushed
+        && is_pushed(run)
     {
         return Point::new(Tone::Good, format!("Pushed to {}", remote(push)));
     }
@@ -65,7 +78,9 @@ fn remote(push: &Push) -> &str {
 }
 
 fn why_not(run: &Run) -> &str {
-    if let Some(push) = &run.push
+    if super::is_settled(run) {
+        "no run has judged the work since the objections were settled"
+    } else if let Some(push) = &run.push
         && let Some(why) = &push.why
     {
         why
@@ -74,6 +89,7 @@ fn why_not(run: &Run) -> &str {
     } else if !run.start.builds() {
         "planning pushes nothing"
     } else if run.busy_since.is_some()
+        || run.push.as_ref().is_some_and(|push| push.pushed)
         || run
             .iterations
             .last()

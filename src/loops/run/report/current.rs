@@ -1,27 +1,64 @@
-//! Brings the latest run's objections up to date, once it has ended.
+//! Adds to a run what its journal cannot know.
 //!
-//! A person may have accepted or mended one since. And the journal of a run that was cut off does
-//! not know what the judge makes of its last iteration.
+//! Git has the commits of an iteration that is under way, or was killed. A person may have accepted
+//! or mended an objection since the end. And the journal of a run that was cut off does not know
+//! what the judge makes of its last iteration.
 
-use crate::loops::run::record::{Objection, Run, Runs, State};
+use crate::git::Git;
+use crate::loops::judge::verdict::some_of;
+use crate::loops::run::record::{Allowed, End, Objection, Run, Runs, State, Work};
 use std::path::Path;
 
-/// Where the judge cannot be asked, the journal's word stands.
-pub fn update_objections(run: &mut Run, root: &Path) {
+/// Where git or the judge cannot be asked, the journal's word stands.
+pub fn bring_up_to_date(run: &mut Run, root: &Path) {
+    if run.work.is_none() && !run.is_damaged() {
+        run.work = ask_git(run, root);
+    }
     let state = run.status.state;
     let was_cut_off = run.busy_since.is_some() || state == State::Failed;
     let may_be_stale = was_cut_off || !run.objections.is_empty();
-    let is_latest = Runs::of(root).numbers().first() == Some(&run.start.run);
-    if state.is_live() || !may_be_stale || !is_latest || run.start.is_from_first_release() {
+    if state.is_live()
+        || !may_be_stale
+        || !is_latest(run, root)
+        || run.start.is_from_first_release()
+    {
         return;
     }
-    if let Some(open) = ask_judge(run, root) {
-        run.objections = open;
+    if let Some((open, allowed)) = ask_judge(run, root) {
+        run.settled = std::mem::replace(&mut run.objections, open);
+        run.settled
+            .retain(|old| run.objections.iter().all(|open| open.text != old.text));
+        run.allowed = allowed;
+        reword_end(run);
     }
 }
 
+pub fn is_latest(run: &Run, root: &Path) -> bool {
+    Runs::of(root).numbers().first() == Some(&run.start.run)
+}
+
+fn ask_git(run: &Run, root: &Path) -> Option<Work> {
+    let tip = match &run.start.branch {
+        Some(branch) if run.status.state.is_live() => format!("refs/heads/{branch}"),
+        _ => run.commits().last()?.hash.clone(),
+    };
+    Work::between(&Git::at(root), run.start.head.as_deref(), &tip)
+}
+
+fn reword_end(run: &mut Run) {
+    let Some((cause, _)) = run.status.reason.split_once(End::PERSON_DECIDES) else {
+        return;
+    };
+    let open: Vec<String> = run.objections.iter().map(|one| one.text.clone()).collect();
+    run.status.reason = if open.is_empty() {
+        format!("{cause}; every objection has been settled since")
+    } else {
+        format!("{cause}{}{}", End::PERSON_DECIDES, some_of(&open))
+    };
+}
+
 #[cfg(unix)]
-fn ask_judge(run: &Run, root: &Path) -> Option<Vec<Objection>> {
+fn ask_judge(run: &Run, root: &Path) -> Option<(Vec<Objection>, Vec<Allowed>)> {
     use crate::config::Config;
     use crate::loops::judge::tree::Tree;
     use crate::loops::project::Project;
@@ -36,10 +73,10 @@ fn ask_judge(run: &Run, root: &Path) -> Option<Vec<Objection>> {
     {
         return None;
     }
-    objections::open(&Project::at(root), &Config::discover(root).ok()?).ok()
+    objections::standing(&Project::at(root), &Config::discover(root).ok()?).ok()
 }
 
 #[cfg(not(unix))]
-fn ask_judge(_run: &Run, _root: &Path) -> Option<Vec<Objection>> {
+fn ask_judge(_run: &Run, _root: &Path) -> Option<(Vec<Objection>, Vec<Allowed>)> {
     None
 }

@@ -3,7 +3,7 @@
 use super::point::{Point, Tone};
 use crate::diagnostic::count;
 use crate::loops::agents::stream::clean;
-use crate::loops::run::record::{Basis, Check, Item, Iteration, Objection, Run};
+use crate::loops::run::record::{Basis, Check, Item, Iteration, Objection, Run, State};
 use crate::loops::run::units;
 use std::collections::{BTreeSet, HashSet};
 
@@ -78,6 +78,17 @@ pub fn failures(run: &Run) -> Vec<Point> {
     {
         points.extend(faults(run, last));
     }
+    if let Some(last) = last.filter(|last| !last.words.is_empty())
+        && matches!(
+            run.status.state,
+            State::Stalled | State::Failed | State::Capped
+        )
+    {
+        points.push(Point {
+            output: last.words.lines().map(String::from).collect(),
+            ..Point::new(Tone::Plain, "The agent's last words")
+        });
+    }
     points
 }
 
@@ -86,6 +97,11 @@ pub fn allowed(run: &Run) -> Vec<Point> {
     let mut points = Vec::new();
     for allowed in &run.allowed {
         let mut point = Point::new(Tone::Warn, &allowed.text);
+        point.aside = allowed
+            .evidence
+            .story
+            .as_ref()
+            .map(|story| format!("for {story}"));
         point.output = allowed.diff.lines().map(clean).collect();
         points.push(point);
     }
@@ -100,7 +116,7 @@ pub fn notes(run: &Run) -> Vec<Point> {
         point.aside = Some("it both failed and passed on the same files".into());
         points.push(point);
     }
-    let of_iterations = run.iterations.iter().flat_map(|one| &one.remarks);
+    let of_iterations = run.all_iterations().flat_map(|one| &one.remarks);
     let mut seen = HashSet::new();
     let mut set_aside = Vec::new();
     for item in items(run) {
@@ -187,7 +203,8 @@ fn faults(run: &Run, iteration: &Iteration) -> Vec<Point> {
         points.push(Point::new(Tone::Bad, text));
     }
     for text in &iteration.objections {
-        if !run.objections.iter().any(|open| text.contains(&open.text)) {
+        let mut known = run.objections.iter().chain(&run.settled);
+        if !known.any(|objection| text.contains(&objection.text)) {
             let text = format!("In iteration {number}: {text}");
             points.push(Point::new(Tone::Bad, text));
         }

@@ -34,7 +34,7 @@ fn document(report: &Report) -> String {
         "Why it ended"
     };
     let mut blocks = vec![
-        format!("# Ralph run {}: {state}", report.run),
+        format!("# Ralph {}: {state}", report.title),
         text(&format!(
             "{} · {}",
             report.subject,

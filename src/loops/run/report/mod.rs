@@ -4,6 +4,7 @@
 //! A `Report` is made from the record alone, and has all its words. `ralph report`, a run's closing
 //! lines, `status` and the dashboard only lay it out, so they cannot disagree.
 
+mod branch;
 mod changes;
 mod current;
 mod evidence;
@@ -13,11 +14,12 @@ mod point;
 #[cfg(test)]
 mod tests;
 
-pub use current::update_objections;
+pub use branch::{runs_on, whole_branch, work_of_branch};
+pub use current::{bring_up_to_date, is_latest};
 pub use next::Next;
 pub use point::{Point, Section, Tone};
 
-use super::record::{End, Run, State};
+use super::record::{Run, State};
 use super::units;
 use crate::diagnostic::count;
 use serde::Serialize;
@@ -25,6 +27,8 @@ use serde::Serialize;
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub run: u32,
+    /// "run 3", or "runs 1 to 3" for a whole branch.
+    pub title: String,
     /// "build with claude on main".
     pub subject: String,
     pub state: State,
@@ -53,9 +57,13 @@ impl Report {
         sections.retain(|section| !section.points.is_empty());
         Self {
             run: run.start.run,
+            title: match run.earlier.first() {
+                Some(first) => format!("runs {} to {}", first.start.run, run.start.run),
+                None => format!("run {}", run.start.run),
+            },
             subject: run.start.subject(),
             state: run.status.state,
-            tone: tone_of(&run.status),
+            tone: tone(run),
             reason: reason(run),
             facts: facts(run),
             sections,
@@ -74,9 +82,16 @@ impl Report {
     }
 }
 
-pub fn tone_of(status: &End) -> Tone {
+/// Objections stood at the run's end, and none does now.
+fn is_settled(run: &Run) -> bool {
+    !run.settled.is_empty() && run.objections.is_empty()
+}
+
+pub fn tone(run: &Run) -> Tone {
+    let status = &run.status;
     match status.state {
         State::Running => Tone::Live,
+        State::Blocked if is_settled(run) => Tone::Warn,
         State::Done if status.verified => Tone::Good,
         State::Finished => Tone::Good,
         State::Failed | State::Stalled | State::Blocked => Tone::Bad,
@@ -88,18 +103,25 @@ fn reason(run: &Run) -> String {
     if !run.status.reason.is_empty() {
         return run.status.reason.clone();
     }
-    let Some(last) = run.iterations.last() else {
-        return "getting ready".into();
+    let position = match run.iterations.last() {
+        Some(last) => last
+            .story
+            .clone()
+            .unwrap_or(format!("iteration {}", last.iteration)),
+        None => "getting ready".into(),
     };
-    match &last.story {
-        Some(story) => story.clone(),
-        None => format!("iteration {}", last.iteration),
+    match run.activity.as_deref() {
+        Some("working") => format!("{position} (the agent is working)"),
+        Some("checking") => format!("{position} (a check is running)"),
+        Some(activity) => format!("{position} ({activity})"),
+        None => position,
     }
 }
 
 fn facts(run: &Run) -> Vec<String> {
+    let earlier: u32 = run.earlier.iter().map(Run::iteration).sum();
     let mut facts = vec![
-        count(run.iteration() as usize, "iteration"),
+        count((earlier + run.iteration()) as usize, "iteration"),
         count(run.commits().len(), "commit"),
         units::duration(run.seconds),
     ];

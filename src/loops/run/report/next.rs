@@ -42,6 +42,9 @@ impl Next {
                 );
                 Self::new(advice, "ralph accept")
             }
+            State::Blocked if super::is_settled(run) && set_aside.is_empty() => {
+                Self::new("Have the work checked again, and pushed", again)
+            }
             State::Done if run.status.verified => after_verified(run),
             State::Done if !run.checks().is_empty() => Self::new(
                 "Read the tests that changed. So that the next run can compare them, commit it all",
@@ -116,7 +119,8 @@ fn after_verified(run: &Run) -> Next {
         );
     }
     let mut range = start.branch.clone().unwrap_or_else(|| "HEAD".into());
-    if let Some(head) = &start.head
+    let base = run.work.as_ref().map_or(&start.head, |work| &work.base);
+    if let Some(head) = base
         && !run.commits().is_empty()
     {
         range = format!("{head:.12}..{range}");

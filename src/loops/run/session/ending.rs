@@ -62,10 +62,7 @@ impl Session<'_> {
             .collect();
         if !open.is_empty() {
             end.state = State::Blocked;
-            end.reason += &format!(
-                "; a person has to decide, with `ralph accept`: {}",
-                some_of(&open)
-            );
+            end.reason += &format!("{}{}", End::PERSON_DECIDES, some_of(&open));
         }
         end
     }

@@ -18,6 +18,7 @@ use std::time::Instant;
 
 /// The most files, and commits, that the journal lists for one iteration.
 const MAX_LISTED: usize = 200;
+const LONGEST_WORDS: usize = 1000;
 
 impl Session<'_> {
     pub(super) fn iterate(&mut self, story: Option<&Story>) -> Result<Outcome> {
@@ -57,6 +58,8 @@ impl Session<'_> {
         record.usage = report.usage;
         record.failure = outcome.failure.as_ref().map(Failure::describe);
         record.changed = has_changed;
+        let words = clip(report.final_message.trim(), LONGEST_WORDS).lines();
+        record.words = words.map(clean).collect::<Vec<_>>().join("\n");
         record.remarks = self.rescue.inspect(&self.case, "the agent");
         self.list_commits(before.as_deref(), &mut record);
         if report.skipped_hooks && !record.commits.is_empty() && !commits::hooks(root).is_empty() {

@@ -21,9 +21,7 @@ use super::lock::Lock;
 use super::objections;
 use super::policy::{self, Next, Policy};
 use super::process::{Guardian, Supervisor};
-use super::record::{
-    Allowed, End, Event, Iteration, Objection, Progress, Runs, Start, State, Writer,
-};
+use super::record::{End, Event, Iteration, Objection, Progress, Runs, Start, State, Work, Writer};
 use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::loops::judge::tree::Tree;
@@ -154,6 +152,11 @@ pub fn run(
     let end = session.work(notes).unwrap_or_else(|error| failed(&error));
     for text in session.rescue.finish(&session.case, "the run") {
         let _ = session.host.emit(Event::Remark { text });
+    }
+    if let (Some(git), Some(head)) = (tree.git(), &session.case.now.head)
+        && let Some(work) = Work::between(git, session.start.as_deref(), head)
+    {
+        let _ = session.host.emit(Event::Work(work));
     }
     // Released first, so that whoever sees the run end can start the next at once.
     drop(lock);
@@ -298,10 +301,8 @@ impl Session<'_> {
             self.host.emit(Event::Objections { open })?;
         }
         for allowance in &self.case.allowed()[self.allowances..] {
-            self.host.emit(Event::Allowed(Allowed {
-                text: allowance.describe(),
-                diff: allowance.change.evidence.diff.clone(),
-            }))?;
+            self.host
+                .emit(Event::Allowed(objections::allowed(allowance)))?;
         }
         self.allowances = self.case.allowed().len();
         Ok(())

@@ -52,7 +52,10 @@ impl Session<'_> {
         if !result.passed {
             let output = result.output.join("\n");
             let note = format!("the push to {remote} failed\n{output}");
-            self.host.note(note)?;
+            // Each iteration tries again, and the last cause stands in the report.
+            if self.remarked.insert(format!("push to {remote}")) {
+                self.host.note(note)?;
+            }
             return Ok(Err(format!(
                 "the push to {remote} failed: {}",
                 cause(&result.output)

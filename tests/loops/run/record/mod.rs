@@ -1,5 +1,6 @@
 //! The journal, and the commands that read it.
 
+mod branch;
 mod logs;
 mod on_finish;
 mod released;
@@ -57,7 +58,10 @@ fn the_journal_is_versioned_and_a_later_version_is_refused() {
         .collect();
     let mut events: Vec<&Value> = entries.iter().map(|entry| &entry["event"]).collect();
     events.retain(|event| *event != "objections" && *event != "push");
-    assert_eq!(events, ["start", "baseline", "begin", "finish", "end"]);
+    assert_eq!(
+        events,
+        ["start", "baseline", "begin", "finish", "work", "end"]
+    );
     project.write(path, journal.replace("\"version\":1", "\"version\":2"));
     project.ralph(&["status"]).exits(2).says("newer ralph-book");
     project.run(&[]).exits(0).says("Run 2");

@@ -29,9 +29,12 @@ fn a_killed_run_has_its_commit_and_its_time_and_not_those_of_the_next() {
     let project = Sandbox::ready(RUN);
     let running = project.agent(&format!("work; {HOLD}")).start(&[]);
     project.await_mark("agent");
-    eventually("a sign of life", || {
-        project.has(".ralph/runs/0001/heartbeat.json")
-    });
+    // Two signs of life in a row are a second apart.
+    let heartbeat = ".ralph/runs/0001/heartbeat.json";
+    for _ in 0..2 {
+        project.sh(&format!("rm -f {heartbeat}"));
+        eventually("a sign of life", || project.has(heartbeat));
+    }
     running.signal("KILL");
     running.wait();
 

@@ -38,7 +38,7 @@ impl Channels<'_> {
     }
 
     pub fn pulse(&mut self, activity: &str, time: Duration, usage: Usage) {
-        self.record.beat(usage);
+        self.record.beat(activity, usage);
         self.observer.pulse(activity, time, usage);
     }
 
