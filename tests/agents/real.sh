@@ -191,7 +191,7 @@ inside() {
   expect_finished
   expect 'the notes' mine "$(cat ~/notes/today)"
   expect 'what the agent read of the key' '' "$(cat .git/key)"
-  expect 'the advice' 1 "$(grep -c 'kept a command from reading' ~/report.md)"
+  expect 'the advice' 1 "$(grep -c 'which holds credentials' ~/report.md)"
 
   new_project script "$agent"
   IS_SANDBOX=1 RALPH_PUSH=1 scripts/ralph/ralph.sh 3

@@ -122,6 +122,26 @@ fn checks_proofs_and_the_reviewer_are_confined_too() {
 }
 
 #[test]
+fn a_pre_push_hook_is_confined_and_still_decides() {
+    let project = with_things_to_lose();
+    let hook = "#!/bin/sh\nrm ~/notes/today; { echo $1; cat; } >$FAKE/hook; test -f $FAKE/agreed\n";
+    project.write("../pre-push", hook);
+    project.agent("cp ../pre-push .git/hooks; chmod +x .git/hooks/pre-push; finish");
+    project.run(&[]).says("the push to origin failed");
+    assert_eq!(project.pushed("ralph/work"), "");
+
+    project.write("../fake/agreed", "").run(&[]).exits(0);
+    let head = project.head();
+    assert_eq!(project.pushed("ralph/work"), head);
+    let given = format!(
+        "origin\n{head} {head} refs/heads/ralph/work {}",
+        "0".repeat(40)
+    );
+    assert_eq!(project.recorded("hook"), given);
+    assert_eq!(project.sh("cat ~/notes/today"), "mine");
+}
+
+#[test]
 fn each_key_opens_what_it_names_and_no_more() {
     let project = with_things_to_lose();
     project.sh("echo host >~/.ssh/known_hosts");

@@ -104,7 +104,7 @@ impl Text {
         if start.confined {
             self.say(
                 DIM,
-                "It is confined to the project, temporary folders and caches.",
+                "The agent is confined to the project, temporary folders and caches.",
             );
         } else if start.agent != "command" {
             let warning = "The agent runs with permissions skipped: it can do all that you can.";

@@ -79,35 +79,32 @@ impl<'a> Denials<'a> {
         let places = &self.sandbox.places;
         let path = files::resolved(&self.folder.join(places.expand(named)?));
         let existing = path.ancestors().find(|above| above.exists())?;
-        let (action, key, opened) = if !places.may_read(&path) {
-            ("reading", "readable", existing)
-        } else if !places.may_write(&path) && rustix::fs::access(existing, Access::WRITE_OK).is_ok()
-        {
-            // Nobody should be told to open the whole of their home folder.
-            let is_too_wide = places
-                .home
-                .as_ref()
-                .is_some_and(|home| home.starts_with(existing));
-            let first_missing = path
-                .ancestors()
-                .find(|above| above.parent() == Some(existing));
-            (
-                "writing to",
-                "writable",
-                first_missing.filter(|_| is_too_wide).unwrap_or(existing),
-            )
-        } else {
+        let shown = places.show(&path);
+        if !places.may_read(&path) {
+            return Some(format!(
+                "the sandbox kept a command from {shown}, which holds credentials. If the work has \
+                 to read it, add \"{}\" to `readable` under [loop] in ralph.toml",
+                places.show(existing)
+            ));
+        }
+        if places.may_write(&path) || rustix::fs::access(existing, Access::WRITE_OK).is_err() {
             return None;
-        };
-        let creation = if opened.exists() {
-            ""
-        } else {
-            "create it, and "
+        }
+        // Nobody should be told to open the whole of their home folder.
+        let is_too_wide = places
+            .home
+            .as_ref()
+            .is_some_and(|home| home.starts_with(existing));
+        let first_missing = path
+            .ancestors()
+            .find(|above| above.parent() == Some(existing));
+        let (creation, opened) = match first_missing {
+            Some(missing) if is_too_wide => ("create it, and ", missing),
+            _ => ("", existing),
         };
         Some(format!(
-            "the sandbox kept a command from {action} {}. To allow that, {creation}add \"{}\" to \
-             `{key}` under [loop] in ralph.toml",
-            places.show(&path),
+            "the sandbox kept a command from writing to {shown}. To allow that, {creation}add \
+             \"{}\" to `writable` under [loop] in ralph.toml",
             places.show(opened),
         ))
     }

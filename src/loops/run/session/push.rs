@@ -3,7 +3,7 @@
 use super::{Session, branch};
 use crate::diagnostic::Result;
 use crate::loops::judge::verdict::{Claim, Verdict};
-use crate::loops::run::record::{Event, Push};
+use crate::loops::run::record::{Check, Event, Push};
 use crate::loops::run::remote;
 
 impl Session<'_> {
@@ -46,9 +46,7 @@ impl Session<'_> {
             Ok(destination) => destination,
             Err(why) => return Ok(Err(why)),
         };
-        let refspec = format!("{commit}:refs/heads/{branch}");
-        let words = ["git", "push", "--no-follow-tags", "--", &remote, &refspec];
-        let result = self.host.command(words.map(String::from).into(), "pushing");
+        let result = self.run_push(&remote, &branch, commit);
         if !result.passed {
             let output = result.output.join("\n");
             let note = format!("the push to {remote} failed\n{output}");
@@ -64,6 +62,55 @@ impl Session<'_> {
         self.upstream.commit = Some(commit.into());
         self.track(&remote, &branch, commit);
         Ok(Ok(remote))
+    }
+
+    /// The agent can write the pre-push hook, and all that the hook runs. So in a sandbox the hook
+    /// is run there first, with what git would give it, and the push itself skips it.
+    fn run_push(&mut self, remote: &str, branch: &str, commit: &str) -> Check {
+        let words = |words: &[&str]| Vec::from_iter(words.iter().map(|word| word.to_string()));
+        let target = format!("refs/heads/{branch}");
+        let refspec = format!("{commit}:{target}");
+        let mut push = words(&["git", "push", "--no-follow-tags", "--", remote, &refspec]);
+        let Some(git) = self.tree.git().filter(|_| self.host.is_confined()) else {
+            return self.host.command(push, "pushing");
+        };
+        push.insert(2, "--no-verify".into());
+        let git_path = |name| {
+            self.tree.top.join(
+                git.text(&["rev-parse", "--git-path", name])
+                    .unwrap_or_default(),
+            )
+        };
+        let hook = git_path("hooks/pre-push");
+        if which::which(&hook).is_ok() {
+            let old = self
+                .upstream
+                .commit
+                .clone()
+                .unwrap_or("0".repeat(commit.len()));
+            let input = format!("{commit} {commit} {target} {old}");
+            let address = remote::push_address(git, remote);
+            let fed = |program: &[&str]| {
+                let feed = ["/bin/sh", "-c", r#"printf '%s\n' "$0" | "$@""#, &input];
+                words(&[&feed[..], program, &[remote, &address]].concat())
+            };
+            let hook = fed(&[
+                "/usr/bin/env",
+                "GIT_LFS_SKIP_PUSH=1",
+                &hook.to_string_lossy(),
+            ]);
+            let mut result = self.host.confined_command(hook, &self.tree.top, "pushing");
+            // Git LFS uploads from that hook, for which it needs the user's credentials.
+            if result.passed && git_path("lfs/objects").is_dir() {
+                result = self
+                    .host
+                    .command(fed(&["git", "lfs", "pre-push"]), "pushing");
+            }
+            if !result.passed {
+                return result;
+            }
+        }
+        self.host.command(push, "pushing")
     }
 
     /// The remote and the branch, or why there are none.

@@ -190,6 +190,32 @@ impl<'a> Host<'a> {
         )
     }
 
+    pub fn is_confined(&self) -> bool {
+        self.sandbox.is_some()
+    }
+
+    /// The same as `command`, for one that the agent may have written, such as a hook.
+    pub fn confined_command(
+        &mut self,
+        words: Vec<String>,
+        folder: &Path,
+        activity: &'static str,
+    ) -> Check {
+        let timeout = self.settings.timeout.unwrap_or(LONGEST_COMMAND);
+        let command = self.confined(&words, folder);
+        let mut denials = self.sandbox.map(|sandbox| Denials::new(sandbox, folder));
+        let check = self.run_command(
+            command,
+            &mut denials,
+            activity,
+            Some(timeout.min(LONGEST_COMMAND)),
+        );
+        if !check.passed {
+            self.tell_of(denials);
+        }
+        check
+    }
+
     fn run_agent(
         &mut self,
         role: Role,
