@@ -484,3 +484,36 @@ fn a_section_can_stay_out_of_the_contents() {
         assert!(page.contains(&format!(" id=\"{}\"", heading.to_lowercase())));
     }
 }
+
+fn adopted_with_body(readme: &str, body: &str) -> Project {
+    let project = Project::with_readme(readme);
+    project.write("index.html", format!("<!doctype html><body>{body}</body>"));
+    project.run("adopt").exits(0).never_says("lost-block");
+    project
+}
+
+#[test]
+fn a_section_that_only_the_page_has_stays_whole_beside_text_that_only_the_readme_has() {
+    let readme = "# T\n\n## Use\n\nRun it.\n\nSee below.\n\n\
+                  <details><summary>More things</summary>\n\nHidden.\n\n</details>\n\n## End\n\nBye.\n";
+    let section = "<h2>Sponsors</h2><p>Thanks to Acme.</p>";
+    let body = format!(
+        "<div id=wrap><h1>T</h1><h2>Use</h2><p>Run it.</p>{section}<h2>End</h2><p>Bye.</div>"
+    );
+    let project = adopted_with_body(readme, &body);
+    project.assert_page_order(&["Run it.", section, "Bye."]);
+    assert!(!project.read("README.md").contains("wrap"));
+}
+
+#[test]
+fn an_item_or_a_row_with_no_end_tag_is_kept_between_its_neighbours() {
+    let readme = "# T\n\n- one\n- two\n\n| A | B |\n|-|-|\n| x | y |\n";
+    let body = "<h1>T</h1><ul><li>one<li>two<li>three</ul>\
+                <table><tr><th>A<th>B<tr><td>x<td>y<tr><td>pp<td>qq</table>";
+    adopted_with_body(readme, body).assert_page_order(&[
+        "<li>two</li>",
+        "<li>three",
+        "<td>y</td>\n</tr>",
+        "HTML-ONLY: pp qq",
+    ]);
+}

@@ -83,6 +83,16 @@ fn an_edit_to_a_page_of_an_earlier_format_is_noticed() {
 }
 
 #[test]
+fn a_difference_that_an_earlier_format_is_blind_to_is_put_to_the_user() {
+    let project = of_format_2("page");
+    project.edit_readme("and **how", "and**how");
+    for command in ["build", "sync --from-page"] {
+        let outcome = project.run(command);
+        outcome.exits(1).says("cannot tell which").says("--force");
+    }
+}
+
+#[test]
 fn a_link_to_elsewhere_that_changed_is_drift_in_a_page_of_format_1() {
     let project = Project::released("page");
     project.edit_readme("example.org/lamp", "example.org/lens");

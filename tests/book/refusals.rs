@@ -292,3 +292,49 @@ fn the_page_of_another_file_is_not_replaced() {
     std::fs::rename(project.path("README.md"), project.path("GUIDE.md")).unwrap();
     project.run("build GUIDE.md").exits(0).says("1 block kept");
 }
+
+#[test]
+fn a_refusal_shows_the_edit_and_names_the_place_where_it_would_last() {
+    let cases = [
+        (
+            "</style>",
+            ".mine{top:0}\n</style>",
+            "\".mine{top:0}\"",
+            "`[book] css`",
+        ),
+        ("<title>T", "<title>Mine", "\"Mine\"", "`[book] title`"),
+        (
+            "\">Usage</a>",
+            "\">Mine</a>",
+            "\"Mine\"",
+            "follow the headings",
+        ),
+        (
+            "<p>Run",
+            "<p id=\"mine\">Run",
+            "<p id=\"mine\">",
+            "in README.md as HTML",
+        ),
+        ("</html>", "</html>Mine", "\"Mine\"", "in the theme"),
+        (" tabindex=\"0\"", "", "tabindex=\"0\" in <pre>", "undo it"),
+    ];
+    let project = built();
+    let page = project.page();
+    for (old, new, shown, remedy) in cases {
+        project
+            .write("index.html", &page)
+            .edit("index.html", old, new);
+        let outcome = project.refused_build();
+        outcome.says(shown).says(remedy);
+        assert_eq!(
+            outcome.said.matches("error[").count(),
+            1,
+            "{}",
+            outcome.said
+        );
+    }
+    project
+        .write("index.html", &page)
+        .edit("index.html", "</style>", ".mine{}\n</style>");
+    project.refused_build().says(&line_of(&project, ".mine"));
+}

@@ -126,7 +126,8 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn close_implied_by(&mut self, next: &Element) {
+    /// Closes the elements whose end tag may be left out before `next`.
+    pub fn close_implied_by(&mut self, next: &Element) {
         if next.is_block() {
             self.close_nearest(&["p"], Element::is_block);
         }

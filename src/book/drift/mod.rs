@@ -14,15 +14,16 @@ pub mod survey;
 mod tests;
 pub mod word_diff;
 
+pub use edits::UNCLEAR;
 pub use generated::upgrade_note;
 pub use survey::Head;
 
 use super::align::{Correspondence, Hunk};
 use super::dom::Element;
-use super::format::passage::{Kind, Outline, Passage};
+use super::format::passage::{Outline, Passage};
 use super::keep::Page;
 use crate::diagnostic::{Diagnostic, Rule, shown};
-use edits::{Action, Edit, Frames};
+use edits::Frames;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -77,9 +78,9 @@ impl<'a> Comparison<'a> {
         for edit in edits::find(self, &frames) {
             // What no reader sees is no content, though it will stop a build.
             if !edit.passage.is_seen() {
-                other_edits.push(self.refusal(&edit).into_warning());
+                other_edits.push(edit.refusal(self, next_frame).into_warning());
             } else if !edit.is_article_text {
-                other_edits.push(self.refusal(&edit));
+                other_edits.push(edit.refusal(self, next_frame));
             }
         }
         findings.extend(capped(other_edits));
@@ -101,7 +102,12 @@ impl<'a> Comparison<'a> {
                 page: &Outline::of(&self.stored.shell),
             };
             let edits = edits::find(self, &frames);
-            return capped(edits.iter().map(|edit| self.refusal(edit)).collect());
+            return capped(
+                edits
+                    .iter()
+                    .map(|edit| edit.refusal(self, next_frame))
+                    .collect(),
+            );
         }
         let losses = survey::losses(self, head);
         let mut objections = capped(losses.iter().map(|loss| loss.warning(self)).collect());
@@ -124,49 +130,6 @@ impl<'a> Comparison<'a> {
 
     fn sync_command(&self) -> String {
         self.build.replacen(" build", " sync --from-page", 1)
-    }
-
-    fn refusal(&self, edit: &Edit<'_>) -> Diagnostic {
-        let message = match (edit.action, edit.passage.kind) {
-            (Action::Typed, Kind::Block) => {
-                "this HTML-ONLY block comes from the README, but was edited in the page"
-            }
-            (Action::Typed, Kind::EditedDrawing) => {
-                "this diagram or formula was edited in the page, and a build would lose that"
-            }
-            (Action::Typed, _) => {
-                "this was typed into the page outside an HTML-ONLY block, and a build would lose it"
-            }
-            (Action::Deleted, _) => "this was deleted in the page, and a build would bring it back",
-            (Action::Moved, _) => "this was moved in the page, and a build would move it back",
-        };
-        let (remedy, build) = (self.remedy(edit), self.build);
-        let force = match edit.action {
-            Action::Typed => "drops it",
-            Action::Deleted | Action::Moved => "undoes the edit",
-        };
-        Diagnostic::error(Rule::PageEdited, message)
-            .at(&self.stored.file, edit.line)
-            .detail(format!("\"{}\"", edit.outline.excerpt(edit.passage)))
-            .help(format!(
-                "{remedy}; `{build} --force` {force}, after a backup"
-            ))
-    }
-
-    fn remedy(&self, edit: &Edit<'_>) -> String {
-        let (readme, sync) = (shown(self.readme_file), self.sync_command());
-        match (edit.action, edit.passage.kind) {
-            (_, Kind::Block) => format!("make the same edit in {readme}"),
-            (_, Kind::EditedDrawing) => {
-                format!("make the edit in its source in {readme}, and undo it in the page")
-            }
-            (Action::Typed, _) if edit.is_article_text => {
-                format!("run `{sync}` to move it to {readme}, or {WRAP}")
-            }
-            (Action::Typed, _) => format!("move it to {readme}, or {WRAP}"),
-            _ if edit.is_article_text => format!("run `{sync}` to make the same edit in {readme}"),
-            _ => format!("make the change in {readme} or in the theme, or undo it"),
-        }
     }
 
     fn finding(&self, message: &str, lines: RangeInclusive<usize>, page_line: usize) -> Diagnostic {

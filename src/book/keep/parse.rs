@@ -3,6 +3,7 @@
 use crate::book::dom::blocks::{self, Block, HTML_ONLY, LineCounter, Marker};
 use crate::book::dom::{Builder, Element, Node, Span, Token, tokens};
 use crate::book::format::fingerprints::{self, Record};
+use crate::book::format::header::FORMAT_ATTRIBUTE;
 use crate::book::format::origins::{self, Origins};
 use crate::book::markdown::MAX_DEPTH;
 use crate::diagnostic::Result;
@@ -17,6 +18,7 @@ pub fn parse(html: &str, file: &Path) -> Result<Parsed> {
     let mut page = PageBuilder {
         // The theme wraps many of the README's elements in one of its own.
         tree: Builder::new("div", 2 * MAX_DEPTH, file),
+        is_generated: false,
         in_pre: false,
         spans_left_out: Vec::new(),
     };
@@ -50,7 +52,7 @@ pub fn parse(html: &str, file: &Path) -> Result<Parsed> {
                 Some(Marker::Open(_)) => {
                     let mut block = Block::read_on(html, range, &mut stream, file, line)?;
                     origins.assign(&mut block, note_before);
-                    page.tree.add(Node::Block(block.into()));
+                    page.block(block);
                 }
                 Some(Marker::Close) => return Err(blocks::unopened(HTML_ONLY, file, line)),
                 None => {
@@ -77,6 +79,8 @@ pub fn parse(html: &str, file: &Path) -> Result<Parsed> {
 /// Leaves out highlighting and the blanks between block elements, which would be most of the tree.
 struct PageBuilder<'a> {
     tree: Builder<'a>,
+    /// Whether the `<main>` of a built page has started.
+    is_generated: bool,
     in_pre: bool,
     /// This tells, for each span that is open in code, whether it was left out.
     spans_left_out: Vec<bool>,
@@ -94,6 +98,7 @@ impl PageBuilder<'_> {
                 return Ok(());
             }
         }
+        self.is_generated |= element.tag == "main" && element.get(FORMAT_ATTRIBUTE).is_some();
         let tag = element.tag.clone();
         // Only within SVG and MathML does `/>` end an element.
         let is_foreign = |root: &str| tag == root || self.tree.is_inside(root);
@@ -104,6 +109,19 @@ impl PageBuilder<'_> {
             self.tree.end(&tag);
         }
         Ok(())
+    }
+
+    /// A build writes every end tag. In any other page, a block's first tag may end an element.
+    fn block(&mut self, block: Block) {
+        let is_blank =
+            |token: &&Token| matches!(token, Token::Text(text) if text.trim().is_empty());
+        if !self.is_generated
+            && let Some(Token::Start { element, .. }) =
+                block.tokens.iter().find(|token| !is_blank(token))
+        {
+            self.tree.close_implied_by(element);
+        }
+        self.tree.add(Node::Block(block.into()));
     }
 
     fn end(&mut self, tag: &str, span: Span) {

@@ -2,7 +2,7 @@
 
 use super::tables::{self, Table};
 use crate::book::align::{Author, Change, Link};
-use crate::book::drift::{Comparison, word_diff};
+use crate::book::drift::{Comparison, UNCLEAR, word_diff};
 use crate::book::format::passage::{Kind, Outline, Passage};
 use crate::diagnostic::{Diagnostic, Rule, shown};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -111,13 +111,21 @@ impl Stretch {
     pub fn both_changed(&self, comparison: &Comparison<'_>) -> Diagnostic {
         let readme = shown(comparison.readme_file);
         let page = shown(&comparison.stored.file);
-        let message = format!("{readme} and {page} have both changed here");
+        let mut message = format!("{readme} and {page} have both changed here");
+        let mut help = "undo one of the edits, then run this again".to_owned();
+        if comparison.stored.is_of_earlier_format()
+            && sorted_letters(&self.readme.text) == sorted_letters(&self.page.text)
+        {
+            message = UNCLEAR.into();
+            let build = comparison.build;
+            help = format!("run `{build} --force` to take the README's version");
+        }
         Diagnostic::error(Rule::BothChanged, message)
             .at(comparison.readme_file, self.readme.line)
             .detail(self.readme.quoted(&readme))
             .detail(self.page.quoted(&page))
             .detail(word_diff::of_texts(&self.readme.text, &self.page.text))
-            .help("make the two say the same, or undo one of the edits, then run this again")
+            .help(format!("make the two say the same, or {help}"))
     }
 }
 
@@ -178,4 +186,11 @@ impl Excerpt {
         let shortened = word_diff::of_texts(&self.text, &self.text);
         format!("{file}:{}: {shortened}", self.line)
     }
+}
+
+/// Formats 1 and 2 cannot tell apart two texts that differ only in spaces or in their links' order.
+fn sorted_letters(text: &str) -> Vec<char> {
+    let mut letters: Vec<char> = text.chars().filter(|c| !c.is_whitespace()).collect();
+    letters.sort_unstable();
+    letters
 }

@@ -4,6 +4,7 @@ use super::Summary;
 use super::inline::tokens_for;
 use crate::book::adopt::editing::{Splice, passage_tokens, spliced};
 use crate::book::adopt::trial::Compared;
+use crate::book::dom::ElementId;
 use crate::book::dom::blocks::HTML_ONLY;
 use crate::book::drift::survey::{self, What};
 use crate::book::format::passage::Outline;
@@ -12,6 +13,7 @@ use std::ops::Range;
 struct NewBlock {
     bytes: Range<usize>,
     label: String,
+    parent: ElementId,
 }
 
 /// The page's text with the markers. No line is added, so that messages name the old page's lines.
@@ -20,8 +22,13 @@ pub fn wrapped(compared: &Compared<'_>, summary: &mut Summary) -> String {
     let html = compared.old_text;
     let mut found = Vec::new();
     for loss in survey::losses(&comparison, &compared.head()) {
-        let (bytes, text) = match &loss.what {
-            What::OwnPart { bytes, text, .. } => (Some(bytes.clone()), text.as_str()),
+        let (bytes, text, parent) = match &loss.what {
+            What::OwnPart {
+                bytes,
+                text,
+                parent,
+                ..
+            } => (Some(bytes.clone()), text.as_str(), *parent),
             What::OwnSentences {
                 page_passage,
                 range,
@@ -30,17 +37,22 @@ pub fn wrapped(compared: &Compared<'_>, summary: &mut Summary) -> String {
                 (
                     sentences(&comparison.page, html, *page_passage, range),
                     text,
+                    comparison.page[*page_passage].holder,
                 )
             }
             _ => continue,
         };
         if let Some(bytes) = bytes.filter(|bytes| !bytes.is_empty()) {
             let label = label(&html[bytes.clone()], text);
-            found.push(NewBlock { bytes, label });
+            found.push(NewBlock {
+                bytes,
+                label,
+                parent,
+            });
         }
     }
     let mut splices = Vec::new();
-    for NewBlock { bytes, label } in joined(found, html) {
+    for NewBlock { bytes, label, .. } in joined(found, html) {
         let opening = format!("<!-- {HTML_ONLY}: {label} -->");
         splices.push(Splice::insert(bytes.start, opening));
         splices.push(Splice::insert(bytes.end, format!("<!-- /{HTML_ONLY} -->")));
@@ -104,8 +116,10 @@ fn joined(mut blocks: Vec<NewBlock>, html: &str) -> Vec<NewBlock> {
     for block in blocks {
         if let Some(last) = all.last_mut() {
             let gap = html.get(last.bytes.end..block.bytes.start);
-            let is_next =
-                |gap: &str| gap.trim().is_empty() && !stands_alone(last) && !stands_alone(&block);
+            // Where end tags are left out, a row may follow a cell with nothing between them.
+            let may_join =
+                last.parent == block.parent && !stands_alone(last) && !stands_alone(&block);
+            let is_next = |gap: &str| may_join && gap.trim().is_empty();
             if gap.is_none_or(is_next) {
                 last.bytes.end = last.bytes.end.max(block.bytes.end);
                 continue;

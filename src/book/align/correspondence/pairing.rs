@@ -97,7 +97,11 @@ impl Partners {
         let likeness = |old: usize, new: usize| page_versions[old].likeness(&readme_versions[new]);
         for Match { old, new } in align::pair_up(in_page.len(), in_readme.len(), likeness) {
             let is_same_kind = page_versions[old].is_of_same_kind(&readme_versions[new]);
-            if is_same_kind || likeness(old, new) >= 0.5 {
+            // A title that alone took the place of a heading stands for it, whatever it says.
+            let is_lone_title = in_page.len() + in_readme.len() == 2
+                && page_versions[old].is_title()
+                && readme_versions[new].is_title();
+            if is_same_kind || is_lone_title || likeness(old, new) >= 0.5 {
                 self.pair(in_readme[new], in_page[old]);
             }
         }
@@ -121,11 +125,19 @@ impl<'a> Version<'a> {
         versions
     }
 
-    /// A heading may have another level, or have become the title of a box.
+    fn is_title(&self) -> bool {
+        matches!(self.passage.kind, Kind::Heading(_) | Kind::Title)
+    }
+
+    /// A heading may have another level. With some of its words, it may be the title of a box.
     fn is_of_same_kind(&self, other: &Self) -> bool {
-        let is_title = |kind| matches!(kind, Kind::Heading(_) | Kind::Title);
-        let (this, other) = (self.passage.kind, other.passage.kind);
-        this == other || (is_title(this) && is_title(other))
+        match (self.passage.kind, other.passage.kind) {
+            (Kind::Heading(_), Kind::Heading(_)) => true,
+            (Kind::Heading(_), Kind::Title) | (Kind::Title, Kind::Heading(_)) => {
+                self.words.likeness(&other.words) > 0.0
+            }
+            (this, other) => this == other,
+        }
     }
 
     fn likeness(&self, other: &Self) -> f32 {

@@ -4,7 +4,10 @@
 //! comments and the contents, are compared in *stretches* that run from one unchanged passage of
 //! text to the next. The frame around the article is one such stretch.
 
+mod message;
 mod stretch;
+
+pub use message::UNCLEAR;
 
 use super::Comparison;
 use crate::book::align::{self, Author, Bag, Change, Correspondence, Link};
@@ -21,6 +24,8 @@ pub enum Action {
     Typed,
     Deleted,
     Moved,
+    /// The two files differ, and the record cannot tell which was edited.
+    Unclear,
 }
 
 pub struct Edit<'a> {
@@ -59,6 +64,10 @@ pub fn find<'a>(comparison: &'a Comparison<'a>, frames: &Frames<'a>) -> Vec<Edit
     if !stored.conflicts.is_empty() {
         keep_only_what_no_merge_explains(&mut edits, stored, [&comparison.page, frames.page]);
     }
+    // Words say more than the tags on their line do.
+    let with_words = edits.iter().filter(|edit| !edit.passage.text.is_empty());
+    let lines: HashSet<usize> = with_words.map(|edit| edit.line).collect();
+    edits.retain(|edit| !edit.passage.is_tag() || !lines.contains(&edit.line));
     edits.sort_by_key(|edit| edit.line);
     edits
 }
@@ -102,6 +111,9 @@ fn in_text<'a>(comparison: &'a Comparison<'a>, correspondence: &Correspondence) 
         for link in run {
             let (action, outline, index) = match link.change {
                 Change::Moved { page, .. } => (Action::Moved, &comparison.page, page),
+                Change::Edited { page, .. } if is_conflict(link) => {
+                    (Action::Unclear, &comparison.page, page)
+                }
                 // What the page has typed in its place gets the message.
                 Change::Removed { .. } if is_in_page => continue,
                 Change::Removed { readme } => (Action::Deleted, &comparison.readme, readme),

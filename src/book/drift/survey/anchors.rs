@@ -28,11 +28,15 @@ fn lacking_anchors(survey: &Survey<'_>) -> Vec<Loss> {
     let mut losses = Vec::new();
     for (&index, &passage) in &survey.counterparts {
         let in_page = &survey.page[index];
+        let previous = survey.page.passages[..index]
+            .iter()
+            .rfind(|other| other.is_seen());
         for element in elements_at(survey.page, in_page) {
+            let opens_it = !previous.is_some_and(|previous| holds(survey.page, element, previous));
             for id in element.anchors() {
                 let is_footnote =
                     (id.starts_with("fn") || id.starts_with("footnote")) && !in_page.is_heading();
-                let is_wanted = names_a_section(element, in_page) || linked.contains(id);
+                let is_wanted = names_a_section(element, in_page, opens_it) || linked.contains(id);
                 if is_wanted && !is_footnote && !id.is_empty() && taken.insert(id) {
                     let id = id.into();
                     losses.push(Loss::at(element, What::Anchor { passage, id }));
@@ -43,13 +47,19 @@ fn lacking_anchors(survey: &Survey<'_>) -> Vec<Loss> {
     losses
 }
 
-fn names_a_section(element: &Element, first_passage: &Passage) -> bool {
-    match (&*element.tag, first_passage.kind) {
+/// `opens_it` tells whether `passage` is the first thing that the element shows.
+fn names_a_section(element: &Element, passage: &Passage, opens_it: bool) -> bool {
+    match (&*element.tag, passage.kind) {
         ("section" | "article" | "details", _) => true,
         // A box around the title is the page's frame.
         (tag, Kind::Heading(1)) => tag == "h1" || tag == "a",
-        _ => first_passage.is_heading(),
+        _ => passage.is_heading() && opens_it,
     }
+}
+
+fn holds(outline: &Outline<'_>, element: &Element, passage: &Passage) -> bool {
+    let mut around = outline.holder(passage).ancestors();
+    around.any(|outer| std::ptr::eq(outer.element(), element))
 }
 
 /// The elements around a passage, a bare anchor before it, and the elements within it.

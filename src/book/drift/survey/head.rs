@@ -1,7 +1,7 @@
 //! Compares a page's head with the one that a build would write.
 
 use super::{Loss, What};
-use crate::book::dom::{Element, collapsed};
+use crate::book::dom::{Element, ElementId, collapsed};
 use crate::book::format::header::Setting;
 use crate::book::keep::Page;
 
@@ -64,6 +64,8 @@ fn loss(element: &Element, new: &Head<'_>) -> Option<What> {
         ("style", _) | ("link", "stylesheet") => Some(What::Style),
         ("script", _) if element.get("type") != Some("application/ld+json") => Some(What::Script),
         ("meta" | "link" | "script", _) => Some(What::OwnPart {
+            // All parts of the head stand in one element, so any id will do.
+            parent: ElementId::default(),
             name: format!("this <{}>", element.tag),
             text: name,
             bytes: element.span.range(),

@@ -91,6 +91,8 @@ pub enum What {
         name: String,
         text: String,
         bytes: Range<usize>,
+        /// The element that it stands in.
+        parent: ElementId,
     },
     /// Only the page has these sentences, which are bytes of the text of one of its passages.
     OwnSentences {

@@ -221,8 +221,22 @@ fn name_of_dropped(
     }
 }
 
+/// Its text, with spaces between its cells, items and other blocks.
+fn words_of(element: &Element) -> String {
+    let mut words = String::new();
+    for child in &element.children {
+        match child {
+            Node::Text(text) => words.push_str(&text.text),
+            Node::Element(inner) if inner.is_block() => words.extend([" ", &words_of(inner), " "]),
+            Node::Element(inner) => words.push_str(&words_of(inner)),
+            _ => {}
+        }
+    }
+    words
+}
+
 fn element_part(element: ElementRef<'_>, is_article: bool) -> Loss {
-    let text = collapsed(&element.text());
+    let text = collapsed(&words_of(&element));
     let name = match &*element.tag {
         "footer" => "the footer".into(),
         tag if !is_article => format!("this <{tag}>, which is outside the article"),
@@ -230,7 +244,16 @@ fn element_part(element: ElementRef<'_>, is_article: bool) -> Loss {
         _ => OWN_TEXT.into(),
     };
     let bytes = element.span.range();
-    Loss::at(&element, What::OwnPart { name, text, bytes })
+    let parent = element.parent().unwrap_or(element).id();
+    Loss::at(
+        &element,
+        What::OwnPart {
+            name,
+            text,
+            bytes,
+            parent,
+        },
+    )
 }
 
 /// The parts of a text that has no element of its own, between the blocks that stand in it.
@@ -248,6 +271,7 @@ fn text_parts(outline: &Outline<'_>, passage: &Passage) -> Vec<Loss> {
             name: OWN_TEXT.into(),
             text: collapsed(&Element::default().holding(nodes.to_vec()).text()),
             bytes: spans.fold(Span::default(), Span::joined).range(),
+            parent: passage.holder,
         };
         losses.push(Loss::in_passage(outline, passage, what));
     }

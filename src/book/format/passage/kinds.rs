@@ -120,6 +120,7 @@ pub fn is_derived(element: &Element, name: &str, value: &str) -> bool {
         (_, "id") => element.heading_level().is_some() && is_generated_anchor(element, value),
         (_, "dir") => value == "auto",
         ("img", "loading") | ("td", "align") | ("input", "type" | "disabled") => true,
+        ("input", "aria-label") => element.get("disabled").is_some(),
         // A build gives a picture its size and lazy loading together.
         ("img", "width" | "height") => element.get("loading").is_some(),
         ("pre" | "div", "tabindex") => value == "0",

@@ -138,13 +138,14 @@ impl Passage {
     /// The start of it, to name it by in a message.
     pub fn excerpt(&self) -> String {
         if self.text.is_empty() {
-            return shortened(&self.marked());
+            return excerpt_of(&self.marked());
         }
-        shortened(&self.text)
+        excerpt_of(&self.text)
     }
 }
 
-fn shortened(text: &str) -> String {
+/// The start of `text`, on one line.
+pub fn excerpt_of(text: &str) -> String {
     const LENGTH: usize = 60;
     let text = collapsed(text);
     match text.char_indices().nth(LENGTH) {
@@ -214,9 +215,6 @@ impl<'a> Outline<'a> {
         if !passage.is_tag() && !passage.excerpt().is_empty() {
             return passage.excerpt();
         }
-        if passage.is_tag() && !passage.children.is_empty() {
-            return "text with no <p> around it".into();
-        }
         if passage.is_tag() && !passage.is_start_tag() {
             return format!("</{}>", element.tag);
         }
@@ -224,7 +222,7 @@ impl<'a> Outline<'a> {
         for (name, value) in &element.attributes {
             _ = write!(tag, " {name}=\"{value}\"");
         }
-        shortened(&(tag + ">"))
+        excerpt_of(&(tag + ">"))
     }
 }
 
