@@ -28,7 +28,7 @@ const rbClipboard = (() => {
     element.ariaLive = "polite";
     element.addEventListener("click", async () => {
       const worked = await Promise.resolve(getText()).then(copy, () => false);
-      element.textContent = worked ? "Copied" : "Not copied";
+      element.textContent = rbWord(worked ? "copied" : "not_copied");
       element.focus({ preventScroll: true });
       setTimeout(() => (element.textContent = label), 1600);
     });

@@ -10,7 +10,7 @@
     const button = document.createElement("button");
     button.type = "button";
     button.className = "wrap-btn";
-    button.textContent = "Wrap";
+    button.textContent = rbWord("wrap");
     button.ariaPressed = "false";
     button.hidden = true;
     button.addEventListener("click", () => {
@@ -30,7 +30,7 @@
       if (!pre || block.querySelector(".copy-btn[data-ready]")) continue;
       // A button in a kept block calls a script that the page no longer has.
       block.querySelector(".copy-btn")?.remove();
-      const copyButton = rbClipboard.button("Copy", () => textToCopy(pre));
+      const copyButton = rbClipboard.button(rbWord("copy"), () => textToCopy(pre));
       copyButton.className = "copy-btn";
       copyButton.dataset.ready = "";
       const tools = document.createElement("div");

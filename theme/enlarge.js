@@ -29,8 +29,9 @@
   function show(picture, tap) {
     const dialog = document.createElement("dialog");
     dialog.className = "enlarged";
-    dialog.ariaLabel = "Enlarged picture";
-    dialog.innerHTML = `<div tabindex="0"></div><button type="button">Close</button>`;
+    dialog.ariaLabel = rbWord("enlarged_picture");
+    dialog.innerHTML = `<div tabindex="0"></div><button type="button"></button>`;
+    dialog.children[1].textContent = rbWord("close");
     const view = dialog.children[0];
     view.append(fullSizeCopy(picture));
     dialog.addEventListener("click", () => dialog.close());

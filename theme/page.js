@@ -22,10 +22,11 @@
   function addThemeSwitch() {
     const tools = document.createElement("div");
     tools.className = "page-tools";
-    tools.innerHTML = `<button type="button" class="theme-switch" aria-label="Dark theme">
+    tools.innerHTML = `<button type="button" class="theme-switch">
       <svg viewBox="0 0 16 16" aria-hidden="true"><circle cx="8" cy="8" r="6.2"/>
       <path d="M8 1.8a6.2 6.2 0 0 1 0 12.4z" fill="currentColor"/></svg></button>`;
     const button = tools.children[0];
+    button.ariaLabel = rbWord("dark_theme");
     const system = matchMedia("(prefers-color-scheme: dark)");
     const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : system.matches);
     const showState = () => button.setAttribute("aria-pressed", String(isDark()));

@@ -25,4 +25,5 @@ pub mod plan;
 pub mod preview;
 mod render;
 pub mod site_index;
+mod words;
 pub mod workers;

@@ -2,6 +2,7 @@
 
 use super::Field;
 use serde::{Deserialize, Deserializer, de::Error};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// Paths are relative to the root.
@@ -47,6 +48,18 @@ pub struct Book {
     pub head: Option<PathBuf>,
     /// Whether a site has its pages' Markdown. It does unless this is `false`.
     pub markdown: Option<bool>,
+    /// Words in the place of the theme's own, by their keys or by a language.
+    pub words: BTreeMap<String, Replacement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a word in quotes, or a table of one language's words"
+)]
+pub enum Replacement {
+    Word(String),
+    InLanguage(BTreeMap<String, String>),
 }
 
 fn one_or_more<'de, D: Deserializer<'de>, T: From<String>>(input: D) -> Field<'de, Vec<T>, D> {

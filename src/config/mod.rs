@@ -3,7 +3,7 @@
 mod book;
 mod loops;
 
-pub use book::Book;
+pub use book::{Book, Replacement};
 pub use loops::{Loop, parse_duration};
 
 use crate::diagnostic::{Diagnostic, Result, Rule, line_of, suggestion};

@@ -21,6 +21,7 @@ const LAYERS: &[&str] = &[
     "book::align",
     "book::format",
     "book::components",
+    "book::words",
     "book::dom",
     "book::language",
     "book::site_index",
@@ -52,6 +53,7 @@ const PURE: &[&str] = &[
     "book::align",
     "book::format",
     "book::components",
+    "book::words",
     "book::dom",
 ];
 

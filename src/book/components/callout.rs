@@ -2,6 +2,7 @@
 
 use super::{Component, Part, Role};
 use crate::book::dom::{Element, Node};
+use crate::book::words;
 use std::mem::take;
 
 /// On a `<blockquote>`, this attribute holds the name of the alert that it is, such as `Note`.
@@ -25,16 +26,19 @@ fn reshape(quote: &mut Element) {
     let Some(alert) = quote.take(ALERT) else {
         return;
     };
-    let colour = match alert.as_str() {
-        "Tip" => TIP,
-        "Important" => IMPORTANT,
-        "Warning" => WARNING,
-        "Caution" => CAUTION,
-        _ => NOTE,
+    let (colour, key) = match alert.as_str() {
+        "Tip" => (TIP, "tip"),
+        "Important" => (IMPORTANT, "important"),
+        "Warning" => (WARNING, "warning"),
+        "Caution" => (CAUTION, "caution"),
+        _ => (NOTE, "note"),
     };
-    let words = take_bold_first_line(quote).unwrap_or_else(|| vec![Node::text(alert, quote.line)]);
-    if !words.is_empty() {
-        let title = TITLE.element("div", quote.line).holding(words);
+    let title = TITLE.element("div", quote.line);
+    let title = match take_bold_first_line(quote) {
+        Some(bold) => title.holding(bold),
+        None => words::labelled(title, key),
+    };
+    if !title.children.is_empty() {
         quote.children.insert(0, title.into());
     }
     quote.tag = "div".into();

@@ -3,7 +3,8 @@
 use super::callout::take_bold_first_line;
 use super::directives::{Directive, Following};
 use super::{Component, Part, Role};
-use crate::book::dom::{Element, Node};
+use crate::book::dom::Element;
+use crate::book::words;
 
 const BEFORE_BLOCK: &str = "a paragraph, list or quote";
 
@@ -53,8 +54,11 @@ fn tldr(following: &mut Following, _text: Option<String>) -> Option<Element> {
     } else {
         tldr.children.push(block.into());
     }
-    let words = bold_line.unwrap_or_else(|| vec![Node::text("TL;DR", line)]);
-    let title = TLDR_TITLE.element("div", line).holding(words);
+    let title = TLDR_TITLE.element("div", line);
+    let title = match bold_line {
+        Some(bold) => title.holding(bold),
+        None => words::labelled(title, "tldr"),
+    };
     tldr.children.insert(0, title.into());
     Some(tldr)
 }

@@ -2,6 +2,7 @@
 
 use super::{Component, Part, Role};
 use crate::book::dom::{Element, Node, urls};
+use crate::book::words;
 use std::mem::take;
 use unicode_properties::{GeneralCategory, UnicodeEmoji, UnicodeGeneralCategory};
 
@@ -49,8 +50,8 @@ fn heading(heading: &mut Element) {
     if let Some(id) = heading.get("id") {
         let link = PERMALINK
             .element("a", heading.line)
-            .with("href", format!("#{}", urls::encode(id)))
-            .with("aria-label", "Link to this section");
+            .with("href", format!("#{}", urls::encode(id)));
+        let link = words::named(link, "link_to_section", "");
         heading.children.push(link.into());
     }
 }

@@ -4,6 +4,7 @@ use super::repository::{self, Repository};
 use super::tool::Tool;
 use crate::book::dom::urls;
 use crate::book::site_index::HOME;
+use crate::book::words;
 use crate::config::{self, Book, Config};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
 use crate::{files, git};
@@ -53,6 +54,7 @@ impl Project {
             files::parent(given)
         };
         let Config { root, mut book, .. } = Config::discover(start)?;
+        words::check(&book).map_err(|error| error.in_file(root.join(crate::config::FILE_NAME)))?;
         // A file or a folder on the command line is meant in place of what ralph.toml names.
         let is_configured = request.path.is_none() || real == root;
         let configured_from = book.from.as_ref().filter(|_| is_configured);

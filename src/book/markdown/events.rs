@@ -13,6 +13,7 @@ use super::raw_html::{Fragment, RawHtml};
 use super::tree::Tree;
 use crate::book::components::{callout, code::MARKED_LINES};
 use crate::book::dom::{Element, Handle, Text, urls};
+use crate::book::words;
 use crate::diagnostic::Result;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, LinkType, OffsetIter, Tag, TagEnd};
 use std::ops::Range;
@@ -315,9 +316,9 @@ impl Table {
 fn checkbox(input: Element, is_done: bool) -> Element {
     let input = input.with("type", "checkbox").with("disabled", "");
     if is_done {
-        input.with("aria-label", "Done").with("checked", "")
+        words::named(input, "done", "").with("checked", "")
     } else {
-        input.with("aria-label", "To do")
+        words::named(input, "to_do", "")
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::definitions::Definitions;
 use crate::book::dom::{Element, Node};
+use crate::book::words;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -48,9 +49,8 @@ pub fn gather(root: &mut Element) -> Definitions {
         let item = list_item(body, index + 1, notes.used[index].references);
         list.children.push(item.into());
     }
-    let section = Element::new("section", line)
-        .class("footnotes")
-        .with("aria-label", "Footnotes");
+    let section = Element::new("section", line).class("footnotes");
+    let section = words::named(section, "footnotes", "");
     root.children.push(section.child(list).into());
     definitions
 }
@@ -118,8 +118,8 @@ fn list_item(mut body: Element, number: usize, references: usize) -> Element {
             let back = Element::new("a", line)
                 .with("href", format!("#fnref:{number}:{reference}"))
                 .class("footnote-back")
-                .with("aria-label", format!("Back to reference {number}"))
                 .saying("↩\u{fe0e}");
+            let back = words::named(back, "back_to_reference", &number.to_string());
             paragraph.children.push(Node::text(" ", line));
             paragraph.children.push(back.into());
         }

@@ -10,6 +10,7 @@ use crate::book::load::source_record;
 use crate::book::markdown::{Dialect, check_page};
 use crate::book::render::{Article, ArticleSettings, contents};
 use crate::book::site_index::HOME;
+use crate::book::words::Words;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// What outlasts the article's tree.
@@ -66,6 +67,10 @@ pub fn article(
     }
     let mut findings = std::mem::take(&mut document.notes);
     let mut article = Article::build(document, &settings, &page.old.kept_blocks(), &mut findings);
+    let words = Words::new(book, article.language.as_deref());
+    for tree in std::iter::once(&mut article.main).chain(&mut article.contents) {
+        words.translate(tree);
+    }
     let trees = std::iter::once(&article.main).chain(&article.contents);
     check_page(trees, &markdown.file)?;
     let source = source_record(project, &markdown.found.path);

@@ -7,6 +7,7 @@ use crate::book::format::passage::{Outline, Passage};
 use crate::book::format::{Hash, fingerprints};
 use crate::book::load::{Inputs, MAX_TEXT_MIB};
 use crate::book::render::{Article, PageDetails, SearchText, generated};
+use crate::book::words::Words;
 use crate::book::workers;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 
@@ -36,7 +37,8 @@ pub fn render(
     let is_site = inputs.project.is_site();
     let search_text = is_site.then(|| SearchText::of(&draft.article));
     let mut findings = draft.stale_blocks(page);
-    findings.extend(rendered.apply(&mut draft.article.main, source));
+    let words = Words::new(&inputs.project.book, draft.article.language.as_deref());
+    findings.extend(rendered.apply(&mut draft.article.main, source, &words));
 
     // By these, a later build tells a block that it copied here from one that was typed here.
     let copied = old.beside.iter().flat_map(|old| old.page.kept_blocks());

@@ -4,6 +4,7 @@ use crate::book::components::frame;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Element, ElementRef, Node, Tree, collapsed};
+use crate::book::words;
 use crate::diagnostic::{Diagnostic, Rule};
 use std::collections::HashSet;
 
@@ -137,7 +138,7 @@ pub fn sidebar(entries: &[Entry]) -> Option<Element> {
     if entries.is_empty() {
         return None;
     }
-    let nav = Element::new("nav", 1).with("aria-label", "Contents");
+    let nav = words::named(Element::new("nav", 1), "contents", "");
     Some(nav.child(nested_list(entries)))
 }
 
@@ -174,10 +175,8 @@ pub fn insert_inline(main: &mut Element, entries: &[Entry]) {
         list.children.push(item.into());
     }
     let title = Element::new("div", 1).class("inline-toc-title");
-    let nav = frame::INLINE_CONTENTS
-        .element("nav", 1)
-        .with("aria-label", "On this page")
-        .child(title.saying("On this page"))
+    let nav = words::named(frame::INLINE_CONTENTS.element("nav", 1), "on_this_page", "")
+        .child(words::labelled(title, "on_this_page"))
         .child(list);
     let index = last_of_introduction.map_or(0, |last| last + 1);
     main.children.insert(index, nav.into());

@@ -306,7 +306,7 @@ fn directives_shape_sections_and_blocks() {
          <!-- book: collapse \"Say \"why\" <b>\" -->\n### B\nInside.\n\
          #### C\n<!-- book: panel -->\n### D\nBoxed.\n## E\n",
         &[
-            "tldr-title\">TL;DR",
+            "data-label=\"tldr\">TL;DR",
             "Sweet.",
             "enhancements-section",
             "experimental-badge\">New",

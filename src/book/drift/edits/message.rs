@@ -114,6 +114,9 @@ impl Edit<'_> {
             (Action::Typed, _) if is_in("head") => {
                 format!("move it to the file that `[book] head` names, or {wrap}")
             }
+            (Action::Typed, Kind::ThemeWords) => {
+                format!("give it a title in {readme}, or replace the word under `[book.words]`")
+            }
             (Action::Typed, Kind::Navigation) => {
                 format!("the contents follow the headings, so edit those in {readme}, or {wrap}")
             }

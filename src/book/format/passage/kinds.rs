@@ -4,9 +4,7 @@ use super::Kind;
 use crate::book::components::{self, Role};
 use crate::book::dom::{Element, generated, urls};
 use crate::book::format::hash::Fnv;
-
-/// Marks an element whose words the theme supplies.
-const THEME_WORDS: &str = "data-label";
+use crate::book::words;
 
 /// Whether it stands in for a drawing that was edited in the page. It holds no text.
 pub fn is_generated(element: &Element) -> bool {
@@ -19,7 +17,7 @@ pub fn breaks_text(element: &Element) -> bool {
 }
 
 fn kind_given_by(element: &Element) -> Option<Kind> {
-    if element.get(THEME_WORDS).is_some() {
+    if element.get(words::LABEL).is_some() {
         return Some(Kind::ThemeWords);
     }
     for part in components::parts_of(element) {

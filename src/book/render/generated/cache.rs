@@ -3,6 +3,7 @@
 use super::{Job, Kind, Outcome, diagram, formula};
 use crate::book::components::code;
 use crate::book::dom::{Element, Node};
+use crate::book::words::Words;
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -64,17 +65,17 @@ impl Cache {
     }
 
     /// Puts all that is generated into `root`, and gives its warnings.
-    pub fn apply(&self, root: &mut Element, file: &Path) -> Vec<Diagnostic> {
+    pub fn apply(&self, root: &mut Element, file: &Path, words: &Words) -> Vec<Diagnostic> {
         let warnings = self.warnings(root, file);
-        self.apply_below(root, &mut diagram::Ids::default());
+        self.apply_below(root, &mut diagram::Ids::default(), words);
         root.visit_mut(&mut super::code::mark_lines);
         warnings
     }
 
-    fn apply_below(&self, parent: &mut Element, ids: &mut diagram::Ids) {
+    fn apply_below(&self, parent: &mut Element, ids: &mut diagram::Ids, words: &Words) {
         for element in parent.elements_mut() {
             let Some(job) = job_of_code_block(element).or_else(|| job_within_line(element)) else {
-                self.apply_below(element, ids);
+                self.apply_below(element, ids, words);
                 continue;
             };
             let html = self.with_outcome(&job, |outcome| match outcome {
@@ -89,7 +90,7 @@ impl Cache {
                 Kind::FormulaBlock => *element = formula::figure(html, std::mem::take(element)),
                 Kind::Diagram => {
                     let svg = ids.made_unique(html, &job.source);
-                    *element = diagram::figure(svg, std::mem::take(element));
+                    *element = diagram::figure(svg, std::mem::take(element), words);
                 }
             }
         }

@@ -5,6 +5,7 @@ use super::{built_in, minify};
 use crate::book::dom::css;
 use crate::book::format::Hash;
 use crate::book::render::site::{SHARED_FOLDER, SiteFile};
+use crate::book::words::Words;
 use std::collections::BTreeMap;
 
 /// What every page has. `controls.css` comes early so that a project's own files overrule it.
@@ -72,7 +73,7 @@ impl Assets {
         }
         Self {
             style: Bundle::new("style.css", style),
-            script: Bundle::new("script.js", SCRIPTS.map(text_of).concat()),
+            script: Bundle::new("script.js", words_script() + &SCRIPTS.map(text_of).concat()),
             feature_styles: bundles_of_features("css"),
             feature_scripts: bundles_of_features("js"),
         }
@@ -123,6 +124,13 @@ impl Assets {
         });
         files.collect()
     }
+}
+
+/// It is no file that a project can replace, since `[book.words]` does that.
+fn words_script() -> String {
+    let english = serde_json::json!(Words::default().of_scripts());
+    let script = minify::script(built_in("words.js"));
+    format!("{script}Object.assign(rbEnglishWords,{english});\n")
 }
 
 fn needed<'a>(

@@ -9,6 +9,7 @@ mod shell;
 pub use shell::{PlainPage, Shell};
 
 use super::site::{Navigation, SiteFile};
+use crate::book::words::Words;
 use crate::config::Book;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use assets::Assets;
@@ -62,6 +63,8 @@ pub struct Theme {
     assets: Arc<Assets>,
     language: String,
     web_fonts: bool,
+    /// The settings that its words depend on.
+    book: Arc<Book>,
 }
 
 impl Theme {
@@ -82,7 +85,13 @@ impl Theme {
             assets: Arc::new(assets),
             language: book.language.clone().unwrap_or_else(|| "en".into()),
             web_fonts: book.web_fonts,
+            book: Arc::new(book.clone()),
         }
+    }
+
+    /// Its words for a page in `language`, or else in the project's.
+    pub fn words(&self, language: Option<&str>) -> Words {
+        Words::new(&self.book, language)
     }
 
     /// The style sheets and scripts that a site's pages share.

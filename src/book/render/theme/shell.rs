@@ -11,6 +11,8 @@ use crate::book::format::fingerprints;
 use crate::book::keep::{self, Slot};
 use crate::book::render::Article;
 use crate::book::render::article::MAIN_ID;
+use crate::book::render::site::escaped;
+use crate::book::words::Words;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use serde::Serialize;
 use tera::Context;
@@ -136,7 +138,13 @@ impl Shell {
         let own_tags = OwnTags::in_html(&page.kept.head);
         context.insert("kept", &page.kept);
         context.insert("kept_title", &own_tags.has_title());
-        context.insert("tags", &lines(head::tags(page.title, details, &own_tags)));
+        let words = theme.words(Some(language));
+        context.insert("words", &words.all());
+        context.insert("built_from", &built_from(&words, details));
+        context.insert(
+            "tags",
+            &lines(words_for_scripts(&words) + &head::tags(page.title, details, &own_tags)),
+        );
 
         let mut tree = String::new();
         if let Some(navigation) = &details.navigation {
@@ -206,6 +214,27 @@ fn style_and_script(theme: &Theme, page: &Page<'_>, details: &PageDetails) -> Co
     context.insert("style_sheets", &style_sheets);
     context.insert("scripts", &scripts);
     context
+}
+
+/// The scripts have the English words, so a page carries only those that differ.
+fn words_for_scripts(words: &Words) -> String {
+    let english = Words::default();
+    let mut differing = words.of_scripts();
+    differing.retain(|key, word| *word != english.get(key));
+    if differing.is_empty() {
+        return String::new();
+    }
+    let json = serde_json::json!(differing).to_string();
+    format!("<meta name=\"rb:words\" content=\"{}\">\n", escaped(&json))
+}
+
+/// The footer's line that names the page's source, as HTML.
+fn built_from(words: &Words, details: &PageDetails) -> String {
+    let mut source = escaped(&details.source);
+    if let Some(url) = &details.source_url {
+        source = format!("<a href=\"{}\">{source}</a>", escaped(url));
+    }
+    words.around_html("built_from", &source)
 }
 
 fn with_newline(text: String, newline: &str) -> String {

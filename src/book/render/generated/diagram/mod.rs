@@ -10,6 +10,7 @@ use crate::book::dom::generated::{DRAWN, FRAME};
 use crate::book::dom::{Element, Node};
 use crate::book::format::drawings;
 use crate::book::format::fnv;
+use crate::book::words::Words;
 use std::collections::HashMap;
 
 #[cfg(not(feature = "diagrams"))]
@@ -39,14 +40,15 @@ impl Ids {
 }
 
 /// The drawing, and folded away below it, the code block that it is compared by.
-pub fn figure(svg: String, code_block: Element) -> Element {
+pub fn figure(svg: String, code_block: Element, words: &Words) -> Element {
     let line = code_block.line;
     let frame = |tag, class| Element::new(tag, line).class(class).with(FRAME, "");
     // It may scroll, and a keyboard can scroll only what takes the focus.
     let drawing = frame("div", "diagram-drawing")
         .with("tabindex", "0")
         .child(Node::Markup(svg));
-    let summary = drawings::sealed(format!("<summary {DRAWN}=\"\">Diagram source</summary>"));
+    let label = words.around_html("diagram_source", "");
+    let summary = drawings::sealed(format!("<summary {DRAWN}=\"\">{label}</summary>"));
     let source = frame("details", "diagram-source")
         .child(Node::Markup(summary))
         .child(code_block);
