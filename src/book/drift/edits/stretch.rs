@@ -45,7 +45,7 @@ impl<'a> Stretch<'a> {
             return Vec::new();
         }
         let text_has_changed = self.text_has_changed();
-        let mut typed = self.typed(text_has_changed);
+        let mut typed = self.typed();
         // A tag that stands in the place of a deleted one is an edit of it, however it came there.
         let has_typed_attributes = typed.iter().any(Item::has_attributes);
         if text_has_changed {
@@ -78,7 +78,11 @@ impl<'a> Stretch<'a> {
     }
 
     /// The passages that the page has, and that neither the record nor the next build does.
-    fn typed(&self, text_has_changed: bool) -> Vec<Item<'a>> {
+    fn typed(&self) -> Vec<Item<'a>> {
+        let mut recorded = self.recorded();
+        let mut new_text = self.page.clone();
+        new_text
+            .retain(|item| item.is_text && item.fingerprint.is_some_and(|it| !recorded.take(&it)));
         let mut recorded = self.recorded();
         let mut coming: Bag<Key> = self.next.iter().map(|item| item.passage.key()).collect();
         let mut unrecorded = Vec::new();
@@ -86,9 +90,7 @@ impl<'a> Stretch<'a> {
             let is_recorded = match item.fingerprint {
                 Some(fingerprint) => recorded.take(&fingerprint),
                 // An earlier format recorded a tag as a part of the text beside it.
-                None => {
-                    !text_has_changed || item.passage.kind == Kind::DerivedTag || item.is_root()
-                }
+                None => item.passage.kind == Kind::DerivedTag || !item.is_tag_of(&new_text),
             };
             if is_recorded {
                 coming.take(&item.passage.key());
@@ -176,8 +178,12 @@ impl<'a> Item<'a> {
         !self.is_text && !self.passage.only_holds_block
     }
 
-    fn is_root(&self) -> bool {
-        self.outline.holder(self.passage).parent().is_none()
+    /// Whether this tag is that of an element which holds one of these passages, or stands in it.
+    fn is_tag_of(&self, text: &[Item<'_>]) -> bool {
+        text.iter().any(|item| {
+            let holder = item.outline.holder(item.passage);
+            holder.parent().is_some() && holder.contains(self.passage.holder)
+        })
     }
 
     fn has_attributes(&self) -> bool {
