@@ -48,6 +48,13 @@ pub struct Book {
     pub head: Option<PathBuf>,
     /// Whether a site has its pages' Markdown. It does unless this is `false`.
     pub markdown: Option<bool>,
+    /// Each label with its address, in the file's order.
+    #[serde(deserialize_with = "table_in_order")]
+    pub links: Vec<(String, String)>,
+    /// Markdown for the foot of every page.
+    pub footer: Option<String>,
+    /// Whether each page shows when its source was last committed.
+    pub updated: bool,
     /// Words in the place of the theme's own, by their keys or by a language.
     pub words: BTreeMap<String, Replacement>,
 }
@@ -74,6 +81,16 @@ fn one_or_more<'de, D: Deserializer<'de>, T: From<String>>(input: D) -> Field<'d
         Texts::More(texts) => texts,
     };
     Ok(texts.into_iter().map(T::from).collect())
+}
+
+fn table_in_order<'de, D: Deserializer<'de>>(input: D) -> Field<'de, Vec<(String, String)>, D> {
+    let table = BTreeMap::<String, toml::Spanned<String>>::deserialize(input)?;
+    let mut entries = Vec::from_iter(table);
+    entries.sort_by_key(|(_, value)| value.span().start);
+    let entries = entries.into_iter();
+    Ok(entries
+        .map(|(key, value)| (key, value.into_inner()))
+        .collect())
 }
 
 fn heading_level<'de, D: Deserializer<'de>>(input: D) -> Field<'de, Option<u8>, D> {

@@ -40,6 +40,7 @@ pub enum Rule {
     LostBlock,
     Marker,
     MissingPage,
+    MarkdownLink,
     NoJekyll,
     NoReadme,
     NotExact,

@@ -89,6 +89,20 @@ impl FrontMatter {
     }
 }
 
+/// Every key of the front matter that opens `text`, with its value.
+pub fn values(text: &str) -> serde_json::Map<String, serde_json::Value> {
+    let front_matter = FrontMatter::read(text);
+    if front_matter.syntax == Syntax::Toml {
+        let inside = Fenced::find(text).map_or(0..0, |fenced| fenced.inside);
+        return toml_header::as_json(text[inside].parse().unwrap_or_default());
+    }
+    let mut values = serde_json::Map::new();
+    for entry in front_matter.entries {
+        values.insert(entry.key, yaml::as_json(&text[entry.bytes]));
+    }
+    values
+}
+
 /// The edit that gives `key` this value: which bytes of `text` to replace, and with what.
 pub fn edit_to_set(text: &str, key: &str, value: &str) -> (Range<usize>, String) {
     let first_line = lines(text).next().unwrap_or("");

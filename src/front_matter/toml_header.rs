@@ -46,6 +46,21 @@ pub fn value(entry: &str) -> Value {
     value
 }
 
+/// A date becomes its text, as it does in YAML.
+pub fn as_json(table: toml::Table) -> serde_json::Map<String, serde_json::Value> {
+    let entries = table.into_iter();
+    entries.map(|(key, value)| (key, json_of(value))).collect()
+}
+
+fn json_of(value: toml::Value) -> serde_json::Value {
+    match value {
+        toml::Value::Table(table) => as_json(table).into(),
+        toml::Value::Array(items) => items.into_iter().map(json_of).collect(),
+        toml::Value::Datetime(date) => date.to_string().into(),
+        other => serde_json::json!(other),
+    }
+}
+
 /// The line that gives `key` this value, without its end.
 pub fn line(key: &str, value: &str) -> String {
     format!("{key} = {}", toml_edit::Value::from(value))

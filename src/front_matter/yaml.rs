@@ -70,6 +70,29 @@ pub fn value(entry: &str) -> Value {
     value
 }
 
+/// The value of the one key in `entry`, with its lists and tables.
+pub fn as_json(entry: &str) -> serde_json::Value {
+    match parse_yaml(entry) {
+        Some(parsed) => json_of(&parsed),
+        None => value(entry).text.into(),
+    }
+}
+
+fn json_of(yaml: &Yaml<'_>) -> serde_json::Value {
+    match yaml {
+        Yaml::Value(Scalar::String(text)) => (**text).into(),
+        Yaml::Value(Scalar::Boolean(truth)) => (*truth).into(),
+        Yaml::Value(Scalar::Integer(number)) => (*number).into(),
+        Yaml::Value(Scalar::FloatingPoint(number)) => number.into_inner().into(),
+        Yaml::Sequence(items) => items.iter().map(json_of).collect(),
+        Yaml::Mapping(entries) => entries
+            .iter()
+            .filter_map(|(key, value)| Some((list_item(key)?, json_of(value))))
+            .collect(),
+        _ => serde_json::Value::Null,
+    }
+}
+
 /// The value of the one key in `entry`.
 pub fn parse_yaml(entry: &str) -> Option<Yaml<'_>> {
     // The parser recurses, and each of these marks can open a level.

@@ -1,6 +1,7 @@
 //! The book half, driven as a user would drive it.
 
 mod adopt;
+mod around_article;
 mod bad_input;
 mod blocks;
 mod byte_edits;

@@ -3,6 +3,7 @@
 
 use super::disk::Reader;
 use super::found::has_ending;
+use super::margins::Margins;
 use super::needs::Needs;
 use super::pieces::{Cutter, Piece};
 use super::project::path_below;
@@ -17,6 +18,7 @@ pub struct Look {
     pub theme: Theme,
     pub css: Vec<Piece>,
     pub head: Vec<Piece>,
+    pub margins: Margins,
     pub logo: Option<Piece>,
     pub icon: Option<Piece>,
     pub image: Option<Piece>,
@@ -46,6 +48,7 @@ impl Look {
         }
         Ok(Self {
             theme: Theme::new(own_theme, book),
+            margins: Margins::read(reader, &mut cutter.needs)?,
             logo: picture(reader, "logo", book.logo.as_deref())?,
             icon: picture(reader, "icon", book.icon.as_deref())?,
             image: picture(reader, "image", book.image.as_deref())?,
@@ -59,7 +62,8 @@ impl Look {
 
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
         let pictures = [&self.logo, &self.icon, &self.image].into_iter().flatten();
-        self.css.iter().chain(&self.head).chain(pictures)
+        let texts = self.css.iter().chain(&self.head);
+        texts.chain(self.margins.pieces()).chain(pictures)
     }
 }
 

@@ -6,6 +6,7 @@
 mod addresses;
 mod advice;
 mod cache;
+mod dates;
 mod disk;
 mod former_pages;
 mod found;
@@ -14,6 +15,7 @@ mod ignored;
 mod links;
 mod list;
 mod look;
+mod margins;
 mod markdown_file;
 mod needs;
 mod old_pages;
@@ -36,6 +38,7 @@ pub use advice::{advice, left_out};
 pub use cache::Cache;
 pub use disk::MAX_TEXT_MIB;
 pub use former_pages::FormerPage;
+pub use found::is_markdown;
 pub use gate::ProjectFile;
 pub use links::{Broken, Link, Target, beyond_the_site};
 pub use list::{EDITED, LIST_NAME, LIST_VERSION, PAGE, SiteList, checksum, checksum_at};
@@ -56,7 +59,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::{config, files};
 use disk::Disk;
 use found::Found;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use sweep::Sweeper;
@@ -79,6 +82,8 @@ pub struct Inputs {
     pub former_pages: Vec<FormerPage>,
     /// The addresses of what an earlier build published from files that are private now.
     pub withdrawn: HashSet<String>,
+    /// When each file was last committed, by its path. It is empty unless `updated` is set.
+    pub dates: HashMap<String, String>,
     pub findings: Vec<Diagnostic>,
 }
 
@@ -153,6 +158,7 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
         list: Arc::clone(&list),
         former_pages,
         withdrawn,
+        dates: dates::read(project, &mut findings),
         findings,
     })
 }

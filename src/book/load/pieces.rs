@@ -22,6 +22,8 @@ const MAX_IMPORTS: usize = 200;
 pub enum Piece {
     Text(String),
     AddressOf(Arc<ProjectFile>),
+    /// The page that is made from this Markdown file.
+    PageOf(Arc<ProjectFile>),
     /// An address from the top of the site, such as that of a static file.
     InSite(String),
 }

@@ -5,8 +5,9 @@ use super::layout::Layout;
 use super::order::Orders;
 use crate::book::dom::urls::{self, Local};
 use crate::book::load::Piece;
-use crate::book::render::{InLanguage, Navigation, PageDetails};
+use crate::book::render::{InLanguage, Navigation, PageDetails, SiteLink};
 use crate::book::site_index::{HOME, SiteIndex};
+use crate::front_matter;
 
 pub fn of_page(
     layout: &Layout<'_>,
@@ -30,6 +31,12 @@ pub fn of_page(
         edit_url: in_repository("edit"),
         url: position.and_then(|_| project.public_url(&page.address)),
         image: position.and_then(|_| shared_picture(layout, number, summary)),
+        updated: layout.inputs.dates.get(&real_path).cloned(),
+        // Only a project's own template can ask for it.
+        extra: match project.book.theme {
+            Some(_) => front_matter::values(&page.markdown.saved.text),
+            None => Default::default(),
+        },
         markdown_url: markdown_address.map(|address| layout.link(&page.address, address)),
         ..at_address(layout, orders, &order.index, &page.address, position)
     };
@@ -71,7 +78,16 @@ pub fn at_address(
 ) -> PageDetails {
     let (project, look) = (&layout.inputs.project, &layout.inputs.look);
     let link_to = |piece: &Piece| layout.text_in(address, std::slice::from_ref(piece));
+    let mut links = Vec::new();
+    for (label, pieces) in &look.margins.links {
+        links.push(SiteLink {
+            label: label.clone(),
+            url: layout.text_in(address, pieces),
+        });
+    }
     PageDetails {
+        links,
+        footer_text: layout.text_in(address, &look.margins.footer),
         home_url: (address != HOME).then(|| layout.link(address, HOME)),
         // A site has one name in all its languages.
         home_title: orders.main().index.pages[0].title.clone(),
@@ -94,7 +110,7 @@ fn shared_picture(layout: &Layout<'_>, number: usize, summary: &Summary) -> Opti
         Some(Piece::Text(url)) => return Some(url.clone()),
         Some(Piece::AddressOf(file)) => return project.public_url(layout.address_of(file)),
         Some(Piece::InSite(address)) => return project.public_url(address),
-        None => {}
+        Some(Piece::PageOf(_)) | None => {}
     }
     let src = summary.picture.as_ref()?;
     let Some(local) = Local::parse(src) else {

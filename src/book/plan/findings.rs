@@ -1,7 +1,9 @@
 //! What is worth saying about a site as a whole, and the order in which findings are told.
 
 use super::layout::{Layout, all_needs};
-use crate::book::load::Inputs;
+use crate::book::dom::urls::{self, Local};
+use crate::book::load::{Inputs, PageInputs, Piece, is_markdown};
+use crate::config;
 use crate::diagnostic::{Diagnostic, Rule, count};
 use std::collections::HashMap;
 use std::path::Path;
@@ -20,6 +22,8 @@ pub fn of_site(layout: &Layout<'_>) -> Vec<Diagnostic> {
     if inputs.project.is_site() {
         findings.extend(only_copies(inputs));
         findings.extend(case_clashes(layout));
+        findings.extend(links_to_markdown_in_blocks(layout));
+        findings.extend(links_to_no_page_in_settings(layout));
     }
     findings
 }
@@ -36,6 +40,70 @@ pub fn of_file_blocks(inputs: &Inputs) -> Vec<Diagnostic> {
         findings.extend(markdown.missing_code.iter().cloned());
     }
     findings
+}
+
+/// A block's bytes never change, so such a link shows the Markdown as plain text.
+fn links_to_markdown_in_blocks(layout: &Layout<'_>) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for page in &layout.inputs.pages {
+        let mut blocks = Vec::new();
+        blocks.extend(
+            page.markdown
+                .blocks
+                .iter()
+                .map(|it| (it, &page.markdown.file)),
+        );
+        if let Some(stored) = page.old.with_blocks() {
+            blocks.extend(
+                stored
+                    .kept_blocks()
+                    .into_iter()
+                    .map(|it| (it, &stored.file)),
+            );
+        }
+        for (block, file) in blocks {
+            for (url, line) in &block.holds.urls {
+                let warning = link_to_markdown(layout, page, url);
+                warnings.extend(warning.map(|warning| warning.at(file, *line)));
+            }
+        }
+    }
+    warnings
+}
+
+fn link_to_markdown(layout: &Layout<'_>, page: &PageInputs, url: &str) -> Option<Diagnostic> {
+    let path = Local::parse(url)?.path;
+    let address = urls::join(urls::folder_of(&page.address), &path)?;
+    let file = page.old.needs.files.get(&address)?;
+    if !is_markdown(&file.path) {
+        return None;
+    }
+    let help = match layout.page_of(file) {
+        Some(number) => {
+            let link = layout.link(&page.address, &layout.inputs.pages[number].address);
+            let rest = &url[url.find('#').unwrap_or(url.len())..];
+            format!("write `{link}{rest}`, since a build changes nothing in a block")
+        }
+        None => format!("name {} in `pages`, and link to its page", file.path),
+    };
+    let message = format!("this link in a block leads to the text of `{path}`, and not to a page");
+    Some(Diagnostic::warning(Rule::MarkdownLink, message).help(help))
+}
+
+fn links_to_no_page_in_settings(layout: &Layout<'_>) -> Vec<Diagnostic> {
+    let inputs = layout.inputs;
+    let mut warnings = Vec::new();
+    for piece in inputs.look.pieces() {
+        if let Piece::PageOf(file) = piece
+            && layout.page_of(file).is_none()
+        {
+            let message = format!("`{}` is no page of the site", file.path);
+            let warning = Diagnostic::warning(Rule::MarkdownLink, message)
+                .in_file(inputs.project.root.join(config::FILE_NAME));
+            warnings.push(warning.help("name it in `pages`, or link to its full address"));
+        }
+    }
+    warnings
 }
 
 /// On a disk that folds case, as on macOS and Windows, two such files would be one.

@@ -216,6 +216,18 @@ impl<'a> Layout<'a> {
         self.link(from, self.address_of(file))
     }
 
+    /// A Markdown file that is no page is shown in the repository, if that is known.
+    fn link_to_page(&self, from: &str, file: &ProjectFile) -> String {
+        if let Some(number) = self.page_of(file) {
+            return self.link(from, &self.inputs.pages[number].address);
+        }
+        let project = &self.inputs.project;
+        let repository = project.repository.as_ref();
+        repository
+            .and_then(|repository| repository.link("blob", "", &file.path))
+            .unwrap_or_else(|| urls::relative(&project.top, &file.path))
+    }
+
     /// What leads from the page at `from` to the top of the site.
     pub fn root(&self, from: &str) -> String {
         self.fixed_root(from)
@@ -240,6 +252,7 @@ impl<'a> Layout<'a> {
             match piece {
                 Piece::Text(piece) => text.push_str(piece),
                 Piece::AddressOf(file) => text.push_str(&self.link_to_file(from, file)),
+                Piece::PageOf(file) => text.push_str(&self.link_to_page(from, file)),
                 Piece::InSite(address) => text.push_str(&self.link(from, address)),
             }
         }

@@ -73,7 +73,13 @@ pub fn plain_files(layout: &Layout<'_>, orders: &Orders) -> Vec<Output> {
         };
         let canonical = inputs.project.public_url(to);
         let link = urls::relative(urls::folder_of(from), to);
-        let forward = render::redirect_page(from, &link, title, canonical.as_deref());
+        let forward = render::redirect_page(
+            &inputs.project.book,
+            from,
+            &link,
+            title,
+            canonical.as_deref(),
+        );
         outputs.push(Output::text(forward.path, forward.text, Role::Needed));
     }
     outputs.extend(redirects::outputs(layout));
@@ -107,7 +113,12 @@ fn sitemap(layout: &Layout<'_>) -> String {
         if let Some(url) = project.public_url(&page.address) {
             xml.push_str("<url><loc>");
             escape_into(&mut xml, &url, false);
-            xml.push_str("</loc></url>\n");
+            xml.push_str("</loc>");
+            let source = project.path_of(&page.markdown.found.real);
+            if let Some(date) = layout.inputs.dates.get(&source) {
+                xml.extend(["<lastmod>", date, "</lastmod>"]);
+            }
+            xml.push_str("</url>\n");
         }
     }
     xml + "</urlset>\n"

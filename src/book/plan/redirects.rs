@@ -65,7 +65,7 @@ pub fn outputs(layout: &Layout<'_>) -> Vec<Output> {
             Destination::Elsewhere(url) if urls::can_run(url, false) => continue,
             Destination::Elsewhere(url) => (url.clone(), url, None),
         };
-        let page = render::redirect_page(from, &link, title, canonical.as_deref());
+        let page = render::redirect_page(&project.book, from, &link, title, canonical.as_deref());
         outputs.push(Output::text(page.path, page.text, Role::Needed));
     }
     outputs

@@ -18,4 +18,4 @@ pub use site::{
     page_list_address, search_file, search_files,
 };
 pub use site_pages::redirect_page;
-pub use theme::{PageDetails, Shell, Theme};
+pub use theme::{PageDetails, Shell, SiteLink, Theme};

@@ -3,17 +3,22 @@
 use super::site::{NOT_FOUND, SiteFile, escaped, page_list_address, page_list_html};
 use super::theme::{PageDetails, PlainPage, Theme};
 use crate::book::site_index::{HOME, SiteIndex};
+use crate::book::words::Words;
+use crate::config::Book;
 use crate::diagnostic::Result;
 
 impl Theme {
     pub fn not_found(&self, details: &PageDetails) -> Result<SiteFile> {
+        let words = self.words(None);
         let body = format!(
-            "<p class=\"lead\">There is no page at this address. It may have moved.</p>\n\
-             <p><a href=\"{}{HOME}\">Go to the front page</a></p>\n",
-            escaped(&details.root)
+            "<p class=\"lead\">{}</p>\n<p><a href=\"{}{HOME}\">{}</a></p>\n",
+            escaped(words.get("not_found_text")),
+            escaped(&details.root),
+            escaped(words.get("go_to_front_page"))
         );
         let page = PlainPage {
-            title: "Page not found",
+            title: words.get("not_found"),
+            language: None,
             body: &body,
             is_served_anywhere: true,
         };
@@ -36,8 +41,10 @@ impl Theme {
         let Some(body) = page_list_html(index, &details.root) else {
             return Ok(None);
         };
+        let words = self.words(Some(&index.language));
         let page = PlainPage {
-            title: "All pages",
+            title: words.get("all_pages"),
+            language: Some(&index.language),
             body: &body,
             is_served_anywhere: false,
         };
@@ -49,11 +56,20 @@ impl Theme {
 }
 
 /// A page at `from` that forwards to `link`, which works from there.
-pub fn redirect_page(from: &str, link: &str, title: &str, canonical: Option<&str>) -> SiteFile {
+pub fn redirect_page(
+    book: &Book,
+    from: &str,
+    link: &str,
+    title: &str,
+    canonical: Option<&str>,
+) -> SiteFile {
     // Unencoded, an opening quote would be read as the start of a quoted address.
     let link = link.replace('\'', "%27");
     let canonical = escaped(canonical.unwrap_or(&link));
     let (link, title) = (escaped(&link), escaped(title));
+    let language = escaped(book.language.as_deref().unwrap_or("en"));
+    let target = format!("<a href=\"{link}\">{title}</a>");
+    let moved_to = Words::new(book, None).around_html("moved_to", &target);
     let keep_the_rest = if link.contains('#') {
         ""
     } else {
@@ -62,7 +78,7 @@ pub fn redirect_page(from: &str, link: &str, title: &str, canonical: Option<&str
     // The script keeps the #section of the old address, which the refresh would drop.
     let text = format!(
         r#"<!doctype html>
-<html lang="en">
+<html lang="{language}">
 <head>
 <meta charset="utf-8">
 <title>{title}</title>
@@ -73,7 +89,7 @@ pub fn redirect_page(from: &str, link: &str, title: &str, canonical: Option<&str
 <link rel="canonical" href="{canonical}">
 </head>
 <body>
-<p>This page has moved to <a href="{link}">{title}</a>.</p>
+<p>{moved_to}</p>
 <script>location.replace(document.links[0].href{keep_the_rest});</script>
 </body>
 </html>

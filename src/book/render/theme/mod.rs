@@ -45,6 +45,14 @@ pub struct PageDetails {
     pub home_title: String,
     /// What leads to the top of the site: "", "../", or a whole address that ends in a slash.
     pub root: String,
+    pub links: Vec<SiteLink>,
+    /// The day on which its Markdown was last committed.
+    pub updated: Option<String>,
+    /// All of its front matter.
+    pub extra: serde_json::Map<String, serde_json::Value>,
+    /// The HTML of `[book] footer`.
+    #[serde(skip)]
+    pub footer_text: String,
     /// The text of `[book] head`.
     #[serde(skip)]
     pub head: String,
@@ -54,6 +62,13 @@ pub struct PageDetails {
     /// None for a lone page, which carries its style and script within it.
     #[serde(skip)]
     pub navigation: Option<Navigation>,
+}
+
+/// An entry of `[book] links`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SiteLink {
+    pub label: String,
+    pub url: String,
 }
 
 /// Cheap to clone.

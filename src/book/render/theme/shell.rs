@@ -33,6 +33,7 @@ pub struct Shell {
 /// A page that has no Markdown source, such as the one for a wrong address.
 pub struct PlainPage<'a> {
     pub title: &'a str,
+    pub language: Option<&'a str>,
     /// HTML, to follow the title.
     pub body: &'a str,
     /// Whether it may be served at any address, and so cannot link to its style.
@@ -140,6 +141,8 @@ impl Shell {
         context.insert("kept_title", &own_tags.has_title());
         let words = theme.words(Some(language));
         context.insert("words", &words.all());
+        context.insert("footer_text", &lines(details.footer_text.clone()));
+        context.insert("updated_on", &updated_on(&words, details));
         context.insert("built_from", &built_from(&words, details));
         context.insert(
             "tags",
@@ -237,6 +240,13 @@ fn built_from(words: &Words, details: &PageDetails) -> String {
     words.around_html("built_from", &source)
 }
 
+/// The footer's line that gives the page's date, as HTML.
+fn updated_on(words: &Words, details: &PageDetails) -> Option<String> {
+    let date = escaped(details.updated.as_ref()?);
+    let time = format!("<time datetime=\"{date}\">{date}</time>");
+    Some(words.around_html("updated", &time))
+}
+
 fn with_newline(text: String, newline: &str) -> String {
     match newline {
         "\n" => text,
@@ -252,14 +262,14 @@ impl Theme {
     ) -> Result<String> {
         let page = Page {
             title: plain.title,
-            language: None,
+            language: plain.language,
             features: Features::new(),
             kept: Kept::default(),
             has_footer: false,
             is_served_anywhere: plain.is_served_anywhere,
             newline: "\n",
         };
-        let PlainPage { title, body, .. } = plain;
+        let (title, body) = (escaped(plain.title), plain.body);
         let main = format!(
             "<main id=\"{MAIN_ID}\" class=\"main-content\">\n\
              <h1 class=\"article-title\">{title}</h1>\n{body}</main>\n"
