@@ -36,7 +36,7 @@ pub fn build(prepared: &Prepared, lifted: Lifted, file: &Path, dialect: Dialect)
         events: super::parser_for(&masked, dialect),
         dialect,
         tree: Tree::new(prepared, file),
-        raw_html: RawHtml::new(lifted),
+        raw_html: RawHtml::new(lifted, dialect),
         open: Vec::new(),
         last_text_end: 0,
         table: Table::default(),

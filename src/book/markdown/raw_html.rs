@@ -1,9 +1,10 @@
 //! Adds a README's raw HTML to the tree, keeping only the tags and attributes that GitHub allows.
 
-use super::formulas;
 use super::html_only::Lifted;
 use super::notes::DroppedTag;
 use super::tree::Tree;
+use super::{Dialect, formulas};
+use crate::book::components::callout;
 use crate::book::dom::blocks::{self, HTML_ONLY, Marker};
 use crate::book::dom::{Element, Node, Token, newlines, tokens, urls};
 use crate::diagnostic::Result;
@@ -65,13 +66,15 @@ impl Fragment {
 
 pub struct RawHtml {
     lifted: Lifted,
+    dialect: Dialect,
     pub dropped: Vec<DroppedTag>,
 }
 
 impl RawHtml {
-    pub fn new(lifted: Lifted) -> Self {
+    pub fn new(lifted: Lifted, dialect: Dialect) -> Self {
         Self {
             lifted,
+            dialect,
             dropped: Vec::new(),
         }
     }
@@ -116,7 +119,13 @@ impl RawHtml {
         }
         // People leave `<a name="x">` open, and it would then hold all that follows.
         let is_empty_anchor = element.tag == "a" && (is_closed || element.get("href").is_none());
-        tree.start(with_allowed_attributes(element))?;
+        let is_warning = element.tag == "div" && element.has_class("warning");
+        let mut element = with_allowed_attributes(element);
+        // This is the one class that mdBook offers to writers for a box.
+        if is_warning && self.dialect == Dialect::MdBook {
+            element.set(callout::ALERT, "Warning");
+        }
+        tree.start(element)?;
         if is_empty_anchor {
             tree.builder.end("a");
         }

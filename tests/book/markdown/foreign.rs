@@ -155,3 +155,39 @@ fn a_marker_that_is_shown_as_typed_gets_a_note() {
             .says("README.md:3");
     }
 }
+
+#[test]
+fn an_edit_spares_attribute_lists_and_hidden_lines() {
+    let page = "# T\n\n[Go](https://a.example){ .button } there now.\n{: #go }\n";
+    let project = Project::empty();
+    project
+        .write("mkdocs.yml", "site_name: T\n")
+        .write("docs/index.md", page);
+    project.run("build --from mkdocs.yml --out site").exits(0);
+    project.edit("site/index.html", " there now.</p>", " here now. Do.</p>");
+    project
+        .run("sync --from-page --from mkdocs.yml --out site")
+        .exits(0);
+    assert_eq!(
+        project.read("docs/index.md"),
+        page.replace("there now.", "here now. Do.")
+    );
+
+    let page = "# T\n\n```rust\n# fn main() {\nrun();\n# }\n```\n";
+    let project = Project::empty();
+    project
+        .write("book.toml", "[book]\ntitle = \"T\"\n")
+        .write("src/SUMMARY.md", "- [T](README.md)\n")
+        .write("src/README.md", page);
+    project.run("build --from book.toml --out site").exits(0);
+    project.edit(
+        "site/index.html",
+        "language-rust\">",
+        "language-rust\">first();\n",
+    );
+    project
+        .run("sync --from-page --from book.toml --out site")
+        .exits(1)
+        .says("cannot express");
+    assert_eq!(project.read("src/README.md"), page);
+}

@@ -12,9 +12,6 @@ use std::sync::LazyLock;
 /// Edits that change which blocks there are, in order.
 pub fn block_edits(text: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
-    if !text.contains("    ") && !text.contains("markdown") {
-        return edits;
-    }
     let mut items: Vec<usize> = Vec::new();
     let mut events = parser_for(text, Dialect::MkDocs);
     while let Some((event, bytes)) = events.next() {
@@ -28,11 +25,21 @@ pub fn block_edits(text: &str) -> Vec<Edit> {
                 }
                 unindent(text, &lines, items.last().copied(), &mut edits);
             }
+            Event::Start(Tag::CodeBlock(_)) if is_left_open(&text[bytes.clone()]) => {
+                // To MkDocs, that is no fence. It is text, and what follows it is Markdown.
+                edits.push(replacing(bytes.start..bytes.start, "\\".into()));
+            }
             Event::Html(_) => open_for_markdown(text, bytes, &mut edits),
             _ => {}
         }
     }
     outside_kept_blocks(text, edits)
+}
+
+fn is_left_open(fenced: &str) -> bool {
+    let last_line = fenced.lines().skip(1).last().unwrap_or("");
+    let marks = last_line[prefix_of(last_line).len()..].trim_end();
+    marks.len() < 3 || !marks.trim_start_matches(['`', '~']).is_empty()
 }
 
 /// Where each line of `code` starts that has more than spaces.
@@ -152,8 +159,8 @@ fn respell(found: &Captures<'_>, text: &str, offset: usize, edits: &mut Vec<Edit
 fn character_for(icon: &str) -> &'static str {
     let words: Vec<&str> = icon.split('-').collect();
     match words[1..] {
-        ["check", ..] | [_, "check"] => "✓ ",
-        ["close", ..] | ["x", ..] | [_, "xmark"] => "✗ ",
+        ["check", ..] | ["solid", "check"] => "✓ ",
+        ["close", ..] | ["x", ..] | ["solid", "xmark"] => "✗ ",
         ["arrow", "right", ..] => "→ ",
         _ => "",
     }

@@ -138,6 +138,7 @@ fn what_only_mkdocs_reads() {
         ("<div markdown>\n*a*\n</div>\n\n<div markdown=\"1\">*b*</div>", "div(p(em(a)))div(p(em(b)))"),
         (":material-cog:{ .lg } A :octicons-check-16: `:material-cog:`", "p(A ✓ code(:material-cog:))"),
         ("++ctrl+c++ in C++ or C++, ==a== b == c", "p(kbd(Ctrl)+kbd(C) in C++ or C++, mark(a) b == c)"),
+        ("```\na\n```\n```\n\n## B", "pre(code(a))p(```)h2=b(B)"),
         ("[TOC]\n\n!!! note", "blockquote=Note(p(strong(Note)))"),
     ]);
 }
@@ -148,6 +149,7 @@ fn what_only_mdbook_reads() {
     assert_read(Dialect::MdBook, &[
         ("```rust,ignore\n# a\n#[b]\n  #\n  ## c\n```", "pre=rust(code=language-rust(#[b]\n  # c))"),
         ("```py,hidelines=~\n~a\n# b\n```", "pre=py(code=language-py(# b))"),
+        ("<div class=\"warning\">\n\na\n\n</div>", "div=Warning(p(a))"),
         ("Term\n: Text", "dl(dt(Term)dd(Text))"),
     ]);
 }

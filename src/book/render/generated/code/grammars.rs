@@ -37,7 +37,7 @@ pub fn find(language: &str) -> Option<Grammar> {
         "docker" | "containerfile" => "dockerfile",
         "node" | "mjs" | "cjs" => "js",
         "jsx" => "tsx",
-        "python3" => "py",
+        "python3" | "pycon" => "py",
         "objc" | "objectivec" => "m",
         "batch" | "dos" => "bat",
         other => other,
