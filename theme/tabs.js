@@ -93,7 +93,10 @@
     for (const [index, tab] of group.entries()) {
       tab.button.addEventListener("click", () => choose(group, tab));
       tab.button.addEventListener("keydown", (event) => moveByKey(event, group, index));
-      tab.panel.addEventListener("beforematch", () => show(group, tab));
+      tab.panel.addEventListener("beforematch", () => {
+        showEverywhere([tab.label]);
+        show(group, tab);
+      });
       row.append(tab.button);
     }
     group[0].panel.before(row);

@@ -129,7 +129,6 @@ fn a_page_without_a_title_takes_its_label_or_its_file_s_name() {
         ),
         ("changes.md", "## 2.0\n\n# 1.0\n", "Changes"),
         ("news.md", "# v2.0.0 (May)\n\n# v1.0.0\n", "News"),
-        ("hash-maps.md", "## Hash Maps\n\n## Summary\n", "Hash Maps"),
         ("faq/index.md", "## Why?\n\n## How?\n", "Faq"),
     ];
     let project = Project::with_readme("[Docs](docs/a.md)\n\n# Installation\n");

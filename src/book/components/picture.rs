@@ -26,10 +26,24 @@ pub static PICTURE: Component = Component {
 fn reshape(element: &mut Element) {
     if element.tag == "p" {
         convert_paragraph(element);
+    } else if element.tag == "figure" {
+        unwrap_inner_figures(element);
     } else if is_image(element) && element.get("alt").is_none() {
         element.set("alt", "");
     } else if element.tag == "video" {
         element.set("controls", "");
+    }
+}
+
+/// A picture that the README has put into a figure needs no second one.
+fn unwrap_inner_figures(figure: &mut Element) {
+    for child in take(&mut figure.children) {
+        match child {
+            Node::Element(inner) if inner.tag == "figure" && is_lone_image(&inner.children) => {
+                figure.children.extend(inner.children);
+            }
+            other => figure.children.push(other),
+        }
     }
 }
 

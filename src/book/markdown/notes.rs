@@ -40,31 +40,48 @@ pub fn dropped_tags(
 
 /// Another generator's syntax, and what does the same here.
 struct Foreign {
-    /// How a line that uses it starts.
-    openings: &'static [&'static str],
+    is_in_line: fn(&str) -> bool,
     name: &'static str,
     ours: &'static str,
 }
 
 const INCLUDE: Foreign = Foreign {
-    openings: &["{{#include ", "{{#rustdoc_include "],
+    is_in_line: |line| starts_with_any(line, &["{{#include ", "{{#rustdoc_include "]),
     name: "mdBook's `{{#include}}`",
     ours: "build with `--from book.toml`, or write `file=PATH` after a code fence and run `sync`",
 };
 
-const FOREIGN: [Foreign; 3] = [
+const FOREIGN: [Foreign; 4] = [
     INCLUDE,
     Foreign {
-        openings: &["!!! ", "??? ", "???+ ", "=== \"", "===+ \"", "===! \""],
+        is_in_line: |line| {
+            starts_with_any(
+                line,
+                &["!!! ", "??? ", "???+ ", "=== \"", "===+ \"", "===! \""],
+            )
+        },
         name: "this `!!!`, `???` or `===` line",
         ours: "for a callout or a tab, indent its text by four spaces, and put its title in quotes",
     },
     Foreign {
-        openings: &[":::", "/// "],
+        is_in_line: |line| starts_with_any(line, &[":::", "/// "]),
         name: "this `:::` or `///` line",
-        ours: "for a callout, name a kind such as `tip`, and close it with a line of the same marks",
+        ours: "we run no API generator; for a callout, name a kind such as `tip`, and close it",
+    },
+    Foreign {
+        is_in_line: is_import,
+        name: "MDX's `import`",
+        ours: "we run no MDX; delete the line, and write what it brings in as Markdown",
     },
 ];
+
+fn starts_with_any(line: &str, openings: &[&str]) -> bool {
+    openings.iter().any(|opening| line.starts_with(opening))
+}
+
+fn is_import(line: &str) -> bool {
+    line.starts_with("import ") && (line.contains(" from '") || line.contains(" from \""))
+}
 
 /// One note for each kind that the document uses, at its first use.
 pub fn foreign_syntax(root: &Element, file: &Path) -> Vec<Diagnostic> {
@@ -89,7 +106,7 @@ pub fn foreign_syntax(root: &Element, file: &Path) -> Vec<Diagnostic> {
 
 impl Foreign {
     fn line_of_use(&self, element: &Element) -> Option<usize> {
-        let is_use = |line: &str| self.openings.iter().any(|start| line.starts_with(start));
+        let is_use = self.is_in_line;
         match &*element.tag {
             "p" | "li" => element.children.iter().find_map(|child| {
                 let Node::Text(text) = child else {

@@ -3,7 +3,7 @@
 use super::html_only::Lifted;
 use super::notes::DroppedTag;
 use super::tree::Tree;
-use super::{Dialect, formulas};
+use super::{Dialect, foreign, formulas};
 use crate::book::components::callout;
 use crate::book::dom::blocks::{self, HTML_ONLY, Marker};
 use crate::book::dom::{Element, Node, Token, newlines, tokens, urls};
@@ -105,7 +105,8 @@ impl RawHtml {
     }
 
     fn start_tag(&mut self, element: Element, is_closed: bool, tree: &mut Tree<'_>) -> Result<()> {
-        if !is_listed(TAGS, &element.tag) {
+        let alert = foreign::alert_of(&element, self.dialect);
+        if alert.is_none() && !is_listed(TAGS, &element.tag) {
             self.dropped.push(DroppedTag {
                 tag: element.tag,
                 line: element.line,
@@ -119,11 +120,9 @@ impl RawHtml {
         }
         // People leave `<a name="x">` open, and it would then hold all that follows.
         let is_empty_anchor = element.tag == "a" && (is_closed || element.get("href").is_none());
-        let is_warning = element.tag == "div" && element.has_class("warning");
         let mut element = with_allowed_attributes(element);
-        // This is the one class that mdBook offers to writers for a box.
-        if is_warning && self.dialect == Dialect::MdBook {
-            element.set(callout::ALERT, "Warning");
+        if let Some(alert) = alert {
+            element.set(callout::ALERT, alert);
         }
         tree.start(element)?;
         if is_empty_anchor {

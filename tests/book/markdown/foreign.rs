@@ -22,7 +22,8 @@ fn a_directive_makes_tabs_of_sections_or_of_titled_code() {
     gives(sections, &pieces)
         .assert_count("class=\"tab\"", 2)
         .assert_page_order(&["Apt.</p>\n</div>\n</div>\n</div>\n\n<h2 id=\"use\""]);
-    let code = "<!-- book: tabs -->\n```sh title=npm\na\n```\n\n```sh title=yarn\nb\n```\n\n```sh\nc\n```\n";
+    let code = "<!-- book: tabs -->\n```sh title=npm\na\n```\n\n\
+        ```sh title=yarn\nb\n```\n\n```sh\nc\n```\n";
     gives(code, &["class=\"tabs\"", "npm", "yarn"]).assert_count("class=\"tab\"", 2);
     Project::with_readme("# T\n\n<!-- book: tabs -->\nProse.\n")
         .run("build --strict")
@@ -146,6 +147,7 @@ fn a_marker_that_is_shown_as_typed_gets_a_note() {
     for readme in [
         "# T\n\n::: tip\nNever closed.\n",
         "# T\n\n!!! note\nNot indented.\n",
+        "# T\n\nimport Tabs from '@theme/Tabs'\n",
     ] {
         let project = Project::with_readme(readme);
         project

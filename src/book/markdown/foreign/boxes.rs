@@ -154,7 +154,7 @@ fn markers_in(
     (openings, closings)
 }
 
-/// The bytes of code and comments, and those of other HTML, which a closing line may follow at once.
+/// The bytes of code and comments, and those of other HTML, which may end in a closing line.
 fn code_and_html(text: &str, dialect: Dialect) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
     let (mut code, mut html) = (Vec::new(), Vec::new());
     for (event, bytes) in parser_for(text, dialect) {

@@ -1,6 +1,7 @@
 //! Rewrites what Python-Markdown and its usual extensions read otherwise than CommonMark does.
 
 use super::{continuation_of, line_start, pattern, prefix_of};
+use crate::book::dom::{Name, Token, tokens};
 use crate::book::markdown::copy::covers;
 use crate::book::markdown::prepared::Edit;
 use crate::book::markdown::{Dialect, html_only, parser, parser_for};
@@ -13,6 +14,7 @@ use std::sync::LazyLock;
 pub fn block_edits(text: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut items: Vec<usize> = Vec::new();
+    let mut open_tags = OpenTags::default();
     let mut events = parser_for(text, Dialect::MkDocs);
     while let Some((event, bytes)) = events.next() {
         match event {
@@ -23,17 +25,55 @@ pub fn block_edits(text: &str) -> Vec<Edit> {
                 while let Some((Event::Text(_), code)) = events.next() {
                     lines.extend(starts_of_lines(text, code));
                 }
-                unindent(text, &lines, items.last().copied(), &mut edits);
+                if open_tags.make_html_of(&text[bytes.clone()]) {
+                    open_tags.read(&text[bytes]);
+                    take_off_four_spaces(text, &lines, &mut edits);
+                } else {
+                    unindent(text, &lines, items.last().copied(), &mut edits);
+                }
             }
             Event::Start(Tag::CodeBlock(_)) if is_left_open(&text[bytes.clone()]) => {
                 // To MkDocs, that is no fence. It is text, and what follows it is Markdown.
                 edits.push(replacing(bytes.start..bytes.start, "\\".into()));
             }
+            Event::Start(Tag::HtmlBlock) => open_tags.read(&text[bytes]),
             Event::Html(_) => open_for_markdown(text, bytes, &mut edits),
             _ => {}
         }
     }
     outside_kept_blocks(text, edits)
+}
+
+/// The block elements of raw HTML that have not been closed, from the outermost to the innermost.
+#[derive(Default)]
+struct OpenTags(Vec<Name>);
+
+impl OpenTags {
+    fn read(&mut self, html: &str) {
+        for (token, _) in tokens(html, false) {
+            match token {
+                Token::Start { element, .. } if element.is_block() && !element.is_void() => {
+                    self.0.push(element.tag);
+                }
+                Token::End(tag) => {
+                    let depth = self.0.iter().rposition(|open| *open == tag);
+                    self.0.truncate(depth.unwrap_or(self.0.len()));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Raw HTML runs to its closing tag, so indented tags within it are not code.
+    fn make_html_of(&self, indented: &str) -> bool {
+        let has_tag = |line: &str| line.trim_start().starts_with('<');
+        !self.0.is_empty() && !is_fence(indented) && indented.lines().any(has_tag)
+    }
+}
+
+fn is_fence(code: &str) -> bool {
+    let code = code.trim_start_matches(' ');
+    code.starts_with("```") || code.starts_with("~~~")
 }
 
 fn is_left_open(fenced: &str) -> bool {
@@ -59,34 +99,36 @@ fn starts_of_lines(text: &str, code: Range<usize>) -> Vec<usize> {
 /// fence at any indent. `lines` are those of what CommonMark takes for indented code.
 fn unindent(text: &str, lines: &[usize], item: Option<usize>, edits: &mut Vec<Edit>) {
     let Some(&first) = lines.first() else { return };
-    let fence_at = |line: &usize| {
-        let code = text[*line..].trim_start_matches(' ');
-        code.starts_with("```") || code.starts_with("~~~")
-    };
+    let fences = lines.iter().filter(|&&line| is_fence(&text[line..]));
     // A fence that is left open would swallow the rest of the file.
-    let is_fence = fence_at(&first) && lines.iter().filter(|line| fence_at(line)).count() % 2 == 0;
-    let spare = item.map_or(0, |item| {
-        4usize.saturating_sub(prefix_of(&text[item..]).len())
-    });
-    let has_spare = |line: &usize| text[*line..].starts_with(&" ".repeat(spare));
-    for &line in lines {
-        if is_fence && text[..line].ends_with("    ") {
-            edits.push(replacing(line - 4..line, String::new()));
-        }
+    if is_fence(&text[first..]) && fences.count() % 2 == 0 {
+        return take_off_four_spaces(text, lines, edits);
     }
-    if !is_fence && spare > 0 && lines.iter().all(has_spare) {
-        edits.extend(
-            lines
-                .iter()
-                .map(|&line| replacing(line..line + spare, String::new())),
-        );
+    let marker = item.map_or(4, |item| prefix_of(&text[item..]).len());
+    let spare = " ".repeat(4usize.saturating_sub(marker));
+    if !spare.is_empty() && lines.iter().all(|&line| text[line..].starts_with(&spare)) {
+        for &line in lines {
+            edits.push(replacing(line..line + spare.len(), String::new()));
+        }
     }
 }
 
-/// What follows `<div markdown>` is Markdown. In CommonMark, that takes an empty line.
+fn take_off_four_spaces(text: &str, lines: &[usize], edits: &mut Vec<Edit>) {
+    for &line in lines {
+        if text[..line].ends_with("    ") {
+            edits.push(replacing(line - 4..line, String::new()));
+        }
+    }
+}
+
+/// What follows `<div markdown>` is Markdown, as is a figure's caption. In CommonMark, that takes
+/// an empty line.
 fn open_for_markdown(text: &str, line: Range<usize>, edits: &mut Vec<Edit>) {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"<\w+(?: [^<>]*)? markdown(?:=["']?[1a-z]+["']?)?(?: [^<>]*)?>"#)
+        let attribute = r#"markdown(?:=["']?[1a-z]+["']?)?"#;
+        pattern(&format!(
+            r"<\w+(?: [^<>]*)? {attribute}(?: [^<>]*)?>|<figcaption>"
+        ))
     });
     let Some(tag) = TAG.find(&text[line.clone()]) else {
         return;
@@ -108,7 +150,7 @@ pub fn edits_within_lines(text: &str) -> Vec<Edit> {
             r":(?<icon>(?:material|octicons|fontawesome|simple)-[a-z0-9-]+):(?:\{[^{}]*\})? ?",
             r"\B\+\+(?<keys>[\w-]+(?:\+[\w-]+)*)\+\+\B",
             r"\B==(?<marked>[^\s=](?:[^=]*[^\s=])?)==\B",
-            r"^(?<colon>:)[^ \t]",
+            r"^:[^ \t]|^(?<hashes>#{1,6})[^#\s]",
         ];
         pattern(&spellings.join("|"))
     });
@@ -150,8 +192,12 @@ fn respell(found: &Captures<'_>, text: &str, offset: usize, edits: &mut Vec<Edit
     } else if line_start(text, offset) + prefix_of(&text[line_start(text, offset)..]).len()
         == offset
     {
-        // The parser would start a definition here, though no space follows the colon.
-        edits.push(replacing(offset..offset, "\\".into()));
+        // Python-Markdown needs no space after the marks of a heading, but needs one after the
+        // colon of a definition. For our parser, it is the other way round.
+        edits.push(match found.name("hashes") {
+            Some(hashes) => replacing(offset + hashes.end()..offset + hashes.end(), " ".into()),
+            None => replacing(offset..offset, "\\".into()),
+        });
     }
 }
 

@@ -74,6 +74,18 @@ pub fn finish(root: &mut Element, prepared: &Prepared, saved: &str, dialect: Dia
     }
 }
 
+/// The alert that a tag of raw HTML stands for. The other generators pass HTML through, so their
+/// writers make boxes with `<aside>`, or with the `<div class="warning">` that mdBook offers.
+pub fn alert_of(element: &Element, dialect: Dialect) -> Option<&'static str> {
+    let named = || element.classes().find_map(markers::alert_for);
+    match (&*element.tag, dialect) {
+        (_, Dialect::GitHub) => None,
+        ("aside", _) => named().or(Some("Note")),
+        ("div", Dialect::MdBook) => named(),
+        _ => None,
+    }
+}
+
 /// The spaces and the marks of quotes and lists that `line` starts with.
 fn prefix_of(line: &str) -> &str {
     let mut rest = line;

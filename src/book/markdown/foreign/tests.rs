@@ -58,8 +58,14 @@ fn callouts_and_folds() {
         ("!!! bug \"A `b` C#\"\n\n\tx", "blockquote=Caution(p(strong(A code(b) C#))p(x))"),
         ("!!! tip inline end \"\"\n    x", "blockquote=Tip(p(strong())p(x))"),
         ("!!! tip Read this\n    x", "blockquote=Tip(p(strong(Read this))p(x))"),
-        ("???+ faq\n    ??? \"In\"\n        x", "details=open(summary(Faq)details(summary(In)p(x)))"),
-        ("- a\n    !!! tip\n        x\n- b", "ul(li(p(a)blockquote=Tip(p(strong(Tip))p(x)))li(p(b)))"),
+        (
+            "???+ faq\n    ??? \"In\"\n        x",
+            "details=open(summary(Faq)details(summary(In)p(x)))",
+        ),
+        (
+            "- a\n    !!! tip\n        x\n- b",
+            "ul(li(p(a)blockquote=Tip(p(strong(Tip))p(x)))li(p(b)))",
+        ),
         ("1. !!! tip\n       x", "ol(li(blockquote=Tip(p(strong(Tip))p(x))))"),
         ("> !!! tip\n>\n>     x\n> y", "blockquote(blockquote=Tip(p(strong(Tip))p(x))p(y))"),
         ("::: tip A *b*\nx\n:::\ny", "blockquote=Tip(p(strong(A em(b)))p(x))p(y)"),
@@ -135,10 +141,25 @@ fn what_only_mkdocs_reads() {
         ("Term\n:   Text\n\n::: a.B\n:docstring:", "dl(dt(Term)dd(Text))p(::: a.B\n:docstring:)"),
         ("- a\n\n        b\n          c", "ul(li(p(a)pre(code(b\n  c))))"),
         ("a\n\n    ```\n    b\n\n    c\n    ```", "p(a)pre(code(b\n\nc))"),
-        ("<div markdown>\n*a*\n</div>\n\n<div markdown=\"1\">*b*</div>", "div(p(em(a)))div(p(em(b)))"),
-        (":material-cog:{ .lg } A :octicons-check-16: `:material-cog:`", "p(A ✓ code(:material-cog:))"),
-        ("++ctrl+c++ in C++ or C++, ==a== b == c", "p(kbd(Ctrl)+kbd(C) in C++ or C++, mark(a) b == c)"),
+        (
+            "<div markdown>\n*a*\n</div>\n\n<div markdown=\"1\">*b*</div>",
+            "div(p(em(a)))div(p(em(b)))",
+        ),
+        (
+            ":material-cog:{ .lg } A :octicons-check-16: `:material-cog:`",
+            "p(A ✓ code(:material-cog:))",
+        ),
+        (
+            "++ctrl+c++ in C++ or C++, ==a== b == c",
+            "p(kbd(Ctrl)+kbd(C) in C++ or C++, mark(a) b == c)",
+        ),
         ("```\na\n```\n```\n\n## B", "pre(code(a))p(```)h2=b(B)"),
+        (
+            "<div>\n    <p>a</p>\n\n    <p>b</p>\n</div>\n\n    <c>",
+            "div(    p(a)p(b))pre(code(<c>))",
+        ),
+        ("<figure markdown>\n<figcaption>*a*</figcaption>", "figure(figcaption(p(em(a))))"),
+        ("#A\n\n\\#b #c", "h1=a(A)p(#b #c)"),
         ("[TOC]\n\n!!! note", "blockquote=Note(p(strong(Note)))"),
     ]);
 }
@@ -147,9 +168,13 @@ fn what_only_mkdocs_reads() {
 #[rustfmt::skip]
 fn what_only_mdbook_reads() {
     assert_read(Dialect::MdBook, &[
-        ("```rust,ignore\n# a\n#[b]\n  #\n  ## c\n```", "pre=rust(code=language-rust(#[b]\n  # c))"),
+        (
+            "```rust,ignore\n# a\n#[b]\n  #\n  ## c\n```",
+            "pre=rust(code=language-rust(#[b]\n  # c))",
+        ),
         ("```py,hidelines=~\n~a\n# b\n```", "pre=py(code=language-py(# b))"),
         ("<div class=\"warning\">\n\na\n\n</div>", "div=Warning(p(a))"),
+        ("<aside class=\"tip\">\n\na\n\n</aside>\n\nb", "aside=Tip(p(a))p(b)"),
         ("Term\n: Text", "dl(dt(Term)dd(Text))"),
     ]);
 }
