@@ -25,17 +25,40 @@
     return copy;
   }
 
+  /** @param {string} word */
+  function button(word) {
+    const element = document.createElement("button");
+    element.type = "button";
+    element.textContent = rbWord(word);
+    return element;
+  }
+
   /** @param {HTMLElement} picture @param {MouseEvent} [tap] The part that was tapped is shown. */
   function show(picture, tap) {
     const dialog = document.createElement("dialog");
     dialog.className = "enlarged";
     dialog.ariaLabel = rbWord("enlarged_picture");
-    dialog.innerHTML = `<div tabindex="0"></div><button type="button"></button>`;
-    dialog.children[1].textContent = rbWord("close");
-    const view = dialog.children[0];
+    dialog.innerHTML = `<div tabindex="0"></div><p></p>`;
+    const [view, tools] = dialog.children;
     view.append(fullSizeCopy(picture));
-    dialog.addEventListener("click", () => dialog.close());
-    dialog.addEventListener("close", () => dialog.remove());
+    const fit = button("fit");
+    fit.ariaPressed = "false";
+    fit.addEventListener("click", (event) => {
+      event.stopPropagation();
+      fit.ariaPressed = String(dialog.classList.toggle("is-fitted"));
+    });
+    tools.append(button("close"), fit);
+
+    // The view has an entry in the history, so that Back closes it.
+    const close = () => dialog.close();
+    history.pushState({ isEnlarged: true }, "");
+    addEventListener("popstate", close);
+    dialog.addEventListener("click", close);
+    dialog.addEventListener("close", () => {
+      removeEventListener("popstate", close);
+      dialog.remove();
+      if (history.state?.isEnlarged) history.back();
+    });
     document.body.append(dialog);
     dialog.showModal();
     if (!tap) return;
@@ -54,7 +77,7 @@
       picture.classList.toggle("can-enlarge", isShrunk);
       if (!(picture instanceof HTMLImageElement)) return;
       picture.role = isShrunk ? "button" : null;
-      picture.ariaLabel = isShrunk ? `Enlarge: ${picture.alt || "picture"}` : null;
+      picture.ariaLabel = isShrunk ? `${rbWord("enlarge")}: ${picture.alt}` : null;
       if (isShrunk) picture.tabIndex = 0;
       else picture.removeAttribute("tabindex");
     };
@@ -64,6 +87,12 @@
     picture.addEventListener("click", (tap) => {
       if (canEnlarge()) show(picture, tap);
     });
+    if (!(picture instanceof HTMLImageElement)) {
+      const control = button("enlarge");
+      control.className = "enlarge-button";
+      control.addEventListener("click", () => show(picture));
+      picture.after(control);
+    }
     picture.addEventListener("keydown", (event) => {
       if (!canEnlarge() || !["Enter", " "].includes(event.key)) return;
       event.preventDefault();

@@ -16,8 +16,14 @@
     }
   }
 
-  // Before the first paint, so that a chosen theme does not flash.
-  withStorage((storage) => (root.dataset.theme = storage.getItem(THEME_KEY) ?? ""));
+  function showChosenTheme() {
+    withStorage((storage) => (root.dataset.theme = storage.getItem(THEME_KEY) ?? ""));
+  }
+
+  // Before the first paint, so that a chosen theme does not flash. The reader may also have chosen
+  // on a later page, and come back to this one as the browser kept it.
+  showChosenTheme();
+  addEventListener("pageshow", showChosenTheme);
 
   function addThemeSwitch() {
     const tools = document.createElement("div");
@@ -37,6 +43,7 @@
       showState();
     });
     system.addEventListener("change", showState);
+    addEventListener("pageshow", showState);
     showState();
     const bar = document.querySelector(".page-bar");
     if (bar) bar.after(tools);
@@ -160,22 +167,11 @@
     update();
   }
 
-  function openMenuAtCurrent() {
-    const menu = document.querySelector(".menu[popover]");
-    menu?.addEventListener("toggle", () => {
-      if (!menu.matches(":popover-open")) return;
-      for (const link of menu.querySelectorAll("[aria-current]")) {
-        link.scrollIntoView({ block: "center" });
-      }
-    });
-  }
-
   addEventListener("DOMContentLoaded", () => {
     addThemeSwitch();
     adjustArticle();
     followLinks();
     openSectionsToPrint();
     followScroll();
-    openMenuAtCurrent();
   });
 })();

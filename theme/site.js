@@ -111,7 +111,31 @@ const rbSite = (() => {
   function addMarkdownButton() {
     const link = document.querySelector("a.markdown-link");
     if (!(link instanceof HTMLAnchorElement)) return;
-    link.replaceWith(rbClipboard.button("Copy as Markdown", () => markdownAt(link)));
+    link.replaceWith(rbClipboard.button(rbWord("copy_markdown"), () => markdownAt(link)));
+  }
+
+  /** A folder that the reader has opened or closed stays so, unless it holds the current page. */
+  function keepFoldersOpen() {
+    /** @param {Element | null | undefined} item @returns {string} The labels that lead to it. */
+    const nameOf = (item) => {
+      if (!item) return "ralph-book-folder";
+      const label = item.querySelector("a, summary, span")?.textContent;
+      return `${nameOf(item.parentElement?.closest("li"))}/${label}`;
+    };
+    try {
+      for (const folder of tree()?.querySelectorAll("li > details") ?? []) {
+        const key = nameOf(folder.parentElement);
+        const state = sessionStorage.getItem(key);
+        if (state && !folder.parentElement?.querySelector(".tree-current")) {
+          folder.toggleAttribute("open", state === "open");
+        }
+        folder.children[0].addEventListener("click", () => {
+          sessionStorage.setItem(key, folder.hasAttribute("open") ? "closed" : "open");
+        });
+      }
+    } catch {
+      // Storage is switched off.
+    }
   }
 
   /** From page to page the tree stays where it was, as long as the current page is in view. */
@@ -134,6 +158,7 @@ const rbSite = (() => {
 
   addEventListener("DOMContentLoaded", () => {
     addMarkdownButton();
+    keepFoldersOpen();
     keepTreeStill();
   });
   addEventListener("load", () => {

@@ -11,7 +11,12 @@ export function launch() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw new Error("put chromium on PATH, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic"],
+    // Readers have this cache, so Back shows a page just as they left it.
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
+  });
 }
 
 /** The serious and critical accessibility findings on a page, one line each. */

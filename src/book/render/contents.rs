@@ -1,9 +1,10 @@
 //! A page's table of contents: in the sidebar, and inline for narrow screens.
 
+use super::generated::formula_as_text;
 use crate::book::components::frame;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
-use crate::book::dom::{Element, ElementRef, Node, Tree, collapsed};
+use crate::book::dom::{Element, ElementRef, Node, Tree, collapsed, generated};
 use crate::book::words;
 use crate::diagnostic::{Diagnostic, Rule};
 use std::collections::HashSet;
@@ -111,6 +112,13 @@ fn drop_unlisted(entries: &mut Vec<Entry>) {
 /// A heading's text, or the alt text of a heading that is only a picture.
 pub fn label(heading: &Element) -> String {
     let mut text = collapsed(&heading.text());
+    heading.visit(&mut |formula| {
+        if generated::is_formula(formula)
+            && let Some(plain) = formula_as_text(&formula.text())
+        {
+            text = text.replacen(&collapsed(&formula.text()), &plain, 1);
+        }
+    });
     heading.visit(&mut |image| {
         if text.is_empty()
             && let Some(alt) = image.get("alt")
@@ -138,7 +146,7 @@ pub fn sidebar(entries: &[Entry]) -> Option<Element> {
     if entries.is_empty() {
         return None;
     }
-    let nav = words::named(Element::new("nav", 1), "contents", "");
+    let nav = words::named(Element::new("nav", 1), "on_this_page", "");
     Some(nav.child(nested_list(entries)))
 }
 

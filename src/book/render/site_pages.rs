@@ -38,7 +38,8 @@ impl Theme {
 
     /// Only a site too large for each page to carry the whole tree has one.
     pub fn page_list(&self, index: &SiteIndex, details: &PageDetails) -> Result<Option<SiteFile>> {
-        let Some(body) = page_list_html(index, &details.root) else {
+        let Some(body) = page_list_html(index, &details.root, &self.words(Some(&index.language)))
+        else {
             return Ok(None);
         };
         let words = self.words(Some(&index.language));

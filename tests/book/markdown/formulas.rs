@@ -103,3 +103,21 @@ fn each_bad_formula_of_a_line_is_named() {
 fn units_of_price_stay_text() {
     gives("# T\n\nCost ($/kg) or ($/lb)\n", &["($/kg) or ($/lb)"]).assert_count("<math", 0);
 }
+
+#[test]
+fn boxes_equation_arrays_and_displayed_lines_are_drawn() {
+    let formulas = r"$\boxed{a}$ $$\displaylines{a \\ b}$$
+
+$$\begin{eqnarray} a &=& b \nonumber \\ c &=& d \end{eqnarray}$$
+
+$$\begin{eqnarray*} a &=& b \end{eqnarray*}$$";
+    gives(formulas, &["style=\"border:1px solid"]).assert_count("<mtable", 4);
+}
+
+#[test]
+fn the_contents_spell_a_formula_in_plain_characters() {
+    let readme = "# T\n\n## Energy $E = mc^2$\n\n## $\\frac{\\alpha_1}{2}$ and $e^{ab}$\n";
+    gives(readme, &[">Energy E=mc²</a>", ">(α₁)/2 and e^(ab)</a>"])
+        .run("check --strict")
+        .exits(0);
+}

@@ -8,6 +8,7 @@ use super::tree::{self, Item, Shape};
 use super::{SHARED_FOLDER, escaped, markdown_files, page_list_address};
 use crate::book::dom::urls;
 use crate::book::site_index::{Entry, EntryKind, SiteIndex};
+use crate::book::words::Words;
 use serde::Serialize;
 
 /// Up to so many pages, every folder of the tree starts open.
@@ -26,7 +27,11 @@ pub struct Navigation {
     folder: String,
     page_list: String,
     items: Vec<Item>,
+    /// A README and its docs' own front page often have one title. The README is then "Home".
+    is_front_page_renamed: bool,
     is_whole_tree: bool,
+    /// The folders that the page is in, and then the page. Only a folder's page is linked.
+    steps: Vec<Step>,
     position: Option<usize>,
     previous: Option<Link>,
     next: Option<Link>,
@@ -38,11 +43,19 @@ struct Link {
     url: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct Step {
+    title: String,
+    url: Option<String>,
+}
+
 /// What a template gets as `site`.
 #[derive(Serialize)]
 pub struct SiteLinks {
     home: String,
     has_tree: bool,
+    /// Empty on the front page, and on a page that the tree leaves out.
+    breadcrumb: Vec<Step>,
     previous: Option<Link>,
     next: Option<Link>,
     /// The page's position, and the script that has its Markdown under that number.
@@ -56,20 +69,15 @@ impl Navigation {
         let page = position.and_then(|position| index.pages.get(position));
         let trail = page.map_or(&[][..], |page| &page.trail);
         let is_whole_tree = index.pages.len() <= MAX_PAGES_WHOLE_TREE;
-        let mut items = if is_whole_tree {
+        let items = if is_whole_tree {
             let is_all_open = index.pages.len() <= MAX_PAGES_ALL_OPEN;
             all_items(index, &index.tree, trail, is_all_open)
         } else {
             nearby_items(index, &index.tree, trail)
         };
         let home = urls::encode_path(&index.pages[0].address);
-        // A README and its docs' own front page often have one title.
-        if let [front, second, ..] = &mut items[..]
-            && front.address.as_ref() == Some(&home)
-            && front.label == second.label
-        {
-            front.label = "Home".into();
-        }
+        let is_front_page_renamed = matches!(&items[..], [front, second, ..]
+            if front.address.as_ref() == Some(&home) && front.label == second.label);
         let neighbour = |step: isize| {
             let page = index.pages.get(position?.checked_add_signed(step)?)?;
             (!trail.is_empty() && !page.trail.is_empty()).then(|| Link {
@@ -83,7 +91,13 @@ impl Navigation {
             folder: index.folder.clone(),
             page_list: page_list_address(index),
             items,
+            is_front_page_renamed,
             is_whole_tree,
+            steps: if position == Some(0) {
+                Vec::new()
+            } else {
+                steps_along(index, trail)
+            },
             position,
             previous: neighbour(-1),
             next: neighbour(1),
@@ -101,27 +115,31 @@ impl Navigation {
         !self.is_in_tree() || has_neighbour || self.items.len() > 1 || !self.languages.is_empty()
     }
 
-    pub(in crate::book::render) fn tree_html(&self, root: &str) -> String {
+    pub(in crate::book::render) fn tree_html(&self, root: &str, words: &Words) -> String {
         if !self.has_tree() {
             return String::new();
         }
-        let root = escaped(root);
+        let (root, label) = (escaped(root), escaped(words.get("pages")));
         let mut html =
-            format!("<nav class=\"site-tree\" aria-label=\"Pages\" data-root=\"{root}\"");
+            format!("<nav class=\"site-tree\" aria-label=\"{label}\" data-root=\"{root}\"");
         if self.folder != SHARED_FOLDER {
             html += &format!(" data-search=\"{}\"", self.folder);
         }
         html += ">\n";
         html += &switcher_html(&self.languages, &root);
-        tree::write_list(&mut html, &self.items, &root);
+        let mut items = self.items.clone();
+        if self.is_front_page_renamed {
+            items[0].label = words.get("home").into();
+        }
+        tree::write_list(&mut html, &items, &root, words);
         if !self.is_whole_tree {
-            let list = &self.page_list;
-            html += &format!("<a class=\"tree-all\" href=\"{root}{list}\">All pages</a>\n");
+            let (list, label) = (&self.page_list, escaped(words.get("all_pages")));
+            html += &format!("<a class=\"tree-all\" href=\"{root}{list}\">{label}</a>\n");
         }
         html + "</nav>\n"
     }
 
-    pub(in crate::book::render) fn links(&self, root: &str) -> SiteLinks {
+    pub(in crate::book::render) fn links(&self, root: &str, words: &Words) -> SiteLinks {
         let from_page = |link: &Link| Link {
             title: link.title.clone(),
             url: format!("{root}{}", link.url),
@@ -132,22 +150,53 @@ impl Navigation {
         SiteLinks {
             home: format!("{root}{}", self.home),
             has_tree: self.has_tree(),
+            breadcrumb: self.breadcrumb(root, words),
             previous: self.previous.as_ref().map(from_page),
             next: self.next.as_ref().map(from_page),
             position: self.position,
             markdown_script: markdown_script.map(|path| format!("{root}{path}")),
         }
     }
+
+    fn breadcrumb(&self, root: &str, words: &Words) -> Vec<Step> {
+        if self.steps.is_empty() {
+            return Vec::new();
+        }
+        let mut steps = vec![Step {
+            title: words.get("home").into(),
+            url: Some(self.home.clone()),
+        }];
+        steps.extend_from_slice(&self.steps);
+        for url in steps.iter_mut().filter_map(|step| step.url.as_mut()) {
+            url.insert_str(0, root);
+        }
+        steps
+    }
+}
+
+fn steps_along(index: &SiteIndex, trail: &[usize]) -> Vec<Step> {
+    let mut steps = Vec::new();
+    let mut entries = &index.tree;
+    for &position in trail {
+        let entry = &entries[position];
+        let is_linked = matches!(entry.kind, EntryKind::Page(_)) && steps.len() + 1 < trail.len();
+        steps.push(Step {
+            title: entry.label.clone(),
+            url: own_address(index, entry).filter(|_| is_linked),
+        });
+        entries = &entry.children;
+    }
+    steps
 }
 
 /// The whole tree, if the site is too large for each page to carry it.
-pub fn page_list_html(index: &SiteIndex, root: &str) -> Option<String> {
+pub fn page_list_html(index: &SiteIndex, root: &str, words: &Words) -> Option<String> {
     if index.pages.len() <= MAX_PAGES_WHOLE_TREE {
         return None;
     }
     let items = all_items(index, &index.tree, &[], true);
     let mut html = String::from("<div class=\"page-list\">\n");
-    tree::write_list(&mut html, &items, &escaped(root));
+    tree::write_list(&mut html, &items, &escaped(root), words);
     Some(html + "</div>\n")
 }
 

@@ -2,6 +2,7 @@
 
 use super::escaped;
 use crate::book::dom::urls::Local;
+use crate::book::words::Words;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
@@ -42,17 +43,17 @@ impl Item {
 /// `root` leads to the top of the site, and is already escaped.
 ///
 /// The lists are `<ol>`, since a project's own theme may fold away any `<ul>` in the sidebar.
-pub fn write_list(html: &mut String, items: &[Item], root: &str) {
+pub fn write_list(html: &mut String, items: &[Item], root: &str, words: &Words) {
     html.push_str("<ol>\n");
     for item in items {
         html.push_str("<li>");
-        write_item(html, item, root);
+        write_item(html, item, root, words);
         html.push_str("</li>\n");
     }
     html.push_str("</ol>\n");
 }
 
-fn write_item(html: &mut String, item: &Item, root: &str) {
+fn write_item(html: &mut String, item: &Item, root: &str, words: &Words) {
     let label = escaped(&item.label);
     let marks = match item.shape {
         Shape::Plain if item.is_current => " class=\"tree-current\" aria-current=\"page\"",
@@ -87,12 +88,15 @@ fn write_item(html: &mut String, item: &Item, root: &str) {
         });
         match item.address {
             // A summary may not hold a link, so the link stands beside a bare arrow.
-            Some(_) => html.extend(["<summary aria-label=\"Pages in ", &label, "\"></summary>"]),
+            Some(_) => {
+                let name = escaped(&words.with("pages_in", &item.label));
+                html.extend(["<summary aria-label=\"", &name, "\"></summary>"]);
+            }
             None => html.extend(["<summary>", &label, "</summary>"]),
         }
-        write_list(html, &item.children, root);
+        write_list(html, &item.children, root, words);
         html.push_str("</details>");
     } else if !item.children.is_empty() {
-        write_list(html, &item.children, root);
+        write_list(html, &item.children, root, words);
     }
 }

@@ -17,7 +17,13 @@ const STYLES: [&str; 6] = [
     "components.css",
     "print.css",
 ];
-const SCRIPTS: [&str; 4] = ["place.js", "matching.js", "page.js", "search.js"];
+const SCRIPTS: [&str; 5] = [
+    "place.js",
+    "matching.js",
+    "page.js",
+    "drawer.js",
+    "search.js",
+];
 
 pub struct Assets {
     style: Bundle,

@@ -152,13 +152,13 @@ impl Shell {
         let mut tree = String::new();
         if let Some(navigation) = &details.navigation {
             page.features.extend(features::OF_SITE);
-            tree = lines(navigation.tree_html(&details.root));
+            tree = lines(navigation.tree_html(&details.root, &words));
         }
         if page.is_served_anywhere {
             page.features.insert(features::NOT_FOUND);
         }
         let site = details.navigation.as_ref();
-        context.insert("site", &site.map(|site| site.links(&details.root)));
+        context.insert("site", &site.map(|site| site.links(&details.root, &words)));
 
         context.extend(style_and_script(theme, &page, details));
         Ok(Self {

@@ -1,19 +1,23 @@
 //! Turns TeX into MathML, which browsers set themselves.
 
+mod plain;
+
 use super::Outcome;
 use crate::book::dom::generated::{DRAWN, FRAME};
 use crate::book::dom::{Element, Node, escape_into};
 use crate::book::format::drawings;
 use crate::diagnostic::line_of;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use regex_lite::Regex;
 use std::sync::LazyLock;
 
 const MAX_BYTES: usize = 10_000;
 const MAX_DEPTH: usize = 50;
 
 /// Commands that GitHub knows and the converter does not, in terms of those that it does.
-const MACROS: [(&str, &str); 14] = [
-    ("boxed", r"\left|\overline{\underline{\,#1\,}}\right|"),
+const MACROS: [(&str, &str); 15] = [
+    ("boxed", r"{\color[HTML]{B0CED1}{#1}}"),
+    ("displaylines", r"\begin{gathered}#1\end{gathered}"),
     ("substack", r"\begin{subarray}{c}#1\end{subarray}"),
     ("textcolor", r"{\color{#1}#2}"),
     ("pmb", r"\boldsymbol{#1}"),
@@ -29,14 +33,21 @@ const MACROS: [(&str, &str); 14] = [
     ("Huge", "{}"),
 ];
 
+/// The converter draws no box, so `\boxed` asks for a colour that nobody else will, and gets this.
+const BOX: (&str, &str) = ("color:#B0CED1;", "border:1px solid;padding:0.25em");
+
 /// What no macro can stand for, each with the spelling that looks most like it.
-const SPELLINGS: [(&str, &str); 8] = [
+const SPELLINGS: [(&str, &str); 12] = [
     (r"\mbox", r"\text"),
     (r"\hbox", r"\text"),
     (r"}\limits", "}"),
     (r"\color{#", r"\color[HTML]{"),
     ("&lt;", "<"),
     ("&gt;", ">"),
+    (r"\begin{eqnarray}", r"\begin{darray}{rcl}"),
+    (r"\begin{eqnarray*}", r"\begin{darray}{rcl}"),
+    (r"\end{eqnarray}", r"\end{darray}"),
+    (r"\end{eqnarray*}", r"\end{darray}"),
     ("{split}", "{aligned}"),
     ("{smallmatrix}", "{matrix}"),
 ];
@@ -59,6 +70,14 @@ pub fn within_text(typed: &str) -> Outcome {
             let tex = between("$").unwrap_or(typed).trim_matches('`');
             convert(tex, MathDisplay::Inline, typed)
         }
+    }
+}
+
+/// A formula such as `$x^2$` in plain characters: `x²`. None if it cannot be drawn.
+pub fn as_text(typed: &str) -> Option<String> {
+    match super::isolated(|| within_text(typed)) {
+        Outcome::Html(mathml) => plain::text_of(&mathml),
+        _ => None,
     }
 }
 
@@ -89,8 +108,12 @@ fn convert(tex: &str, display: MathDisplay, stands_for: &str) -> Outcome {
     for (name, substitute) in SPELLINGS {
         known = known.replace(name, substitute);
     }
+    if tex.contains("{eqnarray") {
+        // It has become an array, whose rows have no numbers.
+        known = known.replace(r"\nonumber", "");
+    }
     let mathml = match CONVERTER.convert_with_local_state(&known, display) {
-        Ok(converted) => converted.mathml,
+        Ok(converted) => for_both_schemes(&converted.mathml.replace(BOX.0, BOX.1)),
         Err(error) => {
             let line = line_of(&known, error.0.start);
             return Outcome::failed_at(line, error.error_message());
@@ -105,6 +128,15 @@ fn convert(tex: &str, display: MathDisplay, stands_for: &str) -> Outcome {
     }
     html.push_str(mathml.trim_start_matches("<math"));
     Outcome::Html(html)
+}
+
+/// Colours are chosen for a white page. On a dark one, each is made light enough to read.
+fn for_both_schemes(mathml: &str) -> String {
+    static COLOUR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"<mrow style="color:(#[0-9A-F]{6});"#).expect("the pattern is valid")
+    });
+    let both = r#"<mrow style="color:light-dark($1,oklch(from $1 max(l,0.8) c h));"#;
+    COLOUR.replace_all(mathml, both).into()
 }
 
 /// GitHub takes `\\` and `\tag` in any displayed formula; TeX does so only in an environment.

@@ -1,0 +1,76 @@
+// On a narrow screen: makes the menu a drawer that holds the focus. Without it, the menu is a
+// plain popover, which lets a tap beside it through to the page.
+addEventListener("DOMContentLoaded", () => {
+  const menu = document.querySelector(".menu[popover]");
+  const opener = document.querySelector(".menu-button");
+  if (!(menu instanceof HTMLElement && opener instanceof HTMLElement)) return;
+  const close = () => menu.matches(":popover-open") && menu.hidePopover();
+  menu.popover = "manual";
+
+  const shade = document.createElement("div");
+  shade.style.cssText = "position: fixed; inset: 0; z-index: 9; touch-action: none";
+  shade.addEventListener("click", close);
+
+  const head = document.createElement("div");
+  head.className = "menu-head";
+  head.textContent = document.querySelector(".site-home")?.textContent ?? opener.textContent;
+  const button = head.appendChild(document.createElement("button"));
+  button.type = "button";
+  button.ariaLabel = rbWord("close");
+  button.textContent = "×";
+  button.addEventListener("click", close);
+
+  const headings = menu.querySelector(":scope > nav:not(.site-tree)");
+  const afterHeadings = headings?.nextSibling ?? null;
+  const current = menu.querySelector(".tree-current");
+
+  /** @param {boolean} isInert Whether all of the page but the menu is. */
+  const setInert = (isInert) => {
+    for (let inner = menu; inner.parentElement && inner !== document.body; ) {
+      for (const other of inner.parentElement.children) {
+        if (other !== inner && other !== shade) other.toggleAttribute("inert", isInert);
+      }
+      inner = inner.parentElement;
+    }
+  };
+
+  // The drawer is one list, in which this page's headings stand under its own entry.
+  menu.addEventListener("beforetoggle", (event) => {
+    const opens = /** @type {ToggleEvent} */ (event).newState === "open";
+    setInert(opens);
+    if (opens) {
+      menu.prepend(head);
+      document.body.append(shade);
+      if (headings) current?.parentElement?.append(headings);
+      return;
+    }
+    head.remove();
+    shade.remove();
+    if (headings) menu.insertBefore(headings, afterHeadings);
+    opener.focus({ preventScroll: true });
+  });
+  menu.addEventListener("toggle", () => {
+    if (!menu.matches(":popover-open")) return;
+    button.focus({ preventScroll: true });
+    for (const link of menu.querySelectorAll("[aria-current]")) {
+      link.scrollIntoView({ block: "center" });
+    }
+  });
+
+  addEventListener("keydown", (event) => {
+    if (!menu.matches(":popover-open")) return;
+    if (event.key === "Escape" || event.key === "/") close();
+    if (event.key !== "Tab") return;
+    const all = /** @type {NodeListOf<HTMLElement>} */ (
+      menu.querySelectorAll("a[href], button, summary")
+    );
+    const stops = [...all].filter((stop) => stop.checkVisibility());
+    if (event.shiftKey) stops.reverse();
+    if (document.activeElement !== stops.at(-1)) return;
+    event.preventDefault();
+    stops[0].focus();
+  });
+  // Back may bring this page out of the browser's memory, just as it was left.
+  addEventListener("pagehide", close);
+  addEventListener("resize", () => opener.offsetWidth || close());
+});
