@@ -28,7 +28,7 @@ const rbMatching = (() => {
   const HEADINGS = "h1, h2, h3, h4, h5, h6";
   const BLOCKS = `${HEADINGS}, p, li, pre, td, th, dt, dd, summary, figcaption, div, main`;
   const UNSEARCHED = `nav, button, script, style, svg, math, [hidden]:not(.tab),
-    .code-block-header`;
+    .language-mermaid`;
 
   /** @param {string} text @returns {string} As long as `text`, so that offsets hold in both. */
   function fold(text) {
@@ -39,7 +39,16 @@ const rbMatching = (() => {
   /** @param {string} word @returns {string} A pattern, which skips accents that stand apart. */
   function patternOf(word) {
     const chars = [...word].map((char) => char.replace(/[\\^$.*+?()[\]{}|]/, "\\$&"));
-    return chars.join(`${ACCENTS.source}*`);
+    // The source may wrap a line in the middle of a Chinese or Japanese word.
+    const gap = /[\u3040-\u9fff]/.test(word) ? " ?" : "";
+    return chars.join(`${ACCENTS.source}*${gap}`);
+  }
+
+  /** @param {Element} block @returns {boolean} Whether it only names the language of code. */
+  function isLanguageLabel(block) {
+    if (!block.matches(".code-block-header")) return false;
+    const code = block.parentElement?.querySelector("pre code");
+    return Boolean(code?.classList.contains(`language-${block.firstChild?.textContent}`));
   }
 
   /** @returns {Section[]} */
@@ -52,7 +61,7 @@ const rbMatching = (() => {
     while (walker.nextNode()) {
       const node = /** @type {Text} */ (walker.currentNode);
       const block = node.parentElement?.closest(BLOCKS);
-      if (!block || node.parentElement?.closest(UNSEARCHED)) continue;
+      if (!block || node.parentElement?.closest(UNSEARCHED) || isLanguageLabel(block)) continue;
       if (block !== lastBlock && block.matches(HEADINGS)) {
         sections.push({ heading: block.textContent ?? "", anchor: block.id, text: "", pieces: [] });
       } else if (block !== lastBlock || node.previousSibling?.nodeName === "BR") {

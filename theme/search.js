@@ -1,79 +1,144 @@
-// The search dialog, opened by "/" or a button. It lists every match of the page, or of the site.
+// The search dialog, opened by "/", Ctrl+K or a button. It lists pages, or a page's matches.
 addEventListener("DOMContentLoaded", () => {
-  /** Matches are listed so many at a time, as the reader comes to them. */
+  /**
+   * What a query found.
+   * @typedef {object} Listing
+   * @property {string[]} unknown The words that no page has.
+   * @property {number} left How many pages or matches are not listed yet.
+   * @property {() => Promise<HTMLElement[][]>} next The rows of a few more of them.
+   */
+
+  /** A lone page's matches are listed so many at a time, as the reader comes to them. */
   const BATCH = 50;
-  const site = typeof rbSite === "object" && rbSite.canSearch() ? rbSite : undefined;
-  const label = `Search this ${site ? "site" : "page"}`;
+  const SECTIONS_OF_A_PAGE = 3;
+  const site = typeof rbSiteSearch === "object" && rbSiteSearch.canSearch() ? rbSiteSearch : null;
+  const label = site ? "Search this site" : "Search this page";
 
   const dialog = document.createElement("dialog");
   dialog.className = "search";
   dialog.ariaLabel = "Search";
-  dialog.innerHTML = `<input type="search" role="combobox" aria-expanded="true"
-    aria-controls="rb:found" aria-label="${label}" placeholder="${label}" autocomplete="off"
-    autocapitalize="off" dir="auto">
-    <ul id="rb:found" role="listbox" aria-label="Matches"></ul><p role="status"></p>`;
-  const [, list, status] = dialog.children;
-  const input = /** @type {HTMLInputElement} */ (dialog.children[0]);
-  input.value = site?.arrivalQuery ?? "";
+  dialog.innerHTML = `<div class="search-field"><input type="search" role="combobox"
+    aria-expanded="true" aria-controls="rb:found" autocomplete="off" autocapitalize="off"
+    spellcheck="false" enterkeyhint="go" dir="auto"><button type="button"></button></div>
+    <ul id="rb:found" role="listbox"></ul>
+    <div class="search-foot"><p role="status"></p><button type="button" hidden></button></div>`;
+  const [field, list, foot] = dialog.children;
+  const input = /** @type {HTMLInputElement} */ (field.children[0]);
+  const cancel = field.children[1];
+  const status = foot.children[0];
+  const more = /** @type {HTMLButtonElement} */ (foot.children[1]);
+  input.ariaLabel = input.placeholder = label;
+  list.ariaLabel = "Matches";
+  cancel.textContent = "Cancel";
+  more.textContent = "Show more";
+  if (site) input.value = new URLSearchParams(location.search).get("search") ?? "";
 
-  /** @type {Section[] | undefined} Until a site's index has loaded, there are none. */
-  let sections;
-  /** @type {Match[]} */
-  let matches = [];
+  const options = list.getElementsByTagName("a");
+  /** @type {Section[]} Those of a lone page. */
+  let sections = [];
+  /** @type {Listing | undefined} */
+  let listing;
   let chosen = 0;
+  /** Searches and keys take turns, so that a quick Enter waits for its results. */
+  let work = Promise.resolve();
 
-  /** @param {string} tag @param {string} text */
-  function make(tag, text) {
-    return Object.assign(document.createElement(tag), { textContent: text });
+  /** @param {() => unknown} job */
+  function inTurn(job) {
+    work = work.then(job).then(undefined, () => {
+      listing = undefined;
+      list.replaceChildren();
+      more.hidden = true;
+      status.textContent = "The search index did not load";
+    });
   }
 
-  /** @param {Match} match @returns {(Node | string)[]} Its line, or a part of a long one. */
-  function snippet({ section: { text }, start, end }) {
-    const lineStart = text.lastIndexOf("\n", start) + 1;
-    const lineEnd = `${text}\n`.indexOf("\n", end);
-    let before = text.slice(lineStart, start);
-    let after = text.slice(end, lineEnd);
-    // A heading alone says little, so the start of its section follows.
-    if (lineStart === 0) after = text.slice(end, end + 120).replace(/\n\s*(?=\S)/, " · ");
-    if (before.length > 50) before = `…${before.slice(-50)}`;
-    if (after.length > 90) after = `${after.slice(0, 90)}…`;
-    return [before, make("mark", text.slice(start, end)), after];
+  /** @param {string} tag @param {...(Node | string)} children */
+  function make(tag, ...children) {
+    const element = document.createElement(tag);
+    element.append(...children);
+    return element;
   }
 
-  /** @param {number} count */
-  function listUpTo(count) {
-    for (let index = list.children.length; index < Math.min(count, matches.length); index++) {
-      const match = matches[index];
-      const { heading, page } = match.section;
-      const names = new Set([page?.title, heading].filter(Boolean));
-      const item = document.createElement("li");
-      item.id = `rb:found:${index}`;
-      item.role = "option";
-      item.dir = "auto";
-      item.append(make("b", [...names].join(" › ")), ...snippet(match));
-      item.addEventListener("click", () => goTo(index));
-      list.append(item);
+  /**
+   * @param {string} text @param {number} from @param {number} to
+   * @param {{ start: number, end: number }[]} hits
+   */
+  function marked(text, from, to, hits) {
+    const nodes = [];
+    for (const { start, end } of hits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+      if (end <= from || start >= to || start === end) continue;
+      const until = Math.min(end, to);
+      nodes.push(text.slice(from, start), make("mark", text.slice(Math.max(from, start), until)));
+      from = until;
     }
+    return [...nodes, text.slice(from, to)];
   }
 
-  /** @param {number} index */
-  function choose(index) {
-    list.children[chosen]?.setAttribute("aria-selected", "false");
-    chosen = Math.max(0, Math.min(index, matches.length - 1));
-    listUpTo(chosen + BATCH);
-    const item = list.children[chosen];
-    item?.setAttribute("aria-selected", "true");
-    item?.scrollIntoView({ block: "nearest" });
-    input.setAttribute("aria-activedescendant", item?.id ?? "");
+  /** @param {Match} match @param {Word[]} hits Its line, or a part of a long one. */
+  function snippet(match, hits) {
+    const { text } = match.section;
+    const body = text.indexOf("\n") + 1;
+    // The heading is shown already, so the start of its section follows.
+    const start = Math.max(match.start, body);
+    const lineStart = text.lastIndexOf("\n", start - 1) + 1;
+    const end = match.start < body ? text.length : `${text}\n`.indexOf("\n", match.end);
+    let from = Math.max(lineStart, start - 40);
+    if (from > lineStart) from += text.slice(from, start).indexOf(" ") + 1;
+    const to = Math.min(end, from + 150);
+    const nodes = marked(text, from, body && to, [match, ...hits]).map((node) => {
+      return typeof node === "string" ? node.replace(/\s*\n\s*/g, " · ") : node;
+    });
+    return make("span", from > lineStart ? "…" : "", ...nodes, to < end ? "…" : "");
   }
 
-  /** @param {number} index */
-  function goTo(index) {
-    const match = matches[index];
-    if (!match) return;
-    chosen = index;
-    dialog.close();
-    if (site) return site.goTo(match, input.value);
+  /** @param {Match} match @param {Word[]} hits */
+  function headingOf(match, hits) {
+    const { text, heading } = match.section;
+    return text.startsWith(heading) ? marked(text, 0, heading.length, [match, ...hits]) : [heading];
+  }
+
+  /** @param {string} href @param {() => void} go @param {HTMLElement[]} parts */
+  function row(href, go, parts) {
+    const link = Object.assign(make("a", ...parts), { href, role: "option", tabIndex: -1 });
+    link.dir = "auto";
+    link.addEventListener("click", (event) => {
+      // The browser opens it in another tab.
+      if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+      event.preventDefault();
+      // The page would take it for a link to a heading, and go there.
+      event.stopPropagation();
+      chosen = [...options].findIndex((option) => option === link);
+      dialog.close();
+      go();
+    });
+    return Object.assign(make("li", link), { role: "none" });
+  }
+
+  /** @param {Result} result @param {string} query The page, then its next best sections. */
+  function rowsOfPage({ url, title, trail, answers }, query) {
+    const good = answers.filter(({ share }) => share >= 0.75 * answers[0].share);
+    return good.slice(0, SECTIONS_OF_A_PAGE).map(({ matches: [match], hits }, position) => {
+      const { heading } = match.section;
+      const name = make("b", ...(heading ? headingOf(match, hits) : [title]));
+      const parts = [name, snippet(match, hits)];
+      if (position === 0 && heading && heading !== title) name.prepend(`${title} › `);
+      if (position === 0 && trail.length) parts.unshift(make("small", trail.join(" › ")));
+      const address = rbSiteSearch.addressOf(url, match, query);
+      const item = row(address.href, () => rbSiteSearch.goTo(address), parts);
+      item.className = position ? "search-section" : "search-page";
+      return item;
+    });
+  }
+
+  /** @param {string} query @returns {Promise<Listing>} */
+  async function searchSite(query) {
+    const { count, unknown, next } = await rbSiteSearch.search(query);
+    const rows = async () => (await next()).map((result) => rowsOfPage(result, query));
+    return { unknown, left: count, next: rows };
+  }
+
+  /** @param {Match} match */
+  function showInPage(match) {
     const range = rbMatching.rangeOf(match);
     if (!range) return;
     rbPlace.remember();
@@ -81,68 +146,118 @@ addEventListener("DOMContentLoaded", () => {
     rbPlace.showMatch(range);
   }
 
-  /** @param {number} index Of the match to choose. */
-  function search(index) {
-    if (!sections) return;
-    matches = rbMatching.find(sections, input.value);
-    list.replaceChildren();
-    const number = matches.length > rbMatching.MOST ? `Over ${rbMatching.MOST}` : matches.length;
-    const count = `${number || "No"} ${number === 1 ? "match" : "matches"}`;
-    status.textContent = input.value.trim() ? count : "Arrows choose, Enter goes, Esc closes";
-    choose(index);
+  /** @param {string} query @returns {Listing} */
+  function searchPage(query) {
+    const answers = rbQuery.searchPage(sections, query);
+    const all = answers.flatMap(({ matches, hits }) => {
+      return matches.map((match, position) => ({ match, hits, isFirst: position === 0 }));
+    });
+    // One section's many matches must not bury the other sections.
+    all.sort((a, b) => Number(b.isFirst) - Number(a.isFirst));
+    const next = async () => {
+      return all.splice(0, BATCH).map(({ match, hits }) => {
+        const parts = [make("b", ...headingOf(match, hits)), snippet(match, hits)];
+        return [row(`#${match.section.anchor}`, () => showInPage(match), parts)];
+      });
+    };
+    return { unknown: [], left: all.length, next };
   }
 
-  async function show() {
+  async function listMore() {
+    if (!listing?.left) return;
+    const groups = await listing.next();
+    listing.left -= groups.length;
+    list.append(...groups.flat());
+    more.hidden = !listing.left;
+  }
+
+  /** @param {number} index */
+  async function choose(index) {
+    while (index >= options.length && listing?.left) await listMore();
+    list.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
+    chosen = Math.max(0, Math.min(index, options.length - 1));
+    const option = options[chosen];
+    input.removeAttribute("aria-activedescendant");
+    if (!option) return;
+    option.id = `rb:found:${chosen}`;
+    option.ariaSelected = "true";
+    option.scrollIntoView({ block: "nearest" });
+    input.setAttribute("aria-activedescendant", option.id);
+  }
+
+  /** @param {string} query @param {number} index Of the row to choose. */
+  async function search(query, index) {
+    // The reader has typed on since.
+    if (query !== input.value.trim()) return;
+    listing = site ? await searchSite(query) : searchPage(query);
+    const count = listing.left;
+    const groups = await listing.next();
+    listing.left -= groups.length;
+    list.replaceChildren(...groups.flat());
+    more.hidden = !listing.left;
+    status.textContent = count === 1 ? "1 match" : `${count} matches`;
+    for (const word of listing.unknown) status.append(" · ", make("del", word));
+    if (!count) status.textContent = query ? "No matches" : "↑ ↓ Enter Esc";
+    await choose(index);
+  }
+
+  function show() {
     CSS.highlights?.delete("found");
     document.body.append(dialog);
     dialog.showModal();
     input.select();
     status.textContent = "Loading…";
-    try {
-      sections = site ? await site.sections() : rbMatching.readPage();
-    } catch {
-      status.textContent = "The search index did not load";
-      return;
-    }
-    // The last choice stands, so that the next match is one key away.
-    search(chosen);
-    const shown = site?.indexOfShown(matches, input.value) ?? -1;
-    if (shown >= 0) choose(shown);
+    inTurn(async () => {
+      if (site) await site.refresh();
+      else sections = rbMatching.readPage();
+      // The last choice stands, so that the next match is one key away.
+      await search(input.value.trim(), chosen);
+      const shown = [...options].findIndex(({ href }) => href === location.href);
+      if (site && shown >= 0) await choose(shown);
+    });
   }
 
-  input.addEventListener("input", () => search(0));
-  input.addEventListener("keydown", async (event) => {
-    if (event.isComposing || !["Enter", "ArrowDown", "ArrowUp", "Escape"].includes(event.key))
-      return;
+  input.addEventListener("input", () => {
+    const query = input.value.trim();
+    inTurn(() => search(query, 0));
+  });
+  dialog.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (event.isComposing || !["Enter", "ArrowDown", "ArrowUp", "Escape"].includes(key)) return;
+    if (key === "Enter" && target instanceof HTMLButtonElement) return;
     event.preventDefault();
-    if (event.key === "Escape") return dialog.close();
-    if (event.key !== "Enter") return choose(chosen + (event.key === "ArrowDown" ? 1 : -1));
-    // A quick reader presses Enter before the index is there.
-    if (!sections) await site?.sections();
-    goTo(chosen);
+    if (key === "Escape") return dialog.close();
+    input.focus();
+    if (key === "Enter") inTurn(() => dialog.open && options[chosen]?.click());
+    else inTurn(() => choose(chosen + (key === "ArrowDown" ? 1 : -1)));
   });
   list.addEventListener("scroll", () => {
-    const isNearEnd = list.scrollTop + 3 * list.clientHeight > list.scrollHeight;
-    if (isNearEnd) listUpTo(list.children.length + BATCH);
+    inTurn(() => list.scrollTop + 1.5 * list.clientHeight > list.scrollHeight && listMore());
   });
+  more.addEventListener("click", () => inTurn(() => choose(options.length)));
+  cancel.addEventListener("click", () => dialog.close());
   dialog.addEventListener("click", ({ target }) => {
     if (target === dialog) dialog.close();
   });
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.ctrlKey || event.metaKey || dialog.open) return;
-    const { target } = event;
+    const { key, target } = event;
     const isField =
       target instanceof Element && target.closest("input, textarea, [contenteditable]");
-    if (isField && target !== input) return;
+    const isSlash = key === "/" && (!isField || target === input);
+    const isChord = key === "k" && !event.altKey;
+    if (!(event.ctrlKey || event.metaKey ? isChord : isSlash && !dialog.open)) return;
     event.preventDefault();
-    show();
+    if (dialog.open) input.select();
+    else show();
   });
 
   const button = document.createElement("button");
   button.type = "button";
   button.className = "search-button";
+  button.ariaKeyShortcuts = "/ Control+K Meta+K";
   button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><circle cx="7" cy="7" r="5"/>
-    <path d="m11 11 3.5 3.5"/></svg>Search<kbd aria-hidden="true">/</kbd>`;
+    <path d="m11 11 3.5 3.5"/></svg><kbd aria-hidden="true">/</kbd>`;
+  button.children[0].after("Search");
   button.addEventListener("click", show);
   // A project's own template may have no place for the tools, but a site always has its tree.
   const tools = document.querySelector(".page-tools") ?? document.querySelector(".site-tree");

@@ -1,19 +1,15 @@
-// Only in a site: the search index, "Copy as Markdown", and the tree's scroll position.
+// Only in a site: "Copy as Markdown", and the tree's scroll position.
 // oxlint-disable-next-line no-unused-vars -- Other scripts use it.
 const rbSite = (() => {
   /** @typedef {[anchor: string, heading: string, text: string]} IndexedSection */
-  /** @typedef {[address: string, title: string, sections: IndexedSection[]]} IndexedPage */
+  /** @typedef {[url: string, title: string, own: IndexedSection[], trail: string[]]} IndexedPage */
 
-  /** @type {{ count: number, pages: IndexedPage[] }[]} Filled by `_book/search-N.js`. */
+  /** @type {{ pages: IndexedPage[] }[]} Filled by `_book/search-N.js`. */
   const index = [];
   /** @type {string[]} Filled by `_book/markdown-N.js`. */
   const markdown = [];
-  /** @type {Promise<Section[]> | undefined} */
-  let loading;
-  const arrival = new URLSearchParams(location.search);
 
   const tree = () => /** @type {HTMLElement | null} */ (document.querySelector(".site-tree"));
-  const root = () => tree()?.dataset.root ?? "";
 
   /** @param {string} src Unlike `fetch`, a script loads from a disk too. */
   function loadScript(src) {
@@ -24,76 +20,6 @@ const rbSite = (() => {
       script.addEventListener("error", reject);
       document.head.append(script);
     });
-  }
-
-  /** @returns {Promise<Section[]>} */
-  async function loadIndex() {
-    const loadPart = (/** @type {number} */ number) => {
-      return loadScript(`${root()}${tree()?.dataset.search ?? "_book"}/search-${number}.js`);
-    };
-    await loadPart(0);
-    await Promise.all(Array.from({ length: index[0].count - 1 }, (_, at) => loadPart(at + 1)));
-    /** @type {Section[]} */
-    const all = [];
-    for (const [address, title, own] of index.flatMap((part) => part.pages)) {
-      const page = { url: root() + address, title };
-      // A title from the settings or the front matter may be in no heading.
-      if (!own.some(([, heading]) => heading === title)) own.unshift(["", title, ""]);
-      for (const [anchor, heading, text] of own) {
-        all.push({ page, anchor, heading, text: `${heading}\n${text}` });
-      }
-    }
-    return all;
-  }
-
-  /** @returns {Promise<Section[]>} Of every page. The first call loads them. */
-  function sections() {
-    if (!loading) {
-      loading = loadIndex();
-      loading.catch(() => (loading = undefined));
-    }
-    return loading;
-  }
-
-  /** @param {Match} match @param {string} query @returns {URL} It tells the page what to show. */
-  function addressOf({ section, number }, query) {
-    const url = new URL(section.page?.url ?? "", document.baseURI);
-    url.search = String(new URLSearchParams({ search: query, match: String(number + 1) }));
-    url.hash = section.anchor;
-    return url;
-  }
-
-  /** @param {Match[]} matches @param {string} query @returns {number} -1 if none led here. */
-  function indexOfShown(matches, query) {
-    if (!location.search) return -1;
-    return matches.findIndex((match) => addressOf(match, query).href === location.href);
-  }
-
-  /** @param {Match} match @param {string} query */
-  function goTo(match, query) {
-    const url = addressOf(match, query);
-    if (url.pathname !== location.pathname) return location.assign(url);
-    rbPlace.remember();
-    history.pushState(null, "", url);
-    showMatch();
-  }
-
-  /** Shows the match that the address names. */
-  function showMatch() {
-    const asked = new URLSearchParams(location.search);
-    const query = asked.get("search");
-    if (!query) return;
-    const anchor = decodeURIComponent(location.hash.slice(1));
-    const all = rbMatching.readPage();
-    const named = all.filter((section) => section.anchor === anchor);
-    // The index also counts the words of a page's title, so the section may have only some.
-    const words = query.split(/\s+/).sort((a, b) => b.length - a.length);
-    for (const attempt of [query, ...words]) {
-      const matches = rbMatching.find(named.length ? named : all, attempt);
-      const wanted = matches.find(({ number }) => number + 1 === Number(asked.get("match")));
-      const range = matches.length ? rbMatching.rangeOf(wanted ?? matches[0]) : undefined;
-      if (range) return rbPlace.showMatch(range);
-    }
   }
 
   /** @param {HTMLAnchorElement} link @returns {Promise<string>} */
@@ -161,19 +87,6 @@ const rbSite = (() => {
     keepFoldersOpen();
     keepTreeStill();
   });
-  addEventListener("load", () => {
-    // After a reload or Back, the reader may be far from the match. The timer lets the browser go
-    // to the section first.
-    if (rbPlace.isFirstVisit()) setTimeout(showMatch);
-  });
 
-  return {
-    index,
-    markdown,
-    arrivalQuery: arrival.get("search"),
-    canSearch: () => Boolean(tree()),
-    sections,
-    indexOfShown,
-    goTo,
-  };
+  return { index, markdown };
 })();

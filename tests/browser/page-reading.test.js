@@ -112,7 +112,8 @@ function readingJobs(getTab, url) {
     await becomes("nohup", matchInView);
   });
 
-  test("every match can be reached", async () => {
+  // A site lists its pages instead.
+  test("every match can be reached", { skip: url.pathname.includes("/site/") }, async () => {
     await open(DESK);
     await search("watchdog", "3 matches");
     await getTab().press("Escape");

@@ -74,7 +74,7 @@ test("search ranks a title, then a heading, then text", async () => {
   const page = await open(site, "docs/more/ja.html");
   assert.equal(await page.evaluate("rbSite.index.length"), 0);
   const places = await search(page, "limit");
-  assert.deepEqual(places, ["Limits", "Guide › Some limits", "Tool", "Tool"]);
+  assert.deepEqual(places, ["Limits", "Guide › Some limits", "Tool"]);
   assert.deepEqual(await axeFindings(page), []);
 });
 

@@ -3,6 +3,7 @@
 use super::dropped;
 use crate::book::dom::urls;
 use crate::book::load::{EDITED, FormerPage, Inputs, checksum_at};
+use crate::book::render::is_search_file;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files::{self, Snapshot, Writer};
 use std::collections::{HashMap, HashSet};
@@ -41,6 +42,8 @@ pub struct Cleanup<'a> {
     named_by_blocks: HashSet<&'a String>,
     /// Those of the files that the site goes on to have.
     current_sums: HashSet<&'a String>,
+    /// Any piece of the search index may hold that page's text, even one that someone edited.
+    withdraws_a_page: bool,
 }
 
 impl<'a> Cleanup<'a> {
@@ -50,8 +53,11 @@ impl<'a> Cleanup<'a> {
             named_by_blocks.extend(&page.old.needs.addresses);
         }
         let mut former_pages = HashMap::new();
+        let mut withdraws_a_page = false;
         for page in &inputs.former_pages {
-            if !inputs.withdrawn.contains(&page.address) {
+            if inputs.withdrawn.contains(&page.address) {
+                withdraws_a_page = true;
+            } else {
                 named_by_blocks.extend(&page.needs);
             }
             former_pages.insert(page.address.as_str(), page);
@@ -62,6 +68,7 @@ impl<'a> Cleanup<'a> {
             former_pages,
             named_by_blocks,
             current_sums,
+            withdraws_a_page,
         }
     }
 
@@ -80,7 +87,8 @@ impl<'a> Cleanup<'a> {
             && file.is_file()
             && files::is_direct(file);
         let is_given_up = list.files.get(address).is_some_and(|sum| sum == EDITED);
-        let is_withdrawn = self.inputs.withdrawn.contains(address);
+        let is_withdrawn = self.inputs.withdrawn.contains(address)
+            || (self.withdraws_a_page && is_search_file(address));
         if !is_plain || (is_given_up && !is_withdrawn) || self.writer.protects(file) {
             return Ok(stale);
         }

@@ -14,8 +14,8 @@ mod title;
 
 pub use article::{Article, ArticleSettings};
 pub use site::{
-    InLanguage, NOT_FOUND, Navigation, SHARED_FOLDER, SearchText, SiteFile, markdown_files,
-    page_list_address, search_file, search_files,
+    InLanguage, NOT_FOUND, Navigation, SHARED_FOLDER, SearchText, SiteFile, is_search_file,
+    markdown_files, page_list_address, search_file, search_files,
 };
 pub use site_pages::redirect_page;
 pub use theme::{PageDetails, Shell, SiteLink, Theme};

@@ -9,6 +9,7 @@ mod losses;
 mod pages;
 mod private;
 mod random;
+mod search;
 mod switching;
 mod translations;
 mod upgrade;

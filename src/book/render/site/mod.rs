@@ -9,7 +9,7 @@ mod tree;
 pub use languages::{InLanguage, alternates_html};
 pub use markdown_files::markdown_files;
 pub use navigation::{Navigation, page_list_html};
-pub use search_index::{SearchText, search_file, search_files};
+pub use search_index::{SearchText, is_search_file, search_file, search_files};
 
 use crate::book::dom::escape_into;
 use crate::book::site_index::SiteIndex;

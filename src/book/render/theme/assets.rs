@@ -8,18 +8,20 @@ use crate::book::render::site::{SHARED_FOLDER, SiteFile};
 use crate::book::words::Words;
 use std::collections::BTreeMap;
 
-/// What every page has. `controls.css` comes early so that a project's own files overrule it.
-const STYLES: [&str; 6] = [
+/// What every page has. Controls and search come early, so a project's own files overrule them.
+const STYLES: [&str; 7] = [
     "tokens.css",
     "controls.css",
+    "search.css",
     "layout.css",
     "prose.css",
     "components.css",
     "print.css",
 ];
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 6] = [
     "place.js",
     "matching.js",
+    "query.js",
     "page.js",
     "drawer.js",
     "search.js",
@@ -59,6 +61,8 @@ impl Assets {
             // The semicolon ends a last statement that would run on into the next file.
             Some(text) if name.ends_with(".js") => format!("{text}\n;\n"),
             Some(text) => text.clone(),
+            // Only a project's own search reads the whole text of a site.
+            None if name == "site-sections.js" && !own.contains_key("search.js") => String::new(),
             None if name.ends_with(".js") => minify::script(built_in(name)),
             None => minify::style(built_in(name)),
         };
