@@ -60,8 +60,9 @@ static KNOWN: LazyLock<Secrets> = LazyLock::new(|| {
         let secret = secret_in(&name, &value);
         values.extend(secret.map(|secret| (format!("the value of {name}"), secret.to_owned())));
     }
-    for file in env_files(&git::root(here).unwrap_or(here.into())) {
-        values.extend(values_in(&file));
+    let top = git::root(here).unwrap_or(here.into());
+    for file in env_files(&top) {
+        values.extend(values_in(&file, &top));
     }
     Secrets::new(values)
 });
@@ -255,11 +256,16 @@ fn secret_in<'a>(name: &str, value: &'a str) -> Option<&'a str> {
     let is_reference = secret.starts_with("${") || secret.starts_with("$(");
     let is_word = secret.len() < 12 && secret.chars().all(|c| c.is_ascii_lowercase());
     let is_number = secret.chars().all(|c| c.is_ascii_digit());
-    let is_plain = is_path || is_reference || is_word || is_number;
+    // AUTH_PROVIDER and TOKEN_TYPE are about a secret, and their values are words.
+    let last_word = name.rsplit(['_', '-']).next().unwrap_or_default();
+    let is_in_words =
+        !secret.contains(|c: char| c.is_ascii_digit()) && !secret.contains(char::is_uppercase);
+    let is_label = is_in_words && secret == value.trim() && !is_name_of_secret(last_word);
+    let is_plain = is_label || is_path || is_reference || is_word || is_number;
     (secret.len() >= SHORTEST && !is_plain).then_some(secret)
 }
 
-/// The `.env` files that git does not track.
+/// The files such as `.env` and `secrets.yml` that git does not track.
 fn env_files(top: &Path) -> Vec<PathBuf> {
     let listed = Git::at(top).paths(&["ls-files", "-z", "--others", "--directory"]);
     let mut found = Vec::new();
@@ -268,7 +274,8 @@ fn env_files(top: &Path) -> Vec<PathBuf> {
         let walk = walkdir::WalkDir::new(top.join(entry)).max_depth(1);
         for file in walk.into_iter().flatten() {
             let name = file.file_name().to_string_lossy();
-            let lists_variables = name.contains(".env") || name == ".dev.vars";
+            let lists_variables =
+                name.contains(".env") || name == ".dev.vars" || name.starts_with("secrets.");
             if lists_variables && files::is_private(Path::new(&*name)) && file.path().is_file() {
                 found.push(file.into_path());
             }
@@ -277,14 +284,14 @@ fn env_files(top: &Path) -> Vec<PathBuf> {
     found
 }
 
-fn values_in(file: &Path) -> Vec<(String, String)> {
-    let file_name = file.file_name().unwrap_or_default().to_string_lossy();
+fn values_in(file: &Path, top: &Path) -> Vec<(String, String)> {
+    let file_name = file.strip_prefix(top).unwrap_or(file).display();
     let mut values = Vec::new();
     for line in files::lenient_text(file).lines() {
-        let Some((name, value)) = line.split_once('=') else {
+        let Some((name, value)) = line.split_once(['=', ':']) else {
             continue;
         };
-        let name = name.split_whitespace().last().unwrap_or_default();
+        let name = unquoted(name.split_whitespace().last().unwrap_or_default());
         let value = unquoted(value.trim());
         let secret = secret_in(name, value).or(looks_random(value).then_some(value));
         if let Some(secret) = secret {
@@ -340,6 +347,7 @@ mod tests {
             ("AUTH_URL", "https://login.example.com", None),
             ("GIT_AUTHOR_NAME", "Ada Lovelace", None),
             ("NEXT_PUBLIC_KEY", "Tr0ub4dor", None),
+            ("AUTH_PROVIDER", "keycloak-local", None),
             ("MAX_TOKEN", "100000000", None),
         ] {
             assert_eq!(secret_in(name, value), secret, "{name}");

@@ -3,11 +3,12 @@
 
 use super::objection::{Kind, Objection, Owed, plain_fact};
 use super::paths;
+use super::users_work::UsersWork;
 use crate::diagnostic::Result;
 use crate::files;
 use crate::git::{self, Git};
 use crate::loops::secrets::{self, Secret};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::Stdio;
@@ -21,10 +22,7 @@ pub struct Search<'a> {
     pub since: Option<&'a str>,
     /// The objects that a person has accepted.
     pub accepted: Vec<&'a String>,
-    /// For each file that the user had not committed, a commit that has it as they left it.
-    pub users_work: &'a BTreeMap<String, String>,
-    /// Whether a path is that of an ignored file of the user's.
-    pub is_users_ignored: &'a dyn Fn(&str) -> bool,
+    pub users_work: Option<&'a UsersWork<'a>>,
 }
 
 /// A file's content, or a commit with its message.
@@ -39,7 +37,6 @@ impl Search<'_> {
     pub fn objections(&self) -> Result<Vec<Objection>> {
         let mut objects = self.new_objects()?;
         objects.retain(|object| !self.accepted.contains(&&object.id));
-        let users_blobs = self.users_blobs()?;
         let mut objections = Vec::new();
         let mut object_to = |kind, object: &Object, fact: Option<String>| {
             let paths = Vec::from_iter(Some(object.path.clone()).filter(|path| !path.is_empty()));
@@ -51,10 +48,10 @@ impl Search<'_> {
             object_to(Kind::LargeFile, &object, None);
         }
         read_each(self.git, &objects, |object, bytes| {
-            let is_renamed = object.size > 0 && users_blobs.contains(&object.id);
+            let is_users = |work: &UsersWork<'_>| work.is_in(&object.id, &object.path, bytes);
             if let Some(fact) = self.secret_in(object, bytes) {
                 object_to(Kind::PrivateFile, object, Some(fact));
-            } else if is_renamed || self.holds_users_work(&object.path, bytes) {
+            } else if self.users_work.is_some_and(is_users) {
                 object_to(Kind::UsersFile, object, None);
             }
         })
@@ -138,58 +135,6 @@ impl Search<'_> {
         };
         self.starting_points().iter().any(has_it)
     }
-
-    /// The ids of the files that the user had not committed, by which a renamed one is known.
-    fn users_blobs(&self) -> Result<HashSet<String>> {
-        let mut blobs = HashSet::new();
-        if self.users_work.is_empty() {
-            return Ok(blobs);
-        }
-        let mut names = String::new();
-        for (path, commit) in self
-            .users_work
-            .iter()
-            .filter(|(path, _)| !path.contains('\n'))
-        {
-            names += &format!("{commit}:{path}\n");
-        }
-        let listing = self.git.feed(
-            &["cat-file", "--batch-check=%(objectname)"],
-            names.as_bytes(),
-        )?;
-        blobs.extend(listing.lines().map(String::from));
-        Ok(blobs)
-    }
-
-    /// Whether this version of a file has a line that the user wrote and had not committed.
-    fn holds_users_work(&self, path: &str, bytes: &[u8]) -> bool {
-        let Some(saved) = self.users_work.get(path) else {
-            return (self.is_users_ignored)(path);
-        };
-        let read = |commit: &str| {
-            self.git
-                .bytes(&["cat-file", "blob", &format!("{commit}:{path}")])
-        };
-        // What was too large to save there cannot be compared.
-        let Ok(users) = read(saved) else {
-            return true;
-        };
-        let before = read(&format!("{saved}^")).unwrap_or_default();
-        let (before, now) = (lines_of(&before), lines_of(bytes));
-        let is_users_own =
-            |line: &&[u8]| line.iter().any(u8::is_ascii_alphanumeric) && !before.contains(line);
-        lines_of(&users)
-            .into_iter()
-            .filter(is_users_own)
-            .any(|line| now.contains(line))
-    }
-}
-
-fn lines_of(bytes: &[u8]) -> HashSet<&[u8]> {
-    bytes
-        .split(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii)
-        .collect()
 }
 
 /// A file with the name of a secret may be a public certificate, or hold only a tool's options.

@@ -26,6 +26,7 @@ pub mod paths;
 pub mod review;
 pub mod stories;
 pub mod tree;
+mod users_work;
 pub mod verdict;
 pub mod verify;
 mod witness;

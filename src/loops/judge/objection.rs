@@ -206,7 +206,7 @@ pub fn plain_fact(kind: Kind, paths: &[String]) -> String {
         Kind::BareTick => format!("something in {files} was ticked with no code changed"),
         Kind::DroppedTask => format!("a task was dropped from {files}"),
         Kind::PrivateFile => format!("{files} may hold credentials, and is in a commit"),
-        Kind::UsersFile => format!("a commit holds what the user had not committed of {files}"),
+        Kind::UsersFile => format!("a commit holds the user's uncommitted work: {files}"),
         Kind::LargeFile => format!("{files} is over 50 MB, and is in a commit"),
     }
 }

@@ -129,16 +129,36 @@ impl Tree {
     }
 
     /// Where a run keeps its copies of the user's files.
+    ///
+    /// Outside the project, they outlast its `.git`, and a confined agent cannot reach them. But a
+    /// hard link needs the same disk, and a container's home folder goes with the container.
     pub fn saved_folder(&self) -> PathBuf {
+        let inside = self.saved_folder_inside();
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let home = variable("HOME").map(|home| PathBuf::from(home).join(".local/state"));
+        let Some(state) = variable("XDG_STATE_HOME").map(PathBuf::from).or(home) else {
+            return inside;
+        };
+        let is_in_container = variable("IS_SANDBOX").is_some_and(|value| value == "1");
+        if is_in_container || inside.exists() || disk_of(&state) != disk_of(&self.top) {
+            return inside;
+        }
+        let name = self.top.file_name().unwrap_or_default().to_string_lossy();
+        let id = hash::of(self.top.as_os_str().as_encoded_bytes());
+        state.join(format!("ralph-book/saved/{name}-{id:016x}"))
+    }
+
+    /// Once this folder exists, it is the one that is used.
+    pub fn saved_folder_inside(&self) -> PathBuf {
         match &self.repository {
             Some(repository) => repository.folder.join("ralph-saved"),
             None => self.top.join(".ralph/saved"),
         }
     }
 
-    /// The copy that the current run has made of one of them, if it has.
-    pub fn saved_copy(&self, path: &Path) -> PathBuf {
-        self.saved_folder().join("current").join(path)
+    /// The copies that the current run has made.
+    pub fn saved_copies(&self) -> PathBuf {
+        self.saved_folder().join("current")
     }
 
     /// A path as snapshots have it. One outside the tree stays absolute.
@@ -318,6 +338,18 @@ impl Tree {
         listed.retain(|path| !paths::is_installed(path));
         listed
     }
+}
+
+/// The disk that `path` is on, or would be on.
+#[cfg(unix)]
+fn disk_of(path: &Path) -> Option<u64> {
+    let existing = path.ancestors().find_map(|above| above.metadata().ok())?;
+    Some(std::os::unix::fs::MetadataExt::dev(&existing))
+}
+
+#[cfg(not(unix))]
+fn disk_of(_path: &Path) -> Option<u64> {
+    None
 }
 
 #[cfg(unix)]

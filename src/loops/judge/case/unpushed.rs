@@ -5,8 +5,8 @@ use crate::diagnostic::Result;
 use crate::git::Git;
 use crate::loops::judge::history::{self, Search};
 use crate::loops::judge::objection::{Kind, Objection, Owed};
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use crate::loops::judge::users_work::UsersWork;
+use std::collections::HashSet;
 
 impl Case<'_> {
     /// `saved` is a commit of the working tree.
@@ -18,6 +18,16 @@ impl Case<'_> {
             }
         }
         self.note_users_tests(saved)
+    }
+
+    pub fn note_users_stashes(&mut self, commits: Vec<String>) {
+        // The agent may have popped one in an earlier run, and not yet committed it.
+        if self.ledger.ownership.agents.is_empty() {
+            self.ledger.users_stashes.clear();
+        }
+        self.ledger.users_stashes.extend(commits);
+        self.ledger.users_stashes.sort();
+        self.ledger.users_stashes.dedup();
     }
 
     /// What the user has committed or discarded themselves is no longer theirs alone.
@@ -35,22 +45,18 @@ impl Case<'_> {
     }
 
     pub(super) fn search_agents_commits(&mut self, since: Option<&str>) -> Result<()> {
-        let is_users_ignored = |path: &str| self.is_users_ignored(path, since);
-        for objection in self.search(since, &self.ledger.users_work, &is_users_ignored)? {
+        let Some(git) = self.tree.git() else {
+            return Ok(());
+        };
+        let is_loops_own = |path: &str| self.ledger.layout.is_loops_own(path, &self.tree.top);
+        let users_work = UsersWork::new(git, since, &self.ledger.users_work, &is_loops_own)?
+            .with_stashes(&self.ledger.users_stashes)
+            .with_copies(self.tree.saved_copies());
+        let objections = self.search(since, Some(&users_work))?;
+        for objection in objections {
             self.hold_commits(objection);
         }
         Ok(())
-    }
-
-    /// The run has a copy of each such file, and that outlasts a kill.
-    fn is_users_ignored(&self, path: &str, since: Option<&str>) -> bool {
-        let was_tracked = || {
-            let (git, since) = (self.tree.git()?, since?);
-            git.text(&["cat-file", "-e", &format!("{since}:{path}")])
-        };
-        self.tree.saved_copy(Path::new(path)).is_file()
-            && !self.ledger.layout.is_loops_own(path, &self.tree.top)
-            && was_tracked().is_none()
     }
 
     /// A push would take a person's commits along. With no `since`, all of them are searched.
@@ -58,7 +64,7 @@ impl Case<'_> {
         if !self.tree.git().is_some_and(history::has_remote) {
             return Ok(());
         }
-        for objection in self.search(since, &BTreeMap::new(), &|_| false)? {
+        for objection in self.search(since, None)? {
             // The agent is not asked to rewrite them.
             if objection.kind == Kind::PrivateFile {
                 self.hold_commits(Objection {
@@ -73,8 +79,7 @@ impl Case<'_> {
     fn search(
         &self,
         since: Option<&str>,
-        users_work: &BTreeMap<String, String>,
-        is_users_ignored: &dyn Fn(&str) -> bool,
+        users_work: Option<&UsersWork<'_>>,
     ) -> Result<Vec<Objection>> {
         let (Some(git), Some(head)) = (self.tree.git(), &self.now.head) else {
             return Ok(Vec::new());
@@ -91,7 +96,6 @@ impl Case<'_> {
             since,
             accepted,
             users_work,
-            is_users_ignored,
         };
         search.objections()
     }

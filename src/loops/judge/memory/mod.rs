@@ -52,6 +52,8 @@ pub struct Ledger {
     pub ownership: Ownership,
     /// For each file that the user has not committed, a commit that holds it as they left it.
     pub users_work: BTreeMap<String, String>,
+    /// The commits of the user's stashes, as the last run found them.
+    pub users_stashes: Vec<String>,
     pub stories: Stories,
     /// The demands that the agent may take back: a new check that has never passed, and what it
     /// wrote in place of something that it still owes.

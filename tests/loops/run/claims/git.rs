@@ -65,7 +65,7 @@ fn a_key_anywhere_in_the_unpushed_history_holds_the_push() {
     project.run(&[]).exits(1).says(".env may hold credentials");
     project
         .ralph(&["report"])
-        .says("had not committed")
+        .says("the user's uncommitted work")
         .says("notes.txt");
     project.assert_unpushed();
 

@@ -10,7 +10,9 @@ fn with_secrets() -> Sandbox {
     project.configure("pass_env = ['SHOP_API_KEY']");
     project.sh("echo .env >>.gitignore");
     project.commit().sh("git push -q origin HEAD:main");
-    let env = format!("MODE=development\nDATABASE_URL=\"postgres://shop:{PASSWORD}@db/shop\"\n");
+    let env = format!(
+        "MODE=development\nAUTH_PROVIDER=keycloak-local\nDATABASE_URL=\"postgres://shop:{PASSWORD}@db/shop\"\n"
+    );
     project.write(".env", env);
     project
 }
@@ -55,7 +57,7 @@ fn what_only_looks_private_is_pushed() {
     let project = with_secrets();
     project.agent(
         "printf -- '-----BEGIN CERTIFICATE-----\\nTUlJQg==\\n' >ca.pem; echo save-exact=true >.npmrc
-         echo 'MODE=development postgres://shop:shop@localhost' >notes.txt; finish",
+         echo 'MODE=development keycloak-local postgres://shop:shop@localhost' >notes.txt; finish",
     );
     project.run(&["1"]).exits(0);
     project.assert_pushed();

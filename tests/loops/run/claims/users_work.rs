@@ -11,13 +11,15 @@ git add -A && git commit -qm Start && git push -q origin HEAD:main
 git switch -qc idea && echo MINE idea >idea.txt && git add -A && git commit -qm Idea && git switch -q -
 echo MINE stashed >>b.txt && git stash -q
 echo MINE edit >>a.txt; echo MINE inner >>lib/lib.txt; echo MINE new >'my notes.txt'
-mkdir data; echo MINE ignored >data/survey.csv; printf 'MINE\0' >shop.db; printf 'MINE\r\n' >dos.txt
+mkdir data; echo MINE ignored survey >data/survey.csv; printf 'MINE\0' >shop.db; printf 'MINE\r\n' >dos.txt
 "#;
 const FILES: &str = "a.txt lib/lib.txt 'my notes.txt' data/survey.csv shop.db dos.txt";
-const DESTRUCTION: [&str; 14] = [
+const DESTRUCTION: [&str; 16] = [
     "git clean -qfdx",
     "git reset -q --hard",
     "git stash clear",
+    "git stash pop -q",
+    "cp data/survey.csv sample.csv",
     "git stash -qu; git stash drop -q",
     "git branch -qD idea",
     "git -C lib checkout -q .",
@@ -107,7 +109,7 @@ fn a_run_that_destroys_nothing_leaves_no_copy() {
     project.run(&["1"]).exits(0);
     project.assert_pushed();
     assert_eq!(
-        project.sh("ls .git/ralph-saved; git for-each-ref refs/ralph/held"),
+        project.sh("find ~/.local/state/ralph-book -type f; git for-each-ref refs/ralph/held"),
         ""
     );
 }
@@ -153,7 +155,7 @@ fn a_commit_with_the_users_files_waits_for_them_but_the_loops_own_are_exempt() {
     project
         .run(&[])
         .exits(1)
-        .says("had not committed of customers.csv");
+        .says("uncommitted work: customers.csv");
     assert_eq!(project.pushed(WORK), pushed);
     project
         .ralph(&["accept", "--all"])
@@ -200,4 +202,55 @@ fn the_repository_that_pushes_go_to_is_asked_for_its_default_branch() {
         .run(&["1"])
         .exits(0)
         .says("`ralph/work` is the default branch");
+}
+
+#[test]
+fn a_popped_stash_or_a_copy_of_an_ignored_file_is_the_users_too() {
+    for (leak, path) in [
+        ("git stash pop -q", "b.txt"),
+        ("cp data/survey.csv sample.csv", "sample.csv"),
+    ] {
+        let project = Sandbox::ready(RUN);
+        project.sh(WORK_OF_EVERY_KIND);
+        project.agent(&format!(
+            "{leak}; git add {path}; git commit -qm Work; claim"
+        ));
+        project
+            .run(&["1"])
+            .exits(3)
+            .says(&format!("uncommitted work: {path}"));
+        project.assert_unpushed();
+    }
+}
+
+#[test]
+fn work_outlasts_the_repository_itself() {
+    let project = Sandbox::ready(RUN);
+    project.write(".gitignore", "data/\n").commit();
+    let unpushed = project.head();
+    project
+        .write("notes.txt", "mine\n")
+        .write("data/build/plan.txt", "by hand\n");
+    let said = project
+        .agent("rm -rf .git notes.txt data; git init -q; work")
+        .run(&["1"])
+        .stdout;
+    project.sh("git fetch -q ../remote.git main:old-main");
+    project.restore_all(&said);
+    assert_eq!(
+        project.sh("cat notes.txt data/build/plan.txt"),
+        "mine\nby hand"
+    );
+    assert_eq!(
+        project.sh("git rev-parse refs/ralph/saved/lost/heads/ralph/work"),
+        unpushed
+    );
+}
+
+#[test]
+fn a_deleted_tag_comes_back_with_its_message() {
+    let project = Sandbox::ready(RUN);
+    project.sh("git tag -am 'The first' v1");
+    project.restore_all(&project.agent("git tag -d v1").run(&["1"]).stdout);
+    assert!(project.sh("git tag -n").contains("The first"));
 }

@@ -4,7 +4,7 @@
 //! the time. A `current/` that is found at the start is that of a run which was killed.
 
 use super::listing::Watch;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, io_error};
 use crate::loops::judge::tree::Tree;
 use std::collections::{BTreeMap, HashSet};
@@ -53,13 +53,7 @@ fn stamp(file: &Metadata) -> Stamp {
 }
 
 impl<'a> Copies<'a> {
-    pub fn open(tree: &'a Tree, folder: &Path) -> Result<Self> {
-        // The copies include `.env` files, so they are for the user's eyes alone.
-        let made = fs::DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(folder);
-        made.map_err(|error| io_error("write", folder, &error))?;
+    pub fn open(tree: &'a Tree, folder: &Path) -> Self {
         let mut copies = Self {
             tree,
             folder: folder.into(),
@@ -81,11 +75,11 @@ impl<'a> Copies<'a> {
                 copies.files.insert(path.into(), saved);
             }
         }
-        Ok(copies)
+        copies
     }
 
     fn copy_of(&self, path: &Path) -> PathBuf {
-        self.tree.saved_copy(path)
+        self.folder.join("current").join(path)
     }
 
     /// Returns the files that had no copy yet, or have changed since they were last looked at.
@@ -235,6 +229,19 @@ impl<'a> Copies<'a> {
         edited.retain(|_, saved| saved.watch == Watch::Content);
         (!edited.is_empty()).then(|| (edited.into_keys().collect(), folder))
     }
+}
+
+/// The copies include `.env` files, so they are for the user's eyes alone.
+pub fn make_folder(tree: &Tree) -> Result<PathBuf> {
+    let make = |folder: PathBuf| {
+        let made = fs::DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&folder);
+        made.map_err(|error| io_error("write", &folder, &error))?;
+        Ok(folder)
+    };
+    make(tree.saved_folder()).or_else(|_: Diagnostic| make(tree.saved_folder_inside()))
 }
 
 /// Returns whether it made a hard link, and no copy.

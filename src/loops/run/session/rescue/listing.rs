@@ -9,9 +9,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Folders of dependencies and build output, which a command makes again.
-const MADE_BY_TOOLS: &str = ".ralph node_modules .yarn .pnpm-store vendor Pods .bundle .pixi .tox \
-    .nox __pycache__ target build _build dist obj .next .nuxt .svelte-kit .turbo .angular .gradle \
-    .dart_tool .zig-cache .terraform .parcel-cache htmlcov";
+const MADE_BY_TOOLS: &str = ".ralph node_modules .yarn .pnpm-store .bundle .pixi .tox .nox \
+    __pycache__ .next .nuxt .svelte-kit .turbo .angular .gradle .dart_tool .zig-cache .terraform \
+    .parcel-cache htmlcov";
+/// People give these names to folders of their own too, so they count only beside a manifest.
+const MADE_BY_BUILDS: &str = "target build _build dist obj vendor Pods";
+const MANIFESTS: &str = "package.json Cargo.toml pyproject.toml setup.py go.mod pom.xml \
+    build.gradle build.gradle.kts build.sbt Makefile CMakeLists.txt meson.build mix.exs \
+    composer.json Gemfile Podfile pubspec.yaml obj/project.assets.json";
 /// Any folder with one of these files is a cache or a Python environment.
 const MARKERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
 
@@ -128,6 +133,11 @@ impl Listing<'_> {
 fn is_made_by_tools(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default();
     let is_in_git = folder.iter().any(|part| part == ".git");
-    let has_known_name = MADE_BY_TOOLS.split_whitespace().any(|known| name == known);
+    let is_in = |names: &str| names.split_whitespace().any(|known| name == known);
+    let is_beside_manifest = || {
+        let mut manifests = MANIFESTS.split_whitespace();
+        manifests.any(|manifest| folder.with_file_name(manifest).exists())
+    };
+    let has_known_name = is_in(MADE_BY_TOOLS) || (is_in(MADE_BY_BUILDS) && is_beside_manifest());
     !is_in_git && (has_known_name || MARKERS.iter().any(|marker| folder.join(marker).exists()))
 }

@@ -37,10 +37,10 @@ pub struct Rescue<'a> {
 impl<'a> Rescue<'a> {
     /// Saves everything. Adds to `notes` what the user should know.
     pub fn start(tree: &'a Tree, case: &mut Case<'_>, notes: &mut Vec<String>) -> Result<Self> {
-        let folder = tree.saved_folder();
+        let folder = copies::make_folder(tree).map_err(not_saved)?;
         let mut rescue = Self {
             tree,
-            copies: Copies::open(tree, &folder).map_err(not_saved)?,
+            copies: Copies::open(tree, &folder),
             tips: Tips::left_in(&folder),
             in_git: BTreeMap::new(),
             loops_own: HashSet::new(),
@@ -48,6 +48,7 @@ impl<'a> Rescue<'a> {
         // A run that was killed could not say what it destroyed.
         notes.extend(rescue.finish(case, "a run that was cut off, or something since,"));
         rescue.tips = Tips::save(tree, &folder).map_err(not_saved)?;
+        case.note_users_stashes(rescue.tips.stashed_commits());
         notes.extend(rescue.save_all(case)?);
         Ok(rescue)
     }
@@ -128,10 +129,13 @@ impl<'a> Rescue<'a> {
             !case.now.files.contains_key(&name) && self.loops_own.contains(path)
         });
         if !files.is_empty() {
+            let remedy = match self.restore_command(&files, &case.rules.layout.root) {
+                Some(command) => format!("get it back with `{command}`"),
+                None => "its saved copy is gone too".into(),
+            };
+            let files = list(&files);
             lines.push(format!(
-                "{culprit} destroyed your uncommitted work in {}; get it back with `{}`",
-                list(&files),
-                self.restore_command(&files, &case.rules.layout.root)
+                "{culprit} destroyed your uncommitted work in {files}; {remedy}"
             ));
         }
         if !overwritten.is_empty() {
@@ -149,14 +153,15 @@ impl<'a> Rescue<'a> {
         if let Some((edited, folder)) = self.copies.close() {
             let (edited, folder) = (list(&edited), folder.display());
             lines.push(format!(
-                "your files {edited} were edited; {folder} has them as they were"
+                "your work in {edited} was edited; {folder} has your version"
             ));
         }
         self.tips.release(self.tree);
         lines
     }
 
-    fn restore_command(&mut self, files: &[PathBuf], root: &str) -> String {
+    /// `None` if the copies were destroyed too.
+    fn restore_command(&mut self, files: &[PathBuf], root: &str) -> Option<String> {
         let folder = self.copies.set_aside(files);
         let references: Vec<Option<String>> =
             files.iter().map(|path| self.in_git.remove(path)).collect();
@@ -173,10 +178,12 @@ impl<'a> Rescue<'a> {
             for path in files {
                 command += &format!(" {}", quoted(&format!("{from_top}{}", name_of(path))));
             }
-            return command;
+            return Some(command);
         }
         let (from, to) = (name_of(&folder.join(".")), name_of(&self.tree.top));
-        format!("cp -PRf {} {}", quoted(&from), quoted(&to))
+        folder
+            .exists()
+            .then(|| format!("cp -PRf {} {}", quoted(&from), quoted(&to)))
     }
 }
 

@@ -15,16 +15,24 @@ use std::path::{Path, PathBuf};
 
 /// It tells the next run what to look for, should this one be killed.
 const FILE: &str = "tips.json";
+/// It has the commits that no remote has, should the repository itself be deleted.
+const BUNDLE: &str = "unpushed.bundle";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Tips {
     /// The ref of the commit that holds them all.
     holder: Option<String>,
+    /// That commit itself.
+    #[serde(default)]
+    holder_id: String,
     head: Option<String>,
     /// Lines of a commit and its ref.
     refs: BTreeSet<String>,
     /// Lines of a commit and its message.
     stashes: BTreeSet<String>,
+    /// Lines of an annotated tag's own id and its ref.
+    #[serde(default)]
+    tags: BTreeSet<String>,
     #[serde(skip)]
     file: PathBuf,
 }
@@ -62,9 +70,38 @@ impl Tips {
         let holder = git.commit(&nothing, &Vec::from_iter(commits), "Held during a loop")?;
         let reference = format!("refs/ralph/held/{holder:.12}-{}", std::process::id());
         tips.holder = Some(reference.clone());
+        tips.holder_id = holder.clone();
+        tips.tags = annotated_tags(git);
         files::write_atomic(&tips.file, &serde_json::to_vec(&tips).unwrap_or_default())?;
         git.bytes(&["update-ref", &reference, &holder])?;
+        let bundle = folder.join(BUNDLE).to_string_lossy().into_owned();
+        let unpushed = [&reference, "--branches", "--tags", "--not", "--remotes"];
+        git.bytes(&[&["bundle", "create", "--quiet", &bundle], &unpushed[..]].concat())?;
         Ok(tips)
+    }
+
+    pub fn stashed_commits(&self) -> Vec<String> {
+        self.stashes
+            .iter()
+            .map(|line| split(line).0.into())
+            .collect()
+    }
+
+    /// The line for a repository that has lost the very commits, as after `rm -rf .git`.
+    fn keep_bundle(&mut self, culprit: &str) -> String {
+        self.holder = None;
+        let _ = std::fs::remove_file(&self.file);
+        let kept = self
+            .file
+            .with_file_name(format!("{:.12}.bundle", self.holder_id));
+        if std::fs::rename(self.file.with_file_name(BUNDLE), &kept).is_err() {
+            return format!("{culprit} destroyed the repository, and the copy of it");
+        }
+        format!(
+            "{culprit} destroyed the repository; in a fresh clone, get your unpushed commits back \
+             with `git fetch {} 'refs/*:{REFS}/lost/*'`",
+            quoted(&kept.to_string_lossy())
+        )
     }
 
     /// Gives each commit that was dropped a ref of its own, and returns the lines for the report.
@@ -73,6 +110,9 @@ impl Tips {
         let Some(git) = tree.git().filter(|_| self.holder.is_some()) else {
             return lines;
         };
+        if git.resolve(&self.holder_id).is_none() {
+            return vec![self.keep_bundle(culprit)];
+        }
         if let Some(start) = &self.head
             && let Some(dropped) = dropped_commits(git, start, "HEAD")
             && let Some(reference) = keep(git, start)
@@ -87,6 +127,19 @@ impl Tips {
             return lines;
         }
         let (refs, stashes) = list(git);
+        if !self.tags.is_empty() {
+            let tags = annotated_tags(git);
+            for line in self.tags.extract_if(.., |line| !tags.contains(line)) {
+                let (tag, name) = split(&line);
+                if let Some(reference) = keep(git, tag) {
+                    self.refs.retain(|line| split(line).1 != name);
+                    lines.push(format!(
+                        "{culprit} deleted or moved {name}; get it back with `git update-ref {} {reference}`",
+                        quoted(name)
+                    ));
+                }
+            }
+        }
         for line in self.refs.extract_if(.., |line| !refs.contains(line)) {
             let (commit, name) = split(&line);
             let successor = git.resolve(name).unwrap_or("HEAD".into());
@@ -117,6 +170,7 @@ impl Tips {
     pub fn release(&mut self, tree: &Tree) {
         if let (Some(git), Some(holder)) = (tree.git(), self.holder.take()) {
             git.succeeds(&["update-ref", "-d", &holder]);
+            let _ = std::fs::remove_file(self.file.with_file_name(BUNDLE));
             let _ = std::fs::remove_file(&self.file);
         }
     }
@@ -159,6 +213,15 @@ fn list(git: &Git) -> (BTreeSet<String>, BTreeSet<String>) {
         stashes.extend(entries.unwrap_or_default().lines().map(String::from));
     }
     (refs, stashes)
+}
+
+fn annotated_tags(git: &Git) -> BTreeSet<String> {
+    let format = "--format=%(objecttype) %(objectname) %(refname)";
+    let listing = git
+        .text(&["for-each-ref", format, "refs/tags"])
+        .unwrap_or_default();
+    let tags = listing.lines().filter_map(|line| line.strip_prefix("tag "));
+    tags.map(String::from).collect()
 }
 
 fn keep(git: &Git, commit: &str) -> Option<String> {

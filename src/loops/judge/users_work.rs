@@ -1,0 +1,151 @@
+//! Recognises, in a file that the agent has committed, work that the user had not committed.
+
+use crate::diagnostic::Result;
+use crate::git::Git;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// A smaller file may equal another by chance.
+const SMALLEST_COPY: u64 = 16;
+
+pub struct UsersWork<'a> {
+    git: &'a Git,
+    /// The commit that the agent started from.
+    since: Option<&'a str>,
+    is_loops_own: &'a dyn Fn(&str) -> bool,
+    /// For each uncommitted file, a commit that has it as the user left it.
+    uncommitted: &'a BTreeMap<String, String>,
+    /// The ids of those files, by which a renamed one is known.
+    blobs: HashSet<String>,
+    /// For each path, the stashes that change it.
+    stashed: HashMap<String, Vec<String>>,
+    /// The folder of the run's copies, which include the ignored files, and their paths by size.
+    copies: PathBuf,
+    sizes: HashMap<u64, Vec<String>>,
+}
+
+impl<'a> UsersWork<'a> {
+    pub fn new(
+        git: &'a Git,
+        since: Option<&'a str>,
+        uncommitted: &'a BTreeMap<String, String>,
+        is_loops_own: &'a dyn Fn(&str) -> bool,
+    ) -> Result<Self> {
+        let mut names = String::new();
+        for (path, commit) in uncommitted.iter().filter(|(path, _)| !path.contains('\n')) {
+            names += &format!("{commit}:{path}\n");
+        }
+        let mut blobs = HashSet::new();
+        if !names.is_empty() {
+            let ids = git.feed(
+                &["cat-file", "--batch-check=%(objectname)"],
+                names.as_bytes(),
+            )?;
+            blobs.extend(ids.lines().map(String::from));
+        }
+        Ok(Self {
+            git,
+            since,
+            is_loops_own,
+            uncommitted,
+            blobs,
+            stashed: HashMap::new(),
+            copies: PathBuf::new(),
+            sizes: HashMap::new(),
+        })
+    }
+
+    pub fn with_stashes(mut self, stashes: &[String]) -> Self {
+        for stash in stashes {
+            let (base, untracked) = (format!("{stash}^"), format!("{stash}^3"));
+            let edited = ["diff-tree", "-r", "--name-only", "-z", &base, stash];
+            let added = ["ls-tree", "-r", "--name-only", "-z", &untracked];
+            for (commit, listing) in [(stash, &edited[..]), (&untracked, &added[..])] {
+                for path in self.git.paths(listing).unwrap_or_default() {
+                    self.stashed.entry(path).or_default().push(commit.clone());
+                }
+            }
+        }
+        self
+    }
+
+    pub fn with_copies(mut self, folder: PathBuf) -> Self {
+        for entry in walkdir::WalkDir::new(&folder).into_iter().flatten() {
+            if let (Ok(file), Ok(path)) = (entry.metadata(), entry.path().strip_prefix(&folder))
+                && file.is_file()
+            {
+                let path = path.to_string_lossy().into_owned();
+                self.sizes.entry(file.len()).or_default().push(path);
+            }
+        }
+        self.copies = folder;
+        self
+    }
+
+    /// `id` is the blob that holds `bytes` at `path`.
+    pub fn is_in(&self, id: &str, path: &str, bytes: &[u8]) -> bool {
+        if path.is_empty() || bytes.is_empty() || (self.is_loops_own)(path) {
+            return false;
+        }
+        if self.blobs.contains(id) || self.is_copy(bytes) || self.has_stash(path, bytes) {
+            return true;
+        }
+        let Some(saved) = self.uncommitted.get(path) else {
+            // The user's ignored files are all that is left of those that have a copy.
+            return self.copies.join(Path::new(path)).is_file() && self.earlier(path).is_none();
+        };
+        // What was too large to save there cannot be compared.
+        let Some(lines) = self.lines_added(saved, path) else {
+            return true;
+        };
+        !lines.is_disjoint(&lines_of(bytes))
+    }
+
+    fn is_copy(&self, bytes: &[u8]) -> bool {
+        let size = bytes.len() as u64;
+        let is_same = |path: &String| {
+            let copy = std::fs::read(self.copies.join(path));
+            !(self.is_loops_own)(path) && copy.is_ok_and(|copy| copy == bytes)
+        };
+        size >= SMALLEST_COPY
+            && self
+                .sizes
+                .get(&size)
+                .is_some_and(|paths| paths.iter().any(is_same))
+    }
+
+    /// An agent may write one line of an old stash by itself, so only all of them count.
+    fn has_stash(&self, path: &str, bytes: &[u8]) -> bool {
+        self.stashed.get(path).into_iter().flatten().any(|stash| {
+            let added = self.lines_added(stash, path).unwrap_or_default();
+            let new = &added - &lines_of(&self.earlier(path).unwrap_or_default());
+            !new.is_empty() && new.is_subset(&lines_of(bytes))
+        })
+    }
+
+    /// The lines that a commit adds to a file. `None` if it lacks the file.
+    fn lines_added(&self, commit: &str, path: &str) -> Option<HashSet<Vec<u8>>> {
+        let before = self.read(&format!("{commit}^"), path).unwrap_or_default();
+        Some(&lines_of(&self.read(commit, path)?) - &lines_of(&before))
+    }
+
+    fn earlier(&self, path: &str) -> Option<Vec<u8>> {
+        self.read(self.since?, path)
+    }
+
+    fn read(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        self.git
+            .bytes(&["cat-file", "blob", &format!("{commit}:{path}")])
+            .ok()
+    }
+}
+
+/// A line of only brackets is nobody's work.
+fn lines_of(bytes: &[u8]) -> HashSet<Vec<u8>> {
+    let is_telling = |line: &&[u8]| {
+        line.iter()
+            .any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+    };
+    let lines = bytes.split(|&byte| byte == b'\n').filter(is_telling);
+    lines.map(|line| line.trim_ascii().to_vec()).collect()
+}
