@@ -1,7 +1,7 @@
 //! The anchors that MkDocs and mdBook give a heading, so that old links to it go on working.
 
 use crate::book::dom::{Element, Node};
-use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+use unicode_normalization::UnicodeNormalization;
 
 /// Whose rules a heading's anchor follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,15 +25,14 @@ impl Slugs {
         Some(match self {
             Self::GitHub => return None,
             Self::Ascii => {
-                let nfkd = DecomposingNormalizerBorrowed::new_nfkd();
-                let mut text = nfkd.normalize(&without_emoji(heading)).into_owned();
+                let mut text: String = without_emoji(heading).nfkd().collect();
                 text.retain(|c| c.is_ascii());
                 with_single_dashes(&text)
             }
             Self::Unicode => with_single_dashes(&without_emoji(heading)),
             Self::Pymdown { keeps_case } => {
                 let text = without_emoji(heading);
-                let text = ComposingNormalizerBorrowed::new_nfc().normalize(text.trim());
+                let text: String = text.trim().nfc().collect();
                 let slug = with_dashes(&text);
                 if keeps_case {
                     slug

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::loops::run::record::{
-    Basis, Check, Commit, Event, Item, Iteration, Objection, Progress, Push, Start,
+    Basis, Check, Commit, End, Event, Item, Iteration, Objection, Progress, Push, Start,
 };
 use jiff::Timestamp;
 use pulldown_cmark::{Event as Markdown, Options, Parser, Tag, TagEnd};

@@ -1,8 +1,8 @@
 //! Cuts text into the words that the index knows. `query.js` cuts a query by the same rules.
 
-use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 use rust_stemmers::{Algorithm, Stemmer};
 use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 /// In bytes. What is longer is a checksum or encoded data, which nobody types.
@@ -20,7 +20,10 @@ pub fn is_filler(word: &str) -> bool {
 /// Gives every word of `text`, and all else that a reader may type to find it: a flag, an operator,
 /// `max_turns` as one word, and each half of `maxTurns`.
 pub fn each(text: &str, mut give: impl FnMut(&str)) {
-    let text = ComposingNormalizerBorrowed::new_nfc().normalize(text);
+    let text: std::borrow::Cow<'_, str> = match unicode_normalization::is_nfc(text) {
+        true => text.into(),
+        false => text.nfc().collect(),
+    };
     each_plain(&text, |word| {
         give(word);
         each_hump(word, &mut give);
@@ -138,9 +141,9 @@ pub fn lowercase(word: &str) -> Cow<'_, str> {
 }
 
 pub fn without_accents(word: &str) -> String {
-    let mut bare = String::from(DecomposingNormalizerBorrowed::new_nfd().normalize(word));
+    let mut bare = String::from_iter(word.nfd());
     bare.retain(|char| !('\u{300}'..='\u{36f}').contains(&char));
-    String::from(ComposingNormalizerBorrowed::new_nfc().normalize(&bare))
+    bare.nfc().collect()
 }
 
 /// The words that start alike are kept in one file, where a query finds all that it may mean.
