@@ -6,7 +6,7 @@ inputs:
     description: What to run, such as `check --strict`. Leave it empty to only install the programs.
     default: build --dry-run
   version:
-    description: The release to install, such as v0.1.0. The default is the tag that follows `@`.
+    description: The release to install, such as v0.2.0. The default is the tag that follows `@`.
     default: ""
   working-directory:
     description: Where to run the command.

@@ -8,6 +8,9 @@ permissions:
   contents: read
 
 jobs:
+  test:
+    uses: ./.github/workflows/test.yml
+
   package:
     strategy:
       fail-fast: false
@@ -44,7 +47,7 @@ jobs:
           path: dist
 
   publish:
-    needs: package
+    needs: [test, package]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -56,4 +59,7 @@ jobs:
       - env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*
+          HAS_SUFFIX: ${{ contains(github.ref_name, '-') }}
+        run: >-
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          --prerelease="$HAS_SUFFIX" dist/*

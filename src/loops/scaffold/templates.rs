@@ -96,6 +96,7 @@ fn values(project: &Project, settings: &Settings, prd_home: &str) -> Result<Valu
         "script": settings.script(),
         "sources": describe_folders(&settings.stack.sources),
         "stack": settings.stack,
+        "version": env!("CARGO_PKG_VERSION"),
     }))
 }
 

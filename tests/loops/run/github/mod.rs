@@ -195,3 +195,28 @@ fn a_push_that_github_refuses_is_explained() {
     assert!(project.recorded("summary").starts_with("The push failed."));
     assert!(project.has(&format!("../{ARTIFACT}/work.bundle")));
 }
+
+#[test]
+#[ignore = "needs curl"]
+fn a_runner_fetches_the_release_and_compiles_only_without_one() {
+    let project = project();
+    for tool in ["curl", "gzip", "sha256sum", "tar", "uname"] {
+        project.allow(tool);
+    }
+    project.write("../bin/cargo", "#!/bin/sh\necho cargo \"$@\"\n");
+    project.sh("chmod +x ../bin/cargo");
+    let install = "RUNNER_TEMP=$FAKE GITHUB_PATH=$FAKE/path RALPH_BOOK_RELEASE=v1.2.3 \
+                   RALPH_BOOK_GIT=file://$HOME/tool.git bash .github/ralph/job.sh install";
+    assert!(project.sh(install).contains("cargo install --locked"));
+
+    project.sh("mkdir -p ~/tool/releases/download/v1.2.3 && cd $_
+        name=ralph-book-$(uname -m)-unknown-linux-musl-v1.2.3
+        mkdir $name && touch $name/ralph && tar -czf $name.tar.gz $name
+        sha256sum $name.tar.gz >$name.tar.gz.sha256");
+    assert!(!project.sh(install).contains("cargo"));
+    project.sh("test -f $(cat $FAKE/path)/ralph");
+
+    project.sh("echo >>$(ls ~/tool/releases/download/v1.2.3/*.tar.gz)");
+    let refused = project.spawn(&["bash", "-c", install]).wait();
+    refused.exits(1).says("wrong or missing checksum");
+}
