@@ -12,11 +12,11 @@ addEventListener("DOMContentLoaded", () => {
   const BATCH = 50;
   const SECTIONS_OF_A_PAGE = 3;
   const site = typeof rbSiteSearch === "object" && rbSiteSearch.canSearch() ? rbSiteSearch : null;
-  const label = site ? "Search this site" : "Search this page";
+  const label = rbWord(site ? "search_site" : "search_page");
 
   const dialog = document.createElement("dialog");
   dialog.className = "search";
-  dialog.ariaLabel = "Search";
+  dialog.ariaLabel = rbWord("search");
   dialog.innerHTML = `<div class="search-field"><input type="search" role="combobox"
     aria-expanded="true" aria-controls="rb:found" autocomplete="off" autocapitalize="off"
     spellcheck="false" enterkeyhint="go" dir="auto"><button type="button"></button></div>
@@ -28,9 +28,9 @@ addEventListener("DOMContentLoaded", () => {
   const status = foot.children[0];
   const more = /** @type {HTMLButtonElement} */ (foot.children[1]);
   input.ariaLabel = input.placeholder = label;
-  list.ariaLabel = "Matches";
-  cancel.textContent = "Cancel";
-  more.textContent = "Show more";
+  list.ariaLabel = rbWord("matches");
+  cancel.textContent = rbWord("cancel");
+  more.textContent = rbWord("show_more");
   if (site) input.value = new URLSearchParams(location.search).get("search") ?? "";
 
   const options = list.getElementsByTagName("a");
@@ -48,7 +48,7 @@ addEventListener("DOMContentLoaded", () => {
       listing = undefined;
       list.replaceChildren();
       more.hidden = true;
-      status.textContent = "The search index did not load";
+      status.textContent = rbWord("index_not_loaded");
     });
   }
 
@@ -195,9 +195,9 @@ addEventListener("DOMContentLoaded", () => {
     listing.left -= groups.length;
     list.replaceChildren(...groups.flat());
     more.hidden = !listing.left;
-    status.textContent = count === 1 ? "1 match" : `${count} matches`;
+    status.textContent = count === 1 ? rbWord("one_match") : rbWord("match_count", count);
     for (const word of listing.unknown) status.append(" · ", make("del", word));
-    if (!count) status.textContent = query ? "No matches" : "↑ ↓ Enter Esc";
+    if (!count) status.textContent = query ? rbWord("no_matches") : "↑ ↓ Enter Esc";
     await choose(index);
   }
 
@@ -206,7 +206,7 @@ addEventListener("DOMContentLoaded", () => {
     document.body.append(dialog);
     dialog.showModal();
     input.select();
-    status.textContent = "Loading…";
+    status.textContent = rbWord("loading");
     inTurn(async () => {
       if (site) await site.refresh();
       else sections = rbMatching.readPage();
@@ -257,7 +257,7 @@ addEventListener("DOMContentLoaded", () => {
   button.ariaKeyShortcuts = "/ Control+K Meta+K";
   button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><circle cx="7" cy="7" r="5"/>
     <path d="m11 11 3.5 3.5"/></svg><kbd aria-hidden="true">/</kbd>`;
-  button.children[0].after("Search");
+  button.children[0].after(rbWord("search"));
   button.addEventListener("click", show);
   // A project's own template may have no place for the tools, but a site always has its tree.
   const tools = document.querySelector(".page-tools") ?? document.querySelector(".site-tree");
