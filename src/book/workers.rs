@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[derive(Default)]
 pub struct Workers {
@@ -27,7 +27,7 @@ impl Workers {
         work: impl Fn(T) -> R + Sync,
     ) -> Vec<R> {
         let items: Vec<T> = items.into_iter().collect();
-        *self.step.lock().unwrap_or_else(PoisonError::into_inner) = step;
+        *locked(&self.step) = step;
         self.total.store(items.len(), Relaxed);
         self.done.store(0, Relaxed);
         let counted = |item| {
@@ -50,7 +50,7 @@ impl Workers {
 
     pub fn progress(&self) -> Progress {
         Progress {
-            step: *self.step.lock().unwrap_or_else(PoisonError::into_inner),
+            step: *locked(&self.step),
             done: self.done.load(Relaxed),
             total: self.total.load(Relaxed),
         }
@@ -70,4 +70,9 @@ pub fn alongside<R: Send, J: Send>(
 /// Freeing a large tree takes a while, and nobody needs to wait for it.
 pub fn discard(value: impl Send + 'static) {
     rayon::spawn(move || drop(value));
+}
+
+/// A panic on another thread is reported there, so what it held may still be used.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

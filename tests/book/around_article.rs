@@ -21,10 +21,10 @@ fn a_page_has_the_themes_words_in_its_language() {
     let project = site("language = \"de\"");
     project.run("build --strict").exits(0);
     let words = [
+        "Kopieren",
+        "Link zu diesem Abschnitt",
         ">Hinweis<",
         ">Weiter<",
-        "Link zu diesem Abschnitt",
-        "Kopieren",
     ];
     project
         .assert_holds("site/index.html", &words)

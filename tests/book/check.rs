@@ -16,7 +16,7 @@ fn every_kind_of_edit_is_drift_at_its_line() {
         ("a.example/x", "a.example/y", 4),
         ("## Setup", "### Setup", 6),
         ("- [ ] two", "- [x] two", 9),
-        ("NOTE", "TIP", 11),
+        ("NOTE", "TIP", 12),
         ("run.sh", "go.sh", 14),
         ("```sh", "```py", 15),
         ("  echo b", " echo b", 16),

@@ -163,7 +163,11 @@ fn reading(page: &str) -> Reading {
     let (mut text, mut markup) = (String::new(), String::new());
     // The contents follow the headings.
     let mut is_in_contents = false;
-    for Ok(token) in Tokenizer::new(&page[article(page)]) {
+    // A callout's label is the theme's, and stays at the top whatever is moved above it.
+    let label = "<div class=\"callout-title\" data-label=\"note\">Note</div>";
+    let article = &page[article(page)];
+    markup += &article.matches(label).count().to_string();
+    for Ok(token) in Tokenizer::new(&article.replace(label, "")) {
         let name = match token {
             Token::String(words) if !is_in_contents => {
                 let words = String::from_utf8_lossy(&words);

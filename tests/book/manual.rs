@@ -63,6 +63,7 @@ fn the_manual_builds_as_a_site_with_no_warning() {
 fn copy_of_the_texts() -> Project {
     let texts = [
         "README.md",
+        "CHANGELOG.md",
         "LICENSE",
         "ralph.toml",
         "content",

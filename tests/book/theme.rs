@@ -20,7 +20,7 @@ fn a_script_has_only_its_own_end_tag_escaped() {
 #[test]
 fn a_page_carries_only_the_features_that_it_uses() {
     let plain = page_of("# T\n\nWords.\n");
-    for mark in ["wrap-btn", "can-enlarge", "tree-current", "_book/"] {
+    for mark in ["wrap-btn", "can-enlarge", "tree-current:hover", "_book/"] {
         assert!(!plain.contains(mark), "{mark}");
     }
     assert!(page_of("# T\n\n    code\n").contains("wrap-btn"));

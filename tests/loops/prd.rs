@@ -402,7 +402,7 @@ fn proofs_are_carried_over() {
                     ```sh\nt one\nt two\n```\n## US-2: Return\n- Back. Proof: by eye\n";
     convert(&project, markdown)
         .says("1 with a proof")
-        .says("US-2 has a proof that");
+        .says("US-2 has a `Proof` or a `May change` that");
     assert_eq!(
         field(&project, 0, "acceptanceCriteria"),
         json!(["It is lent. Proof: `t a_*_b`", "It is due Proof: `t due`"])

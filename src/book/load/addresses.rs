@@ -4,7 +4,7 @@
 use super::disk::Reader;
 use super::markdown_file::MarkdownFile;
 use super::old_pages::{is_built_from, read_at};
-use crate::book::dom::urls;
+use super::paths::{is_index, is_readme, page_address};
 use crate::book::site_index::HOME;
 use crate::diagnostic::Result;
 use std::collections::{BTreeMap, HashSet};
@@ -70,25 +70,4 @@ fn choices(wanted: &str) -> impl Iterator<Item = String> {
 /// `a.html`, then `a.md.html`.
 fn next_choice(address: &str) -> String {
     format!("{}.md.html", address.trim_end_matches(".html"))
-}
-
-/// That of the page for a Markdown file which, as a plain file, would have the address `markdown`.
-pub fn page_address(markdown: &str) -> String {
-    if is_readme(markdown) {
-        return urls::join(urls::folder_of(markdown), HOME).unwrap_or_default();
-    }
-    let stem = markdown.rsplit_once('.').map_or(markdown, |(stem, _)| stem);
-    format!("{stem}.html")
-}
-
-pub fn is_index(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.')
-        .is_some_and(|(stem, _)| stem == "index")
-}
-
-fn is_readme(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    stem.eq_ignore_ascii_case("readme")
 }

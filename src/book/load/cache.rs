@@ -3,8 +3,9 @@
 
 use super::disk::{Disk, Reader};
 use super::gate::KnownDrafts;
-use super::trail::{Trail, locked};
+use super::trail::Trail;
 use super::{Look, MarkdownFile, OldPages, Project, SiteList};
+use crate::book::workers::locked;
 use crate::diagnostic::Result;
 use crate::files;
 use std::collections::{BTreeSet, HashMap};

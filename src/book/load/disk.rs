@@ -1,24 +1,27 @@
 //! The only way that a load reaches the project's files. It keeps within the root, sends each
 //! file through the gate, and notes every path that it looks at.
 
-use super::addresses::{is_index, page_address};
-use super::found::{Found, is_markdown};
-use super::gate::{Gate, KnownDrafts, ProjectFile};
+use super::gate::{Found, Gate, KnownDrafts, ProjectFile};
 use super::list::{SiteList, checksum_at};
-use super::old_pages::{is_built_from, read_at};
+use super::paths::{is_markdown, path_below};
 use super::patterns::Patterns;
-use super::project::{FOLDER_PAGES, Project, path_below};
-use super::trail::{Trail, locked};
+use super::project::Project;
+use super::trail::Trail;
 use crate::book::dom::urls;
 use crate::book::markdown::CodeFile;
+use crate::book::workers::locked;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Saved};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+pub const MAX_MARKDOWN_MIB: u64 = 32;
 /// For a page, a style sheet, or the file of a `file=` block.
 pub const MAX_TEXT_MIB: u64 = 128;
+/// The trees of so much Markdown stay in memory from the load until their pages are rendered.
+const BYTES_WITH_TREES: usize = 8 << 20;
 
 pub struct Disk<'a> {
     pub project: &'a Project,
@@ -31,6 +34,7 @@ pub struct Disk<'a> {
     external: Patterns,
     found: Mutex<HashMap<String, Found>>,
     code_files: Mutex<HashMap<PathBuf, Arc<CodeFile>>>,
+    parsed_bytes: AtomicUsize,
 }
 
 /// Reads for one result.
@@ -57,6 +61,7 @@ impl<'a> Disk<'a> {
             external: Patterns::new(project, "external", &project.book.external)?,
             found: Mutex::default(),
             code_files: Mutex::default(),
+            parsed_bytes: AtomicUsize::default(),
         })
     }
 
@@ -64,6 +69,12 @@ impl<'a> Disk<'a> {
     pub fn shelve(&mut self, chapters: &HashSet<PathBuf>) {
         self.gate.shelve(chapters);
         self.found = Mutex::default();
+    }
+
+    /// Whether to keep the tree of a file with this text. A tree is many times the size of its
+    /// text, so most pages of a very large site are parsed again at each step.
+    pub fn has_room_for_tree(&self, text: &str) -> bool {
+        self.parsed_bytes.fetch_add(text.len(), Relaxed) < BYTES_WITH_TREES
     }
 
     pub fn reader(&self) -> Reader<'_> {
@@ -163,37 +174,6 @@ impl Reader<'_> {
         })
     }
 
-    /// The page of the folder at `path`. It is private only if none may be published.
-    pub fn folder_page(&mut self, path: &str) -> Option<Found> {
-        let folder = self.project.root.join(path);
-        let mut pages = Vec::new();
-        let mut private = None;
-        for name in FOLDER_PAGES.into_iter().chain(["overview.md"]) {
-            self.trail.files.push(folder.join(name));
-            if let Some(file) = files::find(&folder, name)
-                && self.disk.written_at(&file).is_none()
-            {
-                match self.find("", &self.project.path_of(&file)) {
-                    Found::File(page) => pages.push(page),
-                    page @ Found::Private(_) => private = private.or(Some(page)),
-                    _ => {}
-                }
-            }
-        }
-        // Beside an index, a README is for contributors, unless it already has the folder's address.
-        let index = pages.iter().position(|page| is_index(&page.path));
-        let chosen = index.filter(|&index| index == 0 || !self.is_page_of_folder(&pages[0]));
-        let page = pages.into_iter().nth(chosen.unwrap_or(0));
-        page.map(Found::File).or(private)
-    }
-
-    fn is_page_of_folder(&mut self, readme: &ProjectFile) -> bool {
-        let address = page_address(&self.project.address_of(&readme.path));
-        let old = read_at(self, &address).ok().and_then(|(old, _)| old);
-        readme.real == self.project.real_readme
-            || old.is_some_and(|old| is_built_from(&old.page, &readme.path))
-    }
-
     pub fn read(&mut self, file: &Path, limit_mib: u64) -> Result<Saved> {
         self.trail.files.push(file.into());
         let mut saved = files::read_saved_up_to(file, limit_mib)?;
@@ -261,4 +241,9 @@ impl Drop for Reader<'_> {
         loose.linked.append(&mut self.trail.linked);
         loose.folders.append(&mut self.trail.folders);
     }
+}
+
+pub fn unlisted(folder: &Path, error: walkdir::Error) -> Diagnostic {
+    let path = error.path().unwrap_or(folder).to_owned();
+    files::io_error("list", &path, &error.into())
 }

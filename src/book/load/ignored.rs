@@ -3,7 +3,7 @@
 //! Within a repository git itself is asked, once, and once more for each repository inside it.
 //! Where there is no git to ask, as in an unpacked archive, the `.gitignore` files still count.
 
-use super::trail::locked;
+use crate::book::workers::locked;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::git::{self, Git};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};

@@ -1,10 +1,10 @@
 //! Finds where each link and picture of a document leads: where it would on GitHub.
 
 use super::disk::Reader;
-use super::found::{Found, has_ending, is_markdown};
-use super::gate::{ProjectFile, Reason};
-use super::project::{Project, path_below};
-use super::spellings;
+use super::gate::{Found, ProjectFile, Reason};
+use super::paths::{has_ending, is_markdown, path_below};
+use super::project::Project;
+use super::spellings::{self, Start};
 use crate::book::dom::urls::{self, Local};
 use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -37,31 +37,6 @@ pub struct Broken {
     pub problem: Diagnostic,
     /// What it names in the site. There is no problem if the build puts something there.
     pub address: Option<String>,
-}
-
-/// The folders that a document's addresses may start from.
-pub struct Start {
-    /// That of the real file.
-    pub folder: String,
-    /// That of the link by which it was reached.
-    pub link_folder: String,
-    /// The page's address in another tool's site.
-    pub address: Option<String>,
-}
-
-impl Start {
-    pub fn find(&self, reader: &mut Reader<'_>, typed: &str) -> Found {
-        let found = reader.find(&self.folder, typed);
-        if self.folder == self.link_folder {
-            return found;
-        }
-        let is_there = |found: &Found| !matches!(found, Found::Missing(_) | Found::Outside);
-        let beside_link = reader.find(&self.link_folder, typed);
-        if is_there(&beside_link) && !is_there(&found) {
-            return beside_link;
-        }
-        found
-    }
 }
 
 /// None for an address that stays as it is.

@@ -2,11 +2,10 @@
 //! pictures.
 
 use super::disk::Reader;
-use super::found::has_ending;
 use super::margins::Margins;
 use super::needs::Needs;
+use super::paths::{has_ending, path_below};
 use super::pieces::{Cutter, Piece};
-use super::project::path_below;
 use crate::book::dom::urls::Local;
 use crate::book::render::Theme;
 use crate::diagnostic::{Diagnostic, Result};

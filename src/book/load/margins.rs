@@ -1,9 +1,10 @@
 //! Reads `[book] links` and `footer`, which every page shows around its article.
 
 use super::disk::Reader;
-use super::found::{Found, is_markdown};
+use super::gate::Found;
 use super::links::broken;
 use super::needs::Needs;
+use super::paths::is_markdown;
 use super::pieces::Piece;
 use crate::book::dom::urls::Local;
 use crate::book::words::Words;

@@ -1,13 +1,12 @@
 //! Reads one Markdown file, and all that it refers to.
 
 use super::disk::Reader;
-use super::found::{Found, as_note};
-use super::gate::ProjectFile;
-use super::links::{self, Broken, Link, Start, Target};
+use super::gate::{Found, ProjectFile, as_note};
+use super::includes;
+use super::links::{self, Broken, Link, Target};
 use super::needs::{Holder, Needs};
 use super::pieces::Piece;
-use super::tool::includes;
-use super::trail::locked;
+use super::spellings::Start;
 use crate::book::dom::Element;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls::{self, Local};
@@ -15,14 +14,13 @@ use crate::book::drift::file_blocks::Stale;
 use crate::book::markdown::includes::{Part, closes_anchor};
 use crate::book::markdown::{self, CodeFile, Document, FileBlock, Reading};
 use crate::book::site_index::HOME;
+use crate::book::workers::locked;
 use crate::diagnostic::{Diagnostic, Result, Rule, line_of};
 use crate::files::{self, Saved};
 use crate::front_matter::FrontMatter;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-
-pub const MAX_MARKDOWN_MIB: u64 = 32;
 
 pub struct MarkdownFile {
     pub found: Arc<ProjectFile>,
@@ -49,6 +47,8 @@ pub struct MarkdownFile {
     /// Those that it shows or includes.
     pub code_files: Vec<PathBuf>,
     pub reading: Reading,
+    /// If not, a step that needs its tree makes one, and drops it.
+    pub keeps_tree: bool,
     parsed: Mutex<Option<Document>>,
 }
 
@@ -81,6 +81,7 @@ impl MarkdownFile {
             address,
         };
         let file_blocks = std::mem::take(&mut document.file_blocks);
+        let keeps_tree = reader.disk.has_room_for_tree(&saved.text);
         let mut markdown = Self {
             front_matter: document.front_matter.clone(),
             image: None,
@@ -95,7 +96,8 @@ impl MarkdownFile {
             missing_code: Vec::new(),
             code_files: included.files,
             reading,
-            parsed: Mutex::new(Some(document)),
+            keeps_tree,
+            parsed: Mutex::new(keeps_tree.then_some(document)),
             found,
             file,
             saved,

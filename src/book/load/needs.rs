@@ -2,9 +2,9 @@
 //! file that is copied as it is. Each file has to be put where its address points.
 
 use super::disk::Reader;
-use super::found::{Found, as_note, has_ending, is_markdown};
-use super::gate::ProjectFile;
+use super::gate::{Found, ProjectFile, as_note};
 use super::links::{Broken, broken};
+use super::paths::{has_ending, is_markdown};
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Token, css, tokens};
 use crate::diagnostic::{Diagnostic, Rule, line_of};

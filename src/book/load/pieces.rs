@@ -2,8 +2,7 @@
 //! addresses, which differ from page to page.
 
 use super::disk::Reader;
-use super::found::{Found, as_note};
-use super::gate::ProjectFile;
+use super::gate::{Found, ProjectFile, as_note};
 use super::links::broken;
 use super::needs::{Holder, Needs};
 use crate::book::dom::css::{self, Address};

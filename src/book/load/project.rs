@@ -1,5 +1,6 @@
 //! Which README is meant, with which settings, and where its page or site goes.
 
+use super::paths::{outside, path_below};
 use super::repository::{self, Repository};
 use super::tool::Tool;
 use crate::book::dom::urls;
@@ -286,17 +287,4 @@ fn checked_readme(readme: &Path, root: &Path) -> Result<PathBuf> {
 fn canonical(path: &Path) -> Result<PathBuf> {
     path.canonicalize()
         .map_err(|error| files::io_error("open", path, &error))
-}
-
-pub fn path_below(folder: &Path, file: &Path) -> String {
-    let below = file.strip_prefix(folder).unwrap_or(file);
-    below
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-pub fn outside(root: &Path) -> Diagnostic {
-    let message = format!("this leads outside the project's root, {}", shown(root));
-    Diagnostic::error(Rule::OutsideRoot, message)
-        .help("replace the link by the file, or put a ralph.toml in a folder that holds both")
 }

@@ -1,10 +1,9 @@
 //! Finds the addresses that a page had before: those that its `redirect_from` names, and one under
 //! a dot-folder that an earlier build wrote.
 
-use super::addresses::page_address;
 use super::disk::Disk;
-use super::found::{has_ending, is_markdown};
 use super::markdown_file::MarkdownFile;
+use super::paths::{has_ending, is_markdown, page_address};
 use crate::book::dom::urls::{self, Local};
 use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, Result, Rule};

@@ -2,10 +2,35 @@
 //! as the page's `.html`, from the top of the site, or from the address of the page that holds it.
 
 use super::disk::Reader;
-use super::found::{Found, is_markdown};
-use super::links::Start;
+use super::gate::Found;
+use super::paths::is_markdown;
 use crate::book::dom::urls;
 use crate::book::site_index::HOME;
+
+/// The folders that a document's addresses may start from.
+pub struct Start {
+    /// That of the real file.
+    pub folder: String,
+    /// That of the link by which it was reached.
+    pub link_folder: String,
+    /// The page's address in another tool's site.
+    pub address: Option<String>,
+}
+
+impl Start {
+    pub fn find(&self, reader: &mut Reader<'_>, typed: &str) -> Found {
+        let found = reader.find(&self.folder, typed);
+        if self.folder == self.link_folder {
+            return found;
+        }
+        let is_there = |found: &Found| !matches!(found, Found::Missing(_) | Found::Outside);
+        let beside_link = reader.find(&self.link_folder, typed);
+        if is_there(&beside_link) && !is_there(&found) {
+            return beside_link;
+        }
+        found
+    }
+}
 
 /// What `typed` names. If no spelling fits, it is what GitHub would find.
 pub fn find(reader: &mut Reader<'_>, start: &Start, typed: &str, is_href: bool) -> Found {

@@ -1,10 +1,8 @@
 //! Finds the plain files that `[book] static` adds to a site.
 
-use super::disk::Reader;
-use super::found::Found;
-use super::gate::ProjectFile;
-use super::project::path_below;
-use super::sweep::unlisted;
+use super::disk::{Reader, unlisted};
+use super::gate::{Found, ProjectFile};
+use super::paths::path_below;
 use crate::diagnostic::{Diagnostic, Result, Rule, count};
 use crate::files;
 use std::sync::Arc;

@@ -1,8 +1,8 @@
 //! Reads a `SUMMARY.md`, as mdBook and GitBook write it: a site's pages, in order and nested.
 
 use super::disk::Reader;
-use super::found::{Found, is_markdown};
-use super::gate::{ProjectFile, Reason};
+use super::gate::{Found, ProjectFile, Reason};
+use super::paths::is_markdown;
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Element, Node, collapsed};
 use crate::book::markdown;

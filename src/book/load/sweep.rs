@@ -1,12 +1,12 @@
 //! Finds the Markdown files that `--pages`, `[book] pages` and `--from` add to a site.
 
-use super::disk::{Disk, Reader, is_written};
-use super::found::{Found, has_ending, is_markdown};
-use super::gate::ProjectFile;
+use super::disk::{Disk, Reader, is_written, unlisted};
+use super::gate::{Found, ProjectFile};
 use super::list::{LIST_NAME, SiteList};
-use super::project::path_below;
+use super::paths::{has_ending, is_markdown, path_below};
 use super::summary::{self, Chapter};
-use super::tool::{Tool, contents};
+use super::tool::Tool;
+use super::tool_pages;
 use crate::book::markdown::Dialect;
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule, count, shown};
@@ -97,7 +97,7 @@ impl<'a> Sweeper<'a> {
     fn add_site_of(&mut self, tool: &Tool) -> Result<()> {
         let findings = &mut self.swept.findings;
         findings.extend(tool.findings.iter().cloned());
-        let found = contents::read(&mut self.reader, tool, self.workers, findings)?;
+        let found = tool_pages::read(&mut self.reader, tool, self.workers, findings)?;
         for (address, file) in found.other_files {
             if has_ending(&address, &["mdx"]) {
                 self.mdx.push(file.real.clone());
@@ -105,7 +105,7 @@ impl<'a> Sweeper<'a> {
             self.swept.files.push((address, file));
         }
         if tool.dialect == Dialect::MkDocs {
-            let chapters = contents::chapters(&mut self.reader, tool, &found.markdown, findings)?;
+            let chapters = tool_pages::chapters(&mut self.reader, tool, &found.markdown, findings)?;
             self.swept.pages = found.markdown;
             self.swept.chapters = chapters;
             return Ok(());
@@ -304,9 +304,4 @@ fn is_searched(disk: &Disk<'_>, entry: &DirEntry, set_aside: &[PathBuf]) -> bool
 pub fn is_summary(path: &str) -> bool {
     // A chapter may well be called `summary.md`.
     path.rsplit('/').next() == Some(SUMMARY)
-}
-
-pub fn unlisted(folder: &Path, error: walkdir::Error) -> Diagnostic {
-    let path = error.path().unwrap_or(folder).to_owned();
-    files::io_error("list", &path, &error.into())
 }

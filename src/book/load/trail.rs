@@ -1,8 +1,7 @@
 //! The paths that a result came from, which tell when it has to be read again.
 
-use super::found::Found;
+use super::gate::Found;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What one result depends on.
 #[derive(Default)]
@@ -32,8 +31,4 @@ impl Trail {
         let holds_it = |folder: &PathBuf| changed.parent() == Some(folder);
         self.files.iter().chain(&self.folders).any(is_within) || self.folders.iter().any(holds_it)
     }
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

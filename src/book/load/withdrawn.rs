@@ -2,7 +2,7 @@
 
 use super::disk::Reader;
 use super::former_pages::FormerPage;
-use super::found::Found;
+use super::gate::Found;
 use super::page::PageInputs;
 use crate::files;
 use std::collections::HashSet;

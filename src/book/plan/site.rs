@@ -50,7 +50,7 @@ struct Started {
     name: String,
     rewrites: Rewrites,
     summary: Arc<Summary>,
-    /// Either the article is new, or the earlier page's would be the same.
+    /// Without one, it is built when it is needed.
     article: Option<Article>,
     earlier: Option<Arc<Earlier>>,
     link_findings: Vec<Diagnostic>,
@@ -158,7 +158,10 @@ impl Started {
             Some(earlier) => (None, Arc::clone(&earlier.summary)),
             None => {
                 let (article, summary) = articles::article(layout, number, name, &rewrites)?;
-                (Some(article), Arc::new(summary))
+                (
+                    page.markdown.keeps_tree.then_some(article),
+                    Arc::new(summary),
+                )
             }
         };
         Ok(Self {

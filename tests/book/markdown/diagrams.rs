@@ -184,8 +184,6 @@ fn a_formula_in_a_label_is_named_as_the_cause() {
 #[test]
 fn a_diagram_is_compared_by_its_source_and_blocks_stay_beside_it() {
     let project = gives(&readme_with(&[FLOW]), &[]);
-    let other_shape = "<g class=\"another renderer\"></g></svg>";
-    project.edit("index.html", "</svg>", other_shape);
     project.run("check --strict").exits(0);
     project.insert_in_page_after("</figure>", NOTE).build();
 

@@ -190,6 +190,6 @@ fn an_edit_spares_attribute_lists_and_hidden_lines() {
     project
         .run("sync --from-page --from book.toml --out site")
         .exits(1)
-        .says("cannot express");
+        .says("cannot be carried back");
     assert_eq!(project.read("src/README.md"), page);
 }

@@ -52,9 +52,6 @@ fn text_in_a_formula_stays_text() {
 #[test]
 fn a_formula_is_compared_by_its_source() {
     let project = gives("# T\n\nSo $x^2$ here.\n\n```math\ny\n```\n", &[]);
-    project
-        .edit("index.html", "<mi>x</mi>", "<mrow><mi>x</mi></mrow>")
-        .edit("index.html", "<mi>y</mi>", "<mrow><mi>y</mi></mrow>");
     project.run("check --strict").exits(0);
     project.edit_readme("x^2", "x^3").run("check").exits(1);
     project.build().assert_count("<mn>3</mn>", 1);

@@ -1,6 +1,6 @@
 //! Sorts what the page changed by the kind of edit that the Markdown needs for it.
 
-use super::tables::{self, Table};
+use super::changed_tables::{self, Table};
 use crate::book::align::{Author, Change, Link};
 use crate::book::drift::{Comparison, UNCLEAR, word_diff};
 use crate::book::format::passage::{Kind, Outline, Passage};
@@ -71,7 +71,7 @@ impl Changes {
                 _ => {}
             }
         }
-        self.tables = tables::with_other_cells(comparison, &self.links);
+        self.tables = changed_tables::with_other_cells(comparison, &self.links);
         for link in self.tables.iter().flat_map(|table| &table.links) {
             if let Some(in_readme) = link.in_readme {
                 self.edited.remove(&in_readme);

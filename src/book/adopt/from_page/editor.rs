@@ -1,8 +1,9 @@
-//! Gathers the splices that give one Markdown file the changes of its page.
+//! What each kind of splice needs to know of one Markdown file and its page.
 
+use super::changed_tables::is_cell;
 use super::changes::Changes;
-use super::{EditedPage, insertions, passage, removals, tables, unexpressible};
-use crate::book::adopt::editing::{MarkdownText, Speller, Unspellable, passage_tokens, spliced};
+use super::{EditedPage, unexpressible};
+use crate::book::adopt::editing::{MarkdownText, Speller, Unspellable, passage_tokens};
 use crate::book::drift::Comparison;
 use crate::book::format::passage::Outline;
 use crate::book::load::MarkdownFile;
@@ -44,44 +45,11 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// The Markdown with the page's changes. Otherwise, why they cannot be made.
-    pub fn edited_text(&self) -> std::result::Result<String, Vec<Diagnostic>> {
-        let mut results = vec![Ok(removals::splices(self))];
-        for (&in_readme, &in_page) in &self.changes.edited {
-            results.push(passage::edit(self, in_readme, in_page));
-        }
-        for table in &self.changes.tables {
-            results.push(tables::rewrite(self, table));
-        }
-        results.push(insertions::splices(self));
-
-        let (mut splices, mut refusals) = (Vec::new(), Vec::new());
-        for result in results {
-            match result {
-                Ok(more) => splices.extend(more),
-                Err(refusal) => refusals.push(refusal),
-            }
-        }
-        if !refusals.is_empty() {
-            return Err(refusals);
-        }
-        let text = spliced(self.file.text, splices);
-        // An error in this draft would name lines that the file on disk does not have.
-        if let Err(error) = self.markdown.parse(&text) {
-            let line = self.comparison.stored.main.line;
-            let refusal = unexpressible(self.comparison, "the edits to this page", line);
-            return Err(vec![
-                refusal.detail(format!("with them, {}", error.message)),
-            ]);
-        }
-        Ok(text)
-    }
-
     /// The means to write the page's passage with this index as Markdown.
     pub fn speller(&self, in_page: usize) -> Speller<'a> {
         let holder = self.page.holder(&self.page[in_page]);
         Speller {
-            is_in_cell: tables::is_cell(&holder),
+            is_in_cell: is_cell(&holder),
             emphasis: self.emphasis,
             uses_tags: self.needs_care.contains(&in_page),
             is_in_html: false,

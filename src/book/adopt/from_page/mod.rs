@@ -8,6 +8,7 @@
 //! loaded again with them, and `verify` refuses unless the result says just what was meant.
 
 mod addresses;
+mod changed_tables;
 mod changes;
 mod editor;
 mod insertions;
@@ -15,6 +16,7 @@ mod kept_blocks;
 mod new_blocks;
 mod passage;
 mod removals;
+mod splices;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -126,7 +128,7 @@ fn carry_text(
         for page in &*pages {
             let address =
                 |url: &str| addresses::in_markdown(&before.inputs, page.compared.page, url);
-            match Editor::new(page, &address).edited_text() {
+            match splices::edited_text(&Editor::new(page, &address)) {
                 Ok(text) => trial.edit(&page.compared.page.markdown, text),
                 Err(reasons) => refusals.extend(reasons),
             }

@@ -5,8 +5,7 @@ use super::{
     web_address,
 };
 use crate::book::dom::urls::{self, Local};
-use crate::book::load::found::is_markdown;
-use crate::book::load::project::path_below;
+use crate::book::load::paths::{is_markdown, path_below};
 use crate::book::markdown::{Dialect, Slugs};
 use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, Result, Rule, line_of};

@@ -6,7 +6,7 @@ use super::{
     split_at_hash, web_address,
 };
 use crate::book::dom::urls::{self, Local};
-use crate::book::load::project::path_below;
+use crate::book::load::paths::path_below;
 use crate::book::markdown::{Dialect, Slugs};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;

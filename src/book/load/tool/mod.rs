@@ -3,13 +3,11 @@
 //! Each tool's file is read into one [`Tool`], which holds plain values. Nothing in it is run. The
 //! rest of a load asks that value which pages there are, and at which addresses.
 
-pub mod contents;
-pub mod includes;
 mod mdbook;
 mod mkdocs;
 mod yaml;
 
-use super::project::{outside, path_below};
+use super::paths::{outside, path_below};
 use crate::book::dom::urls;
 use crate::book::markdown::{Dialect, Slugs};
 use crate::book::site_index::HOME;

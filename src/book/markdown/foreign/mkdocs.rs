@@ -143,7 +143,7 @@ fn open_for_markdown(text: &str, line: Range<usize>, edits: &mut Vec<Edit>) {
     }
 }
 
-/// Edits of icons, keys, marked text and `[TOC]`, in order.
+/// Edits of icons, keys, marked text, `#Heading` and `[TOC]`, in order.
 pub fn edits_within_lines(text: &str) -> Vec<Edit> {
     static SPELLING: LazyLock<Regex> = LazyLock::new(|| {
         let spellings = [
@@ -166,7 +166,9 @@ pub fn edits_within_lines(text: &str) -> Vec<Edit> {
                     String::new(),
                 ));
             }
-            Event::Text(_) if !code.contains(&bytes.start) && typed.contains([':', '+', '=']) => {
+            Event::Text(_)
+                if !code.contains(&bytes.start) && typed.contains([':', '+', '=', '#']) =>
+            {
                 for found in SPELLING.captures_iter(typed) {
                     respell(&found, text, bytes.start, &mut edits);
                 }

@@ -131,13 +131,12 @@ fn after_a_rejected_push_the_next_command_is_one_that_works() {
 fn commits_that_fail_are_noticed() {
     let project = Sandbox::ready(RUN);
     project
-        .write(".git/index.lock", "")
-        .sh("touch -d yesterday .git/index.lock");
-    project
-        .agent("work")
-        .run(&["2"])
-        .exits(3)
-        .says("index.lock");
+        .write(
+            ".git/hooks/pre-commit",
+            "#!/bin/sh\necho Not today\nexit 1\n",
+        )
+        .sh("chmod +x .git/hooks/pre-commit");
+    project.agent("work").run(&["2"]).exits(3).says("Not today");
     project.assert_told(2, "Nothing was committed");
     project.ralph(&["report"]).says("nothing was committed");
 }

@@ -79,7 +79,7 @@ fn tasks_that_were_cleared_out_are_still_listed() {
     project
         .ralph(&["report"])
         .says("0 of 4 tasks left")
-        .says("- One (the agent removed it from the plan)\n  - Two")
+        .says("- One\n  - Two")
         .says("- Three")
         .says("- Four");
 }

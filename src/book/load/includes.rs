@@ -1,11 +1,9 @@
 //! Reads the files that a page includes, by MkDocs' `--8<--` or by mdBook's `{{#include}}`.
 
-use super::Tool;
+use super::disk::{MAX_MARKDOWN_MIB, Reader};
+use super::gate::{Found, Reason};
+use super::tool::Tool;
 use crate::book::dom::urls;
-use crate::book::load::disk::Reader;
-use crate::book::load::found::Found;
-use crate::book::load::gate::Reason;
-use crate::book::load::markdown_file::MAX_MARKDOWN_MIB;
 use crate::book::markdown::Dialect;
 use crate::book::markdown::includes::{self, Directive, Includes, Meaning, Source};
 use crate::diagnostic::{Diagnostic, Result, Rule, line_of, shown};

@@ -1,6 +1,6 @@
 //! What a path in a document turns out to name, and what to say if it is not what was wanted.
 
-use super::gate::{PrivateFile, ProjectFile};
+use super::{PrivateFile, ProjectFile};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use std::sync::Arc;
 
@@ -71,15 +71,4 @@ pub fn as_note(problem: Diagnostic) -> Diagnostic {
         severity: Severity::Note,
         ..problem
     }
-}
-
-pub fn is_markdown(path: &str) -> bool {
-    has_ending(path, &["md", "markdown"])
-}
-
-pub fn has_ending(path: &str, endings: &[&str]) -> bool {
-    let Some((_, own)) = path.rsplit_once('.') else {
-        return false;
-    };
-    endings.iter().any(|end| own.eq_ignore_ascii_case(end))
 }

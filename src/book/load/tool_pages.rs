@@ -1,13 +1,12 @@
 //! Finds the pages and files that the other tool would publish, and MkDocs' order of the pages.
 
-use super::{NavEntry, Tool};
+use super::disk::{Reader, unlisted};
+use super::gate::{Found, ProjectFile, Reason};
+use super::paths::is_markdown;
+use super::patterns::Patterns;
+use super::summary::Chapter;
+use super::tool::{NavEntry, Tool};
 use crate::book::dom::urls::{self, Local};
-use crate::book::load::disk::Reader;
-use crate::book::load::found::{Found, is_markdown};
-use crate::book::load::gate::{ProjectFile, Reason};
-use crate::book::load::patterns::Patterns;
-use crate::book::load::summary::Chapter;
-use crate::book::load::sweep::unlisted;
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule, count};
 use crate::files;

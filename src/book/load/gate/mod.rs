@@ -4,12 +4,16 @@
 //! is only reached, by a link or by the search of a folder, does not pass if git ignores it, if it
 //! is excluded, a draft or a backup. Only this module can make a [`ProjectFile`].
 
-use super::found::{Found, has_ending, is_markdown};
+mod found;
+
+pub use found::{Found, as_note};
+
 use super::ignored::Ignored;
+use super::paths::{has_ending, is_markdown};
 use super::patterns::Patterns;
 use super::pictures::{self, Size};
 use super::project::Project;
-use super::trail::locked;
+use crate::book::workers::locked;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use crate::front_matter;
