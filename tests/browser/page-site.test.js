@@ -63,7 +63,7 @@ test("on a phone with no script, the tree and Next lead to every page", async ()
   await page.getByRole("button", { name: "Contents" }).click();
   await page.getByRole("link", { name: "Limits", exact: true }).click();
   await showsTitle(page, "Limits");
-  assert.equal(await page.locator("[aria-current=page]").textContent(), "Limits");
+  assert.equal(await page.locator("a[aria-current=page]").textContent(), "Limits");
   await page.locator("a[rel=next]").click();
   await showsTitle(page, "案内");
   await page.locator(".site-home").click();

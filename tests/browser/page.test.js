@@ -113,7 +113,7 @@ test("search finds text in a collapsed section, from the keyboard", async () => 
   await page.keyboard.press("Enter");
   assert.ok(await isInView(page.locator("main p", { hasText: "capybara" })));
   await page.keyboard.press("/");
-  await page.keyboard.type("(<b>");
+  await page.keyboard.type("(<zq>");
   assert.equal(await page.getByRole("status").innerText(), "No matches");
 });
 

@@ -36,9 +36,9 @@ async function open(file, viewport = { width: 1280, height: 800 }) {
 }
 
 /** Gives the rows' names. */
-async function search(page, words) {
+async function search(page, words, key = "Control+k") {
   await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+k");
+  await page.keyboard.press(key);
   await page.getByRole("combobox").fill("");
   await page.getByRole("status").getByText("Esc").waitFor();
   await page.keyboard.insertText(words);
@@ -143,7 +143,7 @@ for (const names of [FILES, ...FILES.map((name) => [name])]) {
     const files = { ...documents, "ralph.toml": '[book]\ntheme = "look"\n' };
     for (const name of names) files[`look/${name}`] = readFileSync(join(released, name));
     const page = await open(join(buildSite(folderWith(README, files)), "index.html"));
-    assert.match((await search(page, "remove"))[0], /^Uninstall/);
+    assert.match((await search(page, "remove", "/"))[0], /^Uninstall/);
     await landsOn(page, "remove");
     assert.deepEqual(await page.pageErrors(), []);
   });
