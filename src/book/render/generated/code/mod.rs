@@ -1,13 +1,13 @@
 //! Colours one block of code, by CSS class.
 
-mod colours;
 mod grammars;
+mod lines;
 mod marks;
 mod spans;
 
 pub use marks::mark_lines;
 
-use colours::Colourer;
+use lines::Place;
 use spans::Spans;
 
 /// In bytes. Grammars take quadratic time on a long line, so a block that has one stays plain.
@@ -24,16 +24,15 @@ pub fn colour(language: &str, code: &str) -> Option<String> {
         return None;
     }
     let grammar = grammars::find(language)?;
-    let mut colourer = Colourer::new(&grammar);
+    let mut html = String::new();
+    let mut place = Place::at_start(&grammar);
     if let Some(opening) = grammar.opening_missing_from(code) {
-        colourer.colour(opening, &mut Spans::default())?;
+        place = lines::colour(opening, &place, &mut String::new())?;
     }
-    let mut spans = Spans::default();
     // Grammars expect each line to end in a newline.
     for line in format!("{code}\n").split_inclusive('\n') {
-        colourer.colour(line, &mut spans)?;
+        place = lines::colour(line, &place, &mut html)?;
     }
-    let mut html = spans.finish();
     html.pop();
     Some(html)
 }
