@@ -84,7 +84,8 @@ addEventListener("DOMContentLoaded", () => {
     const end = match.start < body ? text.length : `${text}\n`.indexOf("\n", match.end);
     let from = Math.max(lineStart, start - 40);
     if (from > lineStart) from += text.slice(from, start).indexOf(" ") + 1;
-    const to = Math.min(end, from + 150);
+    let to = Math.min(end, from + 150);
+    if (to < end) to = Math.max(to - 20, text.lastIndexOf(" ", to));
     const nodes = marked(text, from, body && to, [match, ...hits]).map((node) => {
       return typeof node === "string" ? node.replace(/\s*\n\s*/g, " · ") : node;
     });
@@ -197,7 +198,8 @@ addEventListener("DOMContentLoaded", () => {
     more.hidden = !listing.left;
     status.textContent = count === 1 ? rbWord("one_match") : rbWord("match_count", count);
     for (const word of listing.unknown) status.append(" · ", make("del", word));
-    if (!count) status.textContent = query ? rbWord("no_matches") : "↑ ↓ Enter Esc";
+    if (!count) status.textContent = query ? rbWord("no_matches") : "";
+    if (!query) status.append(...["↑", "↓", "Enter", "Esc"].map((key) => make("kbd", key)));
     await choose(index);
   }
 

@@ -10,6 +10,7 @@ const rbSession = (() => {
   ].map((prompt) => prompt.source);
   /** It may follow the name of an environment, such as "(venv) ". */
   const USER_PROMPT = new RegExp(`^(?:\\(\\S+\\) )?(?:${PROMPTS.join("|")})(?: |$)`);
+  const PYTHON_PROMPT = /^(?:>>>|\.\.\.)(?: |$)/;
   const CONTINUATION = /^>(?: |$)/;
   const HERE_DOCUMENT = /(?<!<)<<(?!<)-?\s*\\?(['"]?)([A-Za-z_][\w.-]*)\1/g;
   const ROOT_PROMPT = /^# (?=[a-z./]|\w+=)/;
@@ -68,6 +69,10 @@ const rbSession = (() => {
     const text = pre.textContent ?? "";
     const lines = text.split("\n");
     const language = pre.querySelector("code")?.className ?? "";
+    if (text.startsWith(">>> ")) {
+      const typed = lines.filter((line) => PYTHON_PROMPT.test(line));
+      return typed.map((line) => line.replace(PYTHON_PROMPT, "")).join("\n");
+    }
     const isSession = /console|session|terminal/.test(language);
     const isScript = !isSession && /-(ba|z|k|fi)?sh(ell)?\b/.test(language);
     if (!isSession) {

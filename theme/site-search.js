@@ -119,7 +119,7 @@ const rbSiteSearch = (() => {
       query = query.replace(flag, "");
     }
     const rest = rbQuery.termsOf(query).map((term) => ({ ...termOf("", false), ...term }));
-    // The index has each short heading as one word too.
+    // The index has each short heading, and each short piece of code, as one word too.
     if (rest.length > 1) rest.push(termOf(`#${rest.map(({ word }) => word).join("")}`, true));
     for (const piece of query.toLowerCase().split(/\s+/)) {
       const name = piece.match(/[a-z\d]+(?:[-_]+[a-z\d]+)+/)?.[0];
@@ -227,7 +227,13 @@ const rbSiteSearch = (() => {
     /** @param {{ page: number, score: number }} entry @returns {Promise<Result>} */
     async function resultOf({ page, score }) {
       const { sections, ...about } = await readPage(page);
-      const answers = rbQuery.answers(sections, query, shown);
+      // A word of the title holds for every section, so the other words choose among them.
+      const ofTitle = rbQuery.termsOf(about.title).map(({ word }) => word);
+      const weighed = shown.map((term) => {
+        const isInTitle = ofTitle.some((word) => term.forms.has(word));
+        return isInTitle ? { ...term, weight: term.weight / 10 } : term;
+      });
+      const answers = rbQuery.answers(sections, query, weighed);
       // Only its file's name may match.
       const [section] = sections;
       const matches = [{ section, start: 0, end: 0, number: 0, rank: 0 }];

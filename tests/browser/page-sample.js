@@ -19,6 +19,7 @@ export const sessions = [
   ["bash", "$ cd tool\nmake\nmake install", "cd tool\nmake\nmake install"],
   ["bash", "# Set up\ncd tool", "# Set up\ncd tool"],
   ["", "$ rg x\n1:x", "rg x"],
+  ["pycon", ">>> if a:\n...     b()\n3", "if a:\n    b()"],
 ];
 
 export const sample = `# Sample

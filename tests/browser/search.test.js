@@ -40,7 +40,7 @@ async function search(page, words, key = "Control+k") {
   await page.keyboard.press("Escape");
   await page.keyboard.press(key);
   await page.getByRole("combobox").fill("");
-  await page.getByRole("status").getByText("Esc").waitFor();
+  await page.getByRole("status").getByText("Esc").waitFor({ state: "attached" });
   await page.keyboard.insertText(words);
   await page.getByRole("status").getByText(/match/).waitFor();
   return page.locator(".search li b").allInnerTexts();

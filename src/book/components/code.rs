@@ -76,7 +76,10 @@ fn is_code(element: &Element) -> bool {
 /// Whether it shows commands together with their output.
 fn is_session(element: &Element) -> bool {
     match &*element.tag {
-        "pre" => element.text().lines().any(|line| line.starts_with("$ ")),
+        "pre" => {
+            let code = element.text();
+            code.starts_with(">>> ") || code.lines().any(|line| line.starts_with("$ "))
+        }
         "code" => {
             let class = element.get("class").unwrap_or("");
             let languages = ["console", "session", "terminal"];

@@ -92,6 +92,13 @@ impl Reader {
                 self.text.extend([&header.text(), "\n"]);
             }
         }
+        // A command or a file's name, such as `tool add`, is sought as a whole too.
+        if element.tag == "code"
+            && !in_code
+            && let Some(whole) = words::whole_heading(&element.text())
+        {
+            note(&mut self.usages, &whole, Place::Text);
+        }
         let in_code = in_code || element.tag == "pre";
         for child in &element.children {
             match child {
