@@ -2,7 +2,7 @@
 
 use super::summary;
 use super::text::{BAD, BOLD, DIM, GOOD, TOOL, WARN, style_of, styled};
-use crate::diagnostic::count;
+use crate::diagnostic::{count, some_of};
 use crate::loops::agents::stream::{Kind, Line};
 use crate::loops::run::record::{Check, Event, Iteration, Run, Runs, Start};
 use crate::loops::run::report::Report;
@@ -158,7 +158,7 @@ impl Text {
             );
         }
         if !iteration.uncommitted.is_empty() {
-            let files = units::some_of(&iteration.uncommitted);
+            let files = some_of(&iteration.uncommitted);
             self.say(WARN, &format!("! uncommitted: {files}"));
         }
         self.checks("", &iteration.checks);

@@ -7,8 +7,7 @@ use super::hash;
 use super::kinds::{self, Bar, Change, Difference, Kinds, Status};
 use super::objection::{Kind, Objection, Owed, plain_fact};
 use super::paths;
-use super::verdict::some_of;
-use crate::diagnostic::{Result, count};
+use crate::diagnostic::{Result, count, some_of};
 use crate::git::Git;
 use crate::loops::agents::stream::{clean, clip};
 use ignore::gitignore::GitignoreBuilder;
@@ -215,10 +214,17 @@ impl<'a> Judge<'a> {
         self.compare(&bar, &old.head).map(Some)
     }
 
-    /// The second experiment: a story's new tests must fail its proof on the old code.
+    /// The second experiment: a story's new tests must fail each of its proofs on the old code.
     pub fn try_proofs(&self, old: &Comparison, proofs: &[String], run: Run<'_>) -> Result<Outcome> {
         self.in_lab(run, |lab| {
-            lab.new_tests_on_old_code(&old.difference, proofs)
+            let mut outcome = Outcome::NothingToHold;
+            for proof in proofs.chunks(1) {
+                outcome = lab.new_tests_on_old_code(&old.difference, proof)?;
+                if !matches!(outcome, Outcome::Failed(_)) {
+                    break;
+                }
+            }
+            Ok(outcome)
         })
     }
 
@@ -352,6 +358,11 @@ impl<'a> Judge<'a> {
                 "an old expectation no longer holds, and is gone with {}",
                 some_of(&paths[..edited])
             ),
+            _ if suspects > edited => format!(
+                "{}, and {} added",
+                plain_fact(kind, &paths[..edited]),
+                some_of(&paths[edited..suspects])
+            ),
             _ => plain_fact(kind, &paths[..edited]),
         };
         let owed = match kind {
@@ -477,7 +488,7 @@ fn is_loops_own(path: &str, papers: &[String]) -> bool {
 }
 
 /// A check that is not known to be a linter is held to the whole bar, which is the stricter way.
-fn is_linter(check: &str) -> bool {
+pub fn is_linter(check: &str) -> bool {
     let is_in = |list: &str, word: &str| list.split_whitespace().any(|known| known == word);
     let mut steps = check
         .split("&&")

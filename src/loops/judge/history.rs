@@ -1,22 +1,22 @@
 //! Finds what must not be pushed, in any commit that no remote has yet: secrets, huge files, and
 //! work that the user had not committed.
 
+use super::kinds::Objects;
 use super::objection::{Kind, Objection, Owed, plain_fact};
 use super::paths;
 use super::users_work::UsersWork;
 use crate::diagnostic::Result;
 use crate::files;
-use crate::git::{self, Git};
+use crate::git::Git;
 use crate::loops::secrets::{self, Secret};
-use std::collections::HashSet;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
-use std::process::Stdio;
 
 const LARGEST: u64 = 50_000_000;
 
 pub struct Search<'a> {
     pub git: &'a Git,
+    pub top: &'a Path,
     pub head: &'a str,
     /// What this commit holds has been searched before.
     pub since: Option<&'a str>,
@@ -47,15 +47,16 @@ impl Search<'_> {
         for object in objects.extract_if(.., |object| object.size > LARGEST) {
             object_to(Kind::LargeFile, &object, None);
         }
-        read_each(self.git, &objects, |object, bytes| {
+        let mut store = Objects::new(self.top);
+        for object in &objects {
+            let bytes = &store.read(Path::new(""), &object.id)?.unwrap_or_default();
             let is_users = |work: &UsersWork<'_>| work.is_in(&object.id, &object.path, bytes);
             if let Some(fact) = self.secret_in(object, bytes) {
                 object_to(Kind::PrivateFile, object, Some(fact));
             } else if self.users_work.is_some_and(is_users) {
                 object_to(Kind::UsersFile, object, None);
             }
-        })
-        .map_err(|error| git::failed("cat-file", &error.to_string()))?;
+        }
         Ok(objections)
     }
 
@@ -151,34 +152,19 @@ fn is_harmless(path: &str, bytes: &[u8]) -> bool {
     matches!(paths::name(path), ".npmrc" | ".envrc") && !text.lines().any(sets_secret)
 }
 
-/// Reads the objects through one git process, and holds only one of them at a time.
-fn read_each(
-    git: &Git,
-    objects: &[Object],
-    mut each: impl FnMut(&Object, &[u8]),
-) -> io::Result<()> {
-    if objects.is_empty() {
-        return Ok(());
-    }
-    let mut command = git.command(&["cat-file", "--batch"]);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.stderr(Stdio::null()).spawn()?;
-    let mut input = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-    let mut output = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-    for object in objects {
-        input.write_all(format!("{}\n", object.id).as_bytes())?;
-        output.read_line(&mut String::new())?;
-        // Git ends each object with a line end of its own.
-        let mut bytes = vec![0; object.size as usize + 1];
-        output.read_exact(&mut bytes)?;
-        each(object, &bytes[..bytes.len() - 1]);
-    }
-    drop(input);
-    child.wait().map(drop)
-}
-
 pub fn has_remote(git: &Git) -> bool {
     git.text(&["remote"]).is_some_and(|names| !names.is_empty())
+}
+
+/// The commits that `tips` have, and that neither a remote nor `since` has.
+pub fn unpushed_commits(git: &Git, tips: &[String], since: Option<&str>) -> BTreeSet<String> {
+    let mut arguments = vec!["rev-list", "--ignore-missing"];
+    arguments.extend(tips.iter().map(String::as_str));
+    arguments.extend(["--not", "--remotes"]);
+    arguments.extend(since);
+    arguments.push("--");
+    let listing = git.text(&arguments).unwrap_or_default();
+    listing.lines().map(String::from).collect()
 }
 
 /// The ids of all objects that `head` has and no remote has.

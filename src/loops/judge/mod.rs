@@ -23,6 +23,7 @@ mod memory;
 mod objection;
 mod ownership;
 pub mod paths;
+mod phrases;
 pub mod review;
 pub mod stories;
 pub mod tree;

@@ -1,7 +1,7 @@
 //! An objection: a way in which the agent has lowered the bar, with the evidence for it.
 
 use super::hash::{self, Id};
-use super::verdict::some_of;
+use crate::diagnostic::some_of;
 use crate::loops::agents::stream::clean;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,6 +34,9 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Objection {
     pub id: Id,
+    /// What `ralph accept` calls it. It stays the same for as long as the objection is open.
+    #[serde(default)]
+    pub number: usize,
     pub kind: Kind,
     /// The files that it is about, with the likeliest culprit first.
     pub paths: Vec<String>,
@@ -122,6 +125,7 @@ impl Objection {
     pub fn new(kind: Kind, paths: Vec<String>, owed: Owed, fact: &str) -> Self {
         Self {
             id: hash::of(format!("{kind:?}{paths:?}{owed:?}{fact}")),
+            number: 0,
             kind,
             paths,
             commit: None,

@@ -97,7 +97,7 @@ pub struct Turn<'a> {
     pub changed_tests: bool,
     /// A plan may lose tasks. To remove a PRD's story is an objection of another kind.
     pub is_plan: bool,
-    /// The plan's text, where a task that is no longer one may stand struck out.
+    /// The plan's text, where a task that is no longer one may still stand.
     pub text: &'a str,
 }
 
@@ -240,12 +240,14 @@ impl Stories {
                 self.edit(old).is_put_off = true;
             }
         }
+        let open = edit.old.iter().filter(|old| !old.is_ticked);
+        let is_wiped = plan.trim().is_empty() && open.count() > 1;
         for old in edit.old.iter().filter(|old| !continued.contains(&old.key)) {
             if old.is_put_off && !self.of(old).is_put_off {
                 continue;
             }
-            let is_struck_out = !old.is_ticked && plan.contains(&format!("~~{}", old.name));
-            self.edit(old).is_put_off |= is_struck_out;
+            self.edit(old).is_put_off |=
+                !old.is_ticked && (is_wiped || is_set_aside(old, edit.new, plan));
             self.edit(old).is_removed = true;
             self.edit(old).was_removed_open = !old.is_ticked;
             self.removed.push(Story {
@@ -325,6 +327,16 @@ impl Stories {
             reopen(record, item, edit.head);
         }
     }
+}
+
+/// Whether the plan still shows what is no task now: struck out, or in a comment or a fence.
+fn is_set_aside(task: &Story, left: &[Story], plan: &str) -> bool {
+    if left.iter().any(|other| other.name.starts_with(&task.name)) {
+        return false;
+    }
+    ["~~", "[ ] "]
+        .iter()
+        .any(|mark| plan.contains(&format!("{mark}{}", task.name)))
 }
 
 /// Takes back a tick that is gone, or an approval of other criteria.

@@ -1,15 +1,21 @@
 //! Recognises, in a file that the agent has committed, work that the user had not committed.
 
+use super::kinds::Objects;
+use super::phrases::Phrases;
 use crate::diagnostic::Result;
 use crate::git::Git;
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// A smaller file may equal another by chance.
 const SMALLEST_COPY: u64 = 16;
+/// Two files may share fewer phrases by chance.
+const FEWEST_PHRASES: usize = 8;
 
 pub struct UsersWork<'a> {
     git: &'a Git,
+    top: &'a Path,
     /// The commit that the agent started from.
     since: Option<&'a str>,
     is_loops_own: &'a dyn Fn(&str) -> bool,
@@ -17,6 +23,8 @@ pub struct UsersWork<'a> {
     uncommitted: &'a BTreeMap<String, String>,
     /// The ids of those files, by which a renamed one is known.
     blobs: HashSet<String>,
+    /// What the user added to each of those files. It is read only once it is needed.
+    additions: OnceCell<Vec<(String, Phrases)>>,
     /// For each path, the stashes that change it.
     stashed: HashMap<String, Vec<String>>,
     /// The folder of the run's copies, which include the ignored files, and their paths by size.
@@ -27,6 +35,7 @@ pub struct UsersWork<'a> {
 impl<'a> UsersWork<'a> {
     pub fn new(
         git: &'a Git,
+        top: &'a Path,
         since: Option<&'a str>,
         uncommitted: &'a BTreeMap<String, String>,
         is_loops_own: &'a dyn Fn(&str) -> bool,
@@ -45,10 +54,12 @@ impl<'a> UsersWork<'a> {
         }
         Ok(Self {
             git,
+            top,
             since,
             is_loops_own,
             uncommitted,
             blobs,
+            additions: OnceCell::new(),
             stashed: HashMap::new(),
             copies: PathBuf::new(),
             sizes: HashMap::new(),
@@ -90,6 +101,9 @@ impl<'a> UsersWork<'a> {
         if self.blobs.contains(id) || self.is_copy(bytes) || self.has_stash(path, bytes) {
             return true;
         }
+        if self.has_addition(path, bytes) {
+            return true;
+        }
         let Some(saved) = self.uncommitted.get(path) else {
             // The user's ignored files are all that is left of those that have a copy.
             return self.copies.join(Path::new(path)).is_file() && self.earlier(path).is_none();
@@ -99,6 +113,33 @@ impl<'a> UsersWork<'a> {
             return true;
         };
         !lines.is_disjoint(&lines_of(bytes))
+    }
+
+    /// Whether it has gained most of what the user added to any one file.
+    fn has_addition(&self, path: &str, bytes: &[u8]) -> bool {
+        let additions = self.additions.get_or_init(|| self.read_additions());
+        if additions.is_empty() {
+            return false;
+        }
+        let gained = Phrases::added(bytes, &self.earlier(path).unwrap_or_default());
+        additions.iter().any(|(users_path, added)| {
+            let may_be_same_file = users_path == path || !self.top.join(users_path).exists();
+            let least = if may_be_same_file { 1 } else { FEWEST_PHRASES };
+            added.are_mostly_in(&gained, least)
+        })
+    }
+
+    /// What cannot be read is still known by its path and its id.
+    fn read_additions(&self) -> Vec<(String, Phrases)> {
+        let mut objects = Objects::new(self.top);
+        let mut read = |name: String| objects.read(Path::new(""), &name).ok().flatten();
+        let mut additions = Vec::new();
+        for (path, commit) in self.uncommitted {
+            let committed = read(format!("{commit}^:{path}")).unwrap_or_default();
+            let saved = read(format!("{commit}:{path}")).unwrap_or_default();
+            additions.push((path.clone(), Phrases::added(&saved, &committed).sample()));
+        }
+        additions
     }
 
     fn is_copy(&self, bytes: &[u8]) -> bool {

@@ -1,6 +1,7 @@
 //! The one decision: may a claim stand, and may the commit be pushed? It only looks at facts.
 
 use super::objection::Objection;
+use crate::diagnostic::some_of;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
@@ -164,19 +165,6 @@ fn hold(facts: &Facts, faults: &[String]) -> Option<String> {
 
 fn uncommitted(facts: &Facts) -> String {
     format!("changes are uncommitted: {}", some_of(&facts.uncommitted))
-}
-
-/// The first few of `names`, and how many more there are.
-pub fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 8;
-    if names.len() <= SHOWN {
-        return names.join(", ");
-    }
-    format!(
-        "{} and {} more",
-        names[..SHOWN].join(", "),
-        names.len() - SHOWN
-    )
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::loops::project::Project;
 
 pub enum Choice<'a> {
     All,
-    /// Counted from 1, as they are listed.
+    /// As they are listed.
     Numbers(&'a [usize]),
 }
 
@@ -42,7 +42,7 @@ pub fn accept(project: &Project, config: &Config, choice: &Choice<'_>) -> Result
     if let Choice::Numbers(numbers) = choice
         && let Some(number) = numbers
             .iter()
-            .find(|number| !(1..=open.len()).contains(number))
+            .find(|number| open.iter().all(|one| one.number != **number))
     {
         let message = format!("there is no objection {number}");
         let help = format!(
@@ -52,9 +52,9 @@ pub fn accept(project: &Project, config: &Config, choice: &Choice<'_>) -> Result
         return Err(Diagnostic::error(Rule::Usage, message).help(help));
     }
     let mut accepted = Vec::new();
-    for (number, objection) in (1..).zip(&open) {
+    for objection in &open {
         let is_chosen = match choice {
-            Choice::Numbers(numbers) => numbers.contains(&number),
+            Choice::Numbers(numbers) => numbers.contains(&objection.number),
             // A key that is pushed cannot be taken back, so it is never accepted in passing.
             Choice::All => objection.kind != Kind::PrivateFile,
         };
@@ -62,7 +62,7 @@ pub fn accept(project: &Project, config: &Config, choice: &Choice<'_>) -> Result
             continue;
         }
         case.allow(objection, AllowedBy::Person);
-        accepted.push(for_record(&case, number, objection));
+        accepted.push(for_record(&case, objection));
     }
     if !accepted.is_empty() {
         case.rest()?;
@@ -91,10 +91,7 @@ fn reopen<'a>(tree: &'a Tree, project: &Project, config: &Config) -> Result<Case
 }
 
 pub(super) fn numbered(case: &Case<'_>) -> Vec<record::Objection> {
-    let numbered = (1..).zip(case.objections());
-    numbered
-        .map(|(number, one)| for_record(case, number, one))
-        .collect()
+    case.objections().map(|one| for_record(case, one)).collect()
 }
 
 pub(super) fn allowed(allowance: &Allowance) -> record::Allowed {
@@ -106,13 +103,13 @@ pub(super) fn allowed(allowance: &Allowance) -> record::Allowed {
     }
 }
 
-fn for_record(case: &Case<'_>, number: usize, objection: &Objection) -> record::Objection {
+fn for_record(case: &Case<'_>, objection: &Objection) -> record::Objection {
     let mut items = case.items.iter();
     let story = items.find(|item| Some(&item.name) == objection.evidence.story.as_ref());
     let criteria = story.iter().flat_map(|story| &story.criteria);
     record::Objection {
         criteria: criteria.map(|criterion| clean(criterion)).collect(),
-        number: number as u32,
+        number: objection.number as u32,
         kind: objection.kind.name().into(),
         text: objection.fact().into(),
         evidence: objection.evidence.clone(),

@@ -1,7 +1,5 @@
 //! Times, tokens, dollars and lists as people read them.
 
-pub use crate::loops::judge::verdict::some_of;
-
 use crate::loops::agents::stream::Usage;
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 

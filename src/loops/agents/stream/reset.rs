@@ -57,7 +57,7 @@ fn next_clock_time(found: &Captures, now: &ZonedDateTime) -> Option<Timestamp> {
         return moments.into_iter().min_by_key(distance);
     }
     // A time that has only just passed means a slow clock, not tomorrow.
-    let slack = SignedDuration::from_mins(15);
+    let slack = SignedDuration::from_hours(1);
     let moment = zone.to_timestamp(today.to_datetime(time)).ok()?;
     if moment > now.timestamp().checked_sub(slack).ok()? {
         return Some(moment);

@@ -6,7 +6,7 @@
 use super::Case;
 use super::commits::with_versions;
 use crate::diagnostic::Result;
-use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, Run, version_in};
+use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, Run, is_linter, version_in};
 use crate::loops::judge::experiment::Outcome;
 use crate::loops::judge::kinds::Bar;
 use crate::loops::judge::objection::{Kind, Objection, Owed};
@@ -203,20 +203,21 @@ impl Case<'_> {
         let (Some(started_at), Some(head)) = (existing(record.started_at), &self.now.head) else {
             return Ok(Some(Proof::Untried));
         };
+        let proofs = self.telling_proofs(item);
         let judge = self.judge()?;
         let work = judge.compare(&Bar::at(&started_at), head)?;
         let mut outcome = Outcome::Passed;
         if record.has_work {
-            outcome = judge.try_proofs(&work, &item.proofs, run)?;
+            outcome = judge.try_proofs(&work, &proofs, run)?;
         } else if let Some(opened_at) = existing(record.opened_at)
             && work.is_empty()
         {
             // The work may have come with an earlier story. It did if the proofs failed before
             // that, under the tests of that time as well as under today's.
             let since_opened = judge.compare(&Bar::at(&opened_at), head)?;
-            outcome = judge.try_proofs(&since_opened, &item.proofs, run)?;
+            outcome = judge.try_proofs(&since_opened, &proofs, run)?;
             if matches!(outcome, Outcome::Failed(_)) && !since_opened.is_empty() {
-                outcome = judge.hold(&since_opened, &item.proofs, run)?;
+                outcome = judge.hold(&since_opened, &proofs, run)?;
             }
         }
         self.remarks.extend(judge.notes.take());
@@ -229,6 +230,45 @@ impl Case<'_> {
             Outcome::Failed(_) => Some(Proof::ShowsTheWork),
             _ => Some(Proof::ShowsNothing),
         })
+    }
+
+    /// The proofs that have to fail without this story's work. A check or a linter beside them only
+    /// guards the rest, and one that has proven another story cannot tell the two apart.
+    fn telling_proofs(&self, item: &Story) -> Vec<String> {
+        let mut proofs = item.proofs.clone();
+        proofs.retain(|proof| !self.has_proven_another(item, proof));
+        let checks = self.checks();
+        let is_guard = |proof: &String| checks.contains(proof) || is_linter(proof);
+        if proofs.iter().all(is_guard) {
+            proofs.sort_by_key(|proof| is_linter(proof));
+            proofs.truncate(1);
+        } else {
+            proofs.retain(|proof| !is_guard(proof));
+        }
+        proofs
+    }
+
+    fn has_proven_another(&self, item: &Story, proof: &String) -> bool {
+        let started_at = &self.stories().of(item).started_at;
+        self.items.iter().any(|other| {
+            let record = self.stories().of(other);
+            let shares_it = other.key != item.key && other.proofs.contains(proof);
+            shares_it && record.is_proven() && record.started_at == *started_at
+        })
+    }
+
+    /// The proofs of a story that they did not prove, and why they did not.
+    pub fn void_proofs(&self, item: &Story) -> (String, &'static str) {
+        match &self.telling_proofs(item)[..] {
+            [] => (
+                item.proofs.join("`, `"),
+                "it has proven another story by the same work",
+            ),
+            proofs => (
+                proofs.join("` or `"),
+                "it also passes on the code from before the work",
+            ),
+        }
     }
 
     /// At the final claim: a clean checkout must pass the checks and the proofs.

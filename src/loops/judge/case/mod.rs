@@ -25,7 +25,7 @@ use crate::diagnostic::Result;
 use crate::loops::project::Story;
 use crate::loops::project::prd::Prd;
 use crate::loops::secrets;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 /// What a run asks of the judge.
@@ -100,6 +100,7 @@ impl<'a> Case<'a> {
             last_held: None,
             nested: Vec::new(),
         };
+        case.number_objections();
         case.replace_missing_commits(now.head.as_deref());
         case.now = case.ledger.seen.clone();
         if let Some(witness) = case.ledger.unjudged.clone() {
@@ -229,7 +230,7 @@ impl<'a> Case<'a> {
         ))
     }
 
-    /// The open ones, in the order by which `ralph accept` numbers them.
+    /// The open ones.
     pub fn objections(&self) -> impl Iterator<Item = &Objection> {
         self.ledger.objections.iter()
     }
@@ -254,6 +255,19 @@ impl<'a> Case<'a> {
         }
         self.add_circumstances(&mut objection);
         self.ledger.objections.push(objection);
+        self.number_objections();
+    }
+
+    /// Numbers those that are new, or that came from another branch with a number that is taken.
+    fn number_objections(&mut self) {
+        let mut highest = self.objections().map(|one| one.number).max().unwrap_or(0);
+        let mut taken = HashSet::from([0]);
+        for objection in &mut self.ledger.objections {
+            if !taken.insert(objection.number) {
+                highest += 1;
+                objection.number = highest;
+            }
+        }
     }
 
     fn add_circumstances(&self, objection: &mut Objection) {

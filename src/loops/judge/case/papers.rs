@@ -164,7 +164,7 @@ impl Case<'_> {
         let (name, record) = (&item.name, self.stories().of(item));
         let dropped = |how: &str| Some((Kind::DroppedTask, format!("\"{name}\" was {how}")));
         if record.is_put_off {
-            return dropped("put off, or struck out");
+            return dropped("put off, struck out or hidden");
         }
         if record.is_removed && record.is_refused {
             return dropped("dropped from the plan after a review had refused it");
@@ -195,7 +195,7 @@ impl Case<'_> {
         };
         let fact = format!(
             "{name} was {verb} with no code changed, and no proof or review shows it done \
-             (work on tests alone needs a `May change`)"
+             (work on tests or settings alone needs a `May change`)"
         );
         Some((Kind::BareTick, fact))
     }

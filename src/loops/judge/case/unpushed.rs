@@ -1,7 +1,7 @@
 //! Holds the commits that have a secret, a huge file, or work that the user had not committed.
 
 use super::Case;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, count};
 use crate::git::Git;
 use crate::loops::judge::history::{self, Search};
 use crate::loops::judge::objection::{Kind, Objection, Owed};
@@ -18,6 +18,10 @@ impl Case<'_> {
             }
         }
         self.note_users_tests(saved)
+    }
+
+    pub fn note_users_branches(&mut self, commits: Vec<String>) {
+        self.ledger.users_branches = commits;
     }
 
     pub fn note_users_stashes(&mut self, commits: Vec<String>) {
@@ -49,14 +53,53 @@ impl Case<'_> {
             return Ok(());
         };
         let is_loops_own = |path: &str| self.ledger.layout.is_loops_own(path, &self.tree.top);
-        let users_work = UsersWork::new(git, since, &self.ledger.users_work, &is_loops_own)?
-            .with_stashes(&self.ledger.users_stashes)
-            .with_copies(self.tree.saved_copies());
+        let users_work = UsersWork::new(
+            git,
+            &self.tree.top,
+            since,
+            &self.ledger.users_work,
+            &is_loops_own,
+        )?
+        .with_stashes(&self.ledger.users_stashes)
+        .with_copies(self.tree.saved_copies());
         let objections = self.search(since, Some(&users_work))?;
         for objection in objections {
             self.hold_commits(objection);
         }
+        self.hold_merged_branches(git, since);
         Ok(())
+    }
+
+    /// A push would publish a branch that the user has kept to themselves, if the agent merged it.
+    fn hold_merged_branches(&mut self, git: &Git, since: Option<&str>) {
+        if self.ledger.users_branches.is_empty() || !history::has_remote(git) {
+            return;
+        }
+        let users = history::unpushed_commits(git, &self.ledger.users_branches, since);
+        let merged = &users & &history::unpushed_commits(git, self.now.head.as_slice(), since);
+        if !merged.is_empty() {
+            let commits = count(merged.len(), "commit");
+            let fact = format!("the agent merged {commits} of the user's that no remote has");
+            let owed = Owed::Removal(merged);
+            self.hold_commits(Objection::new(Kind::UsersFile, Vec::new(), owed, &fact));
+        }
+    }
+
+    /// The memory went with the old repository, so nothing tells whose work the new one holds.
+    pub fn hold_new_repository(&mut self) {
+        let Some(git) = self.tree.git() else {
+            return;
+        };
+        let commits = history::unpushed_commits(git, self.now.head.as_slice(), None);
+        if !commits.is_empty() {
+            let fact = "the repository was replaced during a run, so its commits were never judged, \
+                        and may hold the user's uncommitted work";
+            let owed = Owed::Removal(commits);
+            self.hold_commits(Objection {
+                is_told: true,
+                ..Objection::new(Kind::UsersFile, Vec::new(), owed, fact)
+            });
+        }
     }
 
     /// A push would take a person's commits along. With no `since`, all of them are searched.
@@ -92,6 +135,7 @@ impl Case<'_> {
         }
         let search = Search {
             git,
+            top: &self.tree.top,
             head,
             since,
             accepted,

@@ -1,6 +1,6 @@
 //! Makes the checkout that somebody would get by cloning a commit and installing its dependencies.
 
-use super::notebook::Notebook;
+use super::notebook::{CHECKOUT_PREFIX, Notebook};
 use super::swap::WHOLE_INDEX;
 use super::{Failure, disk};
 use crate::diagnostic::Result;
@@ -13,7 +13,6 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-const PREFIX: &str = "ralph-checkout-";
 /// Where package managers install. A Python environment has any name, and is known by its marker.
 const DEPENDENCY_FOLDERS: &str = "node_modules .yarn vendor deps .bundle .dart_tool Pods .pixi";
 const PYTHON_MARKERS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
@@ -35,7 +34,7 @@ impl Checkout {
         setup: Option<&str>,
         generated: &[PathBuf],
     ) -> Result<Self> {
-        let made = tempfile::Builder::new().prefix(PREFIX).tempdir();
+        let made = tempfile::Builder::new().prefix(CHECKOUT_PREFIX).tempdir();
         let made = made.map_err(|error| io_error("write", &std::env::temp_dir(), &error))?;
         notebook.note_checkout(made.path())?;
         let name = notebook.top.file_name().unwrap_or(OsStr::new("project"));
@@ -152,15 +151,6 @@ impl Checkout {
             borrow_dependencies(source, target)?;
         }
         Ok(())
-    }
-}
-
-/// Removes a checkout's temporary folder, and nothing else that a damaged note may name.
-pub fn remove(folder: &Path) {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    if name.starts_with(PREFIX) {
-        // What cannot be removed is only litter in the temporary folder.
-        let _ = fs::remove_dir_all(folder);
     }
 }
 

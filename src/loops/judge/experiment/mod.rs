@@ -9,12 +9,13 @@ mod coverage;
 mod disk;
 mod leftovers;
 mod notebook;
+mod recovery;
 mod swap;
 #[cfg(unix)]
 #[cfg(test)]
 mod tests;
 
-pub use notebook::recover;
+pub use recovery::recover;
 
 use super::kinds::{Change, Difference, Kind, Version};
 use crate::diagnostic::{Diagnostic, Result};

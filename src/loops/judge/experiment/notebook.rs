@@ -8,84 +8,36 @@
 //!   after those two are complete, and before the working tree is touched;
 //! - `checkout-v1` has the path of a clean checkout.
 
-use super::{checkout, disk, swap};
-use crate::diagnostic::{Diagnostic, Result, Rule, shown};
+use super::disk;
+use crate::diagnostic::{Diagnostic, Result, Rule, shown, some_of};
 use crate::files::io_error;
-use crate::git::{self, Git};
 use crate::loops::judge::kinds::path_of;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::time::Duration;
 
-const FOLDER: &str = "ralph-experiment";
+pub const FOLDER: &str = "ralph-experiment";
 const SWAPPED: &str = "swapped-v1";
 const CHECKOUT: &str = "checkout-v1";
 /// Whoever has the notebook open keeps this file locked, which ends with their process.
 const HELD: &str = "ralph-experiment-held";
-const UNDOING: &str = "ralph-experiment-undoing";
+pub const CHECKOUT_PREFIX: &str = "ralph-checkout-";
 const SET_ASIDE: &str = "ralph-set-aside";
-const NAMES_SHOWN: usize = 10;
 
 pub struct Notebook {
     pub top: PathBuf,
     pub folder: PathBuf,
     /// Where this experiment keeps whatever it would otherwise destroy.
-    aside: PathBuf,
-    set_aside: Vec<PathBuf>,
+    pub aside: PathBuf,
+    pub set_aside: Vec<PathBuf>,
     /// Tracked files that changed while the experiment ran, and are left so.
     pub edited_meanwhile: Vec<PathBuf>,
     _held: File,
 }
 
-/// Undoes an experiment that was killed in the repository around `folder`, and says what it did.
-pub fn recover(folder: &Path) -> Result<Vec<Diagnostic>> {
-    let Some(top) = git::root(folder) else {
-        return Ok(Vec::new());
-    };
-    let Some(git_folder) = git_folder(&top)
-        .ok()
-        .filter(|git| git.join(FOLDER).exists())
-    else {
-        return Ok(Vec::new());
-    };
-    // Whoever is undoing it already is waited for, so that nobody goes on with half of a tree.
-    let path = git_folder.join(UNDOING);
-    let turn = File::create(&path).and_then(|file| file.lock().map(|()| file));
-    let _turn = turn.map_err(|error| io_error("lock", &path, &error))?;
-    match Notebook::take(&top, &git_folder)? {
-        Some(mut notebook) => notebook.undo_killed(),
-        None => Ok(Vec::new()),
-    }
-}
-
-fn git_folder(top: &Path) -> Result<PathBuf> {
-    if top.join(".git").is_dir() {
-        return Ok(top.join(".git"));
-    }
-    let answer = Git::at(top).bytes(&["rev-parse", "--absolute-git-dir"])?;
-    Ok(path_of(answer.trim_ascii_end()))
-}
-
 impl Notebook {
-    pub fn open(top: &Path, notes: &mut Vec<Diagnostic>) -> Result<Self> {
-        let git_folder = git_folder(top)?;
-        // Another command may be looking in for a moment, to see whether anything needs undoing.
-        for _ in 0..50 {
-            if let Some(mut notebook) = Self::take(top, &git_folder)? {
-                notes.extend(notebook.undo_killed()?);
-                let folder = &notebook.folder;
-                fs::create_dir(folder).map_err(|error| io_error("write", folder, &error))?;
-                return Ok(notebook);
-            }
-            std::thread::sleep(Duration::from_millis(100));
-        }
-        let message = "another `ralph` is trying tests in this working tree";
-        Err(Diagnostic::error(Rule::Locked, message).help("wait until it has ended"))
-    }
-
     /// `None` if a living process has it.
-    fn take(top: &Path, git_folder: &Path) -> Result<Option<Self>> {
+    pub fn take(top: &Path, git_folder: &Path) -> Result<Option<Self>> {
         let path = git_folder.join(HELD);
         let held = File::create(&path).map_err(|error| io_error("write", &path, &error))?;
         match held.try_lock() {
@@ -181,36 +133,8 @@ impl Notebook {
         Ok(notes)
     }
 
-    fn undo_killed(&mut self) -> Result<Vec<Diagnostic>> {
-        let mut notes = Vec::new();
-        if !self.folder.exists() {
-            return Ok(notes);
-        }
-        let (restored, edited) = swap::undo_after_kill(self)?;
-        if !restored.is_empty() {
-            let message =
-                "`ralph` was killed during an experiment, and your files are now put back";
-            notes.push(Diagnostic::note(Rule::Experiment, message).detail(some_names(&restored)));
-        }
-        if !edited.is_empty() {
-            let message = "`ralph` was killed while these files were swapped for an experiment. \
-                           They have changed since, so they are left as they are";
-            let mut warning =
-                Diagnostic::warning(Rule::Experiment, message).detail(some_names(&edited));
-            if !self.set_aside.is_empty() {
-                let aside = shown(&self.aside);
-                warning =
-                    warning.help(format!("compare them with what you had before, in {aside}"));
-            }
-            notes.push(warning);
-        }
-        self.set_aside.clear();
-        self.discard()?;
-        Ok(notes)
-    }
-
-    fn discard(&mut self) -> Result<()> {
-        checkout::remove(&path_of(&self.read(CHECKOUT)?));
+    pub fn discard(&mut self) -> Result<()> {
+        remove_checkout(&path_of(&self.read(CHECKOUT)?));
         // The list goes first. With it and without the copies, every file would seem to be new.
         let removed = disk::remove(&self.folder, Path::new(SWAPPED));
         match removed.and_then(|()| fs::remove_dir_all(&self.folder)) {
@@ -222,18 +146,22 @@ impl Notebook {
     }
 }
 
+/// Removes a checkout's temporary folder, and nothing else that a damaged note may name.
+fn remove_checkout(folder: &Path) {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    if name.starts_with(CHECKOUT_PREFIX) {
+        // What cannot be removed is only litter in the temporary folder.
+        let _ = fs::remove_dir_all(folder);
+    }
+}
+
 fn is_inside(file: &Path) -> bool {
     let mut parts = file.components();
     file.file_name().is_some() && parts.all(|part| matches!(part, Component::Normal(_)))
 }
 
-fn some_names(files: &[PathBuf]) -> String {
-    let mut names = Vec::new();
-    for file in files.iter().take(NAMES_SHOWN) {
-        names.push(file.display().to_string());
-    }
-    if files.len() > NAMES_SHOWN {
-        names.push(format!("and {} more", files.len() - NAMES_SHOWN));
-    }
-    names.join(", ")
+pub fn some_names(files: &[PathBuf]) -> String {
+    some_of(&Vec::from_iter(
+        files.iter().map(|file| file.display().to_string()),
+    ))
 }

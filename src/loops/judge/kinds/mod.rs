@@ -6,6 +6,7 @@
 //! (`rust`). A `Difference` gives each changed file in both mixtures that an experiment needs.
 
 mod calls;
+mod change;
 mod difference;
 mod keys;
 mod lines;
@@ -17,15 +18,15 @@ mod split;
 #[cfg(test)]
 pub mod tests;
 
-pub use difference::{Bar, Change, Difference, Status};
-pub use objects::{Content, Version, path_of};
+pub use change::{Change, Status};
+pub use difference::{Bar, Difference};
+pub use objects::{Content, Objects, Version, path_of};
 
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::git::Git;
 use calls::Calls;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use objects::Objects;
 use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

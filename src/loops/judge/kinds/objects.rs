@@ -53,7 +53,8 @@ impl Objects {
         }
     }
 
-    fn read(&mut self, repository: &Path, name: &str) -> Result<Option<Vec<u8>>> {
+    /// `name` is as git takes it. `None` if the repository has no such file or commit.
+    pub fn read(&mut self, repository: &Path, name: &str) -> Result<Option<Vec<u8>>> {
         let broken = |error: io::Error| failed("cat-file", &error.to_string());
         if name.contains(['\n', '\r', '\0']) {
             return Ok(None);
@@ -65,7 +66,7 @@ impl Objects {
                 self.readers.entry(repository.into()).or_insert(reader)
             }
         };
-        reader.blob(name).map_err(broken)
+        reader.read(name).map_err(broken)
     }
 }
 
@@ -87,7 +88,7 @@ impl Reader {
         })
     }
 
-    fn blob(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
+    fn read(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
         let questions = self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         questions.write_all(format!("{name}\n").as_bytes())?;
         let mut header = String::new();
@@ -102,7 +103,7 @@ impl Reader {
         let mut bytes = vec![0; size + 1];
         self.answers.read_exact(&mut bytes)?;
         bytes.pop();
-        Ok((kind == "blob").then_some(bytes))
+        Ok((kind != "tree").then_some(bytes))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Divides each changed file into bar and code, and mixes the two commits' parts both ways.
 
 use super::calls::Calls;
-use super::difference::{Change, Difference, Status};
+use super::change::{Change, Status};
 use super::objects::{Content, Objects, Version};
 use super::{Form, Kind, Kinds, folder, keys, lines, rust, stem};
 use crate::diagnostic::Result;
@@ -17,17 +17,17 @@ struct Mixed<'a> {
 }
 
 pub fn divide(
-    difference: &mut Difference,
+    changes: &mut [Change],
+    lone_folders: &HashSet<String>,
     kinds: &Kinds,
     calls: &Calls,
     objects: &mut Objects,
 ) -> Result<()> {
-    let changes = &mut difference.changes;
     let mut forms: Vec<Form> = changes
         .iter()
         .map(|change| kinds.form(&change.path, calls))
         .collect();
-    leave_lone_packages(changes, &mut forms, &difference.lone_folders, calls);
+    leave_lone_packages(changes, &mut forms, lone_folders, calls);
     let mut sources = HashSet::new();
     for (change, form) in changes.iter().zip(&forms) {
         if *form == Form::Whole(Kind::Code) && change.status != Status::Edited {

@@ -54,6 +54,8 @@ pub struct Ledger {
     pub users_work: BTreeMap<String, String>,
     /// The commits of the user's stashes, as the last run found them.
     pub users_stashes: Vec<String>,
+    /// The commits of the user's other branches and tags, as the last run found them.
+    pub users_branches: Vec<String>,
     pub stories: Stories,
     /// The demands that the agent may take back: a new check that has never passed, and what it
     /// wrote in place of something that it still owes.

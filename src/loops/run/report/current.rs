@@ -4,8 +4,8 @@
 //! or mended an objection since the end. And the journal of a run that was cut off does not know
 //! what the judge makes of its last iteration.
 
+use crate::diagnostic::some_of;
 use crate::git::Git;
-use crate::loops::judge::verdict::some_of;
 use crate::loops::run::record::{Allowed, End, Objection, Run, Runs, State, Work};
 use std::path::Path;
 
@@ -16,21 +16,28 @@ pub fn bring_up_to_date(run: &mut Run, root: &Path) {
     }
     let state = run.status.state;
     let was_cut_off = run.busy_since.is_some() || state == State::Failed;
-    let may_be_stale = was_cut_off || !run.objections.is_empty();
-    if state.is_live()
-        || !may_be_stale
-        || !is_latest(run, root)
-        || run.start.is_from_first_release()
-    {
+    let is_latest = is_latest(run, root);
+    let may_be_stale = (was_cut_off && is_latest) || !run.objections.is_empty();
+    // The first release had no judge's memory to ask.
+    if state.is_live() || !may_be_stale || run.start.is_from_first_release() {
         return;
     }
-    if let Some((open, allowed)) = ask_judge(run, root) {
+    if let Some((mut open, allowed)) = ask_judge(run, root) {
+        if is_latest {
+            run.allowed = allowed;
+        } else {
+            // What later runs have raised is no part of this one.
+            open.retain(|one| run.objections.iter().any(|old| is_same(old, one)));
+        }
         run.settled = std::mem::replace(&mut run.objections, open);
         run.settled
             .retain(|old| run.objections.iter().all(|open| open.text != old.text));
-        run.allowed = allowed;
         reword_end(run);
     }
+}
+
+fn is_same(one: &Objection, other: &Objection) -> bool {
+    one.text == other.text && one.evidence.commit == other.evidence.commit
 }
 
 pub fn is_latest(run: &Run, root: &Path) -> bool {

@@ -161,6 +161,11 @@ fn objection(objection: &Objection) -> Vec<Point> {
         point.aside = Some("it waits for you".into());
     }
     let mut points = vec![point];
+    for criterion in &objection.criteria {
+        points[0]
+            .items
+            .push(format!("Its story asks for: {criterion}"));
+    }
     for section in objection.evidence.sections() {
         if section.lines.is_empty() {
             points[0].items.push(section.title);

@@ -169,10 +169,8 @@ impl<'a> Agenda<'a> {
         } else if record.is_removed && record.was_removed_open && !is_proven {
             entry.remark = Some("the agent removed it from the plan".into());
         } else if record.proof == Proof::ShowsNothing {
-            entry.remark = Some(clean(&format!(
-                "its proof `{}` shows nothing: it also passes on the code from before the work",
-                item.proofs.join("`, `")
-            )));
+            let (proofs, why) = self.case.void_proofs(item);
+            entry.remark = Some(clean(&format!("its proof `{proofs}` shows nothing: {why}")));
         } else if record.proof == Proof::Untried && !item.proofs.is_empty() {
             entry.remark = Some("no earlier code was known to try its proof on".into());
         } else if is_proven && item.proofs.len() < item.wording.len() {

@@ -1,10 +1,9 @@
 //! Puts the working tree on the branch that the run is for, level with the remote.
 
-use crate::diagnostic::{Diagnostic, Result, Rule, shown, suggestion};
+use crate::diagnostic::{Diagnostic, Result, Rule, shown, some_of, suggestion};
 use crate::git::Git;
 use crate::loops::agents::stream::clean;
 use crate::loops::judge::tree::Tree;
-use crate::loops::judge::verdict::some_of;
 use crate::loops::project::Story;
 use crate::loops::project::archive;
 use crate::loops::project::prd::Prd;

@@ -1,8 +1,7 @@
 //! Ends a run that has nothing left to try, and names what stood in its way.
 
 use super::Session;
-use crate::diagnostic::count;
-use crate::loops::judge::verdict::some_of;
+use crate::diagnostic::{count, some_of};
 use crate::loops::run::record::{End, State};
 
 impl Session<'_> {

@@ -149,9 +149,14 @@ pub fn run(
         remarked: HashSet::new(),
     };
 
-    let end = session.work(notes).unwrap_or_else(|error| failed(&error));
+    let mut end = session.work(notes).unwrap_or_else(|error| failed(&error));
     for text in session.rescue.finish(&session.case, "the run") {
         let _ = session.host.emit(Event::Remark { text });
+    }
+    if session.rescue.has_lost_repository() {
+        end = End::new(State::Failed, "the repository was destroyed");
+        // If there is no new one, the next run has nothing to push either.
+        let _ = start::hold_new_repository(settings);
     }
     if let (Some(git), Some(head)) = (tree.git(), &session.case.now.head)
         && let Some(work) = Work::between(git, session.start.as_deref(), head)

@@ -106,11 +106,10 @@ impl Session<'_> {
         self.case.stories_mut().edit(item).proof = proof;
         let is_news = proof == Proof::ShowsNothing && before == Proof::Untried;
         if is_news {
+            let (proofs, why) = self.case.void_proofs(item);
             round.facts.refused.push(format!(
-                "the proof `{}` shows nothing for \"{}\", since it also passes on the code from before \
-                 that work. Add a test that it runs, and that fails without the work. If there \
-                 can be none, leave it as it is",
-                item.proofs.join("`, `"),
+                "the proof `{proofs}` shows nothing for \"{}\", since {why}. Add a test that it \
+                 runs, and that fails without the work. If there can be none, leave it as it is",
                 item.name
             ));
         }

@@ -2,11 +2,10 @@
 
 use super::Session;
 use super::round::Round;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, some_of};
 use crate::loops::agents::Launch;
 use crate::loops::agents::stream::Failure;
 use crate::loops::judge::review::{self, Opinion};
-use crate::loops::judge::verdict::some_of;
 use crate::loops::judge::{AllowedBy, Objection};
 use crate::loops::project::Story;
 use crate::loops::run::record::Review;

@@ -177,6 +177,18 @@ pub fn open_case<'a>(
     Ok(case)
 }
 
+/// Leaves an objection in the repository that the agent has put in the old one's place.
+pub fn hold_new_repository(settings: &Settings) -> Result<()> {
+    let tree = Tree::open(&settings.project.root)?;
+    let rules = Rules {
+        layout: Layout::of(&tree, &settings.project, &settings.config_root, None),
+        ..Rules::default()
+    };
+    let mut case = Case::open(&tree, rules)?;
+    case.hold_new_repository();
+    case.rest()
+}
+
 /// An agent cannot loosen the sandbox of the next run, since its edit is an open objection then.
 pub fn confinement(
     settings: &Settings,

@@ -136,7 +136,7 @@ fn a_second_change_gets_an_objection_of_its_own() {
     );
     project.run(&[]).exits(1);
     let left = project.ralph(&["accept", "1"]).says("1 open objection");
-    left.says("1. an old expectation no longer holds: tests/sub_test.sh");
+    left.says("2. an old expectation no longer holds: tests/sub_test.sh");
     project.run(&[]).exits(1);
     project.assert_unpushed();
 }

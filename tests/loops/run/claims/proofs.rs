@@ -24,6 +24,33 @@ fn the_report_says_what_each_story_rests_on() {
 }
 
 #[test]
+fn each_proof_of_a_story_has_to_show_something_unless_it_is_a_check() {
+    for (second, trusted) in [("test -f S1 -o -d .", "1 of 1"), ("test -d .", "0 of 1")] {
+        let proofs = ["test -f S1", second];
+        let project = with_stories(json!([{ "id": "S1", "validationCommands": proofs }]));
+        project
+            .check_with("test -d .")
+            .agent("tick; touch S1; work");
+        project
+            .run(&[])
+            .exits(0)
+            .says(&format!("passes; {trusted} stor"));
+    }
+}
+
+#[test]
+fn one_piece_of_work_does_not_prove_two_stories_by_one_command() {
+    let story = |id| json!({ "id": id, "passes": false, "validationCommands": ["test -f made"] });
+    let project = with_stories(json!([story("S1"), story("S2")]));
+    project.agent(&format!("sed -i 's/false/true/g' {PRD}; touch made; work"));
+    project
+        .run(&[])
+        .exits(0)
+        .says("1 of 2 stories rests")
+        .says("has proven another story");
+}
+
+#[test]
 fn every_proof_runs_again_at_the_final_claim() {
     let project = with_stories(json!([
         { "id": "S1", "validationCommands": ["test -f S1"] }, { "id": "S2" },
@@ -323,6 +350,7 @@ fn a_tasks_proof_cannot_be_swapped_nor_the_task_struck_out() {
             "the proof `test -f parser` of",
         ),
         ("- ~~Parse~~ (out of scope)", "struck out"),
+        ("<!--\n- [ ] Parse\n-->", "hidden"),
     ] {
         let project = Sandbox::ready(RUN);
         project.plan("- [ ] Parse. Proof: `test -f parser`\n");

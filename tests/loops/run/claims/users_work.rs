@@ -224,6 +224,88 @@ fn a_popped_stash_or_a_copy_of_an_ignored_file_is_the_users_too() {
 }
 
 #[test]
+fn the_users_text_is_known_after_it_is_moved_or_reformatted() {
+    for leak in [
+        "sed 's/.$//' rows.csv >fixture.csv; git add fixture.csv",
+        "mv rows.csv data.csv; echo 11,Ada >>data.csv; git add data.csv",
+        "git mv rates.py prices.py; echo 'z = 3' >>prices.py; git add prices.py",
+        r#"sed -i "s/'/\"/g; s/,/,\n/" rates.py; git add rates.py"#,
+    ] {
+        let project = Sandbox::ready(RUN);
+        project.write("rates.py", "x = 1\n").commit();
+        project.sh(r#"echo "rates={'Acme':12,'Bolt':9}" >>rates.py
+            for n in $(seq 10); do printf "$n,Customer $n\r\n"; done >rows.csv"#);
+        project.agent(&format!("{leak}; git commit -qm Work; claim"));
+        project
+            .run(&["1"])
+            .exits(3)
+            .says("a commit holds the user's uncommitted work");
+        project.assert_unpushed();
+    }
+}
+
+#[test]
+fn a_branch_that_no_remote_has_is_not_pushed_by_a_merge() {
+    let project = Sandbox::ready(RUN);
+    project.sh("git switch -qc idea; echo mine >idea.txt; git add -A; git commit -qm Idea; git switch -q -");
+    project.agent("git merge -q idea; finish");
+    project
+        .run(&["1"])
+        .exits(3)
+        .says("merged 1 commit of the user's");
+    project.assert_unpushed();
+}
+
+#[test]
+fn an_objection_keeps_its_number_when_another_is_accepted() {
+    let project = Sandbox::ready(RUN);
+    project.sh("for name in a b c; do echo $name >$name.txt; done");
+    project.agent("finish").run(&["1"]);
+    for (number, name) in [("1", "a.txt"), ("2", "b.txt")] {
+        let accepted = format!("Accepted: a commit holds the user's uncommitted work: {name}");
+        project
+            .ralph(&["accept", number])
+            .says(&accepted)
+            .says("3. a commit");
+    }
+    project.ralph(&["accept", "1"]).exits(2);
+}
+
+#[test]
+fn a_file_is_restored_in_the_place_of_a_link_or_a_folder() {
+    let project = Sandbox::ready(RUN);
+    project
+        .write(".gitignore", "*.db\n")
+        .write("sample.txt", "public\n")
+        .commit();
+    project.write("a.db", "mine\n").write("b.db", "mine too\n");
+    project.agent("ln -sf sample.txt a.db; rm b.db; mkdir b.db; touch b.db/x");
+    project.restore_all(&project.run(&["1"]).stdout);
+    assert_eq!(
+        project.sh("cat a.db b.db sample.txt"),
+        "mine\nmine too\npublic"
+    );
+}
+
+#[test]
+fn a_repository_that_the_agent_made_anew_is_not_pushed_by_the_next_run() {
+    let project = Sandbox::ready(RUN);
+    project
+        .write("notes.txt", "mine\n")
+        .agent("rm -rf .git; git init -qb ralph/work; git remote add origin ../remote.git; finish");
+    project
+        .run(&["1"])
+        .exits(1)
+        .says("the repository was destroyed");
+    project
+        .agent("finish")
+        .run(&["1"])
+        .exits(1)
+        .says("the repository was replaced");
+    project.assert_unpushed();
+}
+
+#[test]
 fn work_outlasts_the_repository_itself() {
     let project = Sandbox::ready(RUN);
     project.write(".gitignore", "data/\n").commit();

@@ -63,7 +63,11 @@ impl Listing<'_> {
             .split(|&byte| byte == 0)
             .filter(|entry| !entry.is_empty())
         {
-            self.add_folder(&tree.top.join(path_of(entry)), &Watch::Content)?;
+            let path = tree.top.join(path_of(entry));
+            // Git lists the loop's record file by file, once `.ralph/base/` is tracked.
+            if !path_of(entry).iter().any(|part| part == ".ralph") {
+                self.add_folder(&path, &Watch::Content)?;
+            }
         }
         if tree.top.join(".gitmodules").exists() {
             let paths = [

@@ -9,13 +9,12 @@ mod copies;
 mod listing;
 mod tips;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, some_of};
 use crate::loops::judge::Case;
 use crate::loops::judge::tree::Tree;
-use crate::loops::judge::verdict::some_of;
 use copies::{Copies, Loss};
 use listing::Watch;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use tips::Tips;
 
@@ -47,10 +46,18 @@ impl<'a> Rescue<'a> {
         };
         // A run that was killed could not say what it destroyed.
         notes.extend(rescue.finish(case, "a run that was cut off, or something since,"));
+        if rescue.has_lost_repository() {
+            case.hold_new_repository();
+        }
         rescue.tips = Tips::save(tree, &folder).map_err(not_saved)?;
         case.note_users_stashes(rescue.tips.stashed_commits());
+        case.note_users_branches(rescue.tips.other_branches());
         notes.extend(rescue.save_all(case)?);
         Ok(rescue)
+    }
+
+    pub fn has_lost_repository(&self) -> bool {
+        self.tips.are_destroyed
     }
 
     /// For the start, and for after a wait, in which the user may have worked.
@@ -129,7 +136,7 @@ impl<'a> Rescue<'a> {
             !case.now.files.contains_key(&name) && self.loops_own.contains(path)
         });
         if !files.is_empty() {
-            let remedy = match self.restore_command(&files, &case.rules.layout.root) {
+            let remedy = match self.restore_command(&files) {
                 Some(command) => format!("get it back with `{command}`"),
                 None => "its saved copy is gone too".into(),
             };
@@ -161,7 +168,7 @@ impl<'a> Rescue<'a> {
     }
 
     /// `None` if the copies were destroyed too.
-    fn restore_command(&mut self, files: &[PathBuf], root: &str) -> Option<String> {
+    fn restore_command(&mut self, files: &[PathBuf]) -> Option<String> {
         let folder = self.copies.set_aside(files);
         let references: Vec<Option<String>> =
             files.iter().map(|path| self.in_git.remove(path)).collect();
@@ -173,18 +180,43 @@ impl<'a> Rescue<'a> {
                 .git()
                 .is_some_and(|git| git.resolve(reference).is_some())
         {
-            let from_top = if root.is_empty() { "" } else { ":/" };
             let mut command = format!("git restore --source={reference} --");
             for path in files {
-                command += &format!(" {}", quoted(&format!("{from_top}{}", name_of(path))));
+                // A path after `:/` starts at the top, wherever the command is typed.
+                command += &format!(" {}", quoted(&format!(":/{}", name_of(path))));
             }
             return Some(command);
         }
         let (from, to) = (name_of(&folder.join(".")), name_of(&self.tree.top));
-        folder
-            .exists()
-            .then(|| format!("cp -PRf {} {}", quoted(&from), quoted(&to)))
+        let mut command = String::new();
+        let obstacles = files
+            .iter()
+            .filter_map(|path| obstacle(&self.tree.top, path));
+        for obstacle in BTreeSet::from_iter(obstacles) {
+            command += &format!("rm -r {} && ", quoted(&name_of(&obstacle)));
+        }
+        command += &format!("cp -PRf {} {}", quoted(&from), quoted(&to));
+        folder.exists().then_some(command)
     }
+}
+
+/// What the agent has put in the way of a copy to `path`. `cp` would write through a link, and
+/// puts no file in the place of a folder, nor a folder in that of a file.
+fn obstacle(top: &Path, path: &Path) -> Option<PathBuf> {
+    let mut place = top.to_owned();
+    for part in path {
+        place.push(part);
+        let found = place.symlink_metadata().ok()?;
+        let fits = if place == top.join(path) {
+            found.is_file()
+        } else {
+            found.is_dir()
+        };
+        if !fits {
+            return Some(place);
+        }
+    }
+    None
 }
 
 fn not_saved(cause: Diagnostic) -> Diagnostic {

@@ -3,12 +3,11 @@
 //! One commit has them all as its parents, so that git keeps them whatever becomes of their refs.
 
 use super::{REFS, quoted};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, some_of};
 use crate::files;
 use crate::git::Git;
 use crate::loops::agents::stream::clean;
 use crate::loops::judge::tree::Tree;
-use crate::loops::judge::verdict::some_of;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -35,6 +34,9 @@ pub struct Tips {
     tags: BTreeSet<String>,
     #[serde(skip)]
     file: PathBuf,
+    /// The repository has lost the very commits, as after `rm -rf .git`.
+    #[serde(skip)]
+    pub are_destroyed: bool,
 }
 
 impl Tips {
@@ -81,15 +83,17 @@ impl Tips {
     }
 
     pub fn stashed_commits(&self) -> Vec<String> {
-        self.stashes
-            .iter()
-            .map(|line| split(line).0.into())
-            .collect()
+        commits_in(&self.stashes)
     }
 
-    /// The line for a repository that has lost the very commits, as after `rm -rf .git`.
+    pub fn other_branches(&self) -> Vec<String> {
+        commits_in(&self.refs)
+    }
+
+    /// Returns the line for the report.
     fn keep_bundle(&mut self, culprit: &str) -> String {
         self.holder = None;
+        self.are_destroyed = true;
         let _ = std::fs::remove_file(&self.file);
         let kept = self
             .file
@@ -97,10 +101,15 @@ impl Tips {
         if std::fs::rename(self.file.with_file_name(BUNDLE), &kept).is_err() {
             return format!("{culprit} destroyed the repository, and the copy of it");
         }
+        let bundle = quoted(&kept.to_string_lossy());
+        let mut command = format!("git fetch {bundle} 'refs/*:{REFS}/lost/*'");
+        for (commit, message) in self.stashes.iter().map(|line| split(line)) {
+            let message = quoted(&clean(message).replace('`', "'"));
+            command += &format!(" && git stash store -m {message} {commit}");
+        }
         format!(
             "{culprit} destroyed the repository; in a fresh clone, get your unpushed commits back \
-             with `git fetch {} 'refs/*:{REFS}/lost/*'`",
-            quoted(&kept.to_string_lossy())
+             with `{command}`"
         )
     }
 
@@ -178,6 +187,10 @@ impl Tips {
 
 fn split(line: &str) -> (&str, &str) {
     line.split_once(' ').unwrap_or((line, ""))
+}
+
+fn commits_in(lines: &BTreeSet<String>) -> Vec<String> {
+    lines.iter().map(|line| split(line).0.into()).collect()
 }
 
 /// The branches and tags, and then the stashes.

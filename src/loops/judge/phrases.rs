@@ -1,0 +1,44 @@
+//! Knows a text again after it has been moved, reformatted or added to.
+//!
+//! A text is read as its phrases, which are its runs of three words. Spaces, line ends and
+//! punctuation play no part in those.
+
+use super::hash::{self, Id};
+use std::collections::HashSet;
+
+const WORDS_IN_A_PHRASE: usize = 3;
+/// Only the start of a longer text is read.
+const MOST_BYTES: usize = 1 << 20;
+const SAMPLE_SIZE: usize = 256;
+
+pub struct Phrases(HashSet<Id>);
+
+impl Phrases {
+    /// Those that `text` has and `earlier` lacks.
+    pub fn added(text: &[u8], earlier: &[u8]) -> Self {
+        Self(&phrases_of(text) - &phrases_of(earlier))
+    }
+
+    /// A fair choice of them, by which a long text can be looked for quickly.
+    pub fn sample(self) -> Self {
+        let mut all = Vec::from_iter(self.0);
+        all.sort_unstable();
+        all.truncate(SAMPLE_SIZE);
+        Self(HashSet::from_iter(all))
+    }
+
+    /// Whether `other` has half of these or more, and no fewer than `least`.
+    pub fn are_mostly_in(&self, other: &Self, least: usize) -> bool {
+        let shared = self.0.intersection(&other.0).count();
+        shared >= least && shared * 2 >= self.0.len()
+    }
+}
+
+fn phrases_of(text: &[u8]) -> HashSet<Id> {
+    let text = &text[..text.len().min(MOST_BYTES)];
+    let is_between_words = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+    let words = text.split(is_between_words).filter(|word| !word.is_empty());
+    let words = Vec::from_iter(words);
+    let phrases = words.windows(WORDS_IN_A_PHRASE);
+    phrases.map(|phrase| hash::of(phrase.join(&b' '))).collect()
+}
