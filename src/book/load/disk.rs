@@ -21,7 +21,7 @@ pub const MAX_MARKDOWN_MIB: u64 = 32;
 /// For a page, a style sheet, or the file of a `file=` block.
 pub const MAX_TEXT_MIB: u64 = 128;
 /// The trees of so much Markdown stay in memory from the load until their pages are rendered.
-const BYTES_WITH_TREES: usize = 8 << 20;
+const BYTES_WITH_TREES: usize = 6 << 20;
 
 pub struct Disk<'a> {
     pub project: &'a Project,

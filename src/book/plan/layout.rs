@@ -1,6 +1,5 @@
 //! What stands at each address of a site, and how one page reaches another address.
 
-use super::redirects;
 use super::translations::Translations;
 use crate::book::dom::urls;
 use crate::book::load::{
@@ -63,7 +62,7 @@ impl<'a> Layout<'a> {
         }
         layout.add_linked_files();
         layout.add_forwards()?;
-        redirects::add(&mut layout);
+        layout.add_redirects();
         Ok(layout)
     }
 

@@ -3,8 +3,8 @@
 use super::layout::{Layout, SITEMAP};
 use super::order::Orders;
 use super::page::PlannedPage;
-use super::redirects;
 use crate::book::dom::{escape_into, urls};
+use crate::book::load::Destination;
 use crate::book::render::{self, NOT_FOUND, SiteFile};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -82,7 +82,7 @@ pub fn plain_files(layout: &Layout<'_>, orders: &Orders) -> Vec<Output> {
         );
         outputs.push(Output::text(forward.path, forward.text, Role::Needed));
     }
-    outputs.extend(redirects::outputs(layout));
+    outputs.extend(redirects(layout));
     if let Some(domain) = inputs
         .project
         .tool
@@ -98,6 +98,26 @@ pub fn plain_files(layout: &Layout<'_>, orders: &Orders) -> Vec<Output> {
     }
     if inputs.project.book.url.is_some() && !layout.is_taken(SITEMAP) {
         outputs.push(Output::text(SITEMAP, sitemap(layout), Role::Needed));
+    }
+    outputs
+}
+
+/// A page for each redirect that another tool's configuration asks for.
+fn redirects(layout: &Layout<'_>) -> Vec<Output> {
+    let project = &layout.inputs.project;
+    let mut outputs = Vec::new();
+    for (from, redirect) in &layout.redirects {
+        let (link, title, canonical) = match &redirect.to {
+            Destination::InSite { address, hash } => (
+                urls::relative(urls::folder_of(from), address) + hash,
+                address,
+                project.public_url(address),
+            ),
+            Destination::Elsewhere(url) if urls::can_run(url, false) => continue,
+            Destination::Elsewhere(url) => (url.clone(), url, None),
+        };
+        let page = render::redirect_page(&project.book, from, &link, title, canonical.as_deref());
+        outputs.push(Output::text(page.path, page.text, Role::Needed));
     }
     outputs
 }

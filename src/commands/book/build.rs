@@ -30,7 +30,7 @@ pub fn load_and_plan(
 ) -> Result<ManuallyDrop<Planned>> {
     progress.during(|workers| {
         let inputs = load::load(project, cache, workers)?;
-        let plan = plan::pages(&inputs, &mut ManuallyDrop::default(), workers)?;
+        let plan = plan::pages(&inputs, &mut plan::Cache::default(), workers)?;
         Ok(ManuallyDrop::new(Planned { inputs, plan }))
     })
 }

@@ -116,7 +116,8 @@ impl Shell {
         let html = self.render(&dom::write(&article.main, newline))?;
         // Two branches may each change one entry, so a blank line parts each from the next.
         let record = fingerprints::comment_text(record, &newline.repeat(2));
-        Ok(html + &format!("<!-- {record}{newline}-->{newline}"))
+        // A site holds every page at once, and this leaves no spare room in one.
+        Ok([&html, "<!-- ", &record, newline, "-->", newline].concat())
     }
 
     fn without_frame(theme: &Theme, mut page: Page<'_>, details: &PageDetails) -> Result<Self> {
