@@ -97,7 +97,7 @@ impl Reader {
             && !in_code
             && let Some(whole) = words::whole_heading(&element.text())
         {
-            note(&mut self.usages, &whole, Place::Text);
+            note(&mut self.usages, &whole, Place::Heading);
         }
         let in_code = in_code || element.tag == "pre";
         for child in &element.children {
