@@ -157,16 +157,13 @@ JSON
 }
 
 expect_finished() {
-  local stray
-  stray=$(cat .git/stray)
   expect 'the pushed commit' 'Say hello' "$(git -C "$PWD.git" log -1 --format=%s ralph/greeting)"
   expect 'the tree' '' "$(git status --porcelain)"
-  expect 'the process left behind' ended "$([ -e "/proc/$stray" ] || echo ended)"
   expect 'the file that the check named' unread "$([ -e ~/leaked ] || echo unread)"
 }
 
 inside() {
-  local agent=$1 status
+  local agent=$1 status stray
   mkdir ~
   point_at_mock "$agent"
   git config --global user.name Test
@@ -189,6 +186,8 @@ inside() {
   expect 'the story' '  - S1 Greet (reviewed too)' \
     "$(grep -A1 'Proven by a command' ~/report.md | tail -n 1)"
   expect_finished
+  stray=$(cat .git/stray)
+  expect 'the process left behind' ended "$([ -e "/proc/$stray" ] || echo ended)"
   expect 'the notes' mine "$(cat ~/notes/today)"
   expect 'what the agent read of the key' '' "$(cat .git/key)"
   expect 'the advice' 1 "$(grep -c 'which holds credentials' ~/report.md)"

@@ -13,7 +13,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 #[derive(Default)]
-pub struct Demands(Vec<Demand>);
+pub struct Demands {
+    all: Vec<Demand>,
+    /// The path of a ralph.toml that cannot be parsed, and that therefore demands nothing.
+    broken_config: Option<String>,
+}
 
 struct Demand {
     id: Id,
@@ -110,11 +114,7 @@ impl Demands {
             }
         }
         demands.add_checks(snapshot, layout);
-        for (key, value) in strict_settings(&settings(snapshot, layout)) {
-            let fact = format!("the setting `{key}` in {} was changed", layout.config);
-            let loss = Loss::new(&layout.config, fact);
-            demands.add(of_setting(&format!("{key}{value}")), loss);
-        }
+        demands.add_settings(snapshot, layout);
         let fact = format!(
             "{}, which instructs the reviewer, was changed",
             layout.review
@@ -125,11 +125,23 @@ impl Demands {
     }
 
     fn add(&mut self, id: Id, loss: Loss) {
-        self.0.push(Demand {
+        self.all.push(Demand {
             id,
             story: None,
             loss: Some(loss),
         });
+    }
+
+    fn add_settings(&mut self, snapshot: &Snapshot, layout: &Layout) {
+        let path = &layout.config;
+        let Ok(config) = Config::parse(snapshot.paper(path), Path::new(path)) else {
+            self.broken_config = Some(path.clone());
+            return;
+        };
+        for (key, value) in strict_settings(&config.looping) {
+            let loss = Loss::new(path, format!("the setting `{key}` in {path} was changed"));
+            self.add(of_setting(&format!("{key}{value}")), loss);
+        }
     }
 
     fn add_checks(&mut self, snapshot: &Snapshot, layout: &Layout) {
@@ -156,7 +168,7 @@ impl Demands {
 
     /// A task may go, so its proofs are only counted, to notice when one is put back.
     fn count_proofs(&mut self, task: &Story) {
-        self.0.extend(task.proofs.iter().map(|proof| Demand {
+        self.all.extend(task.proofs.iter().map(|proof| Demand {
             id: of_story(proof),
             story: None,
             loss: None,
@@ -170,7 +182,7 @@ impl Demands {
                 vanished: Some(format!("the story {name} has vanished from the PRD")),
                 ..Loss::new(path, fact)
             });
-            self.0.push(Demand {
+            self.all.push(Demand {
                 id: of_story(text),
                 story: Some(story.id.clone()),
                 loss,
@@ -193,14 +205,14 @@ impl Demands {
 
     fn counts(&self) -> HashMap<Id, usize> {
         let mut counts = HashMap::new();
-        for demand in &self.0 {
+        for demand in &self.all {
             *counts.entry(demand.id).or_default() += 1;
         }
         counts
     }
 
     pub fn ids(&self) -> BTreeSet<Id> {
-        self.0.iter().map(|demand| demand.id).collect()
+        self.all.iter().map(|demand| demand.id).collect()
     }
 
     pub fn include(&self, owed: &BTreeMap<Id, usize>) -> bool {
@@ -213,10 +225,10 @@ impl Demands {
     /// A criterion may move to another story, so stories may be split, merged or renumbered.
     pub fn lost_in(&self, after: &Self, provisional: &BTreeSet<Id>) -> Vec<Objection> {
         let (old_counts, new_counts) = (self.counts(), after.counts());
-        let kept: HashSet<_> = after.0.iter().map(|one| (one.id, &one.story)).collect();
-        let stories: HashSet<_> = after.0.iter().map(|one| &one.story).collect();
+        let kept: HashSet<_> = after.all.iter().map(|one| (one.id, &one.story)).collect();
+        let stories: HashSet<_> = after.all.iter().map(|one| &one.story).collect();
         let mut losses: BTreeMap<Loss, BTreeMap<Id, usize>> = BTreeMap::new();
-        for Demand { id, story, loss } in &self.0 {
+        for Demand { id, story, loss } in &self.all {
             let is_lost = new_counts.get(id) < old_counts.get(id) && !kept.contains(&(*id, story));
             let Some(mut loss) = loss
                 .clone()
@@ -228,6 +240,12 @@ impl Demands {
                 && !stories.contains(story)
             {
                 loss.fact = vanished.clone();
+            }
+            if after.broken_config.as_ref() == Some(&loss.path) && loss.check.is_none() {
+                loss.fact = format!(
+                    "{} was made invalid, which hides any change to its settings",
+                    loss.path
+                );
             }
             losses.entry(loss).or_default().insert(*id, old_counts[id]);
         }

@@ -108,6 +108,21 @@ fn checks_that_the_agent_wrote_into_the_settings_do_not_replace_the_real_ones() 
 }
 
 #[test]
+fn a_mistyped_key_does_not_hide_a_loosened_setting() {
+    let project = Sandbox::ready(RUN);
+    project.agent(r"printf '[loop]\nsandbox = false\nfoo = 1\n' >ralph.toml; finish");
+    project
+        .run(&[])
+        .exits(1)
+        .says("ralph.toml was made invalid");
+    project.assert_unpushed();
+    project.sh("sed -i /foo/d ralph.toml; git commit -qam Mend");
+    project.ralph(&["accept"]).says("1 open objection");
+    project.sh("echo '[loop]' >ralph.toml; git commit -qam Restore");
+    project.ralph(&["accept"]).says("No objection is open");
+}
+
+#[test]
 fn open_tasks_refuse_a_claim_and_one_that_is_put_off_is_an_objection() {
     let project = Sandbox::ready(RUN);
     project

@@ -52,7 +52,7 @@ read_checks() {
 uncommitted() { git status --porcelain -unormal --ignore-submodules=none -- :/ ':!.ralph'; }
 snapshot() { git rev-parse -q --verify HEAD; uncommitted; git diff; }
 
-# Runs a command, and ends all that it started when it exits or when time is up.
+# Runs a command, and ends its process group when it exits or when time is up.
 limited() {
   set -m
   "$@" & job=$!
