@@ -2,6 +2,9 @@
 //!
 //! The interface is the command line. This library exists so that two binaries can be one program.
 
+// Only Unix has the runner of loops, and much else is there for its sake.
+#![cfg_attr(not(unix), allow(dead_code, unused_imports))]
+
 mod book;
 mod cli;
 mod commands;

@@ -28,4 +28,12 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
+      - name: Install the GNU tools that the tests' fake agents use
+        if: runner.os == 'macOS'
+        run: |
+          brew install bash coreutils findutils gnu-sed grep util-linux
+          for name in coreutils findutils gnu-sed grep; do
+            echo "$(brew --prefix "$name")/libexec/gnubin" >>"$GITHUB_PATH"
+          done
+          ln -s "$(brew --prefix util-linux)/bin/setsid" "$(brew --prefix)/bin/setsid"
       - run: ${{ matrix.command }}

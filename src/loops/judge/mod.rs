@@ -9,7 +9,6 @@
 //! `verdict::decide` then turns all the facts into a verdict.
 //!
 //! It guards against a lazy or careless agent, not a hostile one.
-#![cfg_attr(not(unix), allow(dead_code, unused_imports))]
 
 mod bar;
 mod case;

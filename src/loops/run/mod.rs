@@ -3,7 +3,6 @@
 //! `settings` resolves what was asked for. `session` then repeats one step: start the agent
 //! (`process`), have the judge look at what it left, and let `policy` say what comes next. All that
 //! happens goes into the `record`, from which `report`, `status` and the dashboard tell of it.
-#![cfg_attr(not(unix), allow(dead_code, unused_imports))]
 
 mod excerpt;
 #[cfg(unix)]

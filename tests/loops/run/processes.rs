@@ -31,6 +31,7 @@ fn so_is_one_with_a_new_session_and_no_environment_and_one_left_by_a_check() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_child_that_the_runner_was_born_with_is_spared() {
     let project = Sandbox::ready(RUN);
     project.agent("sleep 300 & finish");
