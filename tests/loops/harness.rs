@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -244,6 +245,16 @@ impl Sandbox {
         command
             .stdout(File::create(logs.join("out")).unwrap())
             .stderr(File::create(logs.join("err")).unwrap());
+        // The tests themselves may run under `nohup`, or in the background.
+        let heed_signals = || {
+            for signal in [libc::SIGHUP, libc::SIGINT] {
+                // SAFETY: This installs no handler.
+                unsafe { libc::signal(signal, libc::SIG_DFL) };
+            }
+            Ok(())
+        };
+        // SAFETY: `signal` may be called between a fork and an exec.
+        unsafe { command.pre_exec(heed_signals) };
         Running {
             child: command.spawn().unwrap(),
             logs,

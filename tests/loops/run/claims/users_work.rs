@@ -234,7 +234,7 @@ fn the_users_text_is_known_after_it_is_moved_or_reformatted() {
         let project = Sandbox::ready(RUN);
         project.write("rates.py", "x = 1\n").commit();
         project.sh(r#"echo "rates={'Acme':12,'Bolt':9}" >>rates.py
-            for n in $(seq 10); do printf "$n,Customer $n\r\n"; done >rows.csv"#);
+            for n in {1..10}; do printf "$n,Customer $n\r\n"; done >rows.csv"#);
         project.agent(&format!("{leak}; git commit -qm Work; claim"));
         project
             .run(&["1"])
