@@ -163,6 +163,8 @@ impl Model {
         self.person(&format!(
             "ralph accept --all; restore_bar; for k in {damaged}; do echo ok >f$k; done; save"
         ));
+        // A deletion that the agent left uncommitted is objected to only now.
+        self.person("ralph accept --all");
         self.owed = &self.owed - &std::mem::take(&mut self.damaged);
     }
 
