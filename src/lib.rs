@@ -15,6 +15,7 @@ mod front_matter;
 mod git;
 mod http;
 mod loops;
+mod pattern;
 
 use std::process::ExitCode;
 

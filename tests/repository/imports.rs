@@ -38,6 +38,7 @@ const LAYERS: &[&str] = &[
     "http",
     "config",
     "front_matter",
+    "pattern",
     "git",
     "files",
     "diagnostic",

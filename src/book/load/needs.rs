@@ -8,6 +8,7 @@ use super::paths::{has_ending, is_markdown};
 use crate::book::dom::urls::{self, Local};
 use crate::book::dom::{Token, css, tokens};
 use crate::diagnostic::{Diagnostic, Rule, line_of};
+use crate::pattern::pattern;
 use regex_lite::Regex;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -232,10 +233,6 @@ fn only_urls(named: Vec<Named>) -> Vec<String> {
 fn captured(pattern: &Regex, text: &str) -> Vec<Named> {
     let urls = pattern.captures_iter(text).filter_map(|found| found.get(1));
     urls.map(|url| (url.as_str().into(), url.start())).collect()
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is a constant")
 }
 
 /// Where `slice`, which was cut from `text`, starts in it.

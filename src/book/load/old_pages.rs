@@ -222,11 +222,11 @@ pub fn source_record<'a>(project: &Project, path: &'a str) -> &'a str {
     if project.is_site() {
         return path;
     }
-    path.rsplit('/').next().unwrap_or(path)
+    urls::name_of(path)
 }
 
 pub fn is_built_from(page: &Page, path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = urls::name_of(path);
     match page.source() {
         Some(RecordedSource::Path(recorded)) => recorded == path || recorded == name,
         Some(RecordedSource::Name(recorded)) => recorded.eq_ignore_ascii_case(name),

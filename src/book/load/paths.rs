@@ -39,13 +39,13 @@ pub fn page_address(markdown: &str) -> String {
 }
 
 pub fn is_index(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = urls::name_of(path);
     name.rsplit_once('.')
         .is_some_and(|(stem, _)| stem == "index")
 }
 
 pub fn is_readme(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = urls::name_of(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     stem.eq_ignore_ascii_case("readme")
 }

@@ -30,7 +30,7 @@ pub fn earlier_addresses(
         }
     }
     let with_dots = project.address_with_dots(&markdown.found.path);
-    let name = address.rsplit('/').next().unwrap_or(address);
+    let name = urls::name_of(address);
     if with_dots != project.address_of(&markdown.found.path)
         && address != HOME
         && let Some(old) = urls::join(urls::folder_of(&with_dots), name)

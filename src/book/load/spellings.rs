@@ -101,7 +101,7 @@ fn page_behind(reader: &mut Reader<'_>, path: &str) -> Option<Found> {
     // Beside a lone page, an `.html` file is someone else's to make.
     if reader.project.is_site() {
         stem = path.strip_suffix(".html").unwrap_or(path);
-        if path.rsplit('/').next() == Some(HOME) {
+        if urls::name_of(path) == HOME {
             stem = urls::folder_of(path);
             if let Some(page) = reader.folder_page(stem) {
                 return Some(page);

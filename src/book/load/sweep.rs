@@ -7,6 +7,7 @@ use super::paths::{has_ending, is_markdown, path_below};
 use super::summary::{self, Chapter};
 use super::tool::Tool;
 use super::tool_pages;
+use crate::book::dom::urls;
 use crate::book::markdown::Dialect;
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule, count, shown};
@@ -303,5 +304,5 @@ fn is_searched(disk: &Disk<'_>, entry: &DirEntry, set_aside: &[PathBuf]) -> bool
 
 pub fn is_summary(path: &str) -> bool {
     // A chapter may well be called `summary.md`.
-    path.rsplit('/').next() == Some(SUMMARY)
+    urls::name_of(path) == SUMMARY
 }

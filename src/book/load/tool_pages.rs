@@ -91,7 +91,8 @@ fn paths_in_docs(reader: &mut Reader<'_>, tool: &Tool) -> Result<Vec<String>> {
 
 /// Both would be their folder's page, and MkDocs takes the index.
 fn drop_readmes_beside_indexes(tool: &Tool, pages: &mut Vec<Arc<ProjectFile>>) {
-    let is_index = |path: &str| tool.is_folder_page(path) && !name_of(path).starts_with("README");
+    let is_index =
+        |path: &str| tool.is_folder_page(path) && !urls::name_of(path).starts_with("README");
     let mut indexed = HashSet::new();
     for page in pages.iter().filter(|page| is_index(&page.path)) {
         indexed.insert(urls::folder_of(&page.path).to_owned());
@@ -100,10 +101,6 @@ fn drop_readmes_beside_indexes(tool: &Tool, pages: &mut Vec<Arc<ProjectFile>>) {
         let is_readme = tool.is_folder_page(&page.path) && !is_index(&page.path);
         !is_readme || !indexed.contains(urls::folder_of(&page.path))
     });
-}
-
-fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// MkDocs' `nav`, or else the one that it would make from `pages`.

@@ -5,6 +5,7 @@
 
 use super::Dialect;
 use super::prepared::{Edit, Prepared};
+use crate::pattern::pattern;
 use regex_lite::Regex;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -57,10 +58,6 @@ pub enum Part {
     EachAnchor(String),
     /// Between `--8<-- [start:name]` and `--8<-- [end:name]`.
     Section(String),
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is a constant")
 }
 
 /// `text` has LF line ends.

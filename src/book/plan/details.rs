@@ -26,7 +26,7 @@ pub fn of_page(
     let markdown_address = position.and(page.markdown_address.as_ref());
     let mut details = PageDetails {
         description: summary.description.clone(),
-        source: path.rsplit('/').next().unwrap_or(path).into(),
+        source: urls::name_of(path).into(),
         source_url: in_repository("blob"),
         edit_url: in_repository("edit"),
         url: position.and_then(|_| project.public_url(&page.address)),

@@ -3,6 +3,7 @@
 //! A page's *subject* is its address less the language. Pages with one subject translate each
 //! other. No address changes.
 
+use crate::book::dom::urls;
 use crate::book::language;
 use crate::book::load::Inputs;
 use crate::book::site_index::HOME;
@@ -229,5 +230,5 @@ fn subject(folders: &[&str], stem: &str) -> String {
 }
 
 fn is_folder_page(address: &str) -> bool {
-    address.rsplit('/').next() == Some(HOME)
+    urls::name_of(address) == HOME
 }

@@ -4,6 +4,7 @@ use super::builder::Built;
 use super::site::Site;
 use crate::book::plan::Body;
 use crate::book::site_index::HOME;
+use crate::book::workers::locked;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::http::{LONG_POLL, Request, Response};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -48,7 +49,7 @@ struct State {
 impl Preview {
     /// Takes in a build that followed changes to `saved`. Gives whether any served file changed.
     pub(super) fn publish(&self, built: Built, saved: &[PathBuf]) -> bool {
-        let mut state = self.lock();
+        let mut state = locked(&self.state);
         let mut changed = Vec::new();
         // Freed after the lock, since requests should not wait for that.
         let mut replaced = None;
@@ -140,13 +141,9 @@ impl Preview {
     fn wait_past(&self, turn: u64, patience: Duration) -> MutexGuard<'_, State> {
         let waited = self
             .has_news
-            .wait_timeout_while(self.lock(), patience, |state| state.turn == turn);
+            .wait_timeout_while(locked(&self.state), patience, |state| state.turn == turn);
         let (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
         state
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -4,6 +4,7 @@ use super::texts::{Text, Texts};
 use crate::diagnostic::{Diagnostic, Rule, line_of};
 use crate::loops::project::archive;
 use crate::loops::project::outline::{self, Block, Kind};
+use crate::pattern::pattern;
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
@@ -43,10 +44,6 @@ static LIST_OF_TOPICS: LazyLock<Regex> = LazyLock::new(|| {
           ,? \x20 (and|&) \x20 [\w-]+ (\x20[\w-]+)? $",
     )
 });
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 pub fn examine(texts: &Texts) -> Vec<Diagnostic> {
     let loaded = [

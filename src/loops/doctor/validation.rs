@@ -8,25 +8,26 @@ use crate::loops::agents;
 use crate::loops::project::checks::{self, Listed, NotRun};
 use crate::loops::project::{AGENTS_FILE, Project, outline};
 use crate::loops::scaffold::detect::Stack;
+use crate::pattern::pattern;
 use regex_lite::Regex;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// A test runner, or a command behind which one may stand.
 static MAY_TEST: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?ix) test | spec | e2e | \.(sh|py|js|mjs)\b
+    let text = r"(?ix) test | spec | e2e | \.(sh|py|js|mjs)\b
         | \b( jest | mocha | ava | tox | nox | bats | prove | cypress | playwright | pest | behave
             | cucumber | rake | verify | validate | ci | precommit | coverage )\b
         | \b( make | just | task | run | npm | pnpm | yarn | composer ) \s+ ( check | all ) \s* $
         | \b( gradlew? | mvnw? ) \s .* \b( build | check | package | install )\b";
-    Regex::new(pattern).expect("the pattern is valid")
+    pattern(text)
 });
 /// A command that watches for changes or serves, and so does not end.
 static ENDLESS: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?x) ( --watch(All)?(=true)? | \b( nodemon | ptw | cargo\s+watch )
+    let text = r"(?x) ( --watch(All)?(=true)? | \b( nodemon | ptw | cargo\s+watch )
         | \b( npm | pnpm | yarn | bun | make | just | task ) \s+ (run\s+)? ([\w-]+[:_-])?
           ( watch | dev | serve | start ) ) ( \s | $ )";
-    Regex::new(pattern).expect("the pattern is valid")
+    pattern(text)
 });
 /// The checks that are commonly one word, and so are hard to tell from a file's name.
 const BARE_COMMANDS: [&str; 9] = [

@@ -4,6 +4,7 @@
 use super::objection::Objection;
 use crate::loops::agents::stream::{clean, clip};
 use crate::loops::project::Story;
+use crate::pattern::pattern;
 use regex_lite::Regex;
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -15,13 +16,13 @@ const LONGEST_DIFF: usize = 100_000;
 static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
     let number = r"(?:criterion\W*|^\s*\|\W*)(?<number>\d+)(?:\s*\([^)]*\))?";
     let verdict = r"(?<verdict>pass|fail)(?:ed|es|s)?\b(?<rest>.*)";
-    Regex::new(&format!(r"(?i)^(?<lead>.*?){number}\W+{verdict}")).expect("a fixed pattern")
+    pattern(&format!(r"(?i)^(?<lead>.*?){number}\W+{verdict}"))
 });
 
 /// What takes back the PASS before it, or shows that the form was not filled in.
 static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"or fail|partial|partly|mostly|(?:but|except|however)\b|your evidence>";
-    Regex::new(&format!(r"^[?/]|^\W*(?:FAIL|(?i:{words}))")).expect("a fixed pattern")
+    pattern(&format!(r"^[?/]|^\W*(?:FAIL|(?i:{words}))"))
 });
 
 #[derive(Debug, PartialEq, Eq)]

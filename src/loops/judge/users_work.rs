@@ -98,10 +98,8 @@ impl<'a> UsersWork<'a> {
         if path.is_empty() || bytes.is_empty() || (self.is_loops_own)(path) {
             return false;
         }
-        if self.blobs.contains(id) || self.is_copy(bytes) || self.has_stash(path, bytes) {
-            return true;
-        }
-        if self.has_addition(path, bytes) {
+        let is_whole_file = self.blobs.contains(id) || self.is_copy(bytes);
+        if is_whole_file || self.has_stash(path, bytes) || self.has_addition(path, bytes) {
             return true;
         }
         let Some(saved) = self.uncommitted.get(path) else {

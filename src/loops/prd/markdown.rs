@@ -4,6 +4,7 @@ use super::story::{Draft, labels_criteria, names_a_part};
 use crate::front_matter;
 use crate::loops::project::outline::{self, Block, Kind};
 use crate::loops::project::prd::rank;
+use crate::pattern::pattern;
 use regex_lite::Regex;
 use serde_json::{Map, Value};
 use std::sync::LazyLock;
@@ -18,14 +19,14 @@ const NOT_STORY_IDS: [&str; 3] = ["FR-", "NFR-", "AC-"];
 
 /// Takes apart a heading such as `Story 2: US-002 Return a book (Priority: P1)`.
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?x) ^
+    let text = r"(?x) ^
         (?: (?<story> (?i: (?:user\x20)? story) (?: \x20 [\d.]+ \s* [:.–—-] | : ) ) \s+
           | \d+ (?:\.\d+)* (?:[.):]|\.\d+) \s+ )?
         (?: \[? (?<id> [A-Z][A-Z0-9]* - \d+ (?:[.-]\d+)* [a-z]? | (?:US|S|T) \d+ ) \b \]?
             [\s:.)–—-]* )?
         (?<title> .*? )
         (?: \s* \( (?i:priority): \s* (?<priority> \w+ ) \) .* )? $";
-    Regex::new(pattern).expect("the pattern is valid")
+    pattern(text)
 });
 
 #[derive(Debug)]
@@ -267,8 +268,7 @@ fn without_prd_label(title: &str) -> &str {
 
 /// Text from a web page may have a no-break space after `###` or `-`, which would hide a story.
 fn with_plain_markers(text: &str) -> String {
-    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("(?m)^([ \t]*(?:#+|[-*+]|\\d+[.)]))\u{a0}").expect("the pattern is valid")
-    });
+    static MARKER: LazyLock<Regex> =
+        LazyLock::new(|| pattern("(?m)^([ \t]*(?:#+|[-*+]|\\d+[.)]))\u{a0}"));
     MARKER.replace_all(text, "$1 ").into()
 }

@@ -7,6 +7,7 @@ use super::outline::{self, Block, Kind, Trail};
 use super::story::{self, Story};
 use super::{conflict_line, proof};
 use crate::diagnostic::{Diagnostic, Result, Rule};
+use crate::pattern::pattern;
 use regex_lite::Regex;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -20,18 +21,13 @@ const GENERAL_WORDS: &str = "a and consideration enhancement feature for improve
     phase release status task to until version work";
 
 /// A box at the start of an item. `[P]` is spec-kit's mark for tasks that can run side by side.
-static BOX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\[\s*(?<mark>[^\]\sP\d]?)\s*\](?<text>$|[^(\[:][\s\S]*)")
-        .expect("a fixed pattern")
-});
+static BOX: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\[\s*(?<mark>[^\]\sP\d]?)\s*\](?<text>$|[^(\[:][\s\S]*)"));
 /// A line that was meant as an open task.
-static OPEN_BOX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^[\s>]*([-*+]|\d+[.)])?\s*\[[ ~/-]\]\s").expect("a fixed pattern")
-});
+static OPEN_BOX: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[\s>]*([-*+]|\d+[.)])?\s*\[[ ~/-]\]\s"));
 /// Such as `T014`, `T-014a` or `2.3`.
-static ID: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([A-Z]+-?\d+[a-z]?|\d+(\.\d+)+[a-z]?)$").expect("a fixed pattern")
-});
+static ID: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([A-Z]+-?\d+[a-z]?|\d+(\.\d+)+[a-z]?)$"));
 
 #[derive(Clone, Debug)]
 pub struct Plan {

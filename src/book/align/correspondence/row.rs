@@ -1,6 +1,7 @@
 //! The passages of one file that are to be compared, and the sections that they fall into.
 
 use crate::book::align::Vocabulary;
+use crate::book::dom::urls;
 use crate::book::format::fnv;
 use crate::book::format::passage::{Kind, Mark, Passage};
 use std::ops::Range;
@@ -123,7 +124,7 @@ fn letters_of(passage: &Passage) -> u64 {
     if !passage.text.contains(char::is_alphanumeric) {
         // A picture goes by its file's name, since a page may load it from elsewhere.
         let name = match passage.marks.iter().find_map(Mark::address) {
-            Some(address) => address.rsplit('/').next().unwrap_or(address).into(),
+            Some(address) => urls::name_of(address).into(),
             None => passage.marked(),
         };
         return fnv(name.bytes().chain(passage.text.bytes()));

@@ -13,6 +13,7 @@ use super::paths::{has_ending, is_markdown};
 use super::patterns::Patterns;
 use super::pictures::{self, Size};
 use super::project::Project;
+use crate::book::dom::urls;
 use crate::book::workers::locked;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
@@ -248,7 +249,7 @@ fn is_in_drafts_folder(path: &str) -> bool {
 
 /// What an editor, a merge or one of our own commands keeps of an earlier text.
 fn is_backup(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = urls::name_of(path);
     path.starts_with(".ralph/dropped/")
         || name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))

@@ -141,7 +141,7 @@ impl Tool {
     }
 
     pub fn is_folder_page(&self, markdown: &str) -> bool {
-        let name = markdown.rsplit('/').next().unwrap_or(markdown);
+        let name = urls::name_of(markdown);
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let is_readme = match self.dialect {
             Dialect::MdBook => stem.eq_ignore_ascii_case("readme"),

@@ -19,7 +19,7 @@ pub use hidden_lines::without_hidden_lines;
 use super::Dialect;
 use super::prepared::Prepared;
 use crate::book::dom::Element;
-use regex_lite::Regex;
+use crate::pattern::pattern;
 use std::collections::HashSet;
 
 /// A round rewrites the outermost boxes, since the parser takes what they hold for code until then.
@@ -111,8 +111,4 @@ fn continuation_of(prefix: &str) -> String {
 
 fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |end| end + 1)
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is a constant")
 }

@@ -4,10 +4,11 @@ use super::{Job, Kind, Outcome, diagram, formula};
 use crate::book::components::code;
 use crate::book::dom::{Element, Node};
 use crate::book::words::Words;
+use crate::book::workers::locked;
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// A preview keeps a result for so many builds after its last use, so that an undo is quick.
 const MAX_IDLE_BUILDS: u8 = 10;
@@ -26,7 +27,7 @@ struct Entry {
 impl Cache {
     /// Forgets what the last few builds have not used.
     pub fn start_build(&mut self) {
-        self.lock().retain(|_, entry| {
+        locked(&self.0).retain(|_, entry| {
             entry.idle_builds += 1;
             entry.idle_builds <= MAX_IDLE_BUILDS
         });
@@ -37,7 +38,7 @@ impl Cache {
         let mut wanted = BTreeSet::new();
         root.visit(&mut |element| wanted.extend(Job::of(element)));
         let mut jobs = Vec::from_iter(wanted);
-        let entries = self.lock();
+        let entries = locked(&self.0);
         jobs.retain(|job| !entries.contains_key(job));
         jobs.sort_by_key(|job| std::cmp::Reverse(job.source.len()));
         jobs
@@ -98,16 +99,12 @@ impl Cache {
 
     fn with_outcome<T>(&self, job: &Job, look: impl FnOnce(&Outcome) -> T) -> T {
         let outcome = {
-            let mut entries = self.lock();
+            let mut entries = locked(&self.0);
             let entry = entries.entry(job.clone()).or_default();
             entry.idle_builds = 0;
             Arc::clone(&entry.outcome)
         };
         look(outcome.get_or_init(|| job.run()))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, HashMap<Job, Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -22,6 +22,7 @@ pub use change::{Change, Status};
 pub use difference::{Bar, Difference};
 pub use objects::{Content, Objects, Version, path_of};
 
+use super::paths::name;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::git::Git;
 use calls::Calls;
@@ -138,10 +139,6 @@ impl Kinds {
             Form::Whole(Kind::Code)
         }
     }
-}
-
-fn name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The name, up to its first dot.

@@ -2,6 +2,7 @@
 
 use super::Sandbox;
 use crate::files;
+use crate::pattern::pattern;
 use memchr::memmem;
 use regex_lite::Regex;
 use rustix::fs::Access;
@@ -20,9 +21,9 @@ const MOST_NOTES: usize = 3;
 /// A path from the root, the home folder or the folder above. Only a quoted one may hold a space.
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
     let start = r"(?:~|\.\.)?/";
-    let pattern =
+    let text =
         format!(r#"['"`‘]({start}[^'"`’\\\n]+)['"`’\\]|(?:^|[\s(=]|\\n)({start}[^\s:,;'"`\\)]+)"#);
-    Regex::new(&pattern).expect("the pattern is valid")
+    pattern(&text)
 });
 
 pub struct Denials<'a> {

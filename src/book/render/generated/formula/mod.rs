@@ -7,6 +7,7 @@ use crate::book::dom::generated::{DRAWN, FRAME};
 use crate::book::dom::{Element, Node, escape_into};
 use crate::book::format::drawings;
 use crate::diagnostic::line_of;
+use crate::pattern::pattern;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use regex_lite::Regex;
 use std::sync::LazyLock;
@@ -132,9 +133,8 @@ fn convert(tex: &str, display: MathDisplay, stands_for: &str) -> Outcome {
 
 /// Colours are chosen for a white page. On a dark one, each is made light enough to read.
 fn for_both_schemes(mathml: &str) -> String {
-    static COLOUR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"<mrow style="color:(#[0-9A-F]{6});"#).expect("the pattern is valid")
-    });
+    static COLOUR: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"<mrow style="color:(#[0-9A-F]{6});"#));
     let both = r#"<mrow style="color:light-dark($1,oklch(from $1 max(l,0.8) c h));"#;
     COLOUR.replace_all(mathml, both).into()
 }

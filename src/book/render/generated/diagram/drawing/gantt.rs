@@ -3,6 +3,7 @@
 use super::settings::{GANTT_FONT_SIZE, GANTT_MARGIN, RENDERER};
 use super::widths;
 use crate::book::dom::Element;
+use crate::pattern::pattern;
 use merman::{OperationControl, RenderError};
 use regex_lite::Regex;
 use serde_json::Value;
@@ -12,8 +13,7 @@ pub const MAX_DAYS: i64 = 100_000;
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
-static EXCLUDES: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("(?i)excludes").expect("the pattern is valid"));
+static EXCLUDES: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)excludes"));
 
 /// With `excludes`, merman steps through each task a day at a time, and its limits do not count
 /// that. Zero for any other diagram.

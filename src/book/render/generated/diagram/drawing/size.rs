@@ -1,6 +1,7 @@
 //! Refuses a flowchart that would fill the memory before merman's own limits stop it.
 
 use super::settings::RENDERER;
+use crate::pattern::pattern;
 use merman::{OperationControl, RenderError};
 use regex_lite::Regex;
 use std::sync::LazyLock;
@@ -9,8 +10,7 @@ use std::sync::LazyLock;
 const MAX_PAIRS: usize = 10_000;
 const MAX_TOTAL_LENGTH: u64 = 1_000;
 
-static ARROW: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("[-=.~]{2,}").expect("the pattern is valid"));
+static ARROW: LazyLock<Regex> = LazyLock::new(|| pattern("[-=.~]{2,}"));
 
 pub fn is_too_large(source: &str) -> Result<bool, RenderError> {
     Ok(pairs_joined(source) > MAX_PAIRS || total_length(source)? > MAX_TOTAL_LENGTH)
