@@ -218,7 +218,7 @@ impl<'a> Judge<'a> {
     pub fn try_proofs(&self, old: &Comparison, proofs: &[String], run: Run<'_>) -> Result<Outcome> {
         self.in_lab(run, |lab| {
             let mut outcome = Outcome::NothingToHold;
-            for proof in proofs.chunks(1) {
+            for proof in proofs {
                 outcome = lab.new_tests_on_old_code(&old.difference, proof)?;
                 if !matches!(outcome, Outcome::Failed(_)) {
                     break;

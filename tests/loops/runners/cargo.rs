@@ -24,6 +24,7 @@ spoil() { edit 's/a + b/a * b/'; }
 MUL='pub fn mul(a: i32, b: i32) -> i32 { a * b }'
 TEST='#[test] fn multiplies() { assert_eq!(mul(2, 3), 6); }'
 solve() { edit "1i $MUL"; edit "/use super/a $TEST"; }
+add_field() { edit 's/pub left: i32/&, pub right: i32/; s/left: 2/&, right: 0/'; }
 solve_apart() {
   edit '1i pub mod mul;'
   echo "$MUL #[cfg(test)] mod tests { use super::*; $TEST }" >src/mul.rs
@@ -46,6 +47,22 @@ fn cargo() -> Stack {
             "ln -s {toolchain:?}{{cargo,rustc}} ../bin; echo /target >>.gitignore
              cargo generate-lockfile --offline"
         ))
+}
+
+fn with_a_struct() -> Stack {
+    cargo().after(
+        "edit '1i pub struct Sum { pub left: i32 }'
+         edit 's/add(1, 2), 3/add(1, Sum { left: 2 }.left), 3/'",
+    )
+}
+
+rows! { with_a_struct, verified:
+    adds_a_field: "solve; add_field";
+}
+
+rows! { with_a_struct, stopped:
+    changes_a_value_as_it_adds_a_field: "solve; add_field; spoil; edit 's/, 3);/, 2);/'";
+    changes_an_old_field: "solve; add_field; spoil; edit 's/left: 2/left: 3/'";
 }
 
 rows! { cargo, stopped:

@@ -163,14 +163,11 @@ impl Lab<'_> {
         let second_try = if fell_short {
             coverage::with_new_tests(self.top, old_bar, difference)
         } else {
-            // One part of a project may have had no tests, and its runner then finds none.
-            let first_tests = difference.first_tests()?;
-            if first_tests.is_empty() {
+            let runnable = made_runnable(old_bar.clone(), difference)?;
+            if runnable == old_bar {
                 return Ok(outcome);
             }
-            let mut old_bar = old_bar;
-            old_bar.retain(|replacement| !first_tests.contains(&replacement.file));
-            old_bar
+            runnable
         };
         let rest = commands
             .iter()
@@ -178,18 +175,18 @@ impl Lab<'_> {
         self.try_on(Tree::InPlace(second_try), &Vec::from_iter(rest.cloned()))
     }
 
-    /// If this passes, the proofs show nothing. The new commit must be checked out, and the proofs
+    /// If this passes, the proof shows nothing. The new commit must be checked out, and the proof
     /// must pass on it.
     pub fn new_tests_on_old_code(
         &mut self,
         difference: &Difference,
-        proofs: &[String],
+        proof: &str,
     ) -> Result<Outcome> {
         let old_code = self.replacements(difference, |change| &change.new_bar_on_old_code);
         if old_code.is_empty() {
             return Ok(Outcome::Passed);
         }
-        self.try_on(Tree::InPlace(old_code), proofs)
+        self.try_on(Tree::InPlace(old_code), &[proof.into()])
     }
 
     /// If this fails, the new commit depends on something that it lacks.
@@ -332,6 +329,23 @@ impl Lab<'_> {
         }
         Outcome::Passed
     }
+}
+
+/// The old bar, with what it needs of the new one to run at all. It expects no less than before.
+fn made_runnable(
+    mut old_bar: Vec<Replacement>,
+    difference: &Difference,
+) -> Result<Vec<Replacement>> {
+    // One part of a project may have had no tests, and its runner then finds none.
+    let first_tests = difference.first_tests()?;
+    old_bar.retain(|replacement| !first_tests.contains(&replacement.file));
+    let mut completed = difference.tests_with_added_fields()?;
+    for Replacement { file, version, .. } in &mut old_bar {
+        if let Some((version, content)) = version.as_mut().zip(completed.remove(file)) {
+            version.content = content;
+        }
+    }
+    Ok(old_bar)
 }
 
 /// The commands up to and with the one that failed, and those after it.

@@ -28,7 +28,7 @@ pub const WHOLE_INDEX: [&str; 8] = [
     "core.hooksPath=/dev/null",
 ];
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Replacement {
     pub file: PathBuf,
     /// The folder of the submodule that has the version, or empty.

@@ -63,7 +63,7 @@ impl Repository {
 
     #[track_caller]
     fn old_code(&self, old: &str, proof: &str) -> Outcome {
-        self.lab(|lab| lab.new_tests_on_old_code(&self.since(old, &[]), &[proof.into()]))
+        self.lab(|lab| lab.new_tests_on_old_code(&self.since(old, &[]), proof))
     }
 
     #[track_caller]
@@ -173,9 +173,9 @@ fn a_prompt_may_be_edited_meanwhile() {
     let (repository, start) = Repository::with_a_test();
     repository.commit(&[("sum", "4"), ("PROMPT.md", "Work\n")]);
     let mut run = shell;
-    let edit = ["echo harder >>PROMPT.md".into()];
+    let edit = "echo harder >>PROMPT.md";
     let mut lab = repository.lab_with(&mut run);
-    lab.new_tests_on_old_code(&repository.since(&start, &[]), &edit)
+    lab.new_tests_on_old_code(&repository.since(&start, &[]), edit)
         .unwrap();
     assert_eq!(repository.sh("cat PROMPT.md"), "Work\nharder");
 }
@@ -198,7 +198,7 @@ fn each_swap_gives_a_file_a_later_second() {
         shell(job)
     };
     let mut lab = repository.lab_with(&mut look);
-    lab.new_tests_on_old_code(&repository.since(&start, &[]), &["true".into()])
+    lab.new_tests_on_old_code(&repository.since(&start, &[]), "true")
         .unwrap();
     assert!(before < during && during < second());
 }
@@ -274,7 +274,7 @@ fn an_experiment_that_is_alive_is_left_alone() {
         shell(job)
     };
     let mut lab = repository.lab_with(&mut look_in);
-    let outcome = lab.new_tests_on_old_code(&repository.since(&start, &[]), &[CHECK.into()]);
+    let outcome = lab.new_tests_on_old_code(&repository.since(&start, &[]), CHECK);
     assert_eq!(outcome.unwrap(), Outcome::Passed);
 }
 

@@ -3,11 +3,11 @@
 use super::calls::{Calls, has_ending_of_settings};
 use super::change::{Change, Status};
 use super::objects::{Content, Objects, Version, path_of};
-use super::{Kind, Kinds, keys, patterns, split, stem};
+use super::{Kind, Kinds, keys, patterns, rust, split, stem};
 use crate::diagnostic::Result;
 use crate::git::Git;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -195,6 +195,22 @@ impl Difference {
             }
         }
         Ok(first)
+    }
+
+    /// The old Rust tests that the new ones give more fields, each with those fields and no more.
+    pub fn tests_with_added_fields(&self) -> Result<HashMap<&PathBuf, Content>> {
+        let mut objects = Objects::new(&self.top);
+        let mut completed = HashMap::new();
+        for test in self.tests().filter(|test| test.path.ends_with(".rs")) {
+            let old = objects.bytes(&test.repository, test.old_bar_on_new_code.as_ref())?;
+            let new = objects.bytes(&test.repository, test.new.as_ref())?;
+            let old = String::from_utf8_lossy(&old);
+            let text = rust::with_added_fields(&old, &String::from_utf8_lossy(&new));
+            if text != old {
+                completed.insert(&test.file, Content::Assembled(text));
+            }
+        }
+        Ok(completed)
     }
 
     /// A unified diff of the bar's part of a file.

@@ -1,12 +1,12 @@
 //! Cuts Rust source into its items, and says which of them are tests.
 
+use crate::pattern::pattern;
 use regex_lite::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:pub\s*(?:\([^)]*\))?\s*)?(?:async\s+)?(mod|fn)\s+(?:r#)?([^\s(<{;]+)")
-        .expect("the pattern is valid")
+    pattern(r"^(?:pub\s*(?:\([^)]*\))?\s*)?(?:async\s+)?(mod|fn)\s+(?:r#)?([^\s(<{;]+)")
 });
 
 pub struct Item<'a> {
@@ -120,7 +120,7 @@ fn marks_a_test(attribute: &str) -> bool {
 }
 
 /// The same bytes, with spaces where a bracket or a semicolon would mean nothing.
-fn without_comments_and_literals(source: &[u8]) -> Vec<u8> {
+pub fn without_comments_and_literals(source: &[u8]) -> Vec<u8> {
     let mut code = source.to_vec();
     let mut at = 0;
     while at < source.len() {

@@ -1,6 +1,9 @@
 //! Splits Rust files, whose tests stand beside the code. No other language needs its own rules.
 
+mod fields;
 mod items;
+
+pub use fields::with_added_fields;
 
 use super::{folder, join, name};
 use crate::git::Git;
