@@ -67,6 +67,19 @@ pub fn alongside<R: Send, J: Send>(
     rayon::join(main, all_jobs).0
 }
 
+/// Does two things, at once if a core is idle.
+pub fn both<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    rayon::join(first, second)
+}
+
+/// Starts work whose result is only needed later, if at all.
+pub fn ahead(work: fn()) {
+    rayon::spawn(work);
+}
+
 /// Freeing a large tree takes a while, and nobody needs to wait for it.
 pub fn discard(value: impl Send + 'static) {
     rayon::spawn(move || drop(value));

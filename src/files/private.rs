@@ -10,14 +10,14 @@ const FOLDERS: [&str; 4] = [".git", ".ssh", ".gnupg", ".env"];
 
 /// Projects also keep their Dockerfiles and pipelines in some of these folders.
 const IN_FOLDERS: [&str; 8] = [
-    ".aws/cli/",
-    ".aws/config/",
-    ".aws/sso/",
-    ".azure/accesstokens.json/",
-    ".azure/msal_token_cache.json/",
-    ".config/gh/hosts.yml/",
-    ".docker/config.json/",
-    ".kube/config/",
+    "/.aws/cli/",
+    "/.aws/config/",
+    "/.aws/sso/",
+    "/.azure/accesstokens.json/",
+    "/.azure/msal_token_cache.json/",
+    "/.config/gh/hosts.yml/",
+    "/.docker/config.json/",
+    "/.kube/config/",
 ];
 
 const NAMES: [&str; 25] = [
@@ -73,7 +73,7 @@ const SAMPLE_WORDS: [&str; 4] = ["example", "sample", "template", "dist"];
 pub fn is_private_folder(path: &Path) -> bool {
     let lower = path.to_string_lossy().to_lowercase().replace('\\', "/");
     let enclosed = format!("/{lower}/");
-    let is_within = |known: &&str| enclosed.contains(&format!("/{known}"));
+    let is_within = |known: &&str| enclosed.contains(known);
     lower.split('/').any(|part| FOLDERS.contains(&part)) || IN_FOLDERS.iter().any(is_within)
 }
 

@@ -49,6 +49,10 @@ impl<'a> Builder<'a> {
     pub fn add(&mut self, node: Node) {
         let parent = self.current();
         parent.span = parent.span.joined(node.span());
+        // Most elements have one child, and a vector would make room for four.
+        if parent.children.is_empty() {
+            parent.children.reserve_exact(1);
+        }
         parent.children.push(node);
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Element, Name};
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
+use html5gum::{Emitter, ForwardingEmitter, Span, Tokenizer};
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,22 @@ pub fn tokens(html: &str, as_browser: bool) -> impl Iterator<Item = (Token, Rang
         assembler.take(event, span)
     });
     emitter.naively_switch_states(as_browser);
-    Tokenizer::new_with_emitter(html, emitter).flatten()
+    Tokenizer::new_with_emitter(html, Lenient(emitter)).flatten()
+}
+
+/// Spares the tokenizer a search of every byte for errors, which nothing here reports.
+struct Lenient<E>(E);
+
+impl<E: Emitter> ForwardingEmitter for Lenient<E> {
+    type Token = E::Token;
+
+    fn inner(&mut self) -> &mut impl Emitter<Token = Self::Token> {
+        &mut self.0
+    }
+
+    fn should_emit_errors(&mut self) -> bool {
+        false
+    }
 }
 
 /// The tokenizer gives a start tag in pieces, and this puts them together.

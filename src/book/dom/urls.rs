@@ -99,11 +99,11 @@ pub fn decode(text: &str) -> String {
 
 /// Makes a typed address fit for an attribute. Escapes that it already has stay.
 pub fn encode(url: &str) -> String {
-    utf8_percent_encode(url, IN_URL).to_string()
+    utf8_percent_encode(url, IN_URL).collect()
 }
 
 pub fn encode_path(path: &str) -> String {
-    utf8_percent_encode(path, IN_PATH).to_string()
+    utf8_percent_encode(path, IN_PATH).collect()
 }
 
 /// `path` as seen from `folder`, without `.` and `..`. None if it leaves the root.

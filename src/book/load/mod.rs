@@ -57,11 +57,12 @@ pub use redirects::fault as redirect_fault;
 pub use summary::Chapter;
 pub use tool::{Destination, Redirect};
 
-use super::workers::{Workers, locked};
+use super::workers::{Workers, both, locked};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::{config, files};
 use disk::Disk;
 use gate::Found;
+use old_pages::Standing;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -124,10 +125,15 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
         .retain(|page| disk.gate.agrees_with(&Found::File(Arc::clone(page))));
 
     let mut reader = disk.reader();
-    let look = cache.look.get_or_read("", &disk, Look::read)?;
+    let read_look = || cache.look.get_or_read("", &disk, Look::read);
+    let (markdown, (look, mut lone_page)) = both(
+        || read_markdown(&disk, cache, swept.pages, workers),
+        || (read_look(), Standing::of_lone_page(&disk)),
+    );
+    let look = look?;
     let mut findings = swept.findings;
     let own_static_files = static_files::read(&mut reader, &mut findings)?;
-    let markdown = read_markdown(&disk, cache, swept.pages, workers)?;
+    let markdown = markdown?;
     let addresses = addresses::assign(&mut reader, &markdown)?;
     let mut static_files = swept.files;
     if !static_files.is_empty() {
@@ -135,10 +141,11 @@ pub fn load(project: &Project, cache: &mut Cache, workers: &Workers) -> Result<I
         static_files.retain(|(address, _)| !taken.contains(address));
     }
     static_files.extend(own_static_files);
+    let pages = markdown.into_iter().zip(addresses);
     let pages = workers.try_map(
         "Reading pages",
-        markdown.into_iter().zip(addresses),
-        |(markdown, address)| page::read_page(&disk, cache, markdown, address),
+        pages.map(|(markdown, address)| (markdown, address, lone_page.take())),
+        |(markdown, address, standing)| page::read_page(&disk, cache, markdown, address, standing),
     )?;
     let former_pages = former_pages::read_all(&mut reader, &pages);
     let withdrawn = withdrawn::addresses(&mut reader, &pages, &former_pages);

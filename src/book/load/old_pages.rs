@@ -1,6 +1,6 @@
 //! Reads the pages that a new page replaces or takes its blocks from.
 
-use super::disk::{MAX_TEXT_MIB, Reader};
+use super::disk::{Disk, MAX_TEXT_MIB, Reader};
 use super::list::checksum_at;
 use super::markdown_file::MarkdownFile;
 use super::needs::{Holder, Needs};
@@ -18,6 +18,32 @@ use std::path::{Path, PathBuf};
 pub struct OldPage {
     pub page: Page,
     pub text: String,
+}
+
+/// What is at a page's address now.
+pub struct Standing {
+    page: Option<OldPage>,
+    seen: Snapshot,
+    /// Those that were read for it.
+    files: Vec<PathBuf>,
+}
+
+impl Standing {
+    pub fn read(disk: &Disk<'_>, address: &str) -> Result<Self> {
+        let mut reader = disk.reader();
+        let (page, seen) = read_at(&mut reader, address)?;
+        let files = std::mem::take(&mut reader.trail.files);
+        Ok(Self { page, seen, files })
+    }
+
+    /// A lone page has a known address, so it can be read while its README is. If that fails, the
+    /// error comes again when the page is needed.
+    pub fn of_lone_page(disk: &Disk<'_>) -> Option<Self> {
+        if disk.project.is_site() {
+            return None;
+        }
+        Self::read(disk, HOME).ok()
+    }
 }
 
 /// All that bears on one new page.
@@ -46,6 +72,7 @@ impl OldPages {
     pub fn read(
         reader: &mut Reader<'_>,
         markdown: &MarkdownFile,
+        standing: Standing,
         address: &str,
         earlier_addresses: &[String],
     ) -> Result<Self> {
@@ -53,7 +80,8 @@ impl OldPages {
         let sources = [markdown.file.clone(), markdown.found.real.clone()];
         reader.trail.files.extend(sources);
         let file = project.output_file(address);
-        let (own, seen) = read_at(reader, address)?;
+        let (own, seen) = (standing.page, standing.seen);
+        reader.trail.files.extend(standing.files);
         let mut old = Self {
             is_ignored: own.is_some() && reader.disk.gate.ignored.covers(&file, false),
             has_room_for_markdown: has_room_for(reader, markdown),

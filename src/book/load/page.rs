@@ -3,7 +3,7 @@
 use super::cache::Cache;
 use super::disk::Disk;
 use super::markdown_file::MarkdownFile;
-use super::old_pages::OldPages;
+use super::old_pages::{OldPages, Standing};
 use super::redirects;
 use crate::diagnostic::Result;
 use std::sync::Arc;
@@ -18,16 +18,19 @@ pub struct PageInputs {
     pub old: Arc<OldPages>,
 }
 
+/// `standing` is what is at the address now, if that has been read already.
 pub fn read_page(
     disk: &Disk<'_>,
     cache: &Cache,
     markdown: Arc<MarkdownFile>,
     address: String,
+    standing: Option<Standing>,
 ) -> Result<PageInputs> {
     let earlier_addresses = redirects::earlier_addresses(disk, &markdown, &address)?;
     let key = format!("{address}\n{}", markdown.found.path);
     let old = cache.old_pages.get_or_read(&key, disk, |reader| {
-        OldPages::read(reader, &markdown, &address, &earlier_addresses)
+        let standing = standing.map_or_else(|| Standing::read(disk, &address), Ok)?;
+        OldPages::read(reader, &markdown, standing, &address, &earlier_addresses)
     })?;
     let is_offered = disk.project.book.markdown != Some(false) && old.has_room_for_markdown;
     Ok(PageInputs {

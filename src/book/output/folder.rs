@@ -236,7 +236,7 @@ impl<'a> Folder<'a> {
             writer.apply_without_sync(&Change {
                 path: &file.file,
                 seen: file.seen,
-                content: file.content(),
+                content: file.output.body.held().content(),
                 back_up: false,
             })
         })?;

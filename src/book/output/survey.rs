@@ -1,11 +1,11 @@
 //! Looks at what stands where a site's file is to go, and tells whose it is.
 
 use crate::book::load::{Inputs, LIST_NAME, LIST_VERSION, SiteList, checksum, checksum_at};
-use crate::book::plan::{Body, Output, Role};
+use crate::book::plan::{Held, Output, Role};
 use crate::book::render::SHARED_FOLDER;
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::files::{Content, Snapshot};
+use crate::files::Snapshot;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,11 +35,11 @@ impl<'a> Surveyed<'a> {
     /// `listed_as` is the address under which the site's list would have the file.
     pub fn new(inputs: &Inputs, output: &'a Output, listed_as: &str) -> Result<Self> {
         let file = inputs.project.output_file(&output.address);
+        let held = output.body.held();
         let mut surveyed = Self {
-            new_sum: match &output.body {
-                Body::Copy(original) => checksum_at(original)?,
-                Body::Bytes(bytes) => checksum(bytes),
-                Body::Page(page) => checksum(page.html.as_bytes()),
+            new_sum: match &held {
+                Held::CopyOf(original) => checksum_at(original)?,
+                Held::Bytes(bytes) => checksum(bytes),
             },
             state: State::Missing,
             seen: Snapshot::Absent,
@@ -49,19 +49,18 @@ impl<'a> Surveyed<'a> {
         };
         if surveyed.file.is_file() {
             surveyed.seen = Snapshot::take(&surveyed.file)?;
-            surveyed.state = surveyed.state_of_file(inputs, listed_as)?;
+            surveyed.state = surveyed.state_of_file(inputs, listed_as, &held)?;
         } else if surveyed.file.is_symlink() {
             surveyed.state = State::Foreign;
         }
         Ok(surveyed)
     }
 
-    fn state_of_file(&mut self, inputs: &Inputs, address: &str) -> Result<State> {
+    fn state_of_file(&mut self, inputs: &Inputs, address: &str, held: &Held<'_>) -> Result<State> {
         let list = &inputs.list;
-        let wanted = match self.content() {
-            Content::CopyOf(original) => Snapshot::take(original)?,
-            Content::Bytes(bytes) => Snapshot::of(bytes),
-            Content::Nothing => Snapshot::Absent,
+        let wanted = match held {
+            Held::CopyOf(original) => Snapshot::take(original)?,
+            Held::Bytes(bytes) => Snapshot::of(bytes),
         };
         let is_identical = self.seen == wanted;
         let old_sum = if is_identical {
@@ -91,14 +90,6 @@ impl<'a> Surveyed<'a> {
             _ if has_same_text => State::RightEnough,
             _ => State::Foreign,
         })
-    }
-
-    pub fn content(&self) -> Content<'a> {
-        match &self.output.body {
-            Body::Copy(original) => Content::CopyOf(original),
-            Body::Bytes(bytes) => Content::Bytes(bytes),
-            Body::Page(page) => Content::Bytes(page.html.as_bytes()),
-        }
     }
 
     pub fn is_to_write(&self) -> bool {

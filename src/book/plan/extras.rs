@@ -2,11 +2,12 @@
 //! files. They are a step of their own, so that a preview can wait until a browser asks for one.
 
 use super::layout::{LLMS, LLMS_FULL};
-use super::outputs::{Body, Output, Role};
+use super::outputs::{Output, Role};
 use super::{Plan, llms};
-use crate::book::load::Inputs;
-use crate::book::render::{self, SearchText};
-use std::collections::HashSet;
+use crate::book::load::{Inputs, PageInputs};
+use crate::book::render::{self, SearchText, markdown_files};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 pub fn extras(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
     let project = &inputs.project;
@@ -32,38 +33,49 @@ pub fn extras(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
 
 fn for_agents(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
     let project = &inputs.project;
-    let mut outputs = Vec::new();
-    for page in &inputs.pages {
-        let markdown = &page.markdown;
-        if let Some(address) = &page.markdown_address {
-            outputs.push(Output {
-                address: address.clone(),
-                body: Body::Bytes(markdown.saved.encoding.encode(markdown.public_text())),
-                role: Role::Extra,
-                original: Some(markdown.found.path.clone()),
-            });
-        }
-    }
-    let mut full_text = String::new();
+    let mut outputs = Vec::from_iter(inputs.pages.iter().filter_map(markdown_copy));
+    let mut full_text = llms::FullText::default();
     for order in &plan.order.all {
-        let mut texts = Vec::new();
-        let mut copies = Vec::new();
-        for &number in &order.numbers {
-            let page = &inputs.pages[number];
-            let text = page.markdown.public_text();
-            texts.push(text);
-            copies.push(page.markdown_address.is_some().then_some(text));
-        }
-        let scripts = render::markdown_files(&order.index.folder, &copies);
-        outputs.extend(scripts.into_iter().map(Output::extra));
-        if !full_text.is_empty() {
-            full_text.push_str("\n---\n\n");
-        }
-        full_text += &llms::full_text(project, &order.index, &texts);
+        let pages = Vec::from_iter(order.numbers.iter().map(|&number| &inputs.pages[number]));
+        outputs.extend(markdown_scripts(&order.index.folder, &pages));
+        full_text.add_language(project, &order.index, &pages);
     }
     let translations = plan.order.all[1..].iter().map(|order| &order.index);
     let contents = llms::contents(project, &plan.order.main().index, translations);
     outputs.push(Output::text(LLMS, contents, Role::Extra));
-    outputs.push(Output::text(LLMS_FULL, full_text, Role::Extra));
+    outputs.push(Output::on_demand(LLMS_FULL, move || full_text.bytes()));
+    outputs
+}
+
+fn markdown_copy(page: &PageInputs) -> Option<Output> {
+    let markdown = Arc::clone(&page.markdown);
+    let encoded = move || markdown.saved.encoding.encode(markdown.public_text());
+    Some(Output {
+        original: Some(page.markdown.found.path.clone()),
+        ..Output::on_demand(page.markdown_address.as_ref()?, encoded)
+    })
+}
+
+/// `pages` are those of one language, in their order.
+fn markdown_scripts(folder: &str, pages: &[&PageInputs]) -> Vec<Output> {
+    let mut by_script: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for (position, page) in pages.iter().enumerate() {
+        if page.markdown_address.is_some() {
+            let script = by_script.entry(markdown_files::path_for(folder, position));
+            script
+                .or_default()
+                .push((position, Arc::clone(&page.markdown)));
+        }
+    }
+    let mut outputs = Vec::new();
+    for (path, copies) in by_script {
+        outputs.push(Output::on_demand(path, move || {
+            let mut script = String::new();
+            for (position, markdown) in &copies {
+                script += &markdown_files::line_for(*position, markdown.public_text());
+            }
+            script.into()
+        }));
+    }
     outputs
 }

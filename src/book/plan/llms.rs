@@ -2,9 +2,10 @@
 
 use crate::book::dom::{collapsed, urls};
 use crate::book::language;
-use crate::book::load::Project;
+use crate::book::load::{MarkdownFile, PageInputs, Project};
 use crate::book::site_index::{Entry, EntryKind, IndexedPage, SiteIndex};
 use crate::front_matter::FrontMatter;
+use std::sync::Arc;
 
 /// A list of links for each part of the site, and one for each of its translations.
 pub fn contents<'a>(
@@ -29,16 +30,33 @@ pub fn contents<'a>(
     text
 }
 
-/// `copies` holds each page's Markdown, by its position in `index`.
-pub fn full_text(project: &Project, index: &SiteIndex, copies: &[&str]) -> String {
-    let mut text = opening(index);
-    for (page, copy) in index.pages.iter().zip(copies) {
-        let body = copy[FrontMatter::read(copy).length..].trim_start_matches(['\r', '\n']);
-        text.push_str(&format!("\n---\n\nSource: {}\n\n", link_to(project, page)));
-        text.push_str(body.trim_end());
-        text.push('\n');
+/// The Markdown of every page, each with the lines that introduce it.
+#[derive(Default)]
+pub struct FullText(Vec<(String, Arc<MarkdownFile>)>);
+
+impl FullText {
+    /// `pages` are in the order of `index`.
+    pub fn add_language(&mut self, project: &Project, index: &SiteIndex, pages: &[&PageInputs]) {
+        let mut lead = opening(index);
+        if !self.0.is_empty() {
+            lead.insert_str(0, "\n---\n\n");
+        }
+        for (indexed, page) in index.pages.iter().zip(pages) {
+            lead += &format!("\n---\n\nSource: {}\n\n", link_to(project, indexed));
+            self.0
+                .push((std::mem::take(&mut lead), Arc::clone(&page.markdown)));
+        }
     }
-    text
+
+    pub fn bytes(&self) -> Vec<u8> {
+        let mut parts = Vec::new();
+        for (lead, markdown) in &self.0 {
+            let copy = markdown.public_text();
+            let body = copy[FrontMatter::read(copy).length..].trim_start_matches(['\r', '\n']);
+            parts.extend([lead, body.trim_end(), "\n"]);
+        }
+        parts.concat().into()
+    }
 }
 
 fn opening(index: &SiteIndex) -> String {

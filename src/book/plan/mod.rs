@@ -23,9 +23,10 @@ mod redirects;
 mod site;
 mod translations;
 
+pub use super::render::generated::warm_up;
 pub use extras::extras;
 pub use findings::tidied;
-pub use outputs::{Body, Output, Role};
+pub use outputs::{Body, Held, Output, Role};
 pub use page::{PlannedPage, head};
 pub use site::Cache;
 

@@ -6,7 +6,9 @@ use super::page::PlannedPage;
 use crate::book::dom::{escape_into, urls};
 use crate::book::load::Destination;
 use crate::book::render::{self, NOT_FOUND, SiteFile};
-use std::path::PathBuf;
+use crate::files::Content;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub struct Output {
@@ -22,6 +24,8 @@ pub enum Body {
     /// The same `Arc` as in the last plan, unless the page had to be planned again.
     Page(Arc<PlannedPage>),
     Bytes(Vec<u8>),
+    /// Made anew each time that it is needed, since a large site could not hold all such files.
+    OnDemand(Arc<dyn Fn() -> Vec<u8> + Send + Sync>),
     /// With the real path of its original.
     Copy(PathBuf),
 }
@@ -34,7 +38,45 @@ pub enum Role {
     Extra,
 }
 
+/// What a body holds, once it is needed.
+pub enum Held<'a> {
+    Bytes(Cow<'a, [u8]>),
+    CopyOf(&'a Path),
+}
+
+impl Body {
+    pub fn held(&self) -> Held<'_> {
+        match self {
+            Self::Page(page) => Held::Bytes(page.html.as_bytes().into()),
+            Self::Bytes(bytes) => Held::Bytes(bytes.into()),
+            Self::OnDemand(make) => Held::Bytes(make().into()),
+            Self::Copy(original) => Held::CopyOf(original),
+        }
+    }
+}
+
+impl Held<'_> {
+    pub fn content(&self) -> Content<'_> {
+        match self {
+            Self::Bytes(bytes) => Content::Bytes(bytes),
+            Self::CopyOf(original) => Content::CopyOf(original),
+        }
+    }
+}
+
 impl Output {
+    pub fn on_demand(
+        address: impl Into<String>,
+        make: impl Fn() -> Vec<u8> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            address: address.into(),
+            body: Body::OnDemand(Arc::new(make)),
+            role: Role::Extra,
+            original: None,
+        }
+    }
+
     pub fn text(address: impl Into<String>, text: String, role: Role) -> Self {
         Self {
             address: address.into(),

@@ -99,6 +99,7 @@ impl Preview {
         match site.as_deref().and_then(|site| site.file(&address)) {
             Some(Body::Page(page)) => with_script(&page.html, &address, turn),
             Some(Body::Bytes(bytes)) => Response::file(&address, bytes.clone()),
+            Some(Body::OnDemand(make)) => Response::file(&address, make()),
             Some(Body::Copy(file)) => copy(&address, file),
             None if address == HOME => with_script(NO_PAGE, &address, turn),
             None => with_script(NO_PAGE, &address, turn).with_status(404),

@@ -113,7 +113,8 @@ impl<'a> Gate<'a> {
     /// `real` is the regular file within the project that `path` leads to.
     pub fn admit(&self, path: &str, real: PathBuf) -> Found {
         let real_path = self.project.path_of(&real);
-        if files::is_private(Path::new(path)) || files::is_private(Path::new(&real_path)) {
+        let is_secret = |path: &str| files::is_private(Path::new(path));
+        if is_secret(path) || (real_path != path && is_secret(&real_path)) {
             return Found::Secret;
         }
         let mut size = None;

@@ -9,6 +9,7 @@ mod diagram;
 mod formula;
 
 pub use cache::Cache;
+pub use code::warm_up;
 pub use formula::as_text as formula_as_text;
 
 use crate::book::dom::{Element, Node, collapsed, generated};

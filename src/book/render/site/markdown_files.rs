@@ -2,7 +2,7 @@
 //!
 //! There a browser lets a page load a script, but not read a file.
 
-use super::{SiteFile, quoted};
+use super::quoted;
 
 const PAGES_IN_FILE: usize = 50;
 
@@ -11,17 +11,7 @@ pub fn path_for(folder: &str, position: usize) -> String {
     format!("{folder}/markdown-{}.js", position / PAGES_IN_FILE)
 }
 
-/// `copies` holds the Markdown of each page that has a copy, by the page's position.
-pub fn markdown_files(folder: &str, copies: &[Option<&str>]) -> Vec<SiteFile> {
-    let mut files: Vec<SiteFile> = Vec::new();
-    for (position, copy) in copies.iter().enumerate() {
-        let Some(markdown) = copy else { continue };
-        let path = path_for(folder, position);
-        let line = format!("rbSite.markdown[{position}] = {};\n", quoted(markdown));
-        match files.last_mut() {
-            Some(file) if file.path == path => file.text += &line,
-            _ => files.push(SiteFile { path, text: line }),
-        }
-    }
-    files
+/// What that file says of the page.
+pub fn line_for(position: usize, markdown: &str) -> String {
+    format!("rbSite.markdown[{position}] = {};\n", quoted(markdown))
 }

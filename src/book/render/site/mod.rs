@@ -1,13 +1,12 @@
 //! What a site has and a lone page lacks: navigation, a search index, and shared files.
 
 mod languages;
-mod markdown_files;
+pub mod markdown_files;
 mod navigation;
 mod search_index;
 mod tree;
 
 pub use languages::{InLanguage, alternates_html};
-pub use markdown_files::markdown_files;
 pub use navigation::{Navigation, page_list_html};
 pub use search_index::{SearchText, is_search_file, search_file, search_files};
 

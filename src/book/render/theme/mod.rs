@@ -4,20 +4,23 @@ mod assets;
 mod features;
 mod head;
 mod minify;
+mod shared;
 mod shell;
 
 pub use shell::{PlainPage, Shell};
 
 use super::site::{Navigation, SiteFile};
 use crate::book::words::Words;
+use crate::book::workers::locked;
 use crate::config::Book;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use assets::Assets;
 use include_dir::{Dir, include_dir};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use shared::{Likeness, Shared};
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use tera::{Context, Tera};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/theme");
@@ -80,6 +83,7 @@ pub struct Theme {
     web_fonts: bool,
     /// The settings that its words depend on.
     book: Arc<Book>,
+    shared: Arc<Mutex<HashMap<Likeness, Arc<Shared>>>>,
 }
 
 impl Theme {
@@ -101,12 +105,22 @@ impl Theme {
             language: book.language.clone().unwrap_or_else(|| "en".into()),
             web_fonts: book.web_fonts,
             book: Arc::new(book.clone()),
+            shared: Arc::default(),
         }
     }
 
     /// Its words for a page in `language`, or else in the project's.
     pub fn words(&self, language: Option<&str>) -> Words {
         Words::new(&self.book, language)
+    }
+
+    fn shared_by(&self, pages: Likeness) -> Arc<Shared> {
+        let mut known = locked(&self.shared);
+        let shared = known.entry(pages).or_insert_with_key(|pages| {
+            let words = self.words(Some(&pages.language));
+            Arc::new(Shared::new(pages, &self.assets, &words))
+        });
+        Arc::clone(shared)
     }
 
     /// The style sheets and scripts that a site's pages share.

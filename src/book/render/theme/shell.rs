@@ -1,8 +1,8 @@
 //! Fills in the theme's template for one page, and records what the theme itself put there.
 
-use super::assets::without_end_tag;
 use super::features::{self, Features};
 use super::head::{self, OwnTags};
+use super::shared::{Likeness, with_newline};
 use super::{PageDetails, Theme};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{self, Element};
@@ -141,14 +141,9 @@ impl Shell {
         context.insert("kept", &page.kept);
         context.insert("kept_title", &own_tags.has_title());
         let words = theme.words(Some(language));
-        context.insert("words", &words.all());
         context.insert("footer_text", &lines(details.footer_text.clone()));
         context.insert("updated_on", &updated_on(&words, details));
         context.insert("built_from", &built_from(&words, details));
-        context.insert(
-            "tags",
-            &lines(words_for_scripts(&words) + &head::tags(page.title, details, &own_tags)),
-        );
 
         let mut tree = String::new();
         if let Some(navigation) = &details.navigation {
@@ -161,7 +156,17 @@ impl Shell {
         let site = details.navigation.as_ref();
         context.insert("site", &site.map(|site| site.links(&details.root, &words)));
 
-        context.extend(style_and_script(theme, &page, details));
+        let shared = theme.shared_by(Likeness {
+            is_linked: details.navigation.is_some() && !page.is_served_anywhere,
+            features: page.features,
+            language: language.into(),
+            css: details.css.clone(),
+            root: details.root.clone(),
+            newline,
+        });
+        let tags = head::tags(page.title, details, &own_tags);
+        context.insert("tags", &lines(format!("{}{tags}", shared.words_tag)));
+        context.extend(shared.variables.clone());
         Ok(Self {
             theme: theme.clone(),
             context,
@@ -202,36 +207,6 @@ impl Shell {
     }
 }
 
-/// The template's variables for the page's style and script: whole, and as addresses.
-fn style_and_script(theme: &Theme, page: &Page<'_>, details: &PageDetails) -> Context {
-    let lines = |text| with_newline(text, page.newline);
-    let mut context = Context::new();
-    let (assets, features) = (&theme.assets, &page.features);
-    context.insert("style", &lines(assets.inline_style(features, &details.css)));
-    context.insert("script", &lines(assets.inline_script(features)));
-    context.insert("css", &lines(without_end_tag(&details.css, "style")));
-    let (mut style_sheets, mut scripts) = (Vec::new(), Vec::new());
-    if details.navigation.is_some() && !page.is_served_anywhere {
-        style_sheets = assets.style_addresses(features, &details.root);
-        scripts = assets.script_addresses(features, &details.root);
-    }
-    context.insert("style_sheets", &style_sheets);
-    context.insert("scripts", &scripts);
-    context
-}
-
-/// The scripts have the English words, so a page carries only those that differ.
-fn words_for_scripts(words: &Words) -> String {
-    let english = Words::default();
-    let mut differing = words.of_scripts();
-    differing.retain(|key, word| *word != english.get(key));
-    if differing.is_empty() {
-        return String::new();
-    }
-    let json = serde_json::json!(differing).to_string();
-    format!("<meta name=\"rb:words\" content=\"{}\">\n", escaped(&json))
-}
-
 /// The footer's line that names the page's source, as HTML.
 fn built_from(words: &Words, details: &PageDetails) -> String {
     let mut source = escaped(&details.source);
@@ -246,13 +221,6 @@ fn updated_on(words: &Words, details: &PageDetails) -> Option<String> {
     let date = escaped(details.updated.as_ref()?);
     let time = format!("<time datetime=\"{date}\">{date}</time>");
     Some(words.around_html("updated", &time))
-}
-
-fn with_newline(text: String, newline: &str) -> String {
-    match newline {
-        "\n" => text,
-        _ => text.replace('\n', newline),
-    }
 }
 
 impl Theme {

@@ -1,6 +1,6 @@
 //! Finds the grammar for a fence's language, and bounds the work that its patterns may do.
 //!
-//! Nothing is loaded until a block needs it, and each stock grammar stays compressed until then.
+//! Each stock grammar stays compressed until a block needs it.
 
 use std::ffi::c_ulong;
 use std::sync::{LazyLock, Once};
@@ -25,6 +25,11 @@ static TYPESCRIPT: LazyLock<SyntaxSet> = LazyLock::new(|| {
 pub struct Grammar {
     pub set: &'static SyntaxSet,
     pub syntax: &'static SyntaxReference,
+}
+
+/// Loads the list of grammars, which the first block of code would otherwise wait for.
+pub fn warm_up() {
+    LazyLock::force(&STOCK);
 }
 
 pub fn find(language: &str) -> Option<Grammar> {

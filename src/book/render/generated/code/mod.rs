@@ -5,6 +5,7 @@ mod lines;
 mod marks;
 mod spans;
 
+pub use grammars::warm_up;
 pub use marks::mark_lines;
 
 use lines::Place;

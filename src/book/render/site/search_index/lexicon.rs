@@ -4,9 +4,10 @@
 use super::text::{Place, SearchText};
 use super::words;
 use crate::book::site_index::IndexedPage;
+use foldhash::{HashMap, HashMapExt};
 use rust_stemmers::Stemmer;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// The words that have one stem.

@@ -7,7 +7,7 @@ use crate::book::components::code;
 use crate::book::dom::{Element, Node, Token, tokens, urls};
 use crate::book::render::site::quoted;
 use crate::book::render::{Article, contents};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// A heading of up to so many words is about each of them.
 const SHORT_HEADING: usize = 2;

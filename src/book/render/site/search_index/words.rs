@@ -20,28 +20,36 @@ pub fn is_filler(word: &str) -> bool {
 /// Gives every word of `text`, and all else that a reader may type to find it: a flag, an operator,
 /// `max_turns` as one word, and each half of `maxTurns`.
 pub fn each(text: &str, mut give: impl FnMut(&str)) {
-    let text: std::borrow::Cow<'_, str> = match unicode_normalization::is_nfc(text) {
-        true => text.into(),
-        false => text.nfc().collect(),
+    let text: Cow<'_, str> = if text.is_ascii() || unicode_normalization::is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect()
     };
     each_plain(&text, |word| {
         give(word);
         each_hump(word, &mut give);
     });
-    for flag in flags(&text) {
+    for piece in text.split_ascii_whitespace() {
+        if piece.bytes().any(|byte| byte.is_ascii_punctuation()) {
+            each_with_punctuation(piece, &mut give);
+        }
+    }
+}
+
+/// `piece` is what stands between two spaces.
+fn each_with_punctuation(piece: &str, give: &mut impl FnMut(&str)) {
+    for flag in flags(piece) {
         give(flag);
     }
-    for name in names(&text) {
+    for name in names(piece) {
         let name = name.trim_matches(['-', '_']);
         if name.contains(['-', '_']) && name.len() <= LONGEST_WORD {
             give(&name.replace(['-', '_'], ""));
         }
     }
-    for piece in text.split_ascii_whitespace() {
-        let is_symbols = piece.bytes().all(|byte| byte.is_ascii_punctuation());
-        if is_symbols && (2..=3).contains(&piece.len()) {
-            give(piece);
-        }
+    let is_symbols = piece.bytes().all(|byte| byte.is_ascii_punctuation());
+    if is_symbols && (2..=3).contains(&piece.len()) {
+        give(piece);
     }
 }
 
