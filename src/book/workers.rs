@@ -80,9 +80,12 @@ pub fn ahead(work: fn()) {
     rayon::spawn(work);
 }
 
-/// Freeing a large tree takes a while, and nobody needs to wait for it.
+/// Freeing a large tree takes a while, and nobody needs to wait for it if a core is idle.
 pub fn discard(value: impl Send + 'static) {
-    rayon::spawn(move || drop(value));
+    // Behind other work, the trees of a whole site would pile up.
+    if rayon::current_thread_index().is_none() {
+        rayon::spawn(move || drop(value));
+    }
 }
 
 /// A panic on another thread is reported there, so what it held may still be used.

@@ -11,7 +11,9 @@ use crate::book::load::{Look, MarkdownFile, OldPages};
 use crate::book::render::{Article, PageDetails, generated};
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result};
+use foldhash::quality::FixedState;
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// What lasts from one plan to the next. It changes how long a plan takes, and nothing else.
@@ -32,7 +34,8 @@ struct Earlier {
     name: String,
     rewrites: Rewrites,
     summary: Arc<Summary>,
-    details: PageDetails,
+    /// A hash, since the details hold a part of the site's tree.
+    details: u64,
     planned: Arc<PlannedPage>,
 }
 
@@ -119,7 +122,8 @@ impl<'a> Site<'a> {
     fn render_one(&self, mut page: Started, rendered: &generated::Cache) -> Result<Arc<Earlier>> {
         let inputs = self.layout.inputs;
         let details = self.details_of(&page);
-        if let Some(earlier) = page.earlier.take_if(|earlier| earlier.details == details) {
+        let hash = FixedState::default().hash_one(&details);
+        if let Some(earlier) = page.earlier.take_if(|earlier| earlier.details == hash) {
             return Ok(earlier);
         }
         let article = page.take_article(self.layout)?;
@@ -131,7 +135,7 @@ impl<'a> Site<'a> {
             name: page.name,
             rewrites: page.rewrites,
             summary: page.summary,
-            details,
+            details: hash,
             planned: Arc::new(planned),
         }))
     }

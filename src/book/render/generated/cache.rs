@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 /// A preview keeps a result for so many builds after its last use, so that an undo is quick.
 const MAX_IDLE_BUILDS: u8 = 10;
+/// Once it holds so many results, code is forgotten as soon as its page has it.
+const MAX_KEPT: usize = 4000;
 
 /// Threads may share it. It saves time, and never changes a result.
 #[derive(Default)]
@@ -68,7 +70,14 @@ impl Cache {
     /// Puts all that is generated into `root`, and gives its warnings.
     pub fn apply(&self, root: &mut Element, file: &Path, words: &Words) -> Vec<Diagnostic> {
         let warnings = self.warnings(root, file);
+        let mut jobs = Vec::new();
+        if locked(&self.0).len() > MAX_KEPT {
+            root.visit(&mut |element| jobs.extend(Job::of(element)));
+        }
         self.apply_below(root, &mut diagram::Ids::default(), words);
+        for job in jobs.iter().filter(|job| !job.kind.can_fail()) {
+            locked(&self.0).remove(job);
+        }
         root.visit_mut(&mut super::code::mark_lines);
         warnings
     }

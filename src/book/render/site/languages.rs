@@ -4,7 +4,7 @@ use super::escaped;
 use crate::book::language;
 
 /// Where one of the site's languages takes the reader of a page.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Hash, PartialEq)]
 pub struct InLanguage {
     pub tag: String,
     /// From the top of the site, and encoded.

@@ -4,7 +4,7 @@ use super::escaped;
 use crate::book::dom::urls::Local;
 use crate::book::words::Words;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Hash, PartialEq)]
 pub struct Item {
     pub label: String,
     /// Encoded. It is from the top of the site, unless it is a full address.
@@ -15,7 +15,7 @@ pub struct Item {
     pub children: Vec<Item>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub enum Shape {
     /// A page or a folder.
     Plain,

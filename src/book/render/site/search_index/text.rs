@@ -53,7 +53,7 @@ impl SearchText {
             words.extend([word, " "]);
         }
         Self {
-            sections: format!("[{}]", reader.done.join(",")),
+            sections: ["[", &reader.done.join(","), "]"].concat(),
             words: words.into(),
             usages: counted.iter().map(|(_, usage)| *usage).collect(),
         }
