@@ -4,7 +4,7 @@ use crate::book::align::Bag;
 use crate::book::dom::blocks::Block;
 use crate::book::format::Hash;
 use crate::book::format::passage::Outline;
-use crate::book::keep::{self, Page};
+use crate::book::keep::{self, Page, Placement};
 use crate::book::load::{Inputs, PageInputs};
 use crate::book::render::{Article, PageDetails, Shell};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
@@ -18,25 +18,20 @@ pub struct Placed {
 
 impl Placed {
     pub fn new(page: &PageInputs, article: Article) -> Self {
-        Self::reusing(None, page, article)
+        Self::with_outline(page, article).0
     }
 
-    /// `known` is the outline of the stored page, which usually is the one that has the blocks.
-    pub fn reusing(known: Option<&Outline<'_>>, page: &PageInputs, mut article: Article) -> Self {
-        let mut lost_blocks = Vec::new();
+    /// Also gives the outline of the page that has the blocks, if it took one to place them.
+    pub fn with_outline(page: &PageInputs, mut article: Article) -> (Self, Option<Outline<'_>>) {
+        let mut placement = Placement::default();
         if let Some(stored) = page.old.with_blocks() {
-            let is_of_it =
-                |outline: &&Outline<'_>| std::ptr::eq(&*outline.tree.root(), &stored.main);
-            let outline = match known.filter(is_of_it) {
-                Some(outline) => outline,
-                None => &Outline::of(&stored.main),
-            };
-            lost_blocks = keep::place(stored, outline, &mut article.main, &page.markdown.file);
+            placement = keep::place(stored, &mut article.main, &page.markdown.file);
         }
-        Self {
-            lost_blocks,
+        let placed = Self {
+            lost_blocks: placement.lost,
             ..Self::without_blocks(page, article)
-        }
+        };
+        (placed, placement.page_outline)
     }
 
     /// This is enough to tell what the article says, unless a block holds a caption.

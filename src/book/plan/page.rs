@@ -5,6 +5,7 @@ use crate::book::dom::blocks::Block;
 use crate::book::drift::{Comparison, Head};
 use crate::book::format::passage::{Outline, Passage};
 use crate::book::format::{Hash, fingerprints};
+use crate::book::keep::Page;
 use crate::book::load::{Inputs, MAX_TEXT_MIB};
 use crate::book::render::{Article, PageDetails, SearchText, generated};
 use crate::book::words::Words;
@@ -81,11 +82,13 @@ fn stamped_draft(
 ) -> Result<(Draft, Vec<Hash>)> {
     let page = &inputs.pages[number];
     let stored = page.old.own.as_ref().map(|own| &own.page);
-    let stored_outline = stored.map(|stored| Outline::of(&stored.main));
-    let placed = Placed::reusing(stored_outline.as_ref(), page, article);
+    let (placed, known_outline) = Placed::with_outline(page, article);
     let mut draft = Draft::new(inputs, number, placed, details)?;
     let frame = Outline::of(&draft.shell.frame);
-    let readme = Outline::of(&draft.article.main);
+    let (readme, stored_outline) = workers::both(
+        || Outline::of(&draft.article.main),
+        || stored.map(|stored| outline_of(stored, known_outline)),
+    );
     let record = fingerprints::of_article(&readme.passages);
     if let Some((stored, stored_outline)) = stored.zip(stored_outline) {
         let comparison = Comparison {
@@ -101,4 +104,12 @@ fn stamped_draft(
     let frame_record = frame.passages.iter().map(Passage::fingerprint).collect();
     fingerprints::stamp(&mut draft.article.main, &record);
     Ok((draft, frame_record))
+}
+
+/// The blocks usually come from the page that is to be replaced, whose outline is then `known`.
+fn outline_of<'a>(stored: &'a Page, known: Option<Outline<'a>>) -> Outline<'a> {
+    let is_of_it = |outline: &Outline<'_>| std::ptr::eq(&*outline.tree.root(), &stored.main);
+    known
+        .filter(is_of_it)
+        .unwrap_or_else(|| Outline::of(&stored.main))
 }

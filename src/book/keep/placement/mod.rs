@@ -12,6 +12,7 @@ use super::Page;
 use crate::book::align::{Correspondence, Row};
 use crate::book::dom::{Element, ElementRef, Node, Position, insert_all};
 use crate::book::format::passage::{Kind, Outline, Spot};
+use crate::book::workers::both;
 use crate::diagnostic::{Diagnostic, Rule, shown};
 use anchors::Anchor;
 use containers::{Edge, Surroundings};
@@ -38,26 +39,27 @@ impl Place {
     }
 }
 
-/// A block whose place is gone is put at the end, and gives an error. `page` is the outline of the
-/// `stored` page's article.
-pub fn place(
-    stored: &Page,
-    page: &Outline<'_>,
-    article: &mut Element,
-    readme_file: &Path,
-) -> Vec<Diagnostic> {
-    if page.spots.is_empty() {
-        return Vec::new();
+#[derive(Default)]
+pub struct Placement<'a> {
+    /// An error for each block whose place is gone, and that was put at the end.
+    pub lost: Vec<Diagnostic>,
+    /// That of the stored page's article, if it was needed. It takes long to make.
+    pub page_outline: Option<Outline<'a>>,
+}
+
+pub fn place<'a>(stored: &'a Page, article: &mut Element, readme_file: &Path) -> Placement<'a> {
+    if stored.main.blocks().is_empty() {
+        return Placement::default();
     }
-    let readme = Outline::of(article);
-    let mut placer = Placer::new(&readme, page);
+    let (page, readme) = both(|| Outline::of(&stored.main), || Outline::of(article));
+    let mut placer = Placer::new(&readme, &page);
     let mut placed = Vec::new();
     let mut at_end = Vec::new();
     let mut lost = Vec::new();
     for (spot, anchor) in page
         .spots
         .iter()
-        .zip(anchors::of_all(page, &placer.page_row))
+        .zip(anchors::of_all(&page, &placer.page_row))
     {
         let mut block = spot.block.clone();
         if let Some(place) = placer.place(spot, anchor) {
@@ -74,7 +76,10 @@ pub fn place(
     }
     insert_all(article, placed);
     article.children.extend(at_end);
-    lost
+    Placement {
+        lost,
+        page_outline: Some(page),
+    }
 }
 
 struct Placer<'a> {

@@ -20,6 +20,7 @@ use super::{SHARED_FOLDER, SiteFile, quoted};
 use crate::book::dom::urls;
 use crate::book::format::Hash;
 use crate::book::site_index::{IndexedPage, SiteIndex};
+use crate::book::workers::both;
 use lexicon::Lexicon;
 use serde_json::json;
 
@@ -41,51 +42,79 @@ pub fn is_search_file(address: &str) -> bool {
 
 /// The index of one language. `texts` holds each page's text, by its position in `index`.
 pub fn search_files(index: &SiteIndex, texts: &[&SearchText]) -> Vec<SiteFile> {
-    let folder = &index.folder;
-    let piece = |name: &str, json: &str| SiteFile {
-        path: format!("{folder}/search/{name}.js"),
+    let ((mut files, heads), (text_files, counts)) =
+        both(|| word_files(index, texts), || text_files(index, texts));
+    files.extend(text_files);
+    let version = version_of(&files);
+    let contents = json!({ "version": version, "heads": heads, "texts": counts });
+    files.push(piece(index, "index", &contents.to_string()));
+    files
+}
+
+/// It changes with any file, so that no browser mixes two indexes.
+fn version_of(files: &[SiteFile]) -> String {
+    Hash::of(files.iter().flat_map(|file| file.text.bytes())).to_string()
+}
+
+fn piece(index: &SiteIndex, name: &str, json: &str) -> SiteFile {
+    SiteFile {
+        path: format!("{}/search/{name}.js", index.folder),
         text: format!("rbSiteSearch.pieces[\"{name}\"] = {json};\n"),
-    };
+    }
+}
+
+/// The files that lead from a word to its pages, and the head that each file of words starts with.
+fn word_files(index: &SiteIndex, texts: &[&SearchText]) -> (Vec<SiteFile>, Vec<String>) {
     let mut files = Vec::new();
     let lexicon = Lexicon::of(&index.pages, texts, &index.language);
     let (entries, long_lists) = entries_of(&lexicon);
     for (number, lists) in long_lists.files.iter().enumerate() {
-        files.push(piece(&format!("pages-{number}"), &format!("[\n{lists}]")));
+        files.push(piece(
+            index,
+            &format!("pages-{number}"),
+            &format!("[\n{lists}]"),
+        ));
     }
-    let mut word_files = Packer::default();
+    let mut packer = Packer::default();
     let mut heads = Vec::new();
     for (head, families) in lexicon.by_head() {
         let lines = Vec::from_iter(families.iter().map(|&family| &*entries[family]));
-        if word_files.add(&lines.join(",\n")).1 == 0 {
+        if packer.add(&lines.join(",\n")).1 == 0 {
             heads.push(String::from_utf16_lossy(&head));
         }
     }
-    for (number, lines) in word_files.files.iter().enumerate() {
-        files.push(piece(&format!("words-{number}"), &format!("[\n{lines}]")));
+    for (number, lines) in packer.files.iter().enumerate() {
+        files.push(piece(
+            index,
+            &format!("words-{number}"),
+            &format!("[\n{lines}]"),
+        ));
     }
     let spelling = lexicon.likeliest_words(SPELLING_WORDS).join(" ");
-    files.push(piece("spelling", &quoted(&spelling)));
+    files.push(piece(index, "spelling", &quoted(&spelling)));
+    (files, heads)
+}
 
-    let mut text_files = Packer::default();
+/// The files of the pages' text, and how many pages each has.
+fn text_files(index: &SiteIndex, texts: &[&SearchText]) -> (Vec<SiteFile>, Vec<usize>) {
+    let mut packer = Packer::default();
     for (page, text) in index.pages.iter().zip(texts) {
-        text_files.add(&page_json(index, page, text));
+        packer.add(&page_json(index, page, text));
     }
-    let count = text_files.files.len();
-    for (number, pages) in text_files.files.into_iter().enumerate() {
+    let mut files = Vec::new();
+    for (number, pages) in packer.files.into_iter().enumerate() {
         // Only the first has the count, or a new file would change all the others.
         let count = match number {
-            0 => format!("count: {count}, "),
+            0 => format!("count: {}, ", packer.counts.len()),
             _ => String::new(),
         };
+        let opening = format!("rbSite.index[{number}] = {{ {count}pages: [\n");
         files.push(SiteFile {
-            path: format!("{folder}/search-{number}.js"),
-            text: format!("rbSite.index[{number}] = {{ {count}pages: [\n{pages}] }};\n"),
+            path: format!("{}/search-{number}.js", index.folder),
+            text: [&opening, &pages, "] };\n"].concat(),
         });
     }
-    let version = Hash::of(files.iter().flat_map(|file| file.text.bytes())).to_string();
-    let contents = json!({ "version": version, "heads": heads, "texts": text_files.counts });
-    files.push(piece("index", &contents.to_string()));
-    files
+    (files, packer.counts)
 }
 
 /// Each family as `[forms, count, pages]`, or as `[forms, count, file, position]` if its list of
