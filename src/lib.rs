@@ -10,6 +10,7 @@ mod cli;
 mod commands;
 mod config;
 mod diagnostic;
+mod diff;
 mod files;
 mod front_matter;
 mod git;

@@ -39,6 +39,7 @@ const LAYERS: &[&str] = &[
     "config",
     "front_matter",
     "pattern",
+    "diff",
     "git",
     "files",
     "diagnostic",

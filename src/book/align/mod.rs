@@ -6,7 +6,8 @@ mod vocabulary;
 pub use correspondence::{Author, Change, Correspondence, Fingerprinted, Link, Row};
 pub use vocabulary::Vocabulary;
 
-use similar::{Algorithm, DiffTag};
+use crate::diff;
+use similar::DiffTag;
 use std::collections::{HashMap, HashSet};
 use std::hash;
 use std::ops::Range;
@@ -26,9 +27,6 @@ pub struct Hunk {
 }
 
 /// The items that both rows have, in order.
-///
-/// The search is bounded by its number of steps, as git's is, and never by the clock. So on a hard
-/// input it may miss a match, but it misses the same one on every machine.
 pub fn common<T: hash::Hash + Ord>(old: &[T], new: &[T]) -> Vec<Match> {
     if old == new {
         return (0..old.len())
@@ -42,7 +40,7 @@ pub fn common<T: hash::Hash + Ord>(old: &[T], new: &[T]) -> Vec<Match> {
     let new_items: Vec<&T> = new_shared.iter().map(|&at| &new[at]).collect();
 
     let mut matches = Vec::new();
-    for step in similar::capture_diff_slices(Algorithm::Myers, &old_items, &new_items) {
+    for step in diff::steps(&old_items, &new_items) {
         if step.tag() != DiffTag::Equal {
             continue;
         }

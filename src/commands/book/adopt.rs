@@ -10,6 +10,7 @@ use crate::cli::Format;
 use crate::cli::book::BuildOptions;
 use crate::commands::{Exit, output};
 use crate::diagnostic::{Result, count, shown};
+use crate::diff;
 use std::path::Path;
 
 pub fn run(project: &Project, dry_run: bool) -> Result<Exit> {
@@ -63,12 +64,7 @@ fn print_diff(file: &Path, old: &str, new: &str) {
     if old == new {
         return;
     }
-    let diff = similar::TextDiff::from_lines(old, new);
-    let name = shown(file);
-    let text = diff
-        .unified_diff()
-        .header(&format!("a/{name}"), &format!("b/{name}"))
-        .to_string();
+    let text = diff::unified(&shown(file), old, new);
     output::out(text.strip_suffix('\n').unwrap_or(&text));
 }
 

@@ -1,6 +1,7 @@
 //! Brings a template's changes into a file that the user has tuned.
 
-use similar::{TextDiff, TextMerge};
+use crate::diff;
+use similar::TextMerge;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -36,7 +37,8 @@ fn code_lines(script: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_rewrite(before: &str, after: &str) -> bool {
-    TextDiff::from_lines(before, after).ratio() < 0.5
+    let (before, after) = (diff::lines(before), diff::lines(after));
+    similar::diff_ratio(&diff::steps(&before, &after), before.len(), after.len()) < 0.5
 }
 
 /// `bash -n` reads a script and runs none of it. Without bash, nobody can say.

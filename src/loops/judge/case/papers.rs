@@ -2,6 +2,7 @@
 //! nothing stands behind, and tasks that it drops.
 
 use super::Case;
+use crate::diff;
 use crate::loops::judge::bar::shortened;
 use crate::loops::judge::demands::{self, Demands};
 use crate::loops::judge::hash::Id;
@@ -10,7 +11,6 @@ use crate::loops::judge::stories::{Proof, Stage};
 use crate::loops::judge::tree::Snapshot;
 use crate::loops::project::Story;
 use crate::loops::project::prd::edits;
-use similar::TextDiff;
 use std::collections::{BTreeSet, HashSet};
 
 impl Case<'_> {
@@ -99,10 +99,8 @@ impl Case<'_> {
     }
 
     fn diff_of_paper(&self, path: &str) -> String {
-        let diff = TextDiff::from_lines(self.ledger.seen.paper(path), self.now.paper(path));
-        let (old_name, new_name) = (format!("a/{path}"), format!("b/{path}"));
-        let text = diff.unified_diff().header(&old_name, &new_name).to_string();
-        shortened(&text)
+        let (old, new) = (self.ledger.seen.paper(path), self.now.paper(path));
+        shortened(&diff::unified(path, old, new))
     }
 
     pub(super) fn lift_restored_demands(&mut self) {

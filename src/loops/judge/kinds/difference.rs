@@ -5,11 +5,11 @@ use super::change::{Change, Status};
 use super::objects::{Content, Objects, Version, path_of};
 use super::{Kind, Kinds, keys, patterns, rust, split, stem};
 use crate::diagnostic::Result;
+use crate::diff;
 use crate::git::Git;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 const FOLDER: &str = "040000";
 const SUBMODULE: &str = "160000";
@@ -222,13 +222,7 @@ impl Difference {
             let text = String::from_utf8_lossy(&bytes).replace('\0', "\u{fffd}");
             texts.push(keys::in_plain_layout(&change.path, &text).unwrap_or(text));
         }
-        let path = &change.path;
-        Ok(similar::TextDiff::configure()
-            .timeout(Duration::from_secs(1))
-            .diff_lines(&texts[0], &texts[1])
-            .unified_diff()
-            .header(&format!("a/{path}"), &format!("b/{path}"))
-            .to_string())
+        Ok(diff::unified(&change.path, &texts[0], &texts[1]))
     }
 
     /// Every changed file is code until `split` has looked at it.

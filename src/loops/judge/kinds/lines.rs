@@ -4,7 +4,8 @@
 //! it only follows a source file that was added or removed.
 
 use super::stem;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use crate::diff;
+use similar::DiffTag;
 use std::collections::HashSet;
 
 /// A key that holds one of these declares dependencies, as does all that is indented under it.
@@ -13,12 +14,11 @@ const DEPENDENCIES: &str = "dependenc deps require libs ldflags link_libraries f
 
 /// `sources` holds the stems of the code files that only one of the two commits has.
 pub fn assemble(code: &str, bar: &str, sources: &HashSet<String>) -> String {
-    let code_lines: Vec<&str> = code.split_inclusive('\n').collect();
-    let bar_lines: Vec<&str> = bar.split_inclusive('\n').collect();
+    let (code_lines, bar_lines) = (diff::lines(code), diff::lines(bar));
     let code_declares = declares_dependencies(&code_lines);
     let bar_declares = declares_dependencies(&bar_lines);
     let mut assembled = String::new();
-    for operation in capture_diff_slices(Algorithm::Myers, &code_lines, &bar_lines) {
+    for operation in diff::steps(&code_lines, &bar_lines) {
         let (tag, in_code, in_bar) = operation.as_tag_tuple();
         // Neighbouring lines that were each edited may be of different kinds.
         let mut pieces = vec![(in_code.clone(), in_bar.clone())];

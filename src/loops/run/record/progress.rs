@@ -1,7 +1,8 @@
 //! The stories or tasks of a run, and the edits by which the journal follows them.
 
+use crate::diff;
 use serde::{Deserialize, Serialize};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
@@ -81,7 +82,7 @@ impl Progress {
     pub(super) fn edits_to(&self, new: &Self) -> Vec<Edit> {
         let mut edits = Vec::new();
         let mut at = 0;
-        for step in capture_diff_slices(Algorithm::Myers, &self.items, &new.items) {
+        for step in diff::steps(&self.items, &new.items) {
             let (tag, old_range, new_range) = step.as_tag_tuple();
             let length = new_range.len();
             if tag != DiffTag::Equal {
