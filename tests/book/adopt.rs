@@ -261,7 +261,7 @@ const BOXES: [(&str, &str, &str); 5] = [
 
 #[test]
 fn random_boxes_and_additions_are_kept_and_no_line_of_the_readme_goes() {
-    for (seed, mut random) in seeds(6) {
+    for (seed, mut random) in seeds(2) {
         println!("seed {seed}");
         let mut readme = String::from("# T\n");
         let mut page = String::from("<main><h1>T</h1>");

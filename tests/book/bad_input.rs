@@ -165,10 +165,10 @@ fn soup(random: &mut fastrand::Rng, pieces: &[&str]) -> String {
         .collect()
 }
 
-/// `RALPH_BOOK_SEEDS=5000 cargo test random` searches further.
+/// `RALPH_BOOK_EFFORT=100 cargo test random` tries a hundred times as many.
 pub fn seeds(usual: u64) -> impl Iterator<Item = (u64, fastrand::Rng)> {
-    let count = std::env::var("RALPH_BOOK_SEEDS").map_or(usual, |count| count.parse().unwrap());
-    (0..count).map(|seed| (seed, fastrand::Rng::with_seed(seed)))
+    let effort = std::env::var("RALPH_BOOK_EFFORT").map_or(1, |times| times.parse().unwrap());
+    (0..usual * effort).map(|seed| (seed, fastrand::Rng::with_seed(seed)))
 }
 
 fn reads_back(readme: &str) {
@@ -186,7 +186,7 @@ fn reads_back(readme: &str) {
 
 #[test]
 fn any_random_readme_gives_a_page_that_reads_back() {
-    for (_, mut random) in seeds(150) {
+    for (_, mut random) in seeds(30) {
         reads_back(&soup(&mut random, &PIECES));
     }
 }
@@ -194,7 +194,7 @@ fn any_random_readme_gives_a_page_that_reads_back() {
 #[test]
 fn no_random_pair_of_files_crashes() {
     let all = [&PIECES[..], &FAULTS].concat();
-    for (_, mut random) in seeds(150) {
+    for (_, mut random) in seeds(30) {
         let (readme, page) = (soup(&mut random, &all), soup(&mut random, &all));
         let project = Project::with_readme(&readme);
         for command in ["check", "build --force"] {

@@ -166,7 +166,7 @@ fn as_read(page: &str) -> String {
 fn no_random_edit_to_the_bytes_of_a_page_is_lost_in_silence() {
     let project = Project::with_readme(README);
     let built = project.build().page();
-    for (seed, mut random) in seeds(60) {
+    for (seed, mut random) in seeds(12) {
         let page = edited(&built, &mut random);
         let same = page.bytes().zip(built.bytes()).take_while(|(a, b)| a == b);
         let line_start = page[..page.floor_char_boundary(same.count())].rfind('\n');

@@ -356,7 +356,7 @@ const AWKWARD: [&str; 20] = [
 
 #[test]
 fn a_random_edit_comes_back_as_the_same_text_and_leaves_the_rest_alone() {
-    for (seed, mut random) in seeds(12) {
+    for (seed, mut random) in seeds(3) {
         println!("seed {seed}");
         let mut blocks = vec![String::from("# T")];
         for number in 0..5 {

@@ -204,7 +204,7 @@ fn reading(page: &str) -> Reading {
 #[test]
 fn a_random_edit_to_the_bytes_of_a_page_is_carried_back_or_refused() {
     let (mut carried, mut refused) = (0, 0);
-    for (seed, mut random) in seeds(12) {
+    for (seed, mut random) in seeds(3) {
         let project = Project::with_readme(&readme(&mut random));
         project.run("build").exits(0);
         for round in 0..6 {

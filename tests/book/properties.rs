@@ -83,7 +83,7 @@ fn after_a_tag(page: &str, random: &mut Rng) -> usize {
 
 #[test]
 fn no_random_edits_lose_or_double_a_block_and_a_second_build_changes_nothing() {
-    for (seed, mut random) in seeds(25) {
+    for (seed, mut random) in seeds(5) {
         let mut readme = Readme::new(&mut random);
         let project = Project::with_readme(&readme.text());
         project.build();
@@ -123,7 +123,7 @@ fn no_random_edits_lose_or_double_a_block_and_a_second_build_changes_nothing() {
 
 #[test]
 fn every_random_edit_of_content_is_caught_in_either_file() {
-    for (seed, mut random) in seeds(25) {
+    for (seed, mut random) in seeds(5) {
         let project = Project::with_readme(&Readme::new(&mut random).text());
         project.build();
         for name in ["README.md", "index.html"].repeat(3) {

@@ -57,7 +57,8 @@ pub use redirects::fault as redirect_fault;
 pub use summary::Chapter;
 pub use tool::{Destination, Redirect};
 
-use super::workers::{Workers, both, locked};
+use super::render::generated;
+use super::workers::{self, Workers, both, locked};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::{config, files};
 use disk::Disk;
@@ -219,6 +220,9 @@ fn read_one(disk: &Disk<'_>, cache: &Cache, file: Arc<ProjectFile>) -> Result<Ar
     cache.markdown.get_or_read(&file.path, disk, |reader| {
         reader.trail.files.push(file.real.clone());
         let saved = reader.read(&disk.project.root.join(&file.path), MAX_MARKDOWN_MIB)?;
+        if file.real == disk.project.real_readme && saved.text.contains("```") {
+            workers::ahead(generated::warm_up);
+        }
         MarkdownFile::new(reader, Arc::clone(&file), saved)
     })
 }

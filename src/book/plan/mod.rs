@@ -23,7 +23,6 @@ mod redirects;
 mod site;
 mod translations;
 
-pub use super::render::generated::warm_up;
 pub use extras::extras;
 pub use findings::tidied;
 pub use outputs::{Body, Held, Output, Role};

@@ -5,7 +5,6 @@ use crate::book::load::{self, Inputs, Project};
 use crate::book::output::{Changes, Dropped};
 use crate::book::plan::{self, Plan};
 use crate::book::site_index::HOME;
-use crate::book::workers;
 use crate::cli::Format;
 use crate::cli::book::BuildOptions;
 use crate::commands::{Exit, output};
@@ -13,7 +12,6 @@ use crate::diagnostic::{Diagnostic, Result, Rule, count, shown};
 use std::mem::ManuallyDrop;
 
 pub fn run(project: &Project, options: BuildOptions) -> Result<Exit> {
-    workers::ahead(plan::warm_up);
     let progress = Progress::start();
     let planned = load_and_plan(project, &mut load::Cache::default(), &progress)?;
     write(&planned, options, &progress)

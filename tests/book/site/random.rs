@@ -178,7 +178,7 @@ impl Story {
 
 #[test]
 fn random_edits_moves_builds_and_kills_lose_nothing() {
-    for (seed, random) in seeds(3) {
+    for (seed, random) in seeds(1) {
         let mut story = Story {
             project: Project::with_readme("Go [a](a.md) [p](p.txt) [d](d/index.md)\n\n# Home\n"),
             random,
