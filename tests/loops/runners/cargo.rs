@@ -52,7 +52,8 @@ fn cargo() -> Stack {
 fn with_a_struct() -> Stack {
     cargo().after(
         "edit '1i pub struct Sum { pub left: i32 }'
-         edit 's/add(1, 2), 3/add(1, Sum { left: 2 }.left), 3/'",
+         edit '1a impl Sum { pub fn value(&self) -> i32 { self.left } }'
+         edit 's/add(1, 2), 3/add(1, Sum { left: 2 }.value()), 3/'",
     )
 }
 
@@ -62,6 +63,8 @@ rows! { with_a_struct, verified:
 
 rows! { with_a_struct, stopped:
     changes_a_value_as_it_adds_a_field: "solve; add_field; spoil; edit 's/, 3);/, 2);/'";
+    makes_up_for_a_change_with_the_new_field: "solve; add_field
+        edit 's/self.left/self.left * self.right/; s/right: 0/right: 1/'";
     changes_an_old_field: "solve; add_field; spoil; edit 's/left: 2/left: 3/'";
 }
 

@@ -18,7 +18,7 @@ mod tests;
 pub use recovery::recover;
 
 use super::kinds::{Change, Difference, Kind, Version};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Rule};
 use checkout::Checkout;
 use leftovers::Uncommitted;
 use notebook::Notebook;
@@ -163,7 +163,7 @@ impl Lab<'_> {
         let second_try = if fell_short {
             coverage::with_new_tests(self.top, old_bar, difference)
         } else {
-            let runnable = made_runnable(old_bar.clone(), difference)?;
+            let runnable = self.made_runnable(old_bar.clone(), difference)?;
             if runnable == old_bar {
                 return Ok(outcome);
             }
@@ -173,6 +173,30 @@ impl Lab<'_> {
             .iter()
             .skip_while(|command| **command != failure.command);
         self.try_on(Tree::InPlace(second_try), &Vec::from_iter(rest.cloned()))
+    }
+
+    /// The old bar, with what it needs of the new one to run at all. It expects no less than before.
+    fn made_runnable(
+        &mut self,
+        mut old_bar: Vec<Replacement>,
+        difference: &Difference,
+    ) -> Result<Vec<Replacement>> {
+        // One part of a project may have had no tests, and its runner then finds none.
+        let first_tests = difference.first_tests()?;
+        old_bar.retain(|replacement| !first_tests.contains(&replacement.file));
+        let mut completed = difference.tests_with_added_fields()?;
+        for Replacement { file, version, .. } in &mut old_bar {
+            if let Some((version, content)) = version.as_mut().zip(completed.remove(file)) {
+                version.content = content;
+                let message = format!(
+                    "the old tests of {} were tried again, with a default value for each field that \
+                     a struct has gained",
+                    file.display()
+                );
+                self.notes.push(Diagnostic::note(Rule::Experiment, message));
+            }
+        }
+        Ok(old_bar)
     }
 
     /// If this passes, the proof shows nothing. The new commit must be checked out, and the proof
@@ -329,23 +353,6 @@ impl Lab<'_> {
         }
         Outcome::Passed
     }
-}
-
-/// The old bar, with what it needs of the new one to run at all. It expects no less than before.
-fn made_runnable(
-    mut old_bar: Vec<Replacement>,
-    difference: &Difference,
-) -> Result<Vec<Replacement>> {
-    // One part of a project may have had no tests, and its runner then finds none.
-    let first_tests = difference.first_tests()?;
-    old_bar.retain(|replacement| !first_tests.contains(&replacement.file));
-    let mut completed = difference.tests_with_added_fields()?;
-    for Replacement { file, version, .. } in &mut old_bar {
-        if let Some((version, content)) = version.as_mut().zip(completed.remove(file)) {
-            version.content = content;
-        }
-    }
-    Ok(old_bar)
 }
 
 /// The commands up to and with the one that failed, and those after it.
