@@ -8,7 +8,10 @@ mkdir -p "$2"
 out=$(cd "$2" && pwd)
 cd "$(dirname "$0")/.."
 
-cargo build --release --locked --target "$target" --bins --example grammar-notices
+# Nobody waits for this build, so it also optimises the code for diagrams.
+cargo build --release --locked --target "$target" --bins --example grammar-notices \
+  --config 'profile.release.package.merman-core.opt-level="s"' \
+  --config 'profile.release.package.merman-render.opt-level="s"'
 built=${CARGO_TARGET_DIR:-target}/$target/release
 case $target in
   *-windows-*) ending=.exe ;;
