@@ -4,7 +4,7 @@
 /// The page at the top of a site, or of a folder.
 pub const HOME: &str = "index.html";
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, Hash, PartialEq)]
 pub struct SiteIndex {
     pub language: String,
     /// Where its search index and its list of pages stand: `_book`, or `_book/de`.
@@ -15,7 +15,7 @@ pub struct SiteIndex {
     pub tree: Vec<Entry>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Hash, PartialEq)]
 pub struct IndexedPage {
     /// From the top of the site, and not yet encoded: `docs/a b.html`.
     pub address: String,
@@ -30,7 +30,7 @@ pub struct IndexedPage {
     pub trail: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Hash, PartialEq)]
 pub struct Entry {
     pub label: String,
     pub kind: EntryKind,
@@ -39,7 +39,7 @@ pub struct Entry {
     pub children: Vec<Entry>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
 pub enum EntryKind {
     /// With its position in `pages`.
     Page(usize),

@@ -1,7 +1,7 @@
 //! Reads the pages that a site no longer has a place for, to tell which hold someone's work.
 
 use super::disk::Reader;
-use super::old_pages::{OldPage, read_at, urls_outside_blocks};
+use super::old_pages::{read_at, urls_outside_blocks};
 use super::page::PageInputs;
 use crate::book::dom::blocks::Block;
 use crate::book::dom::urls;
@@ -41,7 +41,7 @@ impl FormerPage {
             return former;
         };
         former.seen = seen;
-        let Some(OldPage { page, .. }) = old else {
+        let Some(page) = old.map(|old| old.page) else {
             former.holds_work = false;
             return former;
         };

@@ -22,7 +22,7 @@ pub struct OldPage {
 
 /// What is at a page's address now.
 pub struct Standing {
-    page: Option<OldPage>,
+    page: Option<Box<OldPage>>,
     seen: Snapshot,
     /// Those that were read for it.
     files: Vec<PathBuf>,
@@ -55,13 +55,15 @@ pub struct OldPages {
     /// Whether the site can have the Markdown: no other file of the user's is in its place.
     pub has_room_for_markdown: bool,
     /// The one that will be replaced.
-    pub own: Option<OldPage>,
+    pub own: Option<Box<OldPage>>,
     /// The Markdown file that it was built from, if that is another and is still there.
     pub other_source: Option<PathBuf>,
     /// For a site's front page, the one beside the README.
-    pub beside: Option<OldPage>,
+    pub beside: Option<Box<OldPage>>,
     /// One at an earlier address, whose blocks have not yet moved.
-    pub moved: Option<OldPage>,
+    pub moved: Option<Box<OldPage>>,
+    /// How many blocks are kept. To list them takes a walk through the whole page.
+    pub kept_count: usize,
     /// What its blocks refer to, and those of its Markdown.
     pub needs: Needs,
     /// What is wrong with the other addresses of a page that is kept by hand.
@@ -88,6 +90,7 @@ impl OldPages {
             other_source: None,
             beside: None,
             moved: None,
+            kept_count: 0,
             needs: Needs::default(),
             hand_kept_needs: Needs::default(),
             file,
@@ -99,8 +102,7 @@ impl OldPages {
         }
         if address == HOME && project.page_beside_readme != old.file {
             let (beside, _) = read(reader, &project.page_beside_readme)?;
-            let is_ours = |old: &OldPage| other_source(project, &old.page, markdown).is_none();
-            old.beside = beside.filter(is_ours);
+            old.beside = beside.filter(|old| other_source(project, &old.page, markdown).is_none());
         }
         for earlier in earlier_addresses {
             if old.kept_blocks().is_empty() && reader.disk.list.has_page(earlier) {
@@ -112,6 +114,7 @@ impl OldPages {
         for old in all.into_iter().flatten() {
             old.page.yield_blocks_to(&markdown.blocks);
         }
+        old.kept_count = old.kept_blocks().len();
         old.follow_addresses(reader, markdown, address);
         Ok(old)
     }
@@ -203,7 +206,7 @@ pub fn urls_outside_blocks(page: &Page) -> Vec<(&str, usize)> {
 }
 
 /// The page at `address`. A file of our own that is no page, such as a forward, counts as none.
-pub fn read_at(reader: &mut Reader<'_>, address: &str) -> Result<(Option<OldPage>, Snapshot)> {
+pub fn read_at(reader: &mut Reader<'_>, address: &str) -> Result<(Option<Box<OldPage>>, Snapshot)> {
     let file = reader.project.output_file(address);
     let list = reader.disk.list;
     if list.has_file(address) && file.is_file() {
@@ -216,7 +219,7 @@ pub fn read_at(reader: &mut Reader<'_>, address: &str) -> Result<(Option<OldPage
     read(reader, &file)
 }
 
-fn read(reader: &mut Reader<'_>, file: &Path) -> Result<(Option<OldPage>, Snapshot)> {
+fn read(reader: &mut Reader<'_>, file: &Path) -> Result<(Option<Box<OldPage>>, Snapshot)> {
     let project = reader.project;
     reader.trail.files.push(file.into());
     if file.symlink_metadata().is_err() {
@@ -242,7 +245,7 @@ fn read(reader: &mut Reader<'_>, file: &Path) -> Result<(Option<OldPage>, Snapsh
         page: Page::read(&saved.text, file)?,
         text: saved.text,
     };
-    Ok((Some(old), saved.snapshot))
+    Ok((Some(Box::new(old)), saved.snapshot))
 }
 
 /// What a page records as its source. A lone page stands beside it, wherever the root is.

@@ -9,6 +9,7 @@ use crate::book::render::{InLanguage, Navigation, PageDetails, SiteLink};
 use crate::book::site_index::{HOME, SiteIndex};
 use crate::front_matter;
 
+/// All but the navigation, which costs most.
 pub fn of_page(
     layout: &Layout<'_>,
     orders: &Orders,
@@ -24,7 +25,7 @@ pub fn of_page(
     let order = orders.of_page(layout, number);
     let position = order.positions[number];
     let markdown_address = position.and(page.markdown_address.as_ref());
-    let mut details = PageDetails {
+    PageDetails {
         description: summary.description.clone(),
         source: urls::name_of(path).into(),
         source_url: in_repository("blob"),
@@ -38,16 +39,23 @@ pub fn of_page(
             None => Default::default(),
         },
         markdown_url: markdown_address.map(|address| layout.link(&page.address, address)),
-        ..at_address(layout, orders, &order.index, &page.address, position)
-    };
-    if let Some(navigation) = &mut details.navigation {
-        navigation.languages = languages(layout, orders, number);
+        ..at_address(layout, orders, &page.address)
     }
-    details
+}
+
+/// None for a lone page. Beside [`languages`], it depends only on the index of its language.
+pub fn navigation(layout: &Layout<'_>, orders: &Orders, number: usize) -> Option<Navigation> {
+    if !layout.inputs.project.is_site() {
+        return None;
+    }
+    let order = orders.of_page(layout, number);
+    let mut navigation = Navigation::of(&order.index, order.positions[number]);
+    navigation.languages = languages(layout, orders, number);
+    Some(navigation)
 }
 
 /// Where each of the site's languages has this page. Empty if the site has only one.
-fn languages(layout: &Layout<'_>, orders: &Orders, number: usize) -> Vec<InLanguage> {
+pub fn languages(layout: &Layout<'_>, orders: &Orders, number: usize) -> Vec<InLanguage> {
     let (inputs, translations) = (layout.inputs, &layout.translations);
     if orders.all.len() == 1 {
         return Vec::new();
@@ -68,14 +76,21 @@ fn languages(layout: &Layout<'_>, orders: &Orders, number: usize) -> Vec<InLangu
     languages
 }
 
-/// What any page at `address` has, even one with no Markdown. `index` is that of its language.
-pub fn at_address(
+/// For a page of a site that has no Markdown. `index` is that of its language.
+pub fn of_plain_page(
     layout: &Layout<'_>,
     orders: &Orders,
     index: &SiteIndex,
     address: &str,
-    position: Option<usize>,
 ) -> PageDetails {
+    PageDetails {
+        navigation: Some(Navigation::of(index, None)),
+        ..at_address(layout, orders, address)
+    }
+}
+
+/// What any page at `address` has.
+fn at_address(layout: &Layout<'_>, orders: &Orders, address: &str) -> PageDetails {
     let (project, look) = (&layout.inputs.project, &layout.inputs.look);
     let link_to = |piece: &Piece| layout.text_in(address, std::slice::from_ref(piece));
     let mut links = Vec::new();
@@ -97,7 +112,6 @@ pub fn at_address(
         icon: look.icon.as_ref().map(link_to),
         css: layout.text_in(address, &look.css),
         head: layout.text_in(address, &look.head),
-        navigation: project.is_site().then(|| Navigation::of(index, position)),
         ..PageDetails::default()
     }
 }

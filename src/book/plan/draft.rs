@@ -24,7 +24,7 @@ impl Placed {
     /// Also gives the outline of the page that has the blocks, if it took one to place them.
     pub fn with_outline(page: &PageInputs, mut article: Article) -> (Self, Option<Outline<'_>>) {
         let mut placement = Placement::default();
-        if let Some(stored) = page.old.with_blocks() {
+        if let Some(stored) = page.old.with_blocks().filter(|_| page.old.kept_count > 0) {
             placement = keep::place(stored, &mut article.main, &page.markdown.file);
         }
         let placed = Self {

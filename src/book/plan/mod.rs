@@ -90,10 +90,10 @@ fn theme_files(layout: &Layout<'_>, order: &Orders) -> Result<Vec<Output>> {
     }
     let theme = &inputs.look.theme;
     let mut files = theme.site_files();
-    let details = details::at_address(layout, order, &order.main().index, NOT_FOUND, None);
+    let details = details::of_plain_page(layout, order, &order.main().index, NOT_FOUND);
     files.push(theme.not_found(&details)?);
     for index in order.all.iter().map(|order| &order.index) {
-        let details = details::at_address(layout, order, index, &page_list_address(index), None);
+        let details = details::of_plain_page(layout, order, index, &page_list_address(index));
         files.extend(theme.page_list(index, &details)?);
     }
     files.retain(|file| !layout.is_taken(&file.path));

@@ -13,7 +13,7 @@ use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result};
 use foldhash::quality::FixedState;
 use std::collections::HashMap;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
 /// What lasts from one plan to the next. It changes how long a plan takes, and nothing else.
@@ -23,6 +23,8 @@ pub struct Cache {
     pub(super) rendered: generated::Cache,
     /// By address.
     pages: HashMap<String, Arc<Earlier>>,
+    /// A hash of the indexes that those pages were planned with.
+    indexes: u64,
 }
 
 /// A page of the last plan, with all that it was made from.
@@ -34,8 +36,9 @@ struct Earlier {
     name: String,
     rewrites: Rewrites,
     summary: Arc<Summary>,
-    /// A hash, since the details hold a part of the site's tree.
+    /// These are hashes, since a large site could not hold the values.
     details: u64,
+    navigation: u64,
     planned: Arc<PlannedPage>,
 }
 
@@ -97,7 +100,9 @@ impl<'a> Site<'a> {
         let pages = std::mem::take(&mut self.pages);
         workers.try_map(step, pages, |mut page| {
             let article = page.take_article(self.layout)?;
-            work(page.number, article, &self.details_of(&page))
+            let mut details = self.details_of(&page);
+            details.navigation = details::navigation(self.layout, &self.order, page.number);
+            work(page.number, article, &details)
         })
     }
 
@@ -109,9 +114,11 @@ impl<'a> Site<'a> {
     ) -> Result<Vec<Arc<PlannedPage>>> {
         cache.rendered.start_build();
         let started = std::mem::take(&mut self.pages);
+        let indexes = hash_of(Vec::from_iter(self.order.all.iter().map(|one| &one.index)));
         let rendered = workers.try_map("Rendering pages", started, |page| {
-            self.render_one(page, &cache.rendered)
+            self.render_one(page, &cache.rendered, indexes == cache.indexes)
         })?;
+        cache.indexes = indexes;
         let planned = rendered.iter().map(|page| Arc::clone(&page.planned));
         let planned = planned.collect();
         let addresses = self.layout.inputs.pages.iter().map(|page| &page.address);
@@ -119,11 +126,27 @@ impl<'a> Site<'a> {
         Ok(planned)
     }
 
-    fn render_one(&self, mut page: Started, rendered: &generated::Cache) -> Result<Arc<Earlier>> {
+    fn render_one(
+        &self,
+        mut page: Started,
+        rendered: &generated::Cache,
+        has_same_indexes: bool,
+    ) -> Result<Arc<Earlier>> {
         let inputs = self.layout.inputs;
-        let details = self.details_of(&page);
-        let hash = FixedState::default().hash_one(&details);
-        if let Some(earlier) = page.earlier.take_if(|earlier| earlier.details == hash) {
+        let mut details = self.details_of(&page);
+        let languages = details::languages(self.layout, &self.order, page.number);
+        let details_hash = hash_of((&details, languages));
+        let mut earlier = page
+            .earlier
+            .take()
+            .filter(|one| one.details == details_hash);
+        // Most saves leave the indexes as they were, and then no page's navigation has changed.
+        if let Some(earlier) = earlier.take_if(|_| has_same_indexes) {
+            return Ok(earlier);
+        }
+        details.navigation = details::navigation(self.layout, &self.order, page.number);
+        let navigation_hash = hash_of(&details.navigation);
+        if let Some(earlier) = earlier.filter(|one| one.navigation == navigation_hash) {
             return Ok(earlier);
         }
         let article = page.take_article(self.layout)?;
@@ -135,7 +158,8 @@ impl<'a> Site<'a> {
             name: page.name,
             rewrites: page.rewrites,
             summary: page.summary,
-            details: hash,
+            details: details_hash,
+            navigation: navigation_hash,
             planned: Arc::new(planned),
         }))
     }
@@ -185,4 +209,8 @@ impl Started {
             None => Ok(articles::article(layout, self.number, &self.name, &self.rewrites)?.0),
         }
     }
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
 }

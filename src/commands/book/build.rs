@@ -159,7 +159,7 @@ fn size_of(inputs: &Inputs, files: usize) -> String {
         facts.extend([count(inputs.pages.len(), "page"), count(files, "file")]);
     }
     let pages = inputs.pages.iter();
-    let kept: usize = pages.map(|page| page.old.kept_blocks().len()).sum();
+    let kept: usize = pages.map(|page| page.old.kept_count).sum();
     if kept > 0 {
         facts.push(format!("{} kept", count(kept, "block")));
     }

@@ -7,6 +7,7 @@ use super::Partners;
 use super::row::{Lettered, Row};
 use crate::book::align::{self, Match, Vocabulary};
 use crate::book::format::passage::{Kind, Passage};
+use crate::book::workers::both;
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -22,9 +23,10 @@ pub struct Pairing<'r, 'a> {
 
 impl<'r, 'a> Pairing<'r, 'a> {
     pub(super) fn find(readme: &'r Row<'a>, page: &'r Row<'a>) -> Partners {
+        let (readme_letters, page_letters) = both(|| Lettered::of(readme), || Lettered::of(page));
         let mut pairing = Self {
-            readme: Lettered::of(readme),
-            page: Lettered::of(page),
+            readme: readme_letters,
+            page: page_letters,
             partners: Partners::none(readme, page),
             readme_sections: vec![None; page.sections.len()],
             is_section_taken: vec![false; readme.sections.len()],

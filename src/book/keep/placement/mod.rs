@@ -48,9 +48,6 @@ pub struct Placement<'a> {
 }
 
 pub fn place<'a>(stored: &'a Page, article: &mut Element, readme_file: &Path) -> Placement<'a> {
-    if stored.main.blocks().is_empty() {
-        return Placement::default();
-    }
     let (page, readme) = both(|| Outline::of(&stored.main), || Outline::of(article));
     let mut placer = Placer::new(&readme, &page);
     let mut placed = Vec::new();
