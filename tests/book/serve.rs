@@ -262,6 +262,22 @@ fn a_site_reloads_only_what_a_save_touches() {
 }
 
 #[test]
+fn a_new_title_is_served_in_the_navigation_of_the_other_pages() {
+    let project = Project::with_readme("# Home\n");
+    project
+        .write("docs/a.md", "# Apples\n\nOne.\n")
+        .write("docs/b.md", "# Beans\n");
+    let preview = Preview::start_with(&project, &["--out", "site", "--pages", "docs"]);
+    preview
+        .soon_serves("/docs/b.html", "Apples")
+        .save_by_rename("docs/a.md", "# Apples\n\nTwo.\n")
+        .soon_serves("/docs/a.html", "Two.")
+        .save_by_rename("docs/a.md", "# Apricots\n\nTwo.\n")
+        .soon_serves("/docs/b.html", "Apricots");
+    assert!(!preview.get("/docs/b.html").contains("Apples"));
+}
+
+#[test]
 fn a_block_typed_into_any_page_of_a_site_is_served() {
     let project = Project::with_readme("# Home\n\n[A](docs/a.md)\n");
     project.write("docs/a.md", "# A\n\nText.\n");
