@@ -152,6 +152,8 @@ fn as_read(page: &str) -> String {
             "(?s)<nav.*?</nav>|<a class=\"heading-link\"[^>]*>|<!--.*?-->",
             "",
         ),
+        // GitHub has no empty callout, so the theme's label goes with the last of its text.
+        (r#" data-label="tip">Tip</div>\s*</div>"#, ">"),
         ("<(?:a|img) (?:href|src)=\"([^\"]*)\"[^>]*>", "($1)"),
         ("</?(?:a|em|strong|code|span|kbd)\\b[^>]*>", ""),
         ("(?:<[^>]*>|\\s)+", " "),

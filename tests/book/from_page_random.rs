@@ -166,7 +166,10 @@ fn reading(page: &str) -> Reading {
     // A callout's label is the theme's, and stays at the top whatever is moved above it.
     let label = "<div class=\"callout-title\" data-label=\"note\">Note</div>";
     let article = &page[article(page)];
-    markup += &article.matches(label).count().to_string();
+    // GitHub has no empty callout, so one goes with the last of its text.
+    let rests = article.split(label).skip(1);
+    let callouts = rests.filter(|rest| !rest.trim_start().starts_with("</div>"));
+    markup += &callouts.count().to_string();
     for Ok(token) in Tokenizer::new(&article.replace(label, "")) {
         let name = match token {
             Token::String(words) if !is_in_contents => {

@@ -131,6 +131,7 @@ fn paragraphs_and_items() {
         ("One.\n\nTwo. <!-- why -->\n", &[["<p>Two. </p>", ""]], "One.\n\n<!-- why -->\n"),
         ("One.\n\nTwo.\n", &[["<p>Two.</p>", "<blockquote><p>Two.</p></blockquote>"]], "One.\n\n> Two.\n"),
         ("> One.\n>\n> Two.\n", &[["<p>Two.</p>", ""]], "> One.\n"),
+        ("One.\n\n> [!TIP]\n> Two.\n\nEnd.\n", &[["<p>Two.</p>", ""]], "One.\n\nEnd.\n"),
         ("One.\n", &[["</p>", "</p><hr><ol><li>a<ul><li>b</ul></ol>"]], "One.\n\n---\n\n1. a\n   - b\n"),
         ("* a\n  * b\n", &[["b</li>", "b</li><li>c</li>"]], "* a\n  * b\n  * c\n"),
         ("* a\n\n* b\n", &[["</ul>", "<li>c</li></ul>"]], "* a\n\n* b\n\n* c\n"),
