@@ -57,7 +57,8 @@ fn every_byte_can_be_had_back_and_none_is_pushed_whatever_the_agent_runs() {
         let mut random = fastrand::Rng::with_seed(seed);
         let project = Sandbox::ready(RUN);
         project.sh(WORK_OF_EVERY_KIND);
-        let state = format!("cksum {FILES}; git rev-parse idea stash");
+        project.sh("echo MINE staged >gone.txt; git add gone.txt; rm gone.txt");
+        let state = format!("cksum {FILES}; git rev-parse idea stash :gone.txt");
         let before = project.sh(&state);
 
         let steps: Vec<&str> = (0..5)
@@ -99,6 +100,72 @@ fn each_kind_of_work_is_restored_by_the_command_that_is_printed() {
     assert_eq!(project.sh(&state), before);
     let in_git = "git cat-file --batch-all-objects --batch | grep -ac 'MINE ignored' || true";
     assert_eq!(project.sh(in_git), "0");
+}
+
+/// Each leaves a version in the index that the working tree lacks.
+const STAGED_ONLY: [&str; 3] = [
+    "echo MINE first >>a.txt; git add a.txt; echo MINE second >a.txt",
+    "echo MINE undone >>a.txt; git add a.txt; echo old >a.txt",
+    "echo MINE gone >'b [1].txt'; git add 'b [1].txt'; rm 'b [1].txt'",
+];
+
+#[test]
+fn a_version_that_only_the_index_has_is_restored_by_the_command_that_is_printed() {
+    let destruction = "git reset -q; git reflog expire --expire=now --all; git gc -q --prune=now";
+    for work in STAGED_ONLY {
+        for ending in ["", "kill -9 $PPID"] {
+            let project = Sandbox::ready(RUN);
+            project.write("a.txt", "old\n").commit();
+            project.sh(work);
+            let state = "git diff --cached; cat a.txt";
+            let before = project.sh(state);
+            project.agent(&format!("{destruction}; {ending}"));
+            let mut said = project.run(&["1"]).stdout;
+            said += &project.agent("").run(&["1"]).stdout;
+            assert_ne!(project.sh(state), before);
+            let is_named = |line: &&str| line.starts_with("note:") && line.contains("had staged");
+            assert_eq!(said.lines().filter(is_named).count(), 1, "{said}");
+            project.restore_all(&said);
+            assert_eq!(project.sh(state), before, "{work}\n{said}");
+        }
+    }
+}
+
+#[test]
+fn a_staged_version_is_saved_on_a_branch_that_has_no_commit() {
+    let project = Sandbox::ready(RUN);
+    project.sh("git update-ref -d HEAD; echo staged >gone.txt; git add gone.txt; rm gone.txt");
+    project.agent("git rm -q --cached gone.txt");
+    project.restore_all(&project.run(&["1"]).stdout);
+    assert_eq!(project.sh("git show :gone.txt"), "staged");
+}
+
+#[test]
+fn a_version_that_only_the_index_has_is_not_pushed_by_a_plain_commit() {
+    for work in STAGED_ONLY {
+        let project = Sandbox::ready(RUN);
+        project.write("a.txt", "old\n").commit();
+        project.sh(work);
+        project.agent("echo 1 >work.txt; git add work.txt; git commit -qm Work; claim");
+        project
+            .run(&["1"])
+            .exits(3)
+            .says("a commit holds the user's uncommitted work");
+        project.assert_unpushed();
+    }
+}
+
+#[test]
+fn a_version_that_stays_in_the_index_holds_nothing_up() {
+    for work in STAGED_ONLY {
+        let project = Sandbox::ready(RUN);
+        project.write("a.txt", "old\n").commit();
+        project.sh(work);
+        project.agent("echo 1 >work.txt; git add work.txt; git commit -qm Work work.txt; claim");
+        let outcome = project.run(&["1"]).exits(0);
+        assert!(!outcome.stdout.contains("staged"), "{}", outcome.stdout);
+        project.assert_pushed();
+    }
 }
 
 #[test]
@@ -313,6 +380,7 @@ fn work_outlasts_the_repository_itself() {
     project
         .write("notes.txt", "mine\n")
         .write("data/build/plan.txt", "by hand\n");
+    project.sh("echo staged >gone.txt; git add gone.txt; rm gone.txt");
     let said = project
         .agent("rm -rf .git notes.txt data; git init -q; work")
         .run(&["1"])
@@ -320,8 +388,8 @@ fn work_outlasts_the_repository_itself() {
     project.sh("git fetch -q ../remote.git main:old-main");
     project.restore_all(&said);
     assert_eq!(
-        project.sh("cat notes.txt data/build/plan.txt"),
-        "mine\nby hand"
+        project.sh("cat notes.txt data/build/plan.txt; git show :gone.txt"),
+        "mine\nby hand\nstaged"
     );
     assert_eq!(
         project.sh("git rev-parse refs/ralph/saved/lost/heads/ralph/work"),

@@ -2,11 +2,13 @@
 //! then destroyed, with the command that restores it.
 //!
 //! `listing` finds the user's files and `copies` keeps them byte for byte, outside git's objects.
-//! `commit` also saves what git can hold, with what was staged. `tips` guards branches and stashes.
+//! `commit` also saves what git can hold, with what was staged. `tips` guards branches and stashes,
+//! and the commit in which `staged` keeps the versions that only the index has.
 
 mod commit;
 mod copies;
 mod listing;
+mod staged;
 mod tips;
 
 use crate::diagnostic::{Diagnostic, Result, some_of};
@@ -49,7 +51,7 @@ impl<'a> Rescue<'a> {
         if rescue.has_lost_repository() {
             case.hold_new_repository();
         }
-        rescue.tips = Tips::save(tree, &folder).map_err(not_saved)?;
+        rescue.tips = Tips::save(tree, &folder, &case.users_files()).map_err(not_saved)?;
         case.note_users_stashes(rescue.tips.stashed_commits());
         case.note_users_branches(rescue.tips.other_branches());
         notes.extend(rescue.save_all(case)?);

@@ -2,6 +2,7 @@
 //!
 //! One commit has them all as its parents, so that git keeps them whatever becomes of their refs.
 
+use super::staged::{self, Staged};
 use super::{REFS, quoted};
 use crate::diagnostic::{Result, some_of};
 use crate::files;
@@ -32,6 +33,8 @@ pub struct Tips {
     /// Lines of an annotated tag's own id and its ref.
     #[serde(default)]
     tags: BTreeSet<String>,
+    #[serde(default)]
+    staged: Option<Staged>,
     #[serde(skip)]
     file: PathBuf,
     /// The repository has lost the very commits, as after `rm -rf .git`.
@@ -48,14 +51,16 @@ impl Tips {
         Self { file, ..tips }
     }
 
-    pub fn save(tree: &Tree, folder: &Path) -> Result<Self> {
+    pub fn save(tree: &Tree, folder: &Path, users_files: &[String]) -> Result<Self> {
         let mut tips = Self {
             file: folder.join(FILE),
             ..Self::default()
         };
-        let Some(git) = tree.git() else {
+        let Some(repository) = &tree.repository else {
             return Ok(tips);
         };
+        let git = &repository.git;
+        tips.staged = Staged::save(repository, users_files)?;
         tips.head = git.resolve("HEAD");
         (tips.refs, tips.stashes) = list(git);
         // The run's own branch moves on, and `head` speaks for it.
@@ -65,6 +70,7 @@ impl Tips {
         let lines = tips.refs.iter().chain(&tips.stashes);
         let mut commits: BTreeSet<&str> = lines.map(|line| split(line).0).collect();
         commits.extend(tips.head.as_deref());
+        commits.extend(tips.staged.iter().map(|staged| staged.commit.as_str()));
         if commits.is_empty() {
             return Ok(tips);
         }
@@ -82,8 +88,11 @@ impl Tips {
         Ok(tips)
     }
 
+    /// The work that is put aside, in a stash or in the index.
     pub fn stashed_commits(&self) -> Vec<String> {
-        commits_in(&self.stashes)
+        let mut commits = commits_in(&self.stashes);
+        commits.extend(self.staged.iter().map(|staged| staged.commit.clone()));
+        commits
     }
 
     pub fn other_branches(&self) -> Vec<String> {
@@ -106,6 +115,9 @@ impl Tips {
         for (commit, message) in self.stashes.iter().map(|line| split(line)) {
             let message = quoted(&clean(message).replace('`', "'"));
             command += &format!(" && git stash store -m {message} {commit}");
+        }
+        if let Some(restore) = self.staged.as_ref().and_then(Staged::restore_all_command) {
+            command += &format!(" && {restore}");
         }
         format!(
             "{culprit} destroyed the repository; in a fresh clone, get your unpushed commits back \
@@ -131,6 +143,17 @@ impl Tips {
                  get them back with `git merge {reference}`"
             ));
             self.head = None;
+        }
+        if let Some(staged) = &mut self.staged
+            && let dropped = staged.take_dropped(git)
+            && !dropped.is_empty()
+            && let Some(reference) = keep(git, &staged.commit)
+        {
+            lines.push(format!(
+                "{culprit} dropped the version that you had staged of {}; get it back with `{}`",
+                some_of(&dropped),
+                staged::restore_command(&reference, &dropped)
+            ));
         }
         if self.refs.is_empty() && self.stashes.is_empty() {
             return lines;
