@@ -110,6 +110,11 @@ impl Git {
         }
     }
 
+    /// The id that a first commit is compared with. It writes nothing to the repository.
+    pub fn empty_tree(&self) -> Result<String> {
+        self.feed(&["hash-object", "-t", "tree", "--stdin"], b"")
+    }
+
     /// Any program, set up so that a git which it starts sees this repository.
     pub fn program(&self, name: &str) -> Command {
         let mut command = Command::new(name);

@@ -96,10 +96,7 @@ fn kinds(root: &Path) -> Option<Kinds> {
 }
 
 fn files_of(git: &Git, span: &Span, kinds: Option<&Kinds>) -> Value {
-    let empty_tree = || {
-        git.feed(&["hash-object", "-t", "tree", "--stdin"], b"")
-            .ok()
-    };
+    let empty_tree = || git.empty_tree().ok();
     let from = span.from.clone().or_else(empty_tree).unwrap_or_default();
     let counts = [
         "diff",

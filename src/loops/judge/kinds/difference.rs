@@ -287,7 +287,7 @@ fn is_placeholder(path: &str) -> bool {
 
 fn or_empty_tree(git: &Git, commit: &str) -> Result<String> {
     if commit.is_empty() {
-        return git.feed(&["hash-object", "-t", "tree", "--stdin"], b"");
+        return git.empty_tree();
     }
     Ok(commit.into())
 }

@@ -146,10 +146,9 @@ impl Session<'_> {
         let (Some(git), Some(head)) = (self.tree.git(), &self.case.now.head) else {
             return Default::default();
         };
-        let empty_tree = || git.feed(&["mktree"], b"").ok();
         let since = since
             .and_then(|commit| git.resolve(commit))
-            .or_else(empty_tree);
+            .or_else(|| git.empty_tree().ok());
         let since = since.unwrap_or_default();
         let plainly = ["diff", "--no-color", "--no-ext-diff", "--stat", "--patch"];
         let diff = git.text(&[&plainly[..], &[&since, head, "--"]].concat());
