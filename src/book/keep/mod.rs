@@ -8,7 +8,7 @@ mod placement;
 mod slots;
 
 pub use parse::parse;
-pub use placement::{Placement, place};
+pub use placement::place;
 pub use slots::Slot;
 
 use super::align::Bag;

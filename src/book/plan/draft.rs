@@ -4,7 +4,7 @@ use crate::book::align::Bag;
 use crate::book::dom::blocks::Block;
 use crate::book::format::Hash;
 use crate::book::format::passage::Outline;
-use crate::book::keep::{self, Page, Placement};
+use crate::book::keep::{self, Page};
 use crate::book::load::{Inputs, PageInputs};
 use crate::book::render::{Article, PageDetails, Shell};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
@@ -23,15 +23,15 @@ impl Placed {
 
     /// Also gives the outline of the page that has the blocks, if it took one to place them.
     pub fn with_outline(page: &PageInputs, mut article: Article) -> (Self, Option<Outline<'_>>) {
-        let mut placement = Placement::default();
-        if let Some(stored) = page.old.with_blocks().filter(|_| page.old.kept_count > 0) {
-            placement = keep::place(stored, &mut article.main, &page.markdown.file);
-        }
+        let Some(stored) = page.old.with_blocks().filter(|_| page.old.kept_count > 0) else {
+            return (Self::without_blocks(page, article), None);
+        };
+        let placement = keep::place(stored, &mut article.main, &page.markdown.file);
         let placed = Self {
             lost_blocks: placement.lost,
             ..Self::without_blocks(page, article)
         };
-        (placed, placement.page_outline)
+        (placed, Some(placement.page_outline))
     }
 
     /// This is enough to tell what the article says, unless a block holds a caption.

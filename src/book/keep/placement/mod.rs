@@ -39,12 +39,11 @@ impl Place {
     }
 }
 
-#[derive(Default)]
 pub struct Placement<'a> {
     /// An error for each block whose place is gone, and that was put at the end.
     pub lost: Vec<Diagnostic>,
-    /// That of the stored page's article, if it was needed. It takes long to make.
-    pub page_outline: Option<Outline<'a>>,
+    /// That of the stored page's article, which takes long to make.
+    pub page_outline: Outline<'a>,
 }
 
 pub fn place<'a>(stored: &'a Page, article: &mut Element, readme_file: &Path) -> Placement<'a> {
@@ -75,7 +74,7 @@ pub fn place<'a>(stored: &'a Page, article: &mut Element, readme_file: &Path) ->
     article.children.extend(at_end);
     Placement {
         lost,
-        page_outline: Some(page),
+        page_outline: page,
     }
 }
 

@@ -4,7 +4,7 @@ use super::escaped;
 use crate::book::language;
 
 /// Where one of the site's languages takes the reader of a page.
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, Hash)]
 pub struct InLanguage {
     pub tag: String,
     /// From the top of the site, and encoded.

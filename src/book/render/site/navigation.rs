@@ -18,7 +18,7 @@ const MAX_PAGES_WHOLE_TREE: usize = 120;
 /// In a larger site, a page lists so many entries of each folder that it is in.
 const ENTRIES_IN_RUN: usize = 30;
 
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, Hash)]
 pub struct Navigation {
     /// Empty unless the site has translations.
     pub languages: Vec<InLanguage>,
@@ -37,13 +37,13 @@ pub struct Navigation {
     next: Option<Link>,
 }
 
-#[derive(Clone, Debug, Hash, PartialEq, Serialize)]
+#[derive(Clone, Debug, Hash, Serialize)]
 struct Link {
     title: String,
     url: String,
 }
 
-#[derive(Clone, Debug, Hash, PartialEq, Serialize)]
+#[derive(Clone, Debug, Hash, Serialize)]
 struct Step {
     title: String,
     url: Option<String>,

@@ -4,7 +4,7 @@ use super::escaped;
 use crate::book::dom::urls::Local;
 use crate::book::words::Words;
 
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, Hash)]
 pub struct Item {
     pub label: String,
     /// Encoded. It is from the top of the site, unless it is a full address.

@@ -27,7 +27,7 @@ static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/theme");
 const TEMPLATE: &str = "page.html.tera";
 
 /// What a page has beside its article. Every address works from that page.
-#[derive(Clone, Debug, Default, Hash, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Hash, Serialize)]
 pub struct PageDetails {
     pub description: String,
     /// The name of the Markdown file.
@@ -68,7 +68,7 @@ pub struct PageDetails {
 }
 
 /// An entry of `[book] links`.
-#[derive(Clone, Debug, Hash, PartialEq, Serialize)]
+#[derive(Clone, Debug, Hash, Serialize)]
 pub struct SiteLink {
     pub label: String,
     pub url: String,

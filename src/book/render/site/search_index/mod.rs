@@ -65,16 +65,8 @@ fn piece(index: &SiteIndex, name: &str, json: &str) -> SiteFile {
 
 /// The files that lead from a word to its pages, and the head that each file of words starts with.
 fn word_files(index: &SiteIndex, texts: &[&SearchText]) -> (Vec<SiteFile>, Vec<String>) {
-    let mut files = Vec::new();
     let lexicon = Lexicon::of(&index.pages, texts, &index.language);
     let (entries, long_lists) = entries_of(&lexicon);
-    for (number, lists) in long_lists.files.iter().enumerate() {
-        files.push(piece(
-            index,
-            &format!("pages-{number}"),
-            &format!("[\n{lists}]"),
-        ));
-    }
     let mut packer = Packer::default();
     let mut heads = Vec::new();
     for (head, families) in lexicon.by_head() {
@@ -83,12 +75,12 @@ fn word_files(index: &SiteIndex, texts: &[&SearchText]) -> (Vec<SiteFile>, Vec<S
             heads.push(String::from_utf16_lossy(&head));
         }
     }
-    for (number, lines) in packer.files.iter().enumerate() {
-        files.push(piece(
-            index,
-            &format!("words-{number}"),
-            &format!("[\n{lines}]"),
-        ));
+    let mut files = Vec::new();
+    for (kind, packed) in [("pages", &long_lists), ("words", &packer)] {
+        for (number, lines) in packed.files.iter().enumerate() {
+            let name = format!("{kind}-{number}");
+            files.push(piece(index, &name, &format!("[\n{lines}]")));
+        }
     }
     let spelling = lexicon.likeliest_words(SPELLING_WORDS).join(" ");
     files.push(piece(index, "spelling", &quoted(&spelling)));
