@@ -109,14 +109,27 @@ const STAGED_ONLY: [&str; 3] = [
     "echo MINE gone >'b [1].txt'; git add 'b [1].txt'; rm 'b [1].txt'",
 ];
 
+fn with_work_on_a_committed_file(work: &str) -> Sandbox {
+    let project = Sandbox::ready(RUN);
+    project.write("a.txt", "old\n").commit();
+    project.sh(work);
+    project
+}
+
+fn assert_held_as_the_users_work(project: &Sandbox) {
+    project
+        .run(&["1"])
+        .exits(3)
+        .says("a commit holds the user's uncommitted work");
+    project.assert_unpushed();
+}
+
 #[test]
 fn a_version_that_only_the_index_has_is_restored_by_the_command_that_is_printed() {
     let destruction = "git reset -q; git reflog expire --expire=now --all; git gc -q --prune=now";
     for work in STAGED_ONLY {
         for ending in ["", "kill -9 $PPID"] {
-            let project = Sandbox::ready(RUN);
-            project.write("a.txt", "old\n").commit();
-            project.sh(work);
+            let project = with_work_on_a_committed_file(work);
             let state = "git diff --cached; cat a.txt";
             let before = project.sh(state);
             project.agent(&format!("{destruction}; {ending}"));
@@ -143,24 +156,16 @@ fn a_staged_version_is_saved_on_a_branch_that_has_no_commit() {
 #[test]
 fn a_version_that_only_the_index_has_is_not_pushed_by_a_plain_commit() {
     for work in STAGED_ONLY {
-        let project = Sandbox::ready(RUN);
-        project.write("a.txt", "old\n").commit();
-        project.sh(work);
+        let project = with_work_on_a_committed_file(work);
         project.agent("echo 1 >work.txt; git add work.txt; git commit -qm Work; claim");
-        project
-            .run(&["1"])
-            .exits(3)
-            .says("a commit holds the user's uncommitted work");
-        project.assert_unpushed();
+        assert_held_as_the_users_work(&project);
     }
 }
 
 #[test]
 fn a_version_that_stays_in_the_index_holds_nothing_up() {
     for work in STAGED_ONLY {
-        let project = Sandbox::ready(RUN);
-        project.write("a.txt", "old\n").commit();
-        project.sh(work);
+        let project = with_work_on_a_committed_file(work);
         project.agent("echo 1 >work.txt; git add work.txt; git commit -qm Work work.txt; claim");
         let outcome = project.run(&["1"]).exits(0);
         assert!(!outcome.stdout.contains("staged"), "{}", outcome.stdout);
@@ -303,11 +308,7 @@ fn the_users_text_is_known_after_it_is_moved_or_reformatted() {
         project.sh(r#"echo "rates={'Acme':12,'Bolt':9}" >>rates.py
             for n in {1..10}; do printf "$n,Customer $n\r\n"; done >rows.csv"#);
         project.agent(&format!("{leak}; git commit -qm Work; claim"));
-        project
-            .run(&["1"])
-            .exits(3)
-            .says("a commit holds the user's uncommitted work");
-        project.assert_unpushed();
+        assert_held_as_the_users_work(&project);
     }
 }
 
