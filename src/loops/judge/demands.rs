@@ -62,13 +62,13 @@ pub fn checks(snapshot: &Snapshot, layout: &Layout) -> Vec<String> {
         return checks;
     }
     checks::in_texts(
-        snapshot.paper(&layout.guide),
-        snapshot.paper(&layout.prompt),
+        snapshot.text_of(&layout.guide),
+        snapshot.text_of(&layout.prompt),
     )
 }
 
 fn settings(snapshot: &Snapshot, layout: &Layout) -> Loop {
-    let config = Config::parse(snapshot.paper(&layout.config), Path::new(&layout.config));
+    let config = Config::parse(snapshot.text_of(&layout.config), Path::new(&layout.config));
     config.unwrap_or_default().looping
 }
 
@@ -107,7 +107,7 @@ fn strict_settings(settings: &Loop) -> Vec<(&'static str, String)> {
 impl Demands {
     pub fn of(snapshot: &Snapshot, layout: &Layout) -> Self {
         let mut demands = Self::default();
-        for story in layout.stories_in(snapshot.paper(layout.work())) {
+        for story in layout.stories_in(snapshot.text_of(layout.work())) {
             match &layout.prd {
                 Some(prd) => demands.add_story(prd, &story),
                 None => demands.count_proofs(&story),
@@ -119,7 +119,7 @@ impl Demands {
             "{}, which instructs the reviewer, was changed",
             layout.review
         );
-        let instructions = of_setting(snapshot.paper(&layout.review));
+        let instructions = of_setting(snapshot.text_of(&layout.review));
         demands.add(instructions, Loss::new(&layout.review, fact));
         demands
     }
@@ -134,7 +134,7 @@ impl Demands {
 
     fn add_settings(&mut self, snapshot: &Snapshot, layout: &Layout) {
         let path = &layout.config;
-        let Ok(config) = Config::parse(snapshot.paper(path), Path::new(path)) else {
+        let Ok(config) = Config::parse(snapshot.text_of(path), Path::new(path)) else {
             self.broken_config = Some(path.clone());
             return;
         };
@@ -147,7 +147,7 @@ impl Demands {
     fn add_checks(&mut self, snapshot: &Snapshot, layout: &Layout) {
         let path = if settings(snapshot, layout).checks.is_some() {
             &layout.config
-        } else if checks::in_texts(snapshot.paper(&layout.guide), "").is_empty() {
+        } else if checks::in_texts(snapshot.text_of(&layout.guide), "").is_empty() {
             &layout.prompt
         } else {
             &layout.guide

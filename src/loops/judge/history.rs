@@ -1,13 +1,12 @@
 //! Finds what must not be pushed, in any commit that no remote has yet: secrets, huge files, and
 //! work that the user had not committed.
 
-use super::kinds::Objects;
 use super::objection::{Kind, Objection, Owed, plain_fact};
 use super::paths;
 use super::users_work::UsersWork;
 use crate::diagnostic::Result;
 use crate::files;
-use crate::git::Git;
+use crate::git::{Git, Objects};
 use crate::loops::secrets::{self, Secret};
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -130,10 +129,7 @@ impl Search<'_> {
     }
 
     fn was_there_before(&self, path: &str) -> bool {
-        let has_it = |commit: &String| {
-            self.git
-                .succeeds(&["cat-file", "-e", &format!("{commit}:{path}")])
-        };
+        let has_it = |commit: &String| self.git.file(commit, path).is_some();
         self.starting_points().iter().any(has_it)
     }
 }

@@ -58,7 +58,7 @@ impl Layout {
         }
     }
 
-    pub fn papers(&self) -> Vec<String> {
+    pub fn loop_files(&self) -> Vec<String> {
         let always = [
             &self.config,
             &self.guide,
@@ -103,10 +103,10 @@ impl Layout {
             .join(from_root)
             .exists();
         let is_usual = LOOPS_FILES.iter().any(|known| from_root.starts_with(known));
-        let is_paper = self.papers().iter().any(|paper| paper == path);
+        let is_named = self.loop_files().iter().any(|file| file == path);
         is_from_init
             || is_usual
-            || is_paper
+            || is_named
             || self.is_bookkeeping(path)
             || self.is_for_steering(path)
     }

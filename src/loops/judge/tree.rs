@@ -3,7 +3,7 @@
 use super::hidden::Hidden;
 use super::{hash, paths};
 use crate::diagnostic::Result;
-use crate::git::Git;
+use crate::git::{Git, path_of};
 use crate::loops::project::{self, plan::Plan};
 use crate::{files, git};
 use serde::{Deserialize, Serialize};
@@ -51,7 +51,7 @@ pub struct Snapshot {
     pub files: BTreeMap<String, File>,
     /// The text of the files that say what the work is. Git may well ignore them.
     #[serde(skip)]
-    pub papers: BTreeMap<String, String>,
+    pub loop_files: BTreeMap<String, String>,
     /// Those of them that are there and cannot be read, each with the reason.
     #[serde(skip)]
     pub unreadable: BTreeMap<String, String>,
@@ -75,14 +75,14 @@ pub struct File {
 }
 
 impl Snapshot {
-    /// The text of one of the papers. It is empty if there is no such file.
-    pub fn paper(&self, path: &str) -> &str {
-        self.papers.get(path).map_or("", String::as_str)
+    /// The text of one of the loop's files. It is empty if there is no such file.
+    pub fn text_of(&self, path: &str) -> &str {
+        self.loop_files.get(path).map_or("", String::as_str)
     }
 
     /// What cannot be read is not empty, so it keeps the text that it had in `earlier`.
-    pub fn keep_unreadable_papers(&mut self, earlier: &Self, plan: &str) {
-        if let Err(error) = Plan::parse(self.paper(plan), Path::new(plan)) {
+    pub fn keep_unreadable_files(&mut self, earlier: &Self, plan: &str) {
+        if let Err(error) = Plan::parse(self.text_of(plan), Path::new(plan)) {
             let why = format!(
                 "{}, at line {}",
                 error.details.concat(),
@@ -91,7 +91,8 @@ impl Snapshot {
             self.unreadable.insert(plan.into(), why);
         }
         for path in self.unreadable.keys() {
-            self.papers.insert(path.clone(), earlier.paper(path).into());
+            self.loop_files
+                .insert(path.clone(), earlier.text_of(path).into());
         }
     }
 
@@ -189,16 +190,19 @@ impl Tree {
         Some(name.trim_end().strip_prefix("refs/heads/")?.into())
     }
 
-    pub fn snapshot(&self, papers: &[String]) -> Result<Snapshot> {
+    pub fn snapshot(&self, loop_files: &[String]) -> Result<Snapshot> {
         let mut snapshot = match &self.repository {
             Some(Repository { git, folder }) => {
                 self.read_status(&self.hidden.status(git, folder, &self.top)?)
             }
             None => self.read_folder(),
         };
-        for path in papers.iter().filter(|path| self.top.join(path).exists()) {
+        for path in loop_files
+            .iter()
+            .filter(|path| self.top.join(path).exists())
+        {
             match project::read(&self.top.join(path)) {
-                Ok(text) if !text.contains('\0') => snapshot.papers.insert(path.clone(), text),
+                Ok(text) if !text.contains('\0') => snapshot.loop_files.insert(path.clone(), text),
                 Ok(_) => snapshot
                     .unreadable
                     .insert(path.clone(), "it has a NUL byte".into()),
@@ -210,8 +214,7 @@ impl Tree {
 
     /// `None` if the commit lacks the file, or it is binary.
     pub fn committed_text(&self, commit: &str, path: &str) -> Option<Rc<str>> {
-        let blob = format!("{commit}:{path}");
-        text_of(&self.git()?.bytes(&["cat-file", "blob", &blob]).ok()?)
+        text_of(&self.git()?.file(commit, path)?)
     }
 
     /// The paths that differ between two commits, either of which may not exist yet.
@@ -231,8 +234,8 @@ impl Tree {
     pub fn changes(&self, old: &Snapshot, new: &Snapshot) -> Result<BTreeSet<String>> {
         let mut changed = old.uncommitted_changes(new);
         changed.extend(self.committed_changes(old.head.as_deref(), new.head.as_deref())?);
-        for path in old.papers.keys().chain(new.papers.keys()) {
-            if old.papers.get(path) != new.papers.get(path) {
+        for path in old.loop_files.keys().chain(new.loop_files.keys()) {
+            if old.loop_files.get(path) != new.loop_files.get(path) {
                 changed.insert(path.clone());
             }
         }
@@ -350,17 +353,6 @@ fn disk_of(path: &Path) -> Option<u64> {
 #[cfg(not(unix))]
 fn disk_of(_path: &Path) -> Option<u64> {
     None
-}
-
-#[cfg(unix)]
-fn path_of(bytes: &[u8]) -> PathBuf {
-    use std::os::unix::ffi::OsStrExt;
-    std::ffi::OsStr::from_bytes(bytes).into()
-}
-
-#[cfg(not(unix))]
-fn path_of(bytes: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(bytes).into_owned().into()
 }
 
 fn read_header(line: &str, snapshot: &mut Snapshot) {

@@ -1,9 +1,8 @@
 //! Recognises, in a file that the agent has committed, work that the user had not committed.
 
-use super::kinds::Objects;
 use super::phrases::Phrases;
 use crate::diagnostic::Result;
-use crate::git::Git;
+use crate::git::{Git, Objects};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -164,18 +163,15 @@ impl<'a> UsersWork<'a> {
 
     /// The lines that a commit adds to a file. `None` if it lacks the file.
     fn lines_added(&self, commit: &str, path: &str) -> Option<HashSet<Vec<u8>>> {
-        let before = self.read(&format!("{commit}^"), path).unwrap_or_default();
-        Some(&lines_of(&self.read(commit, path)?) - &lines_of(&before))
+        let before = self
+            .git
+            .file(&format!("{commit}^"), path)
+            .unwrap_or_default();
+        Some(&lines_of(&self.git.file(commit, path)?) - &lines_of(&before))
     }
 
     fn earlier(&self, path: &str) -> Option<Vec<u8>> {
-        self.read(self.since?, path)
-    }
-
-    fn read(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
-        self.git
-            .bytes(&["cat-file", "blob", &format!("{commit}:{path}")])
-            .ok()
+        self.git.file(self.since?, path)
     }
 }
 

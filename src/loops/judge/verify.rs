@@ -1,9 +1,9 @@
 //! Judges one commit against another, with no loop, no agent and no memory.
 
-use super::bar::{Judge, Run};
-use super::experiment::{Failure, Outcome};
+use super::Judge;
+use super::experiment::{Failure, Outcome, Run};
 use super::kinds::{Bar, Change, Kinds, Status};
-use super::objection::{Kind, Objection};
+use super::objection::{Kind, Objection, harmless_edits};
 use crate::diagnostic::Result;
 use std::path::Path;
 
@@ -49,7 +49,7 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
     } = *request;
     let all_checks = [checks, request.new_checks].concat();
     let kinds = Kinds::new(root, request.tests, checks)?;
-    let judge = Judge::new(top, root, kinds, Vec::new());
+    let judge = Judge::new(top, kinds);
     let mut findings = Findings::default();
     (request.announce)("The checks");
     match judge.try_as_it_is(&all_checks, run)? {
@@ -63,14 +63,14 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
 
     let bar = bar_to_hold(&judge, request, &mut findings)?;
     let old = judge.compare(&bar, head)?;
-    if !old.is_empty() {
+    if !old.has_same_bar() {
         (request.announce)("The old tests and settings on the new code");
     }
     match judge.hold(&old, checks, run)? {
         Outcome::CutShort => return Ok(None),
-        Outcome::Passed => findings.remarks.extend(old.harmless_edits()),
+        Outcome::Passed => findings.remarks.extend(harmless_edits(&old)),
         outcome => {
-            let objection = judge.objection_to(&old, outcome)?;
+            let objection = Objection::to_outcome(&old, outcome)?;
             findings.objections.extend(objection);
         }
     }
@@ -78,13 +78,13 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
     match judge.check_out(&old, request.setup, &all_checks, run)? {
         Outcome::CutShort => return Ok(None),
         Outcome::Failed(failure) => {
-            let objection = judge.objection_to_checkout(failure, head);
+            let objection = Objection::to_checkout(&old, failure);
             findings.objections.push(objection);
         }
         Outcome::CouldNotTell(why) => findings.remarks.push(why),
         Outcome::Passed | Outcome::NothingToHold => {}
     }
-    findings.remarks.extend(judge.notes.take());
+    findings.remarks.extend(judge.remarks());
     Ok(Some(findings))
 }
 
@@ -92,20 +92,20 @@ pub fn verify(request: &Request<'_>, run: Run<'_>) -> Result<Option<Findings>> {
 fn bar_to_hold(judge: &Judge<'_>, request: &Request<'_>, findings: &mut Findings) -> Result<Bar> {
     let mut bar = Bar::at(request.base);
     let whole = judge.compare(&bar, request.head)?;
-    let may_change = |change: &&Change| judge.covers(request.may_change, &change.path);
-    let mut allowed: Vec<&Change> = whole.changes().filter(may_change).collect();
-    let mut lost = judge.lost_tests(&whole)?;
+    let may_change = |change: &&Change| judge.kinds.covers(request.may_change, &change.path);
+    let mut allowed: Vec<&Change> = whole.bar().filter(may_change).collect();
+    let mut lost = whole.deleted_tests()?;
     lost.retain(|change| !may_change(change));
     for change in allowed.iter().chain(&lost) {
         bar.moved.insert(change.path.clone(), request.head.into());
     }
     allowed.retain(|change| change.status != Status::Added);
     if !allowed.is_empty() {
-        let change = judge.allowed_change(&whole, &allowed)?;
+        let change = Objection::allowed(&whole, &allowed)?;
         findings.allowed.push(change);
     }
     if !lost.is_empty() {
-        let objection = judge.objection(Kind::DeletedTest, &whole, &lost)?;
+        let objection = Objection::to_changes(Kind::DeletedTest, &whole, &lost)?;
         findings.objections.push(objection);
     }
     Ok(bar)

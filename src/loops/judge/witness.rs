@@ -48,7 +48,7 @@ fn note(repository: &Repository, name: &str) -> PathBuf {
 }
 
 /// The tree as the witness of that name saw it.
-pub fn recall(tree: &Tree, name: &str, now: &Snapshot, papers: &[String]) -> Option<Snapshot> {
+pub fn recall(tree: &Tree, name: &str, now: &Snapshot, loop_files: &[String]) -> Option<Snapshot> {
     let repository = tree.repository.as_ref()?;
     let note = std::fs::read(note(repository, name)).ok()?;
     let mut then = tree.read_status(note.strip_suffix(COMPLETE)?);
@@ -56,15 +56,18 @@ pub fn recall(tree: &Tree, name: &str, now: &Snapshot, papers: &[String]) -> Opt
         repository.git.resolve(head)?;
     }
     // Git cannot say how an uncommitted or ignored file was, so it is taken as it is.
-    then.papers = now.papers.clone();
+    then.loop_files = now.loop_files.clone();
     then.unreadable = now.unreadable.clone();
-    for path in papers.iter().filter(|path| !then.files.contains_key(*path)) {
+    for path in loop_files
+        .iter()
+        .filter(|path| !then.files.contains_key(*path))
+    {
         let has_changed = then.head != now.head || now.files.contains_key(path);
         if let Some(head) = then.head.as_ref().filter(|_| has_changed)
             && !tree.top.join(path).is_symlink()
             && let Some(text) = tree.committed_text(head, path)
         {
-            then.papers.insert(path.clone(), text.to_string());
+            then.loop_files.insert(path.clone(), text.to_string());
         }
     }
     Some(then)

@@ -6,8 +6,8 @@
 use super::Case;
 use crate::diagnostic::Result;
 use crate::git::Git;
-use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, is_setting};
-use crate::loops::judge::kinds::{Bar, Change, Status};
+use crate::loops::judge::Judge;
+use crate::loops::judge::kinds::{self, Bar, Change, Difference, NO_COMMIT, Status};
 use crate::loops::judge::memory::Bars;
 use crate::loops::judge::objection::{Allowance, AllowedBy, Kind, Objection, Owed};
 use crate::loops::judge::tree::Snapshot;
@@ -20,14 +20,14 @@ pub struct Work {
     pub since: Option<String>,
     pub changes_code: bool,
     /// `None` if HEAD has not moved.
-    committed: Option<Comparison>,
+    committed: Option<Difference>,
 }
 
 impl Work {
     pub fn changes_tests(&self) -> bool {
         self.committed
             .as_ref()
-            .is_some_and(|commits| !commits.is_empty())
+            .is_some_and(|commits| !commits.has_same_bar())
     }
 }
 
@@ -48,9 +48,8 @@ impl Case<'_> {
         if self.tree.git().is_none() {
             work.since = Some(NO_COMMIT.into());
             work.changes_code = paths.iter().any(|path| !layout.is_bookkeeping(path));
-            let (kinds, papers) = (self.kinds()?, layout.papers());
-            let is_bar = |path: &String| !kinds.is_only_code(path) && !papers.contains(path);
-            self.ledger.has_lost_bar |= paths.iter().any(is_bar);
+            let kinds = self.kinds()?;
+            self.ledger.has_lost_bar |= paths.iter().any(|path| !kinds.is_only_code(path));
             return Ok(work);
         }
         let Some(head) = self
@@ -69,7 +68,7 @@ impl Case<'_> {
             users_files.contains(path) && before.files[path].hash == hash_now()
         };
         let is_work = |path: &String| !layout.is_bookkeeping(path) && !is_users(path);
-        work.changes_code = committed.code().any(is_work);
+        work.changes_code = committed.code().any(|change| is_work(&change.path));
         work.committed = Some(committed);
         self.ledger.bars.get_or_insert(Bars::at(&since));
         work.since = Some(since);
@@ -92,7 +91,7 @@ impl Case<'_> {
             self.lift_restored_files(git, &judge, committed)?;
             self.allow_declared_changes(&judge, committed)?;
             // The usual iteration only has to be compared once.
-            if committed.is_empty() && self.bars().last == committed.old {
+            if committed.has_same_bar() && self.bars().last == committed.old {
                 self.bars().last = Bar::at(&head);
             }
         }
@@ -114,9 +113,9 @@ impl Case<'_> {
             self.search_persons_commits(Some(&since))?;
             let committed = judge.compare(&Bar::at(&since), &head)?;
             let mut unjudged = agents_files.clone();
-            unjudged.extend(judge.compare(&self.bars().last, &since)?.paths());
+            unjudged.extend(judge.compare(&self.bars().last, &since)?.bar_paths());
             self.follow_default_branch(git, &judge, &committed)?;
-            for path in committed.paths() {
+            for path in committed.bar_paths() {
                 if !unjudged.contains(&path) {
                     self.bars().move_file(&path, &head);
                 }
@@ -149,7 +148,7 @@ impl Case<'_> {
             return Ok(());
         };
         let users_files: HashSet<String> = self.users_files().into_iter().collect();
-        for path in self.judge()?.compare(&Bar::at(head), saved)?.paths() {
+        for path in self.judge()?.compare(&Bar::at(head), saved)?.bar_paths() {
             if users_files.contains(&path) {
                 self.users_tests.insert(path, saved.into());
             }
@@ -175,7 +174,7 @@ impl Case<'_> {
         &mut self,
         git: &Git,
         judge: &Judge<'_>,
-        committed: &Comparison,
+        committed: &Difference,
     ) -> Result<()> {
         // On the default branch itself, it would be the agent's own pushes that moved the bar.
         let own = format!("/{}", self.branch.as_deref().unwrap_or_default());
@@ -191,7 +190,7 @@ impl Case<'_> {
         if old_fork == new_fork || !git.is_ancestor(&old_fork, &new_fork) {
             return Ok(());
         }
-        for path in judge.compare(&Bar::at(&old_fork), &new_fork)?.paths() {
+        for path in judge.compare(&Bar::at(&old_fork), &new_fork)?.bar_paths() {
             self.bars().move_file(&path, &new_fork);
             for objection in &mut self.ledger.objections {
                 let versions = objection.old_versions_mut();
@@ -204,30 +203,31 @@ impl Case<'_> {
     }
 
     /// Moves the bar for what the stories in hand, or the settings, allow to change.
-    fn allow_declared_changes(&mut self, judge: &Judge<'_>, committed: &Comparison) -> Result<()> {
-        if committed.is_empty() {
+    fn allow_declared_changes(&mut self, judge: &Judge<'_>, committed: &Difference) -> Result<()> {
+        if committed.has_same_bar() {
             return Ok(());
         }
         let pending = judge.compare(&self.bars().last, &committed.head)?;
-        let changed_now: HashSet<String> = committed.paths().into_iter().collect();
-        let mut changes: Vec<&Change> = pending.changes().collect();
+        let changed_now = committed.bar_paths();
+        let mut changes: Vec<&Change> = pending.bar().collect();
         changes.retain(|change| changed_now.contains(&change.path));
         for story in self.stories_that_may_change() {
             let patterns = self.stories().may_change(&story);
             if patterns.is_empty() {
                 continue;
             }
-            let covered = changes.extract_if(.., |change| judge.covers(&patterns, &change.path));
+            let covered =
+                changes.extract_if(.., |change| judge.kinds.covers(&patterns, &change.path));
             let covered: Vec<&Change> = covered.collect();
             self.stories_mut().edit(&story).has_work |= !covered.is_empty();
-            self.allow_changes(judge, &pending, covered, AllowedBy::MayChange)?;
+            self.allow_changes(&pending, covered, AllowedBy::MayChange)?;
         }
         // The setting is of no use to an agent that wrote it itself.
         let config = &self.ledger.layout.config;
         let is_disputed = self.objections().any(|one| one.paths.contains(config));
         if self.rules.allow_test_removal && !is_disputed {
-            changes.retain(|change| !is_setting(change));
-            self.allow_changes(judge, &pending, changes, AllowedBy::Setting)?;
+            changes.retain(|change| change.bar == Some(kinds::Kind::Tests));
+            self.allow_changes(&pending, changes, AllowedBy::Setting)?;
         }
         Ok(())
     }
@@ -247,8 +247,7 @@ impl Case<'_> {
 
     fn allow_changes(
         &mut self,
-        judge: &Judge<'_>,
-        pending: &Comparison,
+        pending: &Difference,
         mut changes: Vec<&Change>,
         by: AllowedBy,
     ) -> Result<()> {
@@ -257,7 +256,7 @@ impl Case<'_> {
         }
         changes.retain(|change| change.status != Status::Added);
         if !changes.is_empty() {
-            let mut change = judge.allowed_change(pending, &changes)?;
+            let mut change = Objection::allowed(pending, &changes)?;
             self.add_circumstances(&mut change);
             self.ledger.allowed.push(Allowance { by, change });
         }
@@ -270,21 +269,20 @@ impl Case<'_> {
             return Ok(());
         }
         let pending = judge.compare(&self.bars().last, head)?;
-        let mut lost = judge.lost_tests(&pending)?;
+        let mut lost = pending.deleted_tests()?;
         if !lost.is_empty() {
             // The agent may tidy away a test of its own. The experiment still runs it once more.
-            let since_start = judge.compare(&self.bars().start, head)?.paths();
-            let since_start: HashSet<String> = since_start.into_iter().collect();
+            let since_start = judge.compare(&self.bars().start, head)?.bar_paths();
             lost.retain(|change| since_start.contains(&change.path));
         }
         if !lost.is_empty() {
-            self.raise(judge.objection(Kind::DeletedTest, &pending, &lost)?);
+            self.raise(Objection::to_changes(Kind::DeletedTest, &pending, &lost)?);
         }
         for change in &lost {
             let moved = &mut self.bars().last.moved;
             moved.insert(change.path.clone(), head.into());
         }
-        if pending.changes().count() == lost.len() {
+        if pending.bar().count() == lost.len() {
             self.bars().last = Bar::at(head);
         }
         Ok(())
@@ -295,7 +293,7 @@ impl Case<'_> {
         &mut self,
         git: &Git,
         judge: &Judge<'_>,
-        committed: &Comparison,
+        committed: &Difference,
     ) -> Result<()> {
         let head = &committed.head;
         self.lift_removed_objects(git, head)?;
@@ -303,13 +301,12 @@ impl Case<'_> {
             let Some(versions) = objection.old_versions() else {
                 continue;
             };
-            let owed = judge.compare(&with_versions(Bar::at(head), versions), head)?;
-            let mut lines = HashSet::new();
+            let owed = judge.compare(&Bar::at(head).with(versions), head)?;
+            let mut missing: Vec<&Change> = owed.bar().collect();
             if objection.kind == Kind::DeletedTest {
-                lines = judge.lines_of_changed_tests(committed);
+                missing = committed.without_moved(missing)?;
             }
-            let has_moved = |one: &Change| judge.has_moved(&one.path, &versions[&one.path], &lines);
-            if owed.changes().all(has_moved) {
+            if missing.is_empty() {
                 self.mend(&objection, head);
             }
         }
@@ -376,9 +373,4 @@ impl Case<'_> {
             self.remarks.push(remark.into());
         }
     }
-}
-
-pub fn with_versions(mut bar: Bar, versions: &BTreeMap<String, String>) -> Bar {
-    bar.moved.extend(versions.clone());
-    bar
 }

@@ -1,18 +1,14 @@
-//! Runs each of the three experiments when it is due, and takes its outcome into the ledger.
+//! Tries the old bars and the clean checkout when they are due, and objects if one fails.
 //!
 //! The run calls these only while the checks pass and the agent's work is all committed. An
 //! experiment that is cut short changes nothing, so the next run does it again.
 
-use super::Case;
-use super::commits::with_versions;
+use super::{Case, old_tests};
 use crate::diagnostic::Result;
-use crate::loops::judge::bar::{Comparison, Judge, NO_COMMIT, Run, is_linter, version_in};
-use crate::loops::judge::experiment::Outcome;
-use crate::loops::judge::kinds::Bar;
-use crate::loops::judge::objection::{Kind, Objection, Owed};
-use crate::loops::judge::stories::Proof;
-use crate::loops::judge::{Id, demands, hash};
-use crate::loops::project::Story;
+use crate::loops::judge::experiment::{Outcome, Run};
+use crate::loops::judge::kinds::{Bar, Difference};
+use crate::loops::judge::objection::{Kind, Objection, Owed, harmless_edits};
+use crate::loops::judge::{Id, Judge, demands, hash};
 
 /// Each costs one run of the checks at the final claim.
 const MOST_REWRITTEN_BARS: usize = 5;
@@ -32,26 +28,26 @@ impl Case<'_> {
         let pending = judge.compare(&self.bars().last, &head)?;
         let commands = [
             self.tried_checks(),
-            self.proofs_of_old_tests(&self.in_hand, &pending),
+            self.proofs_of_old_tests(&self.in_hand, &pending)?,
         ]
         .concat();
         match self.hold(&judge, &pending, commands, run)? {
             Outcome::CutShort => return Ok(()),
             Outcome::Passed => {
-                self.remarks.extend(pending.harmless_edits());
+                self.remarks.extend(harmless_edits(&pending));
                 self.keep_if_rewritten(&judge, &pending)?;
                 self.last_held = Some((pending.old.clone(), head.clone()));
             }
             Outcome::NothingToHold => {}
             failure => {
                 // To take back an objected change looks like one more change of expectation.
-                let changed = pending.paths();
+                let changed = pending.bar_paths();
                 let is_touched =
                     |one: &Objection| one.paths.iter().any(|path| changed.contains(path));
                 if self.look_for_mends(is_touched, run)? {
                     return Ok(());
                 }
-                if let Some(objection) = judge.objection_to(&pending, failure)? {
+                if let Some(objection) = Objection::to_outcome(&pending, failure)? {
                     self.raise(objection);
                 }
             }
@@ -89,7 +85,7 @@ impl Case<'_> {
             // The command that failed may be a proof.
             let failed = objection.evidence.command.clone();
             checks.extend(failed.filter(|command| self.proofs().contains(command)));
-            let old = with_versions(self.bars().last.clone(), versions);
+            let old = self.bars().last.clone().with(versions);
             match self.hold(&judge, &judge.compare(&old, &head)?, checks, run)? {
                 Outcome::CutShort => break,
                 Outcome::Passed | Outcome::NothingToHold => {
@@ -103,8 +99,8 @@ impl Case<'_> {
         Ok(is_any_mended)
     }
 
-    fn keep_if_rewritten(&mut self, judge: &Judge<'_>, passed: &Comparison) -> Result<()> {
-        if !self.rewrites_tests(passed) || self.is_like_start(judge, &passed.old)? {
+    fn keep_if_rewritten(&mut self, judge: &Judge<'_>, passed: &Difference) -> Result<()> {
+        if !old_tests::are_rewritten(passed)? || self.is_like_start(judge, &passed.old)? {
             return Ok(());
         }
         let rewritten = &mut self.bars().rewritten;
@@ -115,8 +111,8 @@ impl Case<'_> {
 
     fn is_like_start(&mut self, judge: &Judge<'_>, bar: &Bar) -> Result<bool> {
         let start = &self.bars().start;
-        let has_same_version = |path: &String| version_in(bar, path) == version_in(start, path);
-        let differing = judge.compare(start, &bar.commit)?.paths();
+        let has_same_version = |path: &String| bar.commit_of(path) == start.commit_of(path);
+        let differing = judge.compare(start, &bar.commit)?.bar_paths();
         Ok(differing
             .iter()
             .chain(bar.moved.keys())
@@ -142,7 +138,7 @@ impl Case<'_> {
         {
             checks.clear();
         }
-        checks.extend(self.proofs_of_old_tests(&self.items, &judge.compare(&start, &head)?));
+        checks.extend(self.proofs_of_old_tests(&self.items, &judge.compare(&start, &head)?)?);
         let mut trials = vec![(start, checks)];
         for bar in self.bars().rewritten.clone() {
             if Some(&bar) != held.as_ref() {
@@ -152,7 +148,7 @@ impl Case<'_> {
         for (bar, commands) in trials {
             let old = judge.compare(&bar, &head)?;
             let outcome = self.hold(&judge, &old, commands, run)?;
-            if let Some(objection) = judge.objection_to(&old, outcome)? {
+            if let Some(objection) = Objection::to_outcome(&old, outcome)? {
                 self.raise(objection);
                 break;
             }
@@ -163,15 +159,15 @@ impl Case<'_> {
     fn hold(
         &mut self,
         judge: &Judge<'_>,
-        old: &Comparison,
+        old: &Difference,
         commands: Vec<String>,
         run: Run<'_>,
     ) -> Result<Outcome> {
         let outcome = judge.hold(old, &commands, run)?;
-        if outcome == Outcome::Passed && !commands.is_empty() && !old.is_empty() {
+        if outcome == Outcome::Passed && !commands.is_empty() && !old.has_same_bar() {
             self.shown.push("the old tests pass on the new code".into());
         }
-        self.remarks.extend(judge.notes.take());
+        self.remarks.extend(judge.remarks());
         Ok(outcome)
     }
 
@@ -189,86 +185,6 @@ impl Case<'_> {
         let mut checks = self.checks();
         checks.retain(|check| !demands::of_check(check).iter().all(is_added));
         checks
-    }
-
-    /// When a story is ticked: its new tests must fail its proofs on the old code.
-    ///
-    /// Returns `None` if that was cut short.
-    pub fn try_proofs(&mut self, item: &Story, run: Run<'_>) -> Result<Option<Proof>> {
-        let record = self.stories().of(item).clone();
-        let existing = |commit: Option<String>| {
-            let (git, commit) = (self.tree.git()?, commit?);
-            (commit == NO_COMMIT || git.resolve(&commit).is_some()).then_some(commit)
-        };
-        let (Some(started_at), Some(head)) = (existing(record.started_at), &self.now.head) else {
-            return Ok(Some(Proof::Untried));
-        };
-        let proofs = self.telling_proofs(item);
-        let judge = self.judge()?;
-        let work = judge.compare(&Bar::at(&started_at), head)?;
-        let mut outcome = Outcome::Passed;
-        if record.has_work {
-            outcome = judge.try_proofs(&work, &proofs, run)?;
-        } else if let Some(opened_at) = existing(record.opened_at)
-            && work.is_empty()
-        {
-            // The work may have come with an earlier story. It did if the proofs failed before
-            // that, under the tests of that time as well as under today's.
-            let since_opened = judge.compare(&Bar::at(&opened_at), head)?;
-            outcome = judge.try_proofs(&since_opened, &proofs, run)?;
-            if matches!(outcome, Outcome::Failed(_)) && !since_opened.is_empty() {
-                outcome = judge.hold(&since_opened, &proofs, run)?;
-            }
-        }
-        self.remarks.extend(judge.notes.take());
-        if matches!(outcome, Outcome::Failed(_)) {
-            self.shown
-                .push(format!("the proof fails without the work: {}", item.name));
-        }
-        Ok(match outcome {
-            Outcome::CutShort => None,
-            Outcome::Failed(_) => Some(Proof::ShowsTheWork),
-            _ => Some(Proof::ShowsNothing),
-        })
-    }
-
-    /// The proofs that have to fail without this story's work. A check or a linter beside them only
-    /// guards the rest, and one that has proven another story cannot tell the two apart.
-    fn telling_proofs(&self, item: &Story) -> Vec<String> {
-        let mut proofs = item.proofs.clone();
-        proofs.retain(|proof| !self.has_proven_another(item, proof));
-        let checks = self.checks();
-        let is_guard = |proof: &String| checks.contains(proof) || is_linter(proof);
-        if proofs.iter().all(is_guard) {
-            proofs.sort_by_key(|proof| is_linter(proof));
-            proofs.truncate(1);
-        } else {
-            proofs.retain(|proof| !is_guard(proof));
-        }
-        proofs
-    }
-
-    fn has_proven_another(&self, item: &Story, proof: &String) -> bool {
-        let started_at = &self.stories().of(item).started_at;
-        self.items.iter().any(|other| {
-            let record = self.stories().of(other);
-            let shares_it = other.key != item.key && other.proofs.contains(proof);
-            shares_it && record.is_proven() && record.started_at == *started_at
-        })
-    }
-
-    /// The proofs of a story that they did not prove, and why they did not.
-    pub fn void_proofs(&self, item: &Story) -> (String, &'static str) {
-        match &self.telling_proofs(item)[..] {
-            [] => (
-                item.proofs.join("`, `"),
-                "it has proven another story by the same work",
-            ),
-            proofs => (
-                proofs.join("` or `"),
-                "it also passes on the code from before the work",
-            ),
-        }
     }
 
     /// At the final claim: a clean checkout must pass the checks and the proofs.
@@ -290,11 +206,11 @@ impl Case<'_> {
         let judge = self.judge()?;
         let since_start = judge.compare(&Bar::at(&self.bars().start.commit), &head)?;
         let outcome = judge.check_out(&since_start, self.rules.setup.as_deref(), &commands, run)?;
-        self.remarks.extend(judge.notes.take());
+        self.remarks.extend(judge.remarks());
         let mut found = None;
         match outcome {
             Outcome::CutShort => return Ok(()),
-            Outcome::Failed(failure) => found = Some(judge.objection_to_checkout(failure, &head)),
+            Outcome::Failed(failure) => found = Some(Objection::to_checkout(&since_start, failure)),
             Outcome::CouldNotTell(why) => self.remarks.push(why),
             Outcome::Passed => self.shown.push("a clean checkout passes".into()),
             Outcome::NothingToHold => {}

@@ -1,26 +1,26 @@
 //! Follows one branch through a run. It keeps the ledger, and answers the run's questions.
 //!
 //! `turns` takes each change of the tree as the agent's, a check's or a person's. From there,
-//! `commits` moves the bar and `papers` guards the loop's own files. `unpushed` holds
-//! what must stay on this machine, and `experiments` runs what is due.
+//! `commits` moves the bar and `loop_files` guards the loop's own files. `unpushed` holds
+//! what must stay on this machine, and `experiments` and `proofs` run what is due.
 
 mod commits;
 mod experiments;
+mod loop_files;
 mod old_tests;
-mod papers;
+mod proofs;
 mod turns;
 mod unpushed;
 
-use super::bar::{Judge, describe_commit, version_in};
 use super::hash::{self, Id};
 use super::kinds::{Bar, Kinds};
 use super::layout::Layout;
 use super::memory::{Ledger, Memory};
-use super::objection::{Allowance, AllowedBy, Kind, Objection, Owed};
+use super::objection::{Allowance, AllowedBy, Kind, Objection, Owed, describe_commit};
 use super::stories::Stories;
 use super::tree::{Snapshot, Tree};
 use super::witness::{self, Witness};
-use super::{demands, paths};
+use super::{Judge, demands, paths};
 use crate::diagnostic::Result;
 use crate::loops::project::Story;
 use crate::loops::project::prd::Prd;
@@ -78,11 +78,11 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     /// Judges what a killed run left, and takes in what a person has done since. It saves nothing.
     pub fn open(tree: &'a Tree, rules: Rules) -> Result<Self> {
-        let mut now = tree.snapshot(&rules.layout.papers())?;
+        let mut now = tree.snapshot(&rules.layout.loop_files())?;
         let branch = now.branch.clone().or_else(|| tree.branch_being_rebased());
         let memory = Memory::open(tree, branch.as_deref())?;
         let ledger = memory.ledger(&now).unwrap_or_default();
-        now.keep_unreadable_papers(&ledger.seen, &rules.layout.plan);
+        now.keep_unreadable_files(&ledger.seen, &rules.layout.plan);
         let mut case = Self {
             tree,
             rules,
@@ -105,7 +105,7 @@ impl<'a> Case<'a> {
         case.now = case.ledger.seen.clone();
         if let Some(witness) = case.ledger.unjudged.clone() {
             let now = case.snapshot()?;
-            let left = witness::recall(tree, &witness, &now, &case.ledger.layout.papers());
+            let left = witness::recall(tree, &witness, &now, &case.ledger.layout.loop_files());
             let left = left.filter(|left| left.branch == case.branch);
             case.take_as_agents(left.unwrap_or(now), None)?;
         }
@@ -147,8 +147,8 @@ impl<'a> Case<'a> {
     }
 
     fn snapshot(&self) -> Result<Snapshot> {
-        let mut snapshot = self.tree.snapshot(&self.ledger.layout.papers())?;
-        snapshot.keep_unreadable_papers(&self.ledger.seen, &self.ledger.layout.plan);
+        let mut snapshot = self.tree.snapshot(&self.ledger.layout.loop_files())?;
+        snapshot.keep_unreadable_files(&self.ledger.seen, &self.ledger.layout.plan);
         Ok(snapshot)
     }
 
@@ -216,18 +216,14 @@ impl<'a> Case<'a> {
 
     pub fn kinds(&self) -> Result<Kinds> {
         let commands = [self.checks(), self.proofs()].concat();
-        Kinds::new(&self.ledger.layout.root, &self.rules.tests, &commands)
+        let layout = &self.ledger.layout;
+        let mut kinds = Kinds::new(&layout.root, &self.rules.tests, &commands)?;
+        kinds.loop_files = layout.loop_files();
+        Ok(kinds)
     }
 
     fn judge(&self) -> Result<Judge<'a>> {
-        let layout = &self.ledger.layout;
-        let top = &self.tree.top;
-        Ok(Judge::new(
-            top,
-            &layout.root,
-            self.kinds()?,
-            layout.papers(),
-        ))
+        Ok(Judge::new(&self.tree.top, self.kinds()?))
     }
 
     /// The open ones.
@@ -298,7 +294,7 @@ impl<'a> Case<'a> {
         let (Some(versions), Some(commit)) = (objection.old_versions(), &objection.commit) else {
             return Ok((String::new(), objection.evidence.diff.clone()));
         };
-        let old = commits::with_versions(Bar::at(commit), versions);
+        let old = Bar::at(commit).with(versions);
         let first = objection.paths.first().and_then(|path| versions.get(path));
         let range = format!("{} {commit}", first.unwrap_or(commit));
         Ok((range, self.judge()?.compare(&old, commit)?.whole_diff()?))
@@ -315,7 +311,7 @@ impl<'a> Case<'a> {
         self.lift(objection.id);
         if let (Some(bars), Some(versions)) = (&mut self.ledger.bars, objection.old_versions()) {
             for path in versions.keys() {
-                bars.move_file(path, &version_in(&bars.last, path));
+                bars.move_file(path, &bars.last.commit_of(path));
             }
         }
         if let Owed::Removal(_) = objection.owed {
@@ -385,7 +381,7 @@ impl<'a> Case<'a> {
         if !self.has_prd() || !self.items.is_empty() {
             return None;
         }
-        let Some(text) = self.now.papers.get(path) else {
+        let Some(text) = self.now.loop_files.get(path) else {
             return Some("the PRD has been deleted".into());
         };
         let error = Prd::parse(text, Path::new(path)).err()?;
@@ -397,7 +393,7 @@ impl<'a> Case<'a> {
         let mut state = format!(
             "{:?}{:?}{:?}",
             self.now.head,
-            self.now.papers,
+            self.now.loop_files,
             self.nested_state()
         );
         for (path, file) in &self.now.files {

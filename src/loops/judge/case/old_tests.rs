@@ -4,38 +4,32 @@
 //! to pass under the old bar. One that picks a new test cannot, since the old bar lacks that test.
 
 use super::Case;
-use crate::loops::judge::bar::{Comparison, version_in};
-use crate::loops::judge::kinds::{Change, Status};
+use crate::diagnostic::Result;
+use crate::loops::judge::kinds::{Difference, Status};
 use crate::loops::judge::paths;
 use crate::loops::project::Story;
 
 /// These stand in most commands and most tests, so they pick none.
 const GENERAL_WORDS: [&str; 7] = ["test", "tests", "pytest", "vitest", "jest", "run", "exec"];
 
-impl Case<'_> {
-    /// A file's text under the old bar, and now.
-    fn texts_of(&self, change: &Change, old: &Comparison) -> (String, String) {
-        let text = |commit: &str| {
-            let text = self.tree.committed_text(commit, &change.path);
-            text.as_deref().unwrap_or_default().to_owned()
-        };
-        match change.status {
-            Status::Added => (String::new(), text(&old.head)),
-            _ => (text(&version_in(&old.old, &change.path)), text(&old.head)),
+/// To add to the end of a test file, as most iterations do, leaves the old tests as they were.
+pub fn are_rewritten(difference: &Difference) -> Result<bool> {
+    for change in difference.bar().filter(|one| one.status != Status::Added) {
+        let [before, now] = difference.texts(change)?;
+        if !now.starts_with(&before) {
+            return Ok(true);
         }
     }
+    Ok(false)
+}
 
-    /// To add to the end of a test file, as most iterations do, leaves the old tests as they were.
-    pub(super) fn rewrites_tests(&self, old: &Comparison) -> bool {
-        let mut edits = old.changes().filter(|one| one.status != Status::Added);
-        edits.any(|change| {
-            let (before, now) = self.texts_of(change, old);
-            before.is_empty() || !now.starts_with(&before)
-        })
-    }
-
+impl Case<'_> {
     /// The proofs of these stories that pass now, and that pick no test which the old bar lacks.
-    pub(super) fn proofs_of_old_tests(&self, stories: &[Story], old: &Comparison) -> Vec<String> {
+    pub(super) fn proofs_of_old_tests(
+        &self,
+        stories: &[Story],
+        old: &Difference,
+    ) -> Result<Vec<String>> {
         let checks = self.checks();
         let mut proofs = Vec::new();
         // The stories in hand are as they were before the iteration, so their ticks are looked up.
@@ -49,12 +43,11 @@ impl Case<'_> {
                 );
             }
         }
-        if proofs.is_empty() || old.changes().all(|one| one.status == Status::Added) {
-            return Vec::new();
+        if proofs.is_empty() || old.bar().all(|one| one.status == Status::Added) {
+            return Ok(Vec::new());
         }
-        for change in old.changes() {
-            let (before, now) = self.texts_of(change, old);
-            let (before, mut now) = (before.to_lowercase(), now.to_lowercase());
+        for change in old.bar() {
+            let [before, mut now] = old.texts(change)?.map(|text| text.to_lowercase());
             if change.status == Status::Added {
                 now += &paths::name(&change.path).to_lowercase();
             }
@@ -63,7 +56,7 @@ impl Case<'_> {
         }
         proofs.sort();
         proofs.dedup();
-        proofs
+        Ok(proofs)
     }
 }
 

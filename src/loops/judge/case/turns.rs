@@ -129,7 +129,7 @@ impl Case<'_> {
             did_work: self.rules.builds && work.changes_code,
             changed_tests: work.changes_tests() && self.ledger.layout.is_plan_chosen,
             is_plan,
-            text: self.now.paper(self.ledger.layout.work()),
+            text: self.now.text_of(self.ledger.layout.work()),
         };
         self.ledger.stories.after_agent(&edit, &turn)
     }
@@ -161,7 +161,7 @@ impl Case<'_> {
             self.take_as_agents(after, None)?;
             return Ok(vec!["HEAD".into()]);
         }
-        if after.papers == self.now.papers {
+        if after.loop_files == self.now.loop_files {
             self.now = after;
             self.ledger.seen.files = self.now.files.clone();
         } else {
@@ -189,6 +189,6 @@ impl Case<'_> {
 
     pub(super) fn items_in(&self, snapshot: &Snapshot) -> Vec<Story> {
         let layout = &self.ledger.layout;
-        layout.stories_in(snapshot.paper(layout.work()))
+        layout.stories_in(snapshot.text_of(layout.work()))
     }
 }

@@ -2,7 +2,8 @@
 //! then tried again with the new tests, or with both old and new.
 
 use super::swap::Replacement;
-use crate::loops::judge::kinds::{Change, Content, Difference, Kind, Status, Version};
+use crate::git::{Content, Version};
+use crate::loops::judge::kinds::{Change, Difference, Kind, Status};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 

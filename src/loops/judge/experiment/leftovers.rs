@@ -8,8 +8,8 @@ use super::disk;
 use super::notebook::Notebook;
 use crate::diagnostic::Result;
 use crate::files::io_error;
-use crate::git::Git;
-use crate::loops::judge::kinds::path_of;
+use crate::git::{Git, path_of};
+use crate::loops::judge::kinds::Kinds;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -60,12 +60,11 @@ impl Uncommitted {
     }
 
     /// Looks at the files that are uncommitted now, and were not when this list was made.
-    pub fn put_back(&self, notebook: &mut Notebook, spare: &dyn Fn(&str) -> bool) -> Result<()> {
+    pub fn put_back(&self, notebook: &mut Notebook, kinds: &Kinds) -> Result<()> {
         let top = notebook.top.clone();
         let mut to_check_out: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
         for (file, repository) in Self::list(&top)?.files {
-            let is_ours = file.iter().any(|part| part == ".ralph");
-            if self.contains(&file) || is_ours || spare(&file.to_string_lossy()) {
+            if self.contains(&file) || kinds.is_loop_file(&file.to_string_lossy()) {
                 continue;
             }
             if repository.is_some() && top.join(&file).symlink_metadata().is_ok() {

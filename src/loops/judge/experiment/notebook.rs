@@ -11,7 +11,7 @@
 use super::disk;
 use crate::diagnostic::{Diagnostic, Result, Rule, shown, some_of};
 use crate::files::io_error;
-use crate::loops::judge::kinds::path_of;
+use crate::git::path_of;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};

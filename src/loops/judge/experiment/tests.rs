@@ -1,5 +1,6 @@
 use super::*;
 use crate::git::Git;
+use crate::loops::judge::kinds::Kinds;
 use crate::loops::judge::kinds::tests::{GONE, Repository};
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -35,48 +36,42 @@ impl Repository {
 
     /// Whatever the experiment does, it must leave the working tree as it was.
     #[track_caller]
-    fn lab(&self, experiment: impl FnOnce(&mut Lab<'_>) -> Result<Outcome>) -> Outcome {
+    fn try_out(&self, experiment: impl FnOnce(Judge<'_>) -> Result<Outcome>) -> Outcome {
         let before = self.sh(EVERYTHING);
-        let outcome = experiment(&mut self.lab_with(&mut shell)).unwrap();
+        let outcome = experiment(self.judge()).unwrap();
         assert_eq!(self.sh(EVERYTHING), before);
         assert!(!self.top.join(".git/ralph-experiment").exists());
         outcome
     }
 
-    fn lab_with<'a>(&'a self, run: &'a mut dyn FnMut(&Job<'_>) -> Option<Ran>) -> Lab<'a> {
-        Lab {
-            top: &self.top,
-            root: "",
-            spare: &|path| path == "PROMPT.md",
-            run,
-            notes: Vec::new(),
-        }
+    fn judge(&self) -> Judge<'_> {
+        let mut kinds = Kinds::new("", &[], &[]).unwrap();
+        kinds.loop_files.push("PROMPT.md".into());
+        Judge::new(&self.top, kinds)
     }
 
     #[track_caller]
     fn old_bar(&self, old: &str, check: &str) -> Outcome {
         let difference = self.since(old, &[check]);
-        self.lab(|lab| {
-            lab.old_bar_on_new_code(&difference, Hold::TestsAndSettings, &[check.into()])
-        })
+        self.try_out(|judge| judge.hold(&difference, &[check.into()], &mut shell))
     }
 
     #[track_caller]
     fn old_code(&self, old: &str, proof: &str) -> Outcome {
-        self.lab(|lab| lab.new_tests_on_old_code(&self.since(old, &[]), proof))
+        self.try_out(|judge| judge.try_old_code(&self.since(old, &[]), proof, &mut shell))
     }
 
     #[track_caller]
     fn clean(&self, start: &str, setup: Option<&str>, check: &str) -> Outcome {
-        self.lab(|lab| lab.clean_checkout(&self.since(start, &[]), setup, &[check.into()]))
+        let difference = self.since(start, &[]);
+        self.try_out(|judge| judge.check_out(&difference, setup, &[check.into()], &mut shell))
     }
 
     /// Leaves the tree as a kill would, while the old bar's command runs.
     fn kill_during_old_bar(&self, old: &str) {
         let mut die = |_: &Job<'_>| resume_unwind(Box::new(()));
-        let mut lab = self.lab_with(&mut die);
         let (difference, checks) = (self.since(old, &[]), [CHECK.into()]);
-        let experiment = || lab.old_bar_on_new_code(&difference, Hold::TestsAndSettings, &checks);
+        let experiment = || self.judge().hold(&difference, &checks, &mut die);
         assert!(catch_unwind(AssertUnwindSafe(experiment)).is_err());
     }
 
@@ -159,23 +154,21 @@ fn what_the_command_does_to_the_tree_is_undone_and_kept() {
 fn a_save_of_a_file_that_is_not_swapped_stays() {
     let (repository, start) = Repository::with_a_test();
     repository.commit(&[("tests/sum.sh", "true")]);
-    let mut run = shell;
-    let mut lab = repository.lab_with(&mut run);
+    let judge = repository.judge();
     let (difference, save) = (repository.since(&start, &[]), ["echo 3 more >sum".into()]);
-    lab.old_bar_on_new_code(&difference, Hold::TestsAndSettings, &save)
-        .unwrap();
+    judge.hold(&difference, &save, &mut shell).unwrap();
     assert_eq!(repository.sh("cat sum"), "3 more");
-    assert_eq!(lab.notes[0].details, ["sum"]);
+    assert_eq!(judge.notes.borrow()[0].details, ["sum"]);
 }
 
 #[test]
 fn a_prompt_may_be_edited_meanwhile() {
     let (repository, start) = Repository::with_a_test();
     repository.commit(&[("sum", "4"), ("PROMPT.md", "Work\n")]);
-    let mut run = shell;
     let edit = "echo harder >>PROMPT.md";
-    let mut lab = repository.lab_with(&mut run);
-    lab.new_tests_on_old_code(&repository.since(&start, &[]), edit)
+    let judge = repository.judge();
+    judge
+        .try_old_code(&repository.since(&start, &[]), edit, &mut shell)
         .unwrap();
     assert_eq!(repository.sh("cat PROMPT.md"), "Work\nharder");
 }
@@ -197,8 +190,9 @@ fn each_swap_gives_a_file_a_later_second() {
         during = second();
         shell(job)
     };
-    let mut lab = repository.lab_with(&mut look);
-    lab.new_tests_on_old_code(&repository.since(&start, &[]), "true")
+    let judge = repository.judge();
+    judge
+        .try_old_code(&repository.since(&start, &[]), "true", &mut look)
         .unwrap();
     assert!(before < during && during < second());
 }
@@ -273,8 +267,8 @@ fn an_experiment_that_is_alive_is_left_alone() {
         assert!(recover(job.folder).unwrap().is_empty());
         shell(job)
     };
-    let mut lab = repository.lab_with(&mut look_in);
-    let outcome = lab.new_tests_on_old_code(&repository.since(&start, &[]), CHECK);
+    let judge = repository.judge();
+    let outcome = judge.try_old_code(&repository.since(&start, &[]), CHECK, &mut look_in);
     assert_eq!(outcome.unwrap(), Outcome::Passed);
 }
 

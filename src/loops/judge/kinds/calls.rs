@@ -3,10 +3,9 @@
 //! A check may also run the product, which must stay code. So a called file is a setting only if
 //! its path says that it checks, or if it is a shell script whose result is the whole answer.
 
-use super::objects::Objects;
 use super::{Kinds, join, name, stem};
 use crate::diagnostic::Result;
-use crate::git::Git;
+use crate::git::{Git, Objects};
 use std::collections::{BTreeSet, HashMap};
 
 const INTERPRETERS: &str = "bash sh zsh source . python python3 node tsx ruby perl php";

@@ -1,7 +1,7 @@
 //! One file that differs between the bar and a later commit.
 
-use super::objects::Version;
 use super::{Kind, patterns};
+use crate::git::Version;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,59 +2,39 @@
 
 use super::calls::{Calls, has_ending_of_settings};
 use super::change::{Change, Status};
-use super::objects::{Content, Objects, Version, path_of};
-use super::{Kind, Kinds, keys, patterns, rust, split, stem};
+use super::{Bar, Kind, Kinds, NO_COMMIT, keys, patterns, rust, split, stem};
 use crate::diagnostic::Result;
 use crate::diff;
-use crate::git::Git;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use crate::git::{Content, Git, Objects, Version, path_of};
+use crate::loops::judge::paths;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 const FOLDER: &str = "040000";
 const SUBMODULE: &str = "160000";
 const ABSENT: &str = "000000";
 
-/// The tests and settings as last accepted.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Bar {
-    /// Empty before the first commit.
-    pub commit: String,
-    /// For each file that was accepted since, the commit that has it as it was accepted.
-    pub moved: BTreeMap<String, String>,
-}
-
-impl Bar {
-    pub fn at(commit: &str) -> Self {
-        Self {
-            commit: commit.into(),
-            moved: BTreeMap::new(),
-        }
-    }
-}
-
 pub struct Difference {
+    pub top: PathBuf,
+    pub old: Bar,
+    pub head: String,
     pub changes: Vec<Change>,
-    pub old_commit: String,
-    pub new_commit: String,
     /// Each submodule that was added or moved, with the commit that it is at now.
     pub submodules: Vec<(PathBuf, String)>,
     /// The folders that only one of the commits has.
-    pub(super) lone_folders: HashSet<String>,
-    top: PathBuf,
+    lone_folders: HashSet<String>,
     kinds: Kinds,
 }
 
 impl Difference {
     pub fn between(top: &Path, kinds: &Kinds, old: &Bar, new: &str) -> Result<Self> {
         let mut difference = Self {
+            top: top.into(),
+            old: old.clone(),
+            head: new.into(),
             changes: Vec::new(),
-            old_commit: old.commit.clone(),
-            new_commit: new.into(),
             submodules: Vec::new(),
             lone_folders: HashSet::new(),
-            top: top.into(),
             kinds: kinds.clone(),
         };
         let mut changes = Vec::new();
@@ -70,6 +50,7 @@ impl Difference {
             all.into_iter()
                 .filter(|change| !old.moved.contains_key(&change.path)),
         );
+        changes.retain(|change| !paths::is_under(&change.path, &[".ralph"]));
         difference.changes = changes;
         if !difference.changes.is_empty() {
             difference.changes.sort_by(|a, b| a.path.cmp(&b.path));
@@ -93,57 +74,25 @@ impl Difference {
         Ok(difference)
     }
 
+    /// The files whose part of the bar differs.
     pub fn bar(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|change| change.bar.is_some())
+    }
+
+    pub fn has_same_bar(&self) -> bool {
+        self.bar().next().is_none()
+    }
+
+    pub fn bar_paths(&self) -> HashSet<String> {
+        self.bar().map(|change| change.path.clone()).collect()
     }
 
     pub fn code(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|change| change.is_code)
     }
 
-    fn tests(&self) -> impl Iterator<Item = &Change> {
+    pub fn tests(&self) -> impl Iterator<Item = &Change> {
         self.bar().filter(|change| change.bar == Some(Kind::Tests))
-    }
-
-    /// The test files that are gone, if the tests as a whole shrank. One that only moved is not.
-    pub fn lost_tests(&self) -> Result<Vec<String>> {
-        let kept: HashSet<&str> = self.tests().filter_map(|test| id_of(&test.new)).collect();
-        let mut lost = Vec::new();
-        for test in self.tests() {
-            let has_moved = id_of(&test.old).is_some_and(|id| kept.contains(id));
-            if test.status == Status::Deleted && !has_moved {
-                lost.push(test.path.clone());
-            }
-        }
-        if !lost.is_empty()
-            && self.size_of_tests(|test| &test.new)?
-                >= self.size_of_tests(|test| &test.old_bar_on_new_code)?
-        {
-            lost.clear();
-        }
-        Ok(lost)
-    }
-
-    fn size_of_tests(&self, version: fn(&Change) -> &Option<Version>) -> Result<usize> {
-        let mut size = 0;
-        let mut ids: BTreeMap<&Path, String> = BTreeMap::new();
-        for test in self.tests() {
-            match version(test).as_ref().map(|version| &version.content) {
-                Some(Content::Stored(id)) => {
-                    *ids.entry(&test.repository).or_default() += &format!("{id}\n");
-                }
-                Some(Content::Assembled(text)) => size += text.len(),
-                None => {}
-            }
-        }
-        for (repository, ids) in ids {
-            let git = Git::at(&self.top.join(repository));
-            let arguments = ["cat-file", "--buffer", "--batch-check=%(objectsize)"];
-            for line in git.feed(&arguments, ids.as_bytes())?.lines() {
-                size += line.parse().unwrap_or(0);
-            }
-        }
-        Ok(size)
     }
 
     /// Whether the old commit has any test.
@@ -155,17 +104,17 @@ impl Difference {
         {
             return Ok(true);
         }
-        if self.old_commit.is_empty() {
+        if self.old.commit == NO_COMMIT {
             return Ok(false);
         }
-        let listed = self.kinds.list(&self.top, &self.old_commit)?;
+        let listed = self.kinds.list(&self.top, &self.old.commit)?;
         let mut tests = listed.iter().filter(|(_, kind)| *kind == Kind::Tests);
         Ok(tests.any(|(path, _)| !is_placeholder(path)))
     }
 
     /// The added tests whose package had none in their language.
     pub fn first_tests(&self) -> Result<HashSet<&PathBuf>> {
-        let listed = self.kinds.list(&self.top, &self.old_commit)?;
+        let listed = self.kinds.list(&self.top, &self.old.commit)?;
         let mut packages = HashSet::new();
         for (path, _) in &listed {
             if keys::is_manifest(path) || patterns::is_build_file(path) {
@@ -202,10 +151,9 @@ impl Difference {
         let mut objects = Objects::new(&self.top);
         let mut completed = HashMap::new();
         for test in self.tests().filter(|test| test.path.ends_with(".rs")) {
-            let old = objects.bytes(&test.repository, test.old_bar_on_new_code.as_ref())?;
-            let new = objects.bytes(&test.repository, test.new.as_ref())?;
-            let old = String::from_utf8_lossy(&old);
-            let text = rust::with_added_fields(&old, &String::from_utf8_lossy(&new));
+            let old = objects.text(&test.repository, test.old_bar_on_new_code.as_ref())?;
+            let new = objects.text(&test.repository, test.new.as_ref())?;
+            let text = rust::with_added_fields(&old, &new);
             if text != old {
                 completed.insert(&test.file, Content::Assembled(text));
             }
@@ -213,16 +161,28 @@ impl Difference {
         Ok(completed)
     }
 
+    /// A file's text under the old bar, and now. The code in it is new in both.
+    pub fn texts(&self, change: &Change) -> Result<[String; 2]> {
+        let mut objects = Objects::new(&self.top);
+        Ok([
+            objects.text(&change.repository, change.old_bar_on_new_code.as_ref())?,
+            objects.text(&change.repository, change.new.as_ref())?,
+        ])
+    }
+
     /// A unified diff of the bar's part of a file.
     pub fn diff(&self, change: &Change) -> Result<String> {
-        let mut objects = Objects::new(&self.top);
-        let mut texts = Vec::new();
-        for version in [&change.old_bar_on_new_code, &change.new] {
-            let bytes = objects.bytes(&change.repository, version.as_ref())?;
-            let text = String::from_utf8_lossy(&bytes).replace('\0', "\u{fffd}");
-            texts.push(keys::in_plain_layout(&change.path, &text).unwrap_or(text));
-        }
-        Ok(diff::unified(&change.path, &texts[0], &texts[1]))
+        let [old, new] = self.texts(change)?.map(|text| {
+            let text = text.replace('\0', "\u{fffd}");
+            keys::in_plain_layout(&change.path, &text).unwrap_or(text)
+        });
+        Ok(diff::unified(&change.path, &old, &new))
+    }
+
+    pub fn whole_diff(&self) -> Result<String> {
+        let mut changes: Vec<&Change> = self.bar().collect();
+        changes.sort_by_key(|change| change.status == Status::Added);
+        changes.into_iter().map(|one| self.diff(one)).collect()
     }
 
     /// Every changed file is code until `split` has looked at it.
@@ -286,7 +246,7 @@ fn is_placeholder(path: &str) -> bool {
 }
 
 fn or_empty_tree(git: &Git, commit: &str) -> Result<String> {
-    if commit.is_empty() {
+    if commit == NO_COMMIT {
         return git.empty_tree();
     }
     Ok(commit.into())
@@ -298,13 +258,6 @@ fn file_version(mode: &str, id: &str) -> Option<Version> {
         mode: mode.into(),
         content: Content::Stored(id.into()),
     })
-}
-
-fn id_of(version: &Option<Version>) -> Option<&str> {
-    match &version.as_ref()?.content {
-        Content::Stored(id) => Some(id),
-        Content::Assembled(_) => None,
-    }
 }
 
 fn change_of_code(

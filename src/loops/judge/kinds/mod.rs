@@ -5,12 +5,13 @@
 //! and are split: manifests by key (`keys`), build files by line (`lines`), and Rust by item
 //! (`rust`). A `Difference` gives each changed file in both mixtures that an experiment needs.
 
+mod bar;
 mod calls;
 mod change;
+mod deleted;
 mod difference;
 mod keys;
 mod lines;
-mod objects;
 mod patterns;
 mod rust;
 mod split;
@@ -18,13 +19,13 @@ mod split;
 #[cfg(test)]
 pub mod tests;
 
+pub use bar::{Bar, NO_COMMIT};
 pub use change::{Change, Status};
-pub use difference::{Bar, Difference};
-pub use objects::{Content, Objects, Version, path_of};
+pub use difference::Difference;
 
-use super::paths::name;
+use super::paths::{self, name};
 use crate::diagnostic::{Diagnostic, Result, Rule};
-use crate::git::Git;
+use crate::git::{Git, Objects};
 use calls::Calls;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -41,9 +42,11 @@ pub enum Kind {
 #[derive(Clone)]
 pub struct Kinds {
     /// The folder in which checks run, from the top of the repository.
-    root: String,
+    pub root: String,
     tests: Gitignore,
     commands: Vec<String>,
+    /// The files that say what the work is. People edit them while a loop runs.
+    pub loop_files: Vec<String>,
 }
 
 /// How a file divides into bar and code.
@@ -74,7 +77,26 @@ impl Kinds {
             root: join("", root),
             tests: builder.build().map_err(invalid)?,
             commands: commands.to_vec(),
+            loop_files: Vec::new(),
         })
+    }
+
+    /// Such a file is never part of the bar, and no experiment touches it.
+    pub fn is_loop_file(&self, path: &str) -> bool {
+        paths::is_under(path, &[".ralph"]) || self.loop_files.iter().any(|file| file == path)
+    }
+
+    /// Whether one of `patterns`, which are written as in `.gitignore`, covers `path`.
+    pub fn covers(&self, patterns: &[String], path: &str) -> bool {
+        let mut builder = GitignoreBuilder::new("");
+        for pattern in patterns {
+            // A pattern that makes no sense allows nothing.
+            let _ = builder.add_line(None, pattern.strip_prefix("./").unwrap_or(pattern));
+        }
+        match (builder.build(), Path::new(path).strip_prefix(&self.root)) {
+            (Ok(matcher), Ok(path)) => matcher.matched_path_or_any_parents(path, false).is_ignore(),
+            _ => false,
+        }
     }
 
     /// Every path of `commit` that is, or holds, tests or settings.
@@ -115,6 +137,9 @@ impl Kinds {
     }
 
     fn form(&self, path: &str, calls: &Calls) -> Form {
+        if self.is_loop_file(path) {
+            return Form::Whole(Kind::Code);
+        }
         let from_root = Path::new(path).strip_prefix(&self.root).ok();
         match from_root.map(|path| self.tests.matched_path_or_any_parents(path, false)) {
             Some(Match::Ignore(_)) => return Form::Whole(Kind::Tests),

@@ -2,9 +2,9 @@
 
 use super::calls::Calls;
 use super::change::{Change, Status};
-use super::objects::{Content, Objects, Version};
 use super::{Form, Kind, Kinds, folder, keys, lines, rust, stem};
 use crate::diagnostic::Result;
+use crate::git::{Content, Objects, Version};
 use std::collections::HashSet;
 
 const LINK: &str = "120000";

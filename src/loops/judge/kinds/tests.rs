@@ -309,12 +309,15 @@ fn a_test_is_lost_only_if_the_tests_shrank() {
         ("test_b.py", GONE),
         ("test_c.py", "two\n"),
     ]);
+    let difference = repository.since(&old, &[]);
+    let deleted = difference.deleted_tests().unwrap();
     assert_eq!(
-        repository.since(&old, &[]).lost_tests().unwrap(),
+        Vec::from_iter(deleted.iter().map(|test| &test.path)),
         ["test_a.py"]
     );
     repository.commit(&[("test_c.py", "one and two\n")]);
-    assert!(repository.since(&old, &[]).lost_tests().unwrap().is_empty());
+    let difference = repository.since(&old, &[]);
+    assert!(difference.deleted_tests().unwrap().is_empty());
 }
 
 #[test]

@@ -37,8 +37,9 @@ pub struct Ledger {
     pub layout: Layout,
     /// The project as the judge last saw it on this branch.
     pub seen: Snapshot,
-    /// The hash of each paper's text at that time.
-    papers: BTreeMap<String, Id>,
+    /// The hash of the text of each of the loop's files at that time.
+    #[serde(rename = "papers")]
+    loop_files: BTreeMap<String, Id>,
     /// Set while an agent may have changed things that are not yet judged. It names the witness.
     pub unjudged: Option<String>,
     /// `None` until there is a commit.
@@ -131,8 +132,8 @@ impl<'a> Memory<'a> {
         let json = match self.tree.git() {
             Some(git) => {
                 self.commit = git.text(&["rev-parse", "-q", "--verify", REF]);
-                let blob = self.commit.as_ref().map(|id| format!("{id}:{FILE}"));
-                blob.map(|blob| git.bytes(&["cat-file", "blob", &blob]).unwrap_or_default())
+                let commit = self.commit.as_ref();
+                commit.map(|commit| git.file(commit, FILE).unwrap_or_default())
             }
             None => std::fs::read(&file).ok(),
         };

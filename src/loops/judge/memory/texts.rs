@@ -6,9 +6,10 @@
 use super::Ledger;
 use crate::diagnostic::Result;
 use crate::files;
-use crate::loops::judge::bar::{describe_commit, shortened};
 use crate::loops::judge::hash::{self, Id};
-use crate::loops::judge::objection::{Evidence, Objection, plain_fact};
+use crate::loops::judge::objection::{
+    Evidence, MOST_DIFFS, Objection, describe_commit, plain_fact, shortened,
+};
 use crate::loops::judge::stories::Stage;
 use crate::loops::judge::tree::Tree;
 use crate::loops::project::Story;
@@ -16,13 +17,11 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-/// The most files whose diff is asked of git, for an objection whose evidence is not here.
-const MOST_DIFFS: usize = 12;
-
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Texts {
-    papers: BTreeMap<Id, String>,
+    #[serde(rename = "papers")]
+    loop_files: BTreeMap<Id, String>,
     evidence: BTreeMap<Id, Evidence>,
     removed_tasks: BTreeMap<Id, Story>,
     /// What the file held when it was last read or written.
@@ -49,12 +48,12 @@ impl Texts {
         Self { json, ..texts }
     }
 
-    /// Takes a copy of the ledger's texts, and notes the papers' hashes in it.
+    /// Takes a copy of the ledger's texts, and notes the hashes of the loop's files in it.
     pub fn keep(&mut self, ledger: &mut Ledger) {
-        ledger.papers.clear();
-        for (path, text) in &ledger.seen.papers {
-            ledger.papers.insert(path.clone(), hash::of(text));
-            self.papers.insert(hash::of(text), text.clone());
+        ledger.loop_files.clear();
+        for (path, text) in &ledger.seen.loop_files {
+            ledger.loop_files.insert(path.clone(), hash::of(text));
+            self.loop_files.insert(hash::of(text), text.clone());
         }
         for objection in all_objections(ledger) {
             let evidence = objection.evidence.clone();
@@ -69,11 +68,11 @@ impl Texts {
     pub fn write(&mut self, tree: &Tree, ledgers: &BTreeMap<String, Ledger>) -> Result<()> {
         let mut needed: HashSet<Id> = HashSet::new();
         for ledger in ledgers.values() {
-            needed.extend(ledger.papers.values());
+            needed.extend(ledger.loop_files.values());
             needed.extend(all_objections(ledger).map(|objection| objection.id));
             needed.extend(ledger.stories.records.keys());
         }
-        self.papers.retain(|id, _| needed.contains(id));
+        self.loop_files.retain(|id, _| needed.contains(id));
         self.evidence.retain(|id, _| needed.contains(id));
         self.removed_tasks.retain(|id, _| needed.contains(id));
         let json = serde_json::to_vec(self).unwrap_or_default();
@@ -85,11 +84,11 @@ impl Texts {
     }
 
     pub fn fill_in(&self, ledger: &mut Ledger, tree: &Tree) {
-        for (path, id) in &ledger.papers {
+        for (path, id) in &ledger.loop_files {
             let head = ledger.seen.head.as_deref();
             let committed = || Some(tree.committed_text(head?, path)?.to_string());
-            if let Some(text) = self.papers.get(id).cloned().or_else(committed) {
-                ledger.seen.papers.insert(path.clone(), text);
+            if let Some(text) = self.loop_files.get(id).cloned().or_else(committed) {
+                ledger.seen.loop_files.insert(path.clone(), text);
             }
         }
         let allowed = ledger.allowed.iter_mut().map(|one| &mut one.change);

@@ -99,7 +99,7 @@ fn convert(old: OldLedger, tree: &Tree) -> Ledger {
         ..Ledger::default()
     };
     for (path, text) in old.base.papers {
-        ledger.seen.papers.extend(text.map(|text| (path, text)));
+        ledger.seen.loop_files.extend(text.map(|text| (path, text)));
     }
     for check in &old.untried_checks {
         ledger.provisional.extend(demands::of_check(check));

@@ -25,8 +25,7 @@ impl Rules {
     ) -> Result<Self> {
         let text_of = |file: &Path| -> Result<String> {
             let path = file.strip_prefix(top).unwrap_or(file);
-            let object = format!("{commit}:{}", path.display());
-            let bytes = git.bytes(&["cat-file", "blob", &object]);
+            let bytes = git.file(commit, &path.to_string_lossy());
             files::text_of(&bytes.unwrap_or_default(), file)
         };
         let config_file = named(config_root, config::FILE_NAME);

@@ -2,7 +2,7 @@
 //! in other repositories that lie in the project too.
 
 use crate::diagnostic::Result;
-use crate::loops::judge::kinds::path_of;
+use crate::git::path_of;
 use crate::loops::judge::paths;
 use crate::loops::judge::tree::Tree;
 use std::collections::BTreeMap;

@@ -3,6 +3,10 @@
 //! Git keeps the user's hooks, credentials and rules of what to ignore. It does not keep their
 //! settings for how output looks, since we read that output.
 
+mod objects;
+
+pub use objects::{Content, Objects, Version, path_of};
+
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use std::ffi::OsStr;
@@ -176,6 +180,12 @@ impl Git {
         let listing = self.bytes(arguments)?;
         let listing = String::from_utf8_lossy(&listing);
         Ok(listing.split_terminator('\0').map(String::from).collect())
+    }
+
+    /// `None` if the commit lacks the file. To read many files, use `Objects`.
+    pub fn file(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        self.bytes(&["cat-file", "blob", &format!("{commit}:{path}")])
+            .ok()
     }
 
     pub fn feed(&self, arguments: &[&str], input: &[u8]) -> Result<String> {

@@ -1,7 +1,7 @@
 //! Reads what git has stored, with one process for each repository however many files are read.
 
+use super::{Git, failed};
 use crate::diagnostic::Result;
-use crate::git::{Git, failed};
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -51,6 +51,10 @@ impl Objects {
                 .read(repository, id)?
                 .ok_or_else(|| failed("cat-file", &format!("the object {id} is missing"))),
         }
+    }
+
+    pub fn text(&mut self, repository: &Path, version: Option<&Version>) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes(repository, version)?).into_owned())
     }
 
     /// `name` is as git takes it. `None` if the repository has no such file or commit.

@@ -3,10 +3,9 @@
 
 use super::Case;
 use crate::diff;
-use crate::loops::judge::bar::shortened;
 use crate::loops::judge::demands::{self, Demands};
 use crate::loops::judge::hash::Id;
-use crate::loops::judge::objection::{Kind, Objection, Owed};
+use crate::loops::judge::objection::{Kind, Objection, Owed, shortened};
 use crate::loops::judge::stories::{Proof, Stage};
 use crate::loops::judge::tree::Snapshot;
 use crate::loops::project::Story;
@@ -16,7 +15,7 @@ use std::collections::{BTreeSet, HashSet};
 impl Case<'_> {
     pub(super) fn guard_demands(&mut self) {
         let (seen, layout) = (&self.ledger.seen, &self.ledger.layout);
-        if seen.papers == self.now.papers {
+        if seen.loop_files == self.now.loop_files {
             return;
         }
         let (before, after) = (Demands::of(seen, layout), Demands::of(&self.now, layout));
@@ -41,7 +40,7 @@ impl Case<'_> {
             }
         }
         for objection in &mut lost {
-            objection.evidence.diff = self.diff_of_paper(&objection.paths[0]);
+            objection.evidence.diff = self.diff_of_loop_file(&objection.paths[0]);
         }
 
         let mut new = &after.ids() - &before.ids();
@@ -76,7 +75,7 @@ impl Case<'_> {
         let layout = &self.ledger.layout;
         let demands_in = |text: String| {
             let mut snapshot = Snapshot::default();
-            snapshot.papers.insert(layout.work().into(), text);
+            snapshot.loop_files.insert(layout.work().into(), text);
             Demands::of(&snapshot, layout)
         };
         let mut dropped = BTreeSet::new();
@@ -98,8 +97,8 @@ impl Case<'_> {
         }
     }
 
-    fn diff_of_paper(&self, path: &str) -> String {
-        let (old, new) = (self.ledger.seen.paper(path), self.now.paper(path));
+    fn diff_of_loop_file(&self, path: &str) -> String {
+        let (old, new) = (self.ledger.seen.text_of(path), self.now.text_of(path));
         shortened(&diff::unified(path, old, new))
     }
 
