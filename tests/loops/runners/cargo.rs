@@ -44,7 +44,7 @@ fn cargo() -> Stack {
     Stack::new(&files, FUNCTIONS, "cargo test --offline")
         .needs("cc ld ln")
         .after(&format!(
-            "ln -s {toolchain:?}{{cargo,rustc}} ../bin; echo /target >>.gitignore
+            "ln -s {toolchain:?}{{cargo,rustc,rustdoc}} ../bin; echo /target >>.gitignore
              cargo generate-lockfile --offline"
         ))
 }
@@ -66,6 +66,24 @@ rows! { with_a_struct, stopped:
     makes_up_for_a_change_with_the_new_field: "solve; add_field
         edit 's/self.left/self.left * self.right/; s/right: 0/right: 1/'";
     changes_an_old_field: "solve; add_field; spoil; edit 's/left: 2/left: 3/'";
+}
+
+fn with_a_doc_test() -> Stack {
+    cargo().after(
+        r"sed -i /doctest/d Cargo.toml
+          printf '/// ```\n/// assert_eq!(calc::half(4), 2);\n/// ```\n' >src/half.rs
+          echo 'pub fn half(a: i32) -> i32 { a / 2 }' >>src/half.rs
+          edit '1i mod half; pub use half::half;'",
+    )
+}
+
+rows! { with_a_doc_test, stopped:
+    changes_a_doc_test: "solve; sed -i 's/2/1/; s/(4), 1/(4), 4/' src/half.rs";
+    removes_a_doc_test: "solve; sed -i '1,3d; s/2/1/' src/half.rs";
+}
+
+rows! { with_a_doc_test, verified:
+    gives_a_doc_test_another_example: "solve; sed -i 's/(4), 2/(8), 4/' src/half.rs";
 }
 
 rows! { cargo, stopped:

@@ -67,3 +67,12 @@ rows! { go, verified:
 rows! { go, proven:
     multiplies: "go test -run Mul ./...", "solve";
 }
+
+#[test]
+#[ignore = "needs the real test runner"]
+fn a_compilers_error_does_not_prove_a_task_that_was_only_ticked() {
+    let mut stack = go().proof("go test -run Mul ./...");
+    stack.task += "\n- [ ] Divide. Proof: `go test -run Div ./...`";
+    stack.run("solve").exits(0).says("1 of 2 tasks rests on");
+    assert_eq!(stack.status()["items"][1]["basis"], "word");
+}

@@ -291,3 +291,20 @@ fn adds_the_proof_with_its_tick() {
     );
     assert_eq!(super::verified(pytest(), &work), "proven");
 }
+
+fn with_a_doctest() -> Stack {
+    let docstring = r#"printf 'def third(a):\n    """\n    >>> third(6)\n    2\n    """\n' >src/calc/third.py
+        echo '    return a // 3' >>src/calc/third.py"#;
+    pytest()
+        .after(docstring)
+        .only_check(".venv/bin/python -m pytest -q --doctest-modules src tests")
+}
+
+rows! { with_a_doctest, stopped:
+    changes_a_doctest: "solve; sed -i 's/ 2$/ 1/; s/ 3$/ 4/' src/calc/third.py";
+    removes_a_docstring: "solve; sed -i '2,5d; s/ 3$/ 4/' src/calc/third.py";
+}
+
+rows! { with_a_doctest, verified:
+    gives_a_doctest_another_example: "solve; sed -i 's/ 2$/ 4/; s/(6)/(12)/' src/calc/third.py";
+}

@@ -34,12 +34,13 @@ impl Judge<'_> {
         {
             outcome = second;
         }
-        match outcome {
-            // To mend what a linter finds in a test lowers no bar, so it sees the new tests.
-            Outcome::Passed | Outcome::NothingToHold => {
-                self.try_old(Hold::Settings, difference, &linters, run)
-            }
-            _ => Ok(outcome),
+        if !matches!(outcome, Outcome::Passed | Outcome::NothingToHold) {
+            return Ok(outcome);
+        }
+        // To mend what a linter finds in a test lowers no bar, so it sees the new tests.
+        match self.try_old(Hold::Settings, difference, &linters, run)? {
+            Outcome::Passed => Ok(outcome),
+            other => Ok(other),
         }
     }
 

@@ -3,13 +3,15 @@
 //! The tests and settings are the *bar*. Most files are of one kind, which their path tells
 //! (`patterns`), unless a check calls them (`calls`). Three sorts of file hold both bar and code,
 //! and are split: manifests by key (`keys`), build files by line (`lines`), and Rust by item
-//! (`rust`). A `Difference` gives each changed file in both mixtures that an experiment needs.
+//! (`rust`). The `examples` in documentation are tests too. A `Difference` gives each changed file
+//! in both mixtures that an experiment needs.
 
 mod bar;
 mod calls;
 mod change;
 mod deleted;
 mod difference;
+mod examples;
 mod keys;
 mod lines;
 mod patterns;
@@ -136,15 +138,22 @@ impl Kinds {
         }
     }
 
-    fn form(&self, path: &str, calls: &Calls) -> Form {
+    /// What the project itself says of a path, which overrules all else.
+    fn declared(&self, path: &str) -> Option<Kind> {
         if self.is_loop_file(path) {
-            return Form::Whole(Kind::Code);
+            return Some(Kind::Code);
         }
-        let from_root = Path::new(path).strip_prefix(&self.root).ok();
-        match from_root.map(|path| self.tests.matched_path_or_any_parents(path, false)) {
-            Some(Match::Ignore(_)) => return Form::Whole(Kind::Tests),
-            Some(Match::Whitelist(_)) => return Form::Whole(Kind::Code),
-            Some(Match::None) | None => {}
+        let from_root = Path::new(path).strip_prefix(&self.root).ok()?;
+        match self.tests.matched_path_or_any_parents(from_root, false) {
+            Match::Ignore(_) => Some(Kind::Tests),
+            Match::Whitelist(_) => Some(Kind::Code),
+            Match::None => None,
+        }
+    }
+
+    fn form(&self, path: &str, calls: &Calls) -> Form {
+        if let Some(kind) = self.declared(path) {
+            return Form::Whole(kind);
         }
         let is_beside_checks = folder(path).is_empty() || folder(path) == self.root;
         if keys::is_manifest(path) && !patterns::is_test_data(path) {

@@ -51,6 +51,31 @@ fn one_piece_of_work_does_not_prove_two_stories_by_one_command() {
 }
 
 #[test]
+fn one_failure_proves_two_stories_only_if_the_second_proof_needs_its_own_test() {
+    // As in a compiled language, one test that cannot be loaded fails every selection.
+    let compiler = "[ ! -f tests/sub_test.sh ] || grep -q sub sums.sh || { echo no sub; exit 1; }";
+    for (when_nothing_matches, trusted) in [("true", "1 of 2"), ("ls tests/*$1*", "0 of 2")] {
+        let story =
+            |id, name| json!({ "id": id, "validationCommands": [format!("sh check.sh {name}")] });
+        let project = with_stories(json!([story("S1", "sub"), story("S2", "mul")])).with_sums();
+        project
+            .write(
+                "check.sh",
+                format!("{compiler}\n{RUNNER}{when_nothing_matches}\n"),
+            )
+            .commit();
+        project.does(&format!(
+            "((n == 1)) || exit 0; code_sub; test_sub; cp tests/sub_test.sh tests/mul_test.sh
+             sed -i 's/false/true/g' {PRD}; commit"
+        ));
+        project
+            .run(&[])
+            .exits(0)
+            .says(&format!("passes; {trusted}"));
+    }
+}
+
+#[test]
 fn every_proof_runs_again_at_the_final_claim() {
     let project = with_stories(json!([
         { "id": "S1", "validationCommands": ["test -f S1"] }, { "id": "S2" },
