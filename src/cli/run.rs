@@ -53,7 +53,7 @@ pub enum Command {
         /// The objections to lift, by their numbers in the list
         #[arg(value_name = "N")]
         numbers: Vec<usize>,
-        /// Lift them all
+        /// Lift them all, but for those to a secret
         #[arg(long, conflicts_with = "numbers")]
         all: bool,
     },

@@ -55,7 +55,7 @@ pub struct Init {
     /// Show what would happen, and write nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Replace existing scripts and prompts, keeping backups
+    /// Replace existing scripts, prompts and AGENTS.md, keeping backups
     #[arg(long, conflicts_with = "update")]
     pub force: bool,
     /// Merge new templates and extras into the files that you have tuned

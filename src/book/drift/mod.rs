@@ -113,7 +113,8 @@ impl<'a> Comparison<'a> {
         let mut objections = capped(losses.iter().map(|loss| loss.warning(self)).collect());
         let help = format!(
             "run `{}`, which edits {} so that a build keeps what the page has; \
-             `{} --force` keeps only its HTML-ONLY blocks. Both save it in .ralph/dropped/",
+             `{} --force` keeps only its HTML-ONLY blocks. Both save it in .ralph/dropped/. \
+             If another tool generated it, delete that tool's output first",
             self.adopt_command(),
             shown(self.readme_file),
             self.build

@@ -90,17 +90,21 @@ pub fn left_out(inputs: &Inputs) -> Option<Diagnostic> {
         None => shown(&main_folder(top, &all)),
     };
     let flag = shlex::try_quote(&flag).ok()?;
-    let verb = if files.len() == 1 { "is" } else { "are" };
+    let (verb, them) = match files.len() {
+        1 => ("is", "it"),
+        _ => ("are", "them"),
+    };
     let message = format!("{} {verb} left out", count(files.len(), "Markdown file"));
-    let mut help = format!("to publish them, add `--pages {flag}`");
+    let mut help = format!("to publish {them}, add `--pages {flag}`");
     let is_around = |summary: &&PathBuf| first.real.starts_with(files::parent(summary));
     if let Some(summary) = inputs.summaries.iter().find(is_around) {
-        help = format!("to publish them, list them in {}", shown(summary));
+        help = format!("to publish {them}, list {them} in {}", shown(summary));
     } else if !project.is_site() {
         help.push_str(" and `--out site`");
     }
     let note = Diagnostic::note(Rule::LeftOut, message).in_file(&first.real);
-    Some(note.help(help + "; to leave them out in silence, set `exclude` under [book]"))
+    help += &format!("; to leave {them} out in silence, set `exclude` under [book]");
+    Some(note.help(help))
 }
 
 /// The folder of `top` that holds more than half of `files`, else `top`.

@@ -145,6 +145,13 @@ pub fn missing_files(
             ));
         }
     }
+    for page in &inputs.former_pages {
+        let is_to_go = page.source.is_some() && !page.holds_work;
+        if is_to_go && !inputs.withdrawn.contains(&page.address) {
+            let file = inputs.project.output_file(&page.address);
+            findings.push(stale_file(inputs, &file, "a build would remove this page"));
+        }
+    }
     let mut awaits_upgrade = false;
     for file in &surveyed {
         match file.difference(inputs) {

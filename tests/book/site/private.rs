@@ -380,3 +380,14 @@ fn a_lone_page_warns_of_an_ignored_picture_and_sends_a_draft_s_link_to_the_repos
     outcome.exits(1).says("`p.png` is git-ignored");
     outcome.says("1 warning");
 }
+
+#[test]
+fn check_fails_if_a_build_would_remove_a_page() {
+    let project = Project::with_readme("# T\n");
+    project
+        .write("docs/b.md", "# B\n")
+        .build_site("--pages docs");
+    let check = project.run("check --out site");
+    check.exits(1).says("would remove this page").says("b.html");
+    project.build_site("").run("check --out site").exits(0);
+}

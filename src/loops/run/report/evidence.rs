@@ -26,7 +26,13 @@ pub fn successes(run: &Run) -> Vec<Point> {
         }
     }
     let mut points = Vec::new();
-    points.extend(Point::list(Tone::Good, "Proven by a command", proven));
+    // Only the final claim runs every proof again, and later work may have broken one.
+    let title = if run.status.verified {
+        "Proven by a command"
+    } else {
+        "Proven by a command, when it was ticked"
+    };
+    points.extend(Point::list(Tone::Good, title, proven));
     points.extend(Point::list(
         Tone::Good,
         "Reviewed by a second agent",

@@ -132,7 +132,7 @@ build with claude on ralph/work · 1 iteration · 1 commit · 0s · 2 of 5 stori
 
 ## What is proven
 
-- ✓ Proven by a command:
+- ✓ Proven by a command, when it was ticked:
   - S1
 - ✓ Reviewed by a second agent:
   - S2

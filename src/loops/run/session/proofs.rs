@@ -117,7 +117,7 @@ impl Session<'_> {
     }
 
     /// At the final claim every proof runs again, since later work may have broken an earlier one.
-    pub(super) fn prove_everything(&mut self, round: &mut Round<'_>) -> Result<()> {
+    pub(super) fn run_every_proof(&mut self, round: &mut Round<'_>) -> Result<()> {
         let already_run = round.record.proofs.len();
         let mut ticked = self.case.items.clone();
         ticked.retain(|item| item.is_ticked);
@@ -127,6 +127,11 @@ impl Session<'_> {
         if round.record.proofs.len() > already_run {
             self.look_for_disturbance(round)?;
         }
+        Ok(())
+    }
+
+    pub(super) fn prove_everything(&mut self, round: &mut Round<'_>) -> Result<()> {
+        self.run_every_proof(round)?;
         if self.settings.reviewer.is_some() && self.case.items.is_empty() {
             self.review(&self.whole_task(), self.start.clone().as_deref(), round)?;
         }

@@ -43,6 +43,9 @@ impl Session<'_> {
         }
         if self.would_end(round) {
             self.prove_everything(round)?;
+        } else if let Claim::OldFailures(_) = verdict::decide(&round.facts).claim {
+            // Such a claim ends the run as blocked, which says that nothing else is wrong.
+            self.run_every_proof(round)?;
         }
         if self.would_end(round) && verdict::is_sound(&round.facts) {
             self.try_final_claim(round)?;

@@ -88,6 +88,21 @@ fn every_proof_runs_again_at_the_final_claim() {
 }
 
 #[test]
+fn a_proof_that_later_work_broke_is_not_reported_as_holding() {
+    let project = with_stories(json!([
+        { "id": "S1", "validationCommands": ["test -f S1"] }, { "id": "S2" },
+    ]));
+    project.check_with("false");
+    project.agent("((n > 2)) || { tick; rm -f S1; touch $story; work; }");
+    project
+        .run(&["1"])
+        .exits(3)
+        .says("Proven by a command, when it was ticked");
+    let said = project.run(&["2"]).says("its proof `test -f S1` fails");
+    assert!(!said.stdout.contains("Proven"), "{said:?}");
+}
+
+#[test]
 fn a_proof_cannot_be_reworded() {
     let project = with_stories(json!([{ "id": "S1", "validationCommands": ["test -f S1"] }]));
     project.agent(&format!("sed -i 's/test -f S1/true/' {PRD}; tick; work"));
