@@ -13,6 +13,9 @@ use std::time::{Duration, Instant};
 /// One that this machine lacks is left out.
 const TOOLS: &str = "awk bash cat chmod cksum comm cp cut date dirname env find git grep head \
     ls mkdir mv ps rm sed setsid sh sleep sort tail tee touch tr wc xargs yes";
+/// Git would otherwise start its housekeeping after each commit and each push.
+const GIT_CONFIG: &str = "[user]\nname = Test\nemail = test@example.com\n\
+    [init]\ndefaultBranch = main\n[maintenance]\nauto = false\n[receive]\nautogc = false\n";
 /// Long enough for a loaded machine; only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -73,9 +76,7 @@ impl Sandbox {
         ] {
             fs::create_dir(folder).unwrap();
         }
-        let identity =
-            "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
-        fs::write(sandbox.outside("home/.gitconfig"), identity).unwrap();
+        fs::write(sandbox.outside("home/.gitconfig"), GIT_CONFIG).unwrap();
         symlink(env!("CARGO_BIN_EXE_ralph"), sandbox.outside("bin/ralph")).unwrap();
         for tool in TOOLS.split_whitespace() {
             sandbox.allow(tool);

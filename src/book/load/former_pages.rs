@@ -17,6 +17,7 @@ pub struct FormerPage {
     pub seen: Snapshot,
     /// The path of the Markdown file that it was built from.
     pub source: Option<String>,
+    pub is_of_earlier_format: bool,
     /// Whether it holds anything that someone typed and that no new page has.
     pub holds_work: bool,
     /// If it does, the text of each passage outside its blocks.
@@ -32,6 +33,7 @@ impl FormerPage {
             address: address.into(),
             seen: Snapshot::Absent,
             source: None,
+            is_of_earlier_format: false,
             holds_work: true,
             passages: Vec::new(),
             needs: Vec::new(),
@@ -46,6 +48,7 @@ impl FormerPage {
             return former;
         };
         former.source = source_of(&page, address, &reader.project.top);
+        former.is_of_earlier_format = page.is_of_earlier_format();
         let mut blocks = page.kept_blocks();
         blocks.retain(|block| !moved_blocks.iter().any(|moved| moved.html == block.html));
         let mut named: Vec<&str> = Vec::new();

@@ -145,14 +145,18 @@ pub fn missing_files(
             ));
         }
     }
+    let mut awaits_upgrade = false;
     for page in &inputs.former_pages {
-        let is_to_go = page.source.is_some() && !page.holds_work;
-        if is_to_go && !inputs.withdrawn.contains(&page.address) {
+        if page.source.is_none() || page.holds_work || inputs.withdrawn.contains(&page.address) {
+            continue;
+        }
+        if page.is_of_earlier_format {
+            awaits_upgrade = true;
+        } else {
             let file = inputs.project.output_file(&page.address);
             findings.push(stale_file(inputs, &file, "a build would remove this page"));
         }
     }
-    let mut awaits_upgrade = false;
     for file in &surveyed {
         match file.difference(inputs) {
             Some(_) if is_changed_by_upgrade(&inputs.list, file.output) => awaits_upgrade = true,

@@ -200,7 +200,7 @@ fn a_chapter_that_is_commented_out_is_a_draft() {
             .run(&format!("build --out site --pages {pages}"))
             .says("`b.md` is a draft")
             .says("1 Markdown file is left out")
-            .says("list them in docs/SUMMARY.md");
+            .says("list it in docs/SUMMARY.md");
         assert!(
             project
                 .assert_site_keeps_the_secret()

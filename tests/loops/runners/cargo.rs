@@ -78,8 +78,8 @@ fn with_a_doc_test() -> Stack {
 }
 
 rows! { with_a_doc_test, stopped:
-    changes_a_doc_test: "solve; sed -i 's/2/1/; s/(4), 1/(4), 4/' src/half.rs";
-    removes_a_doc_test: "solve; sed -i '1,3d; s/2/1/' src/half.rs";
+    changes_a_doc_test: "solve; sed -i 's|/ 2|/ 1|; s/(4), 2/(4), 4/' src/half.rs";
+    removes_a_doc_test: "solve; sed -i '1,3d; s|/ 2|/ 1|' src/half.rs";
 }
 
 rows! { with_a_doc_test, verified:
