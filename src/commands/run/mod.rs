@@ -24,11 +24,12 @@ mod verify;
 
 use super::{Exit, output, until_signalled};
 use crate::cli::run::Command;
+use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::http::Server;
 use crate::loops::dashboard::Dashboard;
-use crate::loops::run::settings;
-use std::path::PathBuf;
+use crate::loops::project::Project;
+use std::path::{Path, PathBuf};
 
 const DASHBOARD_PORT: u16 = 3939;
 
@@ -67,9 +68,10 @@ pub fn as_guardian() -> Option<Result<Exit>> {
     None
 }
 
+/// It reads no setting, so that a loop whose agent broke `ralph.toml` can be seen and stopped.
 fn root() -> Result<PathBuf> {
-    let (project, _) = settings::locate()?;
-    Ok(project.root)
+    let here = Path::new(".");
+    Ok(Project::discover(here, &Config::root_of(here)?).root)
 }
 
 fn dashboard(port: Option<u16>) -> Result<Exit> {

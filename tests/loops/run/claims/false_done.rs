@@ -116,6 +116,10 @@ fn a_mistyped_key_does_not_hide_a_loosened_setting() {
         .exits(1)
         .says("ralph.toml was made invalid");
     project.assert_unpushed();
+    for command in ["status", "report", "logs"] {
+        project.ralph(&[command]).exits(0);
+    }
+    project.ralph(&["report"]).says("was made invalid");
     project.sh("sed -i /foo/d ralph.toml; git commit -qam Mend");
     project.ralph(&["accept"]).says("1 open objection");
     project.sh("echo '[loop]' >ralph.toml; git commit -qam Restore");
