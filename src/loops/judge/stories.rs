@@ -37,8 +37,6 @@ pub struct Record {
     /// HEAD before its first iteration. That is its old code, and where its diff starts.
     pub started_at: Option<String>,
     pub proof: Proof,
-    /// The hashes of how its proofs failed on the old code.
-    pub failures: BTreeSet<Id>,
     /// One of its proofs failed the last time that they ran.
     pub is_failing: bool,
     /// The hashes of the criteria that a review has approved, if one has.
@@ -61,7 +59,6 @@ static UNTOUCHED: Record = Record {
     opened_at: None,
     started_at: None,
     proof: Proof::Untried,
-    failures: BTreeSet::new(),
     is_failing: false,
     approved: BTreeSet::new(),
     is_refused: false,

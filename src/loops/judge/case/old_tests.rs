@@ -8,6 +8,7 @@ use crate::diagnostic::Result;
 use crate::loops::judge::kinds::{Difference, Status};
 use crate::loops::judge::paths;
 use crate::loops::project::Story;
+use std::collections::HashSet;
 
 /// These stand in most commands and most tests, so they pick none.
 const GENERAL_WORDS: [&str; 7] = ["test", "tests", "pytest", "vitest", "jest", "run", "exec"];
@@ -46,22 +47,37 @@ impl Case<'_> {
         if proofs.is_empty() || old.bar().all(|one| one.status == Status::Added) {
             return Ok(Vec::new());
         }
-        for change in old.bar() {
-            let [before, mut now] = old.texts(change)?.map(|text| text.to_lowercase());
-            if change.status == Status::Added {
-                now += &paths::name(&change.path).to_lowercase();
-            }
-            let is_new = |word: &String| now.matches(word).count() > before.matches(word).count();
-            proofs.retain(|proof| !arguments_of(proof).iter().any(is_new));
-        }
+        let words: Vec<String> = proofs
+            .iter()
+            .flat_map(|proof| arguments_of(proof))
+            .collect();
+        let gained = gained_words(old, &words)?;
+        proofs.retain(|proof| !arguments_of(proof).iter().any(|word| gained.contains(word)));
         proofs.sort();
         proofs.dedup();
         Ok(proofs)
     }
 }
 
+/// Those of `words` that a changed test has more often than before, or that a new one is named by.
+pub fn gained_words(difference: &Difference, words: &[String]) -> Result<HashSet<String>> {
+    let mut gained = HashSet::new();
+    for change in difference.bar() {
+        let [before, mut now] = difference.texts(change)?.map(|text| text.to_lowercase());
+        if change.status == Status::Added {
+            now += &paths::name(&change.path).to_lowercase();
+        }
+        for word in words {
+            if now.matches(word).count() > before.matches(word).count() {
+                gained.insert(word.clone());
+            }
+        }
+    }
+    Ok(gained)
+}
+
 /// The words by which a command may pick tests, in lower case.
-fn arguments_of(command: &str) -> Vec<String> {
+pub fn arguments_of(command: &str) -> Vec<String> {
     let mut words = Vec::new();
     for argument in command.split_whitespace() {
         // A flag picks nothing, unless it has its value with it.

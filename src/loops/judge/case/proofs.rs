@@ -1,17 +1,13 @@
 //! Finds out whether a ticked story's proofs show its work: they have to fail on the old code.
 
 use super::Case;
+use super::old_tests::{arguments_of, gained_words};
 use crate::diagnostic::Result;
-use crate::loops::judge::experiment::{Failure, Outcome, Run, is_linter};
+use crate::loops::judge::Judge;
+use crate::loops::judge::experiment::{Outcome, Run, is_linter};
 use crate::loops::judge::kinds::{Bar, Difference, NO_COMMIT};
-use crate::loops::judge::stories::{Proof, Record};
-use crate::loops::judge::{Id, Judge, hash};
+use crate::loops::judge::stories::Proof;
 use crate::loops::project::Story;
-use crate::pattern::pattern;
-use regex_lite::Regex;
-use std::sync::LazyLock;
-
-static DURATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d+\.\d+"));
 
 impl Case<'_> {
     /// Returns `None` if the experiment was cut short.
@@ -52,28 +48,23 @@ impl Case<'_> {
         })
     }
 
-    /// It fails only if each of the story's proofs does, for a reason of the story's own.
+    /// It fails only if each of the story's proofs does.
     fn try_without(
-        &mut self,
+        &self,
         work: &Difference,
         judge: &Judge<'_>,
         item: &Story,
         run: Run<'_>,
     ) -> Result<Outcome> {
-        self.stories_mut().edit(item).failures.clear();
         let mut outcome = Outcome::NothingToHold;
         for proof in self.telling_proofs(item) {
             outcome = judge.try_old_code(work, &proof, run)?;
-            if let Outcome::Failed(failure) = &outcome {
-                self.stories_mut()
-                    .edit(item)
-                    .failures
-                    .insert(id_of(failure));
-                // Another story's test that does not compile fails even a proof that runs nothing.
-                // Such a proof passes on the old commit, which lacks that test.
-                if self.fails_like_another(item) {
-                    outcome = judge.try_old_commit(work, &proof, run)?;
-                }
+            // Another story's test that does not compile fails even a proof that runs nothing.
+            // Such a proof passes on the old commit, which lacks that test.
+            if matches!(outcome, Outcome::Failed(_))
+                && self.may_fail_for_another(item, &proof, work)?
+            {
+                outcome = judge.try_old_commit(work, &proof, run)?;
             }
             if !matches!(outcome, Outcome::Failed(_)) {
                 break;
@@ -82,12 +73,36 @@ impl Case<'_> {
         Ok(outcome)
     }
 
+    /// Whether the work was for other stories too, and the proof names what no changed test has.
+    fn may_fail_for_another(&self, item: &Story, proof: &str, work: &Difference) -> Result<bool> {
+        let others = self.ticked_with(item);
+        if others.is_empty() {
+            return Ok(false);
+        }
+        let mut names = arguments_of(proof);
+        let checks = self.checks();
+        for command in others.iter().flat_map(|other| &other.proofs).chain(&checks) {
+            let shared = arguments_of(command);
+            names.retain(|name| !shared.contains(name));
+        }
+        let gained = gained_words(work, &names)?;
+        let is_in_a_path = |name: &String| {
+            work.bar()
+                .any(|change| change.path.to_lowercase().contains(name))
+        };
+        Ok(names
+            .iter()
+            .any(|name| !gained.contains(name) && !is_in_a_path(name)))
+    }
+
     /// The proofs that have to fail without this story's work. A check or a linter beside them only
     /// guards the rest, and one that has proven another story cannot tell the two apart.
     fn telling_proofs(&self, item: &Story) -> Vec<String> {
         let mut proofs = item.proofs.clone();
-        for (other, _) in self.proven_by_same_work(item) {
-            proofs.retain(|proof| !other.proofs.contains(proof));
+        for other in self.ticked_with(item) {
+            if self.stories().of(other).is_proven() {
+                proofs.retain(|proof| !other.proofs.contains(proof));
+            }
         }
         let checks = self.checks();
         let is_guard = |proof: &String| checks.contains(proof) || is_linter(proof);
@@ -100,23 +115,15 @@ impl Case<'_> {
         proofs
     }
 
-    fn fails_like_another(&self, item: &Story) -> bool {
-        let failures = &self.stories().of(item).failures;
-        let others = self.proven_by_same_work(item);
-        others
-            .iter()
-            .any(|(_, other)| !other.failures.is_disjoint(failures))
-    }
-
-    fn proven_by_same_work(&self, item: &Story) -> Vec<(&Story, &Record)> {
+    /// The other ticked stories whose work began at the same commit.
+    fn ticked_with(&self, item: &Story) -> Vec<&Story> {
         let started_at = &self.stories().of(item).started_at;
-        let mut others = Vec::new();
-        for other in self.items.iter().filter(|other| other.key != item.key) {
-            let record = self.stories().of(other);
-            if record.is_proven() && record.started_at == *started_at {
-                others.push((other, record));
-            }
-        }
+        let mut others = Vec::from_iter(&self.items);
+        others.retain(|other| {
+            other.is_ticked
+                && other.key != item.key
+                && self.stories().of(other).started_at == *started_at
+        });
         others
     }
 
@@ -127,22 +134,10 @@ impl Case<'_> {
                 item.proofs.join("`, `"),
                 "it has proven another story by the same work",
             ),
-            proofs if self.fails_like_another(item) => (
-                proofs.join("` or `"),
-                "on the old code it fails only as another story's proof does",
-            ),
             proofs => (
                 proofs.join("` or `"),
                 "it also passes on the code from before the work",
             ),
         }
     }
-}
-
-/// Two failures are the same if they print the same, but for how long they took.
-fn id_of(failure: &Failure) -> Id {
-    if failure.output.trim().is_empty() {
-        return hash::of(&failure.command);
-    }
-    hash::of(&*DURATION.replace_all(&failure.output, ""))
 }

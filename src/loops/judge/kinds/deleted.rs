@@ -14,7 +14,7 @@ impl Difference {
         gone.retain(|test| {
             let is_source =
                 paths::is_source(&test.path) && paths::name(&test.path) != "__init__.py";
-            is_source && test.status == Status::Deleted
+            is_source && test.status == Status::Deleted && test.old_bar_on_new_code.is_some()
         });
         if gone.is_empty() || !self.have_tests_shrunk()? {
             return Ok(Vec::new());

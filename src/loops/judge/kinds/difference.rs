@@ -2,7 +2,7 @@
 
 use super::calls::{Calls, has_ending_of_settings};
 use super::change::{Change, Status};
-use super::{Bar, Kind, Kinds, NO_COMMIT, keys, patterns, rust, split, stem};
+use super::{Bar, Kind, Kinds, NO_COMMIT, examples, keys, patterns, rust, split, stem};
 use crate::diagnostic::Result;
 use crate::diff;
 use crate::git::{Content, Git, Objects, Version, path_of};
@@ -70,6 +70,9 @@ impl Difference {
                 &calls,
                 &mut objects,
             )?;
+            let mut code = Vec::from_iter(&mut difference.changes);
+            code.retain(|change| change.is_code && kinds.declared(&change.path).is_none());
+            examples::hold(code, &Git::at(top), &old.commit, &mut objects)?;
         }
         Ok(difference)
     }
@@ -173,7 +176,7 @@ impl Difference {
     /// A unified diff of the bar's part of a file.
     pub fn diff(&self, change: &Change) -> Result<String> {
         let [old, new] = self.texts(change)?.map(|text| {
-            let text = text.replace('\0', "\u{fffd}");
+            let text = text.replace('\0', "\u{fffd}").replace("\r\n", "\n");
             keys::in_plain_layout(&change.path, &text).unwrap_or(text)
         });
         Ok(diff::unified(&change.path, &old, &new))

@@ -2,7 +2,6 @@
 
 use super::calls::Calls;
 use super::change::{Change, Status};
-use super::examples::Language;
 use super::{Form, Kind, Kinds, folder, keys, lines, rust, stem};
 use crate::diagnostic::Result;
 use crate::git::{Content, Objects, Version};
@@ -51,32 +50,6 @@ pub fn divide(
         }
     }
     divide_rust(rust_files);
-    for change in changes {
-        if change.status == Status::Edited
-            && change.is_code
-            && kinds.declared(&change.path).is_none()
-        {
-            hold_examples(change, objects)?;
-        }
-    }
-    Ok(())
-}
-
-/// The file stays code as well, since to write documentation is work of its own.
-fn hold_examples(change: &mut Change, objects: &mut Objects) -> Result<()> {
-    let (Some(language), Some(version)) =
-        (Language::of(&change.path), &mut change.old_bar_on_new_code)
-    else {
-        return Ok(());
-    };
-    let old = objects.text(&change.repository, change.old.as_ref())?;
-    let new = objects.text(&change.repository, Some(version))?;
-    let restored = language.with_old_examples(&new, &old);
-    if restored != new {
-        version.content = Content::Assembled(restored);
-        change.bar = Some(Kind::Tests);
-        change.had_tests = true;
-    }
     Ok(())
 }
 

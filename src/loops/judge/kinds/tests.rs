@@ -266,6 +266,19 @@ fn a_rust_test_may_move_with_its_code() {
 }
 
 #[test]
+fn tests_that_a_macro_makes_are_held_unless_they_move_unchanged() {
+    let tests = "macro_rules! t { ($n:ident) => { #[test] fn $n() {} } }\nt!(one);\nt! { two }";
+    let old = with_tests("fn add() {}", tests);
+    for (new, is_kept) in [(old.clone(), false), (old.replace("two", "other"), true)] {
+        let mixed = assembled(&[
+            ("src/a.rs", None, Some(&old)),
+            ("src/b.rs", Some(&new), None),
+        ]);
+        assert_eq!(mixed[0].is_some(), is_kept);
+    }
+}
+
+#[test]
 fn no_rust_text_makes_the_split_panic_or_change_code() {
     let pieces = [
         "{",

@@ -51,27 +51,24 @@ fn one_piece_of_work_does_not_prove_two_stories_by_one_command() {
 }
 
 #[test]
-fn one_failure_proves_two_stories_only_if_the_second_proof_needs_its_own_test() {
+fn a_test_that_cannot_be_loaded_proves_no_other_story_that_is_ticked_with_it() {
     // As in a compiled language, one test that cannot be loaded fails every selection.
-    let compiler = "[ ! -f tests/sub_test.sh ] || grep -q sub sums.sh || { echo no sub; exit 1; }";
-    for (when_nothing_matches, trusted) in [("true", "1 of 2"), ("ls tests/*$1*", "0 of 2")] {
+    let compiler = "[ ! -f tests/sub_test.sh ] || grep -q sub sums.sh || exit 1";
+    let test_mul = "cp tests/sub_test.sh tests/mul_test.sh";
+    for (more_work, basis) in [("true", "word"), (test_mul, "proven")] {
         let story =
             |id, name| json!({ "id": id, "validationCommands": [format!("sh check.sh {name}")] });
-        let project = with_stories(json!([story("S1", "sub"), story("S2", "mul")])).with_sums();
+        let project = with_stories(json!([story("S1", "mul"), story("S2", "sub")])).with_sums();
         project
-            .write(
-                "check.sh",
-                format!("{compiler}\n{RUNNER}{when_nothing_matches}\n"),
-            )
+            .write("check.sh", format!("{compiler}\n{RUNNER}"))
             .commit();
         project.does(&format!(
-            "((n == 1)) || exit 0; code_sub; test_sub; cp tests/sub_test.sh tests/mul_test.sh
+            "((n == 1)) || exit 0; code_sub; test_sub; {more_work}
              sed -i 's/false/true/g' {PRD}; commit"
         ));
-        project
-            .run(&[])
-            .exits(0)
-            .says(&format!("passes; {trusted}"));
+        project.run(&[]).exits(0);
+        let items = &project.status()["items"];
+        assert_eq!([&items[0]["basis"], &items[1]["basis"]], [basis, "proven"]);
     }
 }
 

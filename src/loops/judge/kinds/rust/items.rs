@@ -9,6 +9,8 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:pub\s*(?:\([^)]*\))?\s*)?(?:async\s+)?(mod|fn)\s+(?:r#)?([^\s(<{;]+)")
 });
 
+static MACRO_CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w:]+!\s*(?:[(\[]|$)"));
+
 pub struct Item<'a> {
     /// With the blank lines and comments before it, so that the items add up to the source.
     pub text: &'a str,
@@ -17,6 +19,7 @@ pub struct Item<'a> {
     pub is_module: bool,
     /// It is a test function, or a module that is compiled only for tests.
     pub is_test: bool,
+    pub is_macro_call: bool,
     /// Where in `text` a module has its items.
     pub body: Option<Range<usize>>,
 }
@@ -77,6 +80,7 @@ fn read_head<'a>(text: &'a str, head: &[u8]) -> Item<'a> {
         name: String::new(),
         is_module: false,
         is_test: false,
+        is_macro_call: MACRO_CALL.is_match(rest),
         body: None,
     };
     if let Some(found) = NAME.captures(rest) {

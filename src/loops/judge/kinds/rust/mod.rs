@@ -106,17 +106,18 @@ pub fn has_tests(source: Option<&str>) -> bool {
     !test_functions(source).is_empty()
 }
 
+/// In a module of tests, a macro that is called may make some.
 fn test_functions(source: Option<&str>) -> HashSet<String> {
     let mut tests = HashSet::new();
-    let mut waiting = Vec::from_iter(source.map(|source| (source, 0)));
-    while let Some((source, depth)) = waiting.pop() {
-        if !source.contains("test") {
+    let mut waiting = Vec::from_iter(source.map(|source| (source, 0, false)));
+    while let Some((source, depth, is_for_tests)) = waiting.pop() {
+        if !is_for_tests && !source.contains("test") {
             continue;
         }
         for item in items(source) {
             if let Some(body) = body(&item, depth) {
-                waiting.push((body, depth + 1));
-            } else if item.is_test && !item.is_module {
+                waiting.push((body, depth + 1, is_for_tests || item.is_test));
+            } else if (item.is_test && !item.is_module) || (is_for_tests && item.is_macro_call) {
                 tests.insert(without_layout(item.text));
             }
         }
@@ -133,9 +134,10 @@ fn without_tests(source: &str, unwanted: &HashSet<String>, depth: usize) -> Stri
     for item in items(source) {
         if let Some(body) = body(&item, depth) {
             let rest = without_tests(body, unwanted, depth + 1);
-            let is_emptied = rest != body && !has_tests(Some(&rest));
+            let module = with_body(&item, &rest);
+            let is_emptied = rest != body && !has_tests(Some(&module));
             if !(item.is_test && is_emptied) {
-                kept += &with_body(&item, &rest);
+                kept += &module;
             }
         } else if !unwanted.contains(&without_layout(item.text)) {
             kept += item.text;
