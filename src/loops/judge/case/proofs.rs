@@ -73,7 +73,7 @@ impl Case<'_> {
         Ok(outcome)
     }
 
-    /// Whether the work was for other stories too, and the proof names what no changed test has.
+    /// Whether the work was for other stories too, and the proof picks no changed test of its own.
     fn may_fail_for_another(&self, item: &Story, proof: &str, work: &Difference) -> Result<bool> {
         let others = self.ticked_with(item);
         if others.is_empty() {
@@ -90,9 +90,8 @@ impl Case<'_> {
             work.bar()
                 .any(|change| change.path.to_lowercase().contains(name))
         };
-        Ok(names
-            .iter()
-            .any(|name| !gained.contains(name) && !is_in_a_path(name)))
+        let is_picked = |name: &String| gained.contains(name) || is_in_a_path(name);
+        Ok(names.is_empty() || !names.iter().all(is_picked))
     }
 
     /// The proofs that have to fail without this story's work. A check or a linter beside them only
