@@ -11,8 +11,9 @@ use crate::book::load::{Look, MarkdownFile, OldPages};
 use crate::book::render::{Article, PageDetails, generated};
 use crate::book::workers::Workers;
 use crate::diagnostic::{Diagnostic, Result};
+use foldhash::HashMap;
 use foldhash::quality::FixedState;
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
@@ -114,6 +115,7 @@ impl<'a> Site<'a> {
     ) -> Result<Vec<Arc<PlannedPage>>> {
         cache.rendered.start_build();
         let started = std::mem::take(&mut self.pages);
+        generate_together(&started, &cache.rendered, workers);
         let indexes = hash_of(Vec::from_iter(self.order.all.iter().map(|one| &one.index)));
         let rendered = workers.try_map("Rendering pages", started, |page| {
             self.render_one(page, &cache.rendered, indexes == cache.indexes)
@@ -209,6 +211,20 @@ impl Started {
             None => Ok(articles::article(layout, self.number, &self.name, &self.rewrites)?.0),
         }
     }
+}
+
+/// Colours the code of all the articles in hand, one language after another. That is much faster
+/// than page by page, since each grammar then stays in the processor's cache.
+fn generate_together(pages: &[Started], rendered: &generated::Cache, workers: &Workers) {
+    const STEP: &str = "Colouring code";
+    let articles = Vec::from_iter(pages.iter().filter_map(|page| page.article.as_ref()));
+    // A single article's code is coloured while the rest of its page is made.
+    if articles.len() < 2 {
+        return;
+    }
+    let by_page = workers.map(STEP, articles, |article| rendered.jobs(&article.main));
+    let jobs = BTreeSet::from_iter(by_page.into_iter().flatten());
+    workers.map(STEP, jobs, |job| rendered.run(job));
 }
 
 fn hash_of(value: impl Hash) -> u64 {

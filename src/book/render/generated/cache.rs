@@ -6,7 +6,8 @@ use crate::book::dom::{Element, Node};
 use crate::book::words::Words;
 use crate::book::workers::locked;
 use crate::diagnostic::Diagnostic;
-use std::collections::{BTreeSet, HashMap};
+use foldhash::HashMap;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -35,14 +36,14 @@ impl Cache {
         });
     }
 
-    /// What is still to be done for `root`, the longest first.
+    /// What is still to be done for `root`. It is sorted by language, so that two threads seldom
+    /// wait for the same grammar to load.
     pub fn jobs(&self, root: &Element) -> Vec<Job> {
         let mut wanted = BTreeSet::new();
         root.visit(&mut |element| wanted.extend(Job::of(element)));
         let mut jobs = Vec::from_iter(wanted);
         let entries = locked(&self.0);
         jobs.retain(|job| !entries.contains_key(job));
-        jobs.sort_by_key(|job| std::cmp::Reverse(job.source.len()));
         jobs
     }
 

@@ -5,8 +5,8 @@
 
 use super::grammars::Grammar;
 use super::spans::Spans;
+use foldhash::HashMap;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::LazyLock;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
@@ -40,13 +40,14 @@ const CLASSES: [(&str, &str); 21] = [
     ("meta.diff", "comment"),
 ];
 
-static CLASS_BY_SCOPE: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
+static CLASS_BY_PREFIX: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
     let parsed = |(scope, class)| Some((Scope::new(scope).ok()?, class));
     CLASSES.into_iter().filter_map(parsed).collect()
 });
 
 thread_local! {
     static SEEN: RefCell<HashMap<String, Vec<Coloured>>> = RefCell::default();
+    static CLASS_OF_SCOPE: RefCell<HashMap<Scope, Option<&'static str>>> = RefCell::default();
 }
 
 /// Where a grammar stands between two lines.
@@ -115,20 +116,32 @@ fn parse(line: &str, before: &Rc<Place>) -> Option<Coloured> {
         place.scopes.apply(&step).ok()?;
     }
     spans.push(class_of(&place.scopes), &line[done..]);
+    // Most lines end at the place where they started, and can share it.
+    let after = if place == **before {
+        Rc::clone(before)
+    } else {
+        Rc::new(place)
+    };
     Some(Coloured {
         before: Rc::clone(before),
         html: spans.finish(),
-        after: Rc::new(place),
+        after,
     })
 }
 
 fn class_of(scopes: &ScopeStack) -> &'static str {
-    for &scope in scopes.as_slice().iter().rev() {
-        for &(prefix, class) in CLASS_BY_SCOPE.iter() {
-            if prefix.is_prefix_of(scope) {
-                return class;
+    CLASS_OF_SCOPE.with_borrow_mut(|known| {
+        for &scope in scopes.as_slice().iter().rev() {
+            if let Some(class) = known.entry(scope).or_insert_with(|| listed_class(scope)) {
+                return *class;
             }
         }
-    }
-    ""
+        ""
+    })
+}
+
+fn listed_class(scope: Scope) -> Option<&'static str> {
+    let mut entries = CLASS_BY_PREFIX.iter();
+    let (_, class) = entries.find(|(prefix, _)| prefix.is_prefix_of(scope))?;
+    Some(class)
 }
