@@ -1,6 +1,6 @@
 //! An arena over a finished tree, in which every element has an id and knows its parent.
 
-use super::{Element, Node};
+use super::Element;
 use std::ops::Deref;
 
 /// Names an element of a [`Tree`]. Ids are ordered as the start tags are in the text.
@@ -75,20 +75,34 @@ impl<'a> Tree<'a> {
 impl Element {
     /// The element that has this id in the [`Tree`] of this root.
     pub fn get_mut(&mut self, id: ElementId) -> &mut Element {
-        let tree = Tree::of(self);
-        let way_up = tree
-            .get(id)
-            .ancestors()
-            .filter(|element| element.depth() > 0);
-        let indexes: Vec<usize> = way_up.map(ElementRef::index).collect();
-        let mut element = self;
-        for &index in indexes.iter().rev() {
-            element = match &mut element.children[index] {
-                Node::Element(child) => child,
-                _ => unreachable!("an id names an element"),
-            };
+        let mut to_pass = id.0;
+        self.after_passing(&mut to_pass)
+            .expect("an id names an element")
+    }
+
+    fn after_passing(&mut self, to_pass: &mut u32) -> Option<&mut Element> {
+        if *to_pass == 0 {
+            return Some(self);
         }
-        element
+        *to_pass -= 1;
+        self.elements_mut()
+            .find_map(|child| child.after_passing(to_pass))
+    }
+
+    /// The id that [`Tree::find`] would give. This looks no further than that element.
+    pub fn find_id(&self, wanted: impl Fn(&Element) -> bool) -> Option<ElementId> {
+        let mut passed = 0;
+        self.passes_until(&wanted, &mut passed)
+            .then_some(ElementId(passed))
+    }
+
+    fn passes_until(&self, wanted: &impl Fn(&Element) -> bool, passed: &mut u32) -> bool {
+        if wanted(self) {
+            return true;
+        }
+        *passed += 1;
+        self.elements()
+            .any(|child| child.passes_until(wanted, passed))
     }
 }
 

@@ -29,6 +29,18 @@ impl Page {
         entries.map(|entry| entry.fingerprint).collect()
     }
 
+    /// Whether all outside its blocks is exactly what the last build wrote. `main` is its article.
+    pub fn is_as_built(&self, main: &Outline<'_>) -> bool {
+        let is_as_recorded = |outline: &Outline<'_>, record: &[Entry]| {
+            let found = self.fingerprints(outline).into_iter().flatten();
+            found.eq(record.iter().map(|entry| entry.fingerprint))
+        };
+        self.is_generated
+            && !self.is_of_earlier_format()
+            && is_as_recorded(main, &self.record.article)
+            && is_as_recorded(&Outline::of(&self.shell), &self.record.frame)
+    }
+
     /// Whether it holds anything outside a block that no build wrote.
     pub fn has_typed_passages(&self) -> bool {
         let mut recorded = self.recorded();

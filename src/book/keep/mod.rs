@@ -8,12 +8,12 @@ mod placement;
 mod slots;
 
 pub use parse::parse;
-pub use placement::place;
+pub use placement::{Read, place};
 pub use slots::Slot;
 
 use super::align::Bag;
 use super::dom::blocks::{Block, Origin};
-use super::dom::{Element, ElementId, ElementRef, Tree};
+use super::dom::{Element, ElementId};
 use super::format::fingerprints::Record;
 use super::format::header::{self, RecordedSource};
 use super::format::{Hash, drawings, origins};
@@ -28,6 +28,8 @@ pub struct Page {
     /// All that surrounds the article. An empty `<main>` stands in the article's place.
     pub shell: Element,
     main_id: ElementId,
+    /// A copy of each block that was typed into it, which spares a search of the trees.
+    kept: Vec<Block>,
     /// The fingerprints of what the last build wrote.
     pub record: Record,
     /// The lines of each merge conflict.
@@ -60,9 +62,11 @@ impl Page {
             main,
             shell,
             main_id,
+            kept: Vec::new(),
             record: parsed.record,
             conflicts: ours.conflicts,
         };
+        page.list_kept_blocks();
         if page.format() == 1 {
             page.find_text_in_record_of_format_1();
         }
@@ -75,8 +79,13 @@ impl Page {
 
     /// The blocks that people typed into this page.
     pub fn kept_blocks(&self) -> Vec<&Block> {
+        self.kept.iter().collect()
+    }
+
+    fn list_kept_blocks(&mut self) {
         let all = self.shell.blocks().into_iter().chain(self.main.blocks());
-        all.filter(|block| block.origin == Origin::Page).collect()
+        let kept = all.filter(|block| block.origin == Origin::Page);
+        self.kept = kept.cloned().collect();
     }
 
     /// Hands over to the README each block that it now has too, so that none is doubled.
@@ -92,6 +101,7 @@ impl Page {
                 }
             });
         }
+        self.list_kept_blocks();
     }
 }
 
@@ -101,11 +111,10 @@ fn is_ours(element: &Element) -> bool {
 
 /// The element that holds the article.
 fn find_main(root: &Element) -> ElementId {
-    let tree = Tree::of(root);
-    let by_tag = |tag: &str| tree.find(|element| element.tag == tag);
-    tree.find(is_ours)
+    let by_tag = |tag: &str| root.find_id(|element| element.tag == tag);
+    root.find_id(is_ours)
         .or_else(|| by_tag("main"))
         .or_else(|| by_tag("body"))
         .or_else(|| by_tag("html"))
-        .map_or(tree.root().id(), ElementRef::id)
+        .unwrap_or_default()
 }

@@ -62,8 +62,6 @@ pub struct OldPages {
     pub beside: Option<Box<OldPage>>,
     /// One at an earlier address, whose blocks have not yet moved.
     pub moved: Option<Box<OldPage>>,
-    /// How many blocks are kept. To list them takes a walk through the whole page.
-    pub kept_count: usize,
     /// What its blocks refer to, and those of its Markdown.
     pub needs: Needs,
     /// What is wrong with the other addresses of a page that is kept by hand.
@@ -90,7 +88,6 @@ impl OldPages {
             other_source: None,
             beside: None,
             moved: None,
-            kept_count: 0,
             needs: Needs::default(),
             hand_kept_needs: Needs::default(),
             file,
@@ -114,7 +111,6 @@ impl OldPages {
         for old in all.into_iter().flatten() {
             old.page.yield_blocks_to(&markdown.blocks);
         }
-        old.kept_count = old.kept_blocks().len();
         old.follow_addresses(reader, markdown, address);
         Ok(old)
     }

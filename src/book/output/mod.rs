@@ -150,7 +150,7 @@ impl<'a> Changes<'a> {
                     change,
                     address: &page.address,
                     drops_text: page.old.own.is_some() && !planned.refusals.is_empty(),
-                    has_kept_blocks: page.old.kept_count > 0,
+                    has_kept_blocks: !page.old.kept_blocks().is_empty(),
                 });
             }
         }

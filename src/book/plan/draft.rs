@@ -3,8 +3,7 @@
 use crate::book::align::Bag;
 use crate::book::dom::blocks::Block;
 use crate::book::format::Hash;
-use crate::book::format::passage::Outline;
-use crate::book::keep::{self, Page};
+use crate::book::keep::{self, Page, Read};
 use crate::book::load::{Inputs, PageInputs};
 use crate::book::render::{Article, PageDetails, Shell};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
@@ -18,12 +17,13 @@ pub struct Placed {
 
 impl Placed {
     pub fn new(page: &PageInputs, article: Article) -> Self {
-        Self::with_outline(page, article).0
+        Self::reading(page, article).0
     }
 
-    /// Also gives the outline of the page that has the blocks, if it took one to place them.
-    pub fn with_outline(page: &PageInputs, mut article: Article) -> (Self, Option<Outline<'_>>) {
-        let Some(stored) = page.old.with_blocks().filter(|_| page.old.kept_count > 0) else {
+    /// Also gives what was read to place the blocks, if there are any.
+    pub fn reading(page: &PageInputs, mut article: Article) -> (Self, Option<Read<'_>>) {
+        let has_blocks = |stored: &&Page| !stored.kept_blocks().is_empty();
+        let Some(stored) = page.old.with_blocks().filter(has_blocks) else {
             return (Self::without_blocks(page, article), None);
         };
         let placement = keep::place(stored, &mut article.main, &page.markdown.file);
@@ -31,7 +31,7 @@ impl Placed {
             lost_blocks: placement.lost,
             ..Self::without_blocks(page, article)
         };
-        (placed, Some(placement.page_outline))
+        (placed, Some(placement.read))
     }
 
     /// This is enough to tell what the article says, unless a block holds a caption.

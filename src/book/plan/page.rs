@@ -82,18 +82,18 @@ fn stamped_draft(
 ) -> Result<(Draft, Vec<Hash>)> {
     let page = &inputs.pages[number];
     let stored = page.old.own.as_ref().map(|own| &own.page);
-    let (placed, known_outline) = Placed::with_outline(page, article);
+    let (placed, read) = Placed::reading(page, article);
     let mut draft = Draft::new(inputs, number, placed, details)?;
+    let (known_outline, known_passages) = read.map(|read| (read.page, read.readme)).unzip();
     let frame = Outline::of(&draft.shell.frame);
-    let (readme, stored_outline) = workers::both(
-        || Outline::of(&draft.article.main),
-        || stored.map(|stored| outline_of(stored, known_outline)),
+    let (record, edited) = workers::both(
+        || record_of(&draft.article, known_passages),
+        || if_edited(stored?, known_outline),
     );
-    let record = fingerprints::of_article(&readme.passages);
-    if let Some((stored, stored_outline)) = stored.zip(stored_outline) {
+    if let Some((stored, stored_outline)) = stored.zip(edited) {
         let comparison = Comparison {
             readme_file: &page.markdown.file,
-            readme,
+            readme: Outline::of(&draft.article.main),
             stored,
             page: stored_outline,
             build: &inputs.project.command("build"),
@@ -106,10 +106,23 @@ fn stamped_draft(
     Ok((draft, frame_record))
 }
 
-/// The blocks usually come from the page that is to be replaced, whose outline is then `known`.
-fn outline_of<'a>(stored: &'a Page, known: Option<Outline<'a>>) -> Outline<'a> {
+/// The article's passages are `known` if it was read before its blocks were placed.
+fn record_of(article: &Article, known: Option<Vec<Passage>>) -> String {
+    let afresh = || fingerprints::of_article(&Outline::of(&article.main).passages);
+    let Some(passages) = known.filter(|_| !article.needs_finishing()) else {
+        return afresh();
+    };
+    let record = fingerprints::of_article(&passages);
+    debug_assert_eq!(record, afresh());
+    record
+}
+
+/// The outline of the page that is to be replaced, unless that holds nothing to lose. The blocks
+/// usually come from that page, and its outline is then `known`.
+fn if_edited<'a>(stored: &'a Page, known: Option<Outline<'a>>) -> Option<Outline<'a>> {
     let is_of_it = |outline: &Outline<'_>| std::ptr::eq(&*outline.tree.root(), &stored.main);
-    known
+    let outline = known
         .filter(is_of_it)
-        .unwrap_or_else(|| Outline::of(&stored.main))
+        .unwrap_or_else(|| Outline::of(&stored.main));
+    (!stored.is_as_built(&outline)).then_some(outline)
 }

@@ -134,6 +134,11 @@ impl Article {
         }
     }
 
+    /// Whether [`Self::finish`] has anything to do.
+    pub fn needs_finishing(&self) -> bool {
+        self.replaced.caption || self.replaced_heading.is_some()
+    }
+
     /// The last step, once the kept blocks are in `main` or among those `outside` it.
     pub fn finish(&mut self, outside: &[&Block]) {
         if self.replaced.caption {

@@ -5,6 +5,7 @@ use crate::book::load::{self, Inputs, Project};
 use crate::book::output::{Changes, Dropped};
 use crate::book::plan::{self, Plan};
 use crate::book::site_index::HOME;
+use crate::book::workers::discard;
 use crate::cli::Format;
 use crate::cli::book::BuildOptions;
 use crate::commands::{Exit, output};
@@ -30,7 +31,9 @@ pub fn load_and_plan(
 ) -> Result<ManuallyDrop<Planned>> {
     progress.during(|workers| {
         let inputs = load::load(project, cache, workers)?;
-        let plan = plan::pages(&inputs, &mut plan::Cache::default(), workers)?;
+        let mut planned = plan::Cache::default();
+        let plan = plan::pages(&inputs, &mut planned, workers)?;
+        discard(planned);
         Ok(ManuallyDrop::new(Planned { inputs, plan }))
     })
 }
@@ -48,7 +51,7 @@ pub fn reasons_to_refuse(planned: &Planned, progress: &Progress) -> Result<Vec<D
 /// Carries out a plan, unless there is a reason to refuse.
 pub fn write(planned: &Planned, options: BuildOptions, progress: &Progress) -> Result<Exit> {
     let Planned { inputs, plan } = planned;
-    let extras = progress.during(|_| plan::extras(inputs, plan));
+    let extras = ManuallyDrop::new(progress.during(|_| plan::extras(inputs, plan)));
     let changes = progress.during(|workers| Changes::new(inputs, plan, &extras, workers))?;
     let mut findings = plan.findings.clone();
     findings.extend(changes.findings.iter().cloned());
@@ -159,7 +162,7 @@ fn size_of(inputs: &Inputs, files: usize) -> String {
         facts.extend([count(inputs.pages.len(), "page"), count(files, "file")]);
     }
     let pages = inputs.pages.iter();
-    let kept: usize = pages.map(|page| page.old.kept_count).sum();
+    let kept: usize = pages.map(|page| page.old.kept_blocks().len()).sum();
     if kept > 0 {
         facts.push(format!("{} kept", count(kept, "block")));
     }

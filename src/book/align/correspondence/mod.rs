@@ -17,8 +17,8 @@ pub use row::Row;
 use super::{Match, common};
 use crate::book::format::Hash;
 use crate::book::format::passage::Passage;
+use foldhash::{HashMap, HashMapExt};
 use pairing::Pairing;
-use std::collections::HashMap;
 
 pub struct Correspondence {
     /// Each compared passage occurs once, in the reading order of both files together.

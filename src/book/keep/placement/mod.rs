@@ -11,7 +11,7 @@ mod in_text;
 use super::Page;
 use crate::book::align::{Correspondence, Row};
 use crate::book::dom::{Element, ElementRef, Node, Position, insert_all};
-use crate::book::format::passage::{Kind, Outline, Spot};
+use crate::book::format::passage::{Kind, Outline, Passage, Spot};
 use crate::book::workers::both;
 use crate::diagnostic::{Diagnostic, Rule, shown};
 use anchors::Anchor;
@@ -42,8 +42,14 @@ impl Place {
 pub struct Placement<'a> {
     /// An error for each block whose place is gone, and that was put at the end.
     pub lost: Vec<Diagnostic>,
-    /// That of the stored page's article, which takes long to make.
-    pub page_outline: Outline<'a>,
+    pub read: Read<'a>,
+}
+
+/// The two articles as they were read to place the blocks, which takes long.
+pub struct Read<'a> {
+    pub page: Outline<'a>,
+    /// These are from before the blocks went in, which changes their pieces but not their keys.
+    pub readme: Vec<Passage>,
 }
 
 pub fn place<'a>(stored: &'a Page, article: &mut Element, readme_file: &Path) -> Placement<'a> {
@@ -70,11 +76,12 @@ pub fn place<'a>(stored: &'a Page, article: &mut Element, readme_file: &Path) ->
         block.on_own_line = true;
         at_end.push(Node::Block(block.into()));
     }
+    let readme = readme.passages;
     insert_all(article, placed);
     article.children.extend(at_end);
     Placement {
         lost,
-        page_outline: page,
+        read: Read { page, readme },
     }
 }
 
