@@ -132,13 +132,19 @@ pub fn name_of(path: &str) -> &str {
 
 /// The link that leads from a page in `folder` to `path`.
 pub fn relative(folder: &str, path: &str) -> String {
-    let from: Vec<&str> = folder.split('/').filter(|part| !part.is_empty()).collect();
-    let to: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
-    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    let mut steps = vec![".."; from.len() - shared];
-    steps.extend(&to[shared..]);
-    if steps.is_empty() {
-        return ".".into();
+    let mut from = folder.split('/').filter(|part| !part.is_empty()).peekable();
+    let mut to = path.split('/').filter(|part| !part.is_empty()).peekable();
+    while from.peek().is_some() && from.peek() == to.peek() {
+        from.next();
+        to.next();
     }
-    encode_path(&steps.join("/"))
+    let mut link = String::with_capacity(folder.len() + path.len());
+    for step in from.map(|_| "..").chain(to) {
+        link.extend(utf8_percent_encode(step, IN_PATH));
+        link.push('/');
+    }
+    match link.pop() {
+        Some(_) => link,
+        None => ".".into(),
+    }
 }

@@ -8,7 +8,8 @@ use super::{Look, MarkdownFile, OldPages, Project, SiteList};
 use crate::book::workers::locked;
 use crate::diagnostic::Result;
 use crate::files;
-use std::collections::{BTreeSet, HashMap};
+use foldhash::HashMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -51,6 +52,9 @@ impl Cache {
                 paths.extend_from_slice(list);
             }
         });
+        // Most paths occur many times, and their bytes are quicker to compare than their parts.
+        paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        paths.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
         paths.into_iter().collect()
     }
 

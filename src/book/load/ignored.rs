@@ -6,8 +6,8 @@
 use crate::book::workers::locked;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::git::{self, Git};
+use foldhash::{HashMap, HashSet};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -147,7 +147,7 @@ impl Ignored {
             self.report(note.help("see that `git status` works in this folder"));
             return None;
         };
-        let mut listed = HashSet::new();
+        let mut listed = HashSet::default();
         for path in output.split(|&byte| byte == 0) {
             listed.insert(top.join(path_from(path)));
         }

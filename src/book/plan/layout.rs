@@ -7,7 +7,8 @@ use crate::book::load::{
 };
 use crate::book::render::{NOT_FOUND, SHARED_FOLDER};
 use crate::diagnostic::{Diagnostic, Result, Rule, shown};
-use std::collections::{BTreeMap, HashMap};
+use foldhash::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub const SITEMAP: &str = "sitemap.xml";
@@ -36,13 +37,13 @@ impl<'a> Layout<'a> {
         let mut layout = Self {
             inputs,
             translations: Translations::of(inputs),
-            number_by_file: HashMap::new(),
-            number_by_address: HashMap::new(),
+            number_by_file: HashMap::default(),
+            number_by_address: HashMap::default(),
             forwards: BTreeMap::new(),
             redirects: BTreeMap::new(),
             findings: Vec::new(),
             files: BTreeMap::new(),
-            file_addresses: HashMap::new(),
+            file_addresses: HashMap::default(),
         };
         for (number, page) in inputs.pages.iter().enumerate() {
             let file = &page.markdown.found.real;

@@ -6,7 +6,7 @@ use crate::book::dom::Element;
 use crate::book::dom::urls::{self, Local};
 use crate::book::load::{Link, PageInputs, Size, Target, beyond_the_site, offset_in};
 use crate::diagnostic::{Diagnostic, shown};
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::path::Path;
 
 /// Each by the address as it was written.

@@ -8,7 +8,8 @@ use crate::book::language;
 use crate::book::load::Inputs;
 use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, Rule};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
+use std::collections::BTreeSet;
 
 pub struct Translations {
     /// The site's own language, and then the others by their tags.
@@ -48,7 +49,7 @@ impl Translations {
         let mut translations = Self {
             languages: [own_language].into_iter().chain(others).collect(),
             pages: Vec::new(),
-            numbers: HashMap::new(),
+            numbers: HashMap::default(),
             findings,
         };
         let untagged = inputs
@@ -152,13 +153,13 @@ fn recognised(
         let agrees = |name: &Named| set.is_none_or(|set| is_same(&name.tag, set));
         named.push(name.filter(|name| may_be_translation && agrees(name)));
     }
-    let mut pages_on: HashMap<String, usize> = HashMap::new();
+    let mut pages_on: HashMap<String, usize> = HashMap::default();
     for (page, name) in inputs.pages.iter().zip(&named) {
         let subject = name.as_ref().map_or(&page.address, |name| &name.subject);
         *pages_on.entry(subject.clone()).or_default() += 1;
     }
     let has_counterpart = |name: &Named| pages_on[&name.subject] > 1;
-    let mut translated_folders = HashSet::new();
+    let mut translated_folders = HashSet::default();
     for (page, name) in inputs.pages.iter().zip(&named) {
         // Any two folders may each have an index, so that proves nothing.
         if let Some(name) = name

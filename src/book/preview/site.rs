@@ -4,7 +4,7 @@ use crate::book::load::{self, Inputs};
 use crate::book::plan::{self, Body, Output, Plan};
 use crate::book::site_index::HOME;
 use crate::diagnostic::{Diagnostic, shown};
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -19,7 +19,7 @@ pub struct Site {
 
 impl Site {
     pub fn new(inputs: Inputs, plan: Plan) -> Self {
-        let mut positions = HashMap::new();
+        let mut positions = HashMap::default();
         for (position, output) in plan.outputs.iter().enumerate() {
             positions.insert(output.address.clone(), position);
         }

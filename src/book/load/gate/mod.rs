@@ -18,7 +18,8 @@ use crate::book::workers::locked;
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use crate::front_matter;
-use std::collections::{HashMap, HashSet};
+use foldhash::HashMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
