@@ -35,7 +35,8 @@ impl Workers {
             self.done.fetch_add(1, Relaxed);
             result
         };
-        items.into_par_iter().map(counted).collect()
+        // One item may take far longer than the others, so none waits in a batch behind it.
+        items.into_par_iter().with_max_len(1).map(counted).collect()
     }
 
     /// The same for work that can fail. The error is that of the first item, on any machine.

@@ -6,6 +6,7 @@ use super::outputs::{Output, Role};
 use super::{Plan, llms};
 use crate::book::load::{Inputs, PageInputs};
 use crate::book::render::{self, SearchText, markdown_files};
+use crate::book::workers::both;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
@@ -14,6 +15,18 @@ pub fn extras(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
     if !project.is_site() {
         return Vec::new();
     }
+    let has_markdown = project.book.markdown != Some(false);
+    let (mut outputs, for_agents) = both(
+        || search_index(plan),
+        || has_markdown.then(|| for_agents(inputs, plan)),
+    );
+    outputs.extend(for_agents.into_iter().flatten());
+    let taken: HashSet<&String> = plan.outputs.iter().map(|output| &output.address).collect();
+    outputs.retain(|output| !taken.contains(&output.address));
+    outputs
+}
+
+fn search_index(plan: &Plan) -> Vec<Output> {
     let mut outputs = Vec::new();
     for order in &plan.order.all {
         let mut search_texts: Vec<&SearchText> = Vec::new();
@@ -23,11 +36,6 @@ pub fn extras(inputs: &Inputs, plan: &Plan) -> Vec<Output> {
         let search_files = render::search_files(&order.index, &search_texts);
         outputs.extend(search_files.into_iter().map(Output::extra));
     }
-    if project.book.markdown != Some(false) {
-        outputs.extend(for_agents(inputs, plan));
-    }
-    let taken: HashSet<&String> = plan.outputs.iter().map(|output| &output.address).collect();
-    outputs.retain(|output| !taken.contains(&output.address));
     outputs
 }
 
