@@ -28,7 +28,10 @@ pub fn words(text: &str) -> u64 {
 /// The hash of CSS or JavaScript, without spacing, optional punctuation, case or idle zeros.
 pub fn program(text: &str) -> u64 {
     let is_numeric = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
-    let is_optional = |byte: &u8| byte.is_ascii_whitespace() || b";,'\"()\\".contains(byte);
+    let is_optional = |byte: &u8| {
+        byte.is_ascii_whitespace()
+            || matches!(byte, b';' | b',' | b'\'' | b'"' | b'(' | b')' | b'\\')
+    };
     let pieces = text
         .as_bytes()
         .chunk_by(|a, b| is_numeric(a) && is_numeric(b));

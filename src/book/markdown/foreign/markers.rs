@@ -2,6 +2,7 @@
 
 use super::pattern;
 use crate::book::markdown::Dialect;
+use memchr::memmem;
 use regex_lite::{Captures, Regex};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -43,7 +44,9 @@ pub fn alert_for(name: &str) -> Option<&'static str> {
 /// This spares most documents any further look.
 pub fn may_be_in(text: &str) -> bool {
     let marks = ["!!!", "???", ":::", "///", "==="];
-    marks.iter().any(|marks| text.contains(marks))
+    // `str::contains` is slow to look for a run of one character.
+    let is_in_text = |marks: &&str| memmem::find(text.as_bytes(), marks.as_bytes()).is_some();
+    marks.iter().any(is_in_text)
 }
 
 /// Whether `text`, which is a line without its indent, starts as an opening or a closing line does.

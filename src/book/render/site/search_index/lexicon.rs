@@ -82,7 +82,7 @@ impl Lexicon {
 
     /// By the family's position.
     fn weigh(&mut self, page: &IndexedPage, text: &SearchText) -> HashMap<usize, Weight> {
-        let mut weights = HashMap::<usize, Weight>::new();
+        let mut weights = HashMap::<usize, Weight>::with_capacity(text.word_count());
         for (word, usage) in text.words() {
             let weight = weights.entry(self.family_of(word)).or_default();
             weight.count += usize::from(usage.count);

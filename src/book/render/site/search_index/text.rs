@@ -59,6 +59,10 @@ impl SearchText {
         }
     }
 
+    pub(super) fn word_count(&self) -> usize {
+        self.usages.len()
+    }
+
     pub(super) fn words(&self) -> impl Iterator<Item = (&str, Usage)> {
         self.words.split(' ').zip(self.usages.iter().copied())
     }

@@ -2,6 +2,7 @@
 
 use rust_stemmers::{Algorithm, Stemmer};
 use std::borrow::Cow;
+use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
@@ -13,7 +14,8 @@ const FILLERS: &str = "a about an and are as at be by can could do does for from
     me my of on or s should that the there this to we what when where which why with you your";
 
 pub fn is_filler(word: &str) -> bool {
-    let mut fillers = FILLERS.split(' ');
+    static LISTED: LazyLock<Vec<&str>> = LazyLock::new(|| FILLERS.split(' ').collect());
+    let mut fillers = LISTED.iter();
     fillers.any(|filler| filler.eq_ignore_ascii_case(word))
 }
 
