@@ -1,7 +1,7 @@
 //! A page's style and script: joined and inlined for a lone page, shared files for a site.
 
+use super::built_in;
 use super::features::{self, Features, NOT_FOUND};
-use super::{built_in, minify};
 use crate::book::dom::css;
 use crate::book::format::Hash;
 use crate::book::render::site::{SHARED_FOLDER, SiteFile};
@@ -63,8 +63,7 @@ impl Assets {
             Some(text) => text.clone(),
             // Only a project's own search reads the whole text of a site.
             None if name == "site-sections.js" && !own.contains_key("search.js") => String::new(),
-            None if name.ends_with(".js") => minify::script(built_in(name)),
-            None => minify::style(built_in(name)),
+            None => built_in(name).into(),
         };
         let bundles_of_features = |extension: &str| {
             let mut bundles = Vec::new();
@@ -139,7 +138,7 @@ impl Assets {
 /// It is no file that a project can replace, since `[book.words]` does that.
 fn words_script() -> String {
     let english = serde_json::json!(Words::default().of_scripts());
-    let script = minify::script(built_in("words.js"));
+    let script = built_in("words.js");
     format!("{script}Object.assign(rbEnglishWords,{english});\n")
 }
 

@@ -3,6 +3,7 @@
 mod assets;
 mod features;
 mod head;
+#[cfg(test)]
 mod minify;
 mod shared;
 mod shell;
@@ -23,7 +24,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use tera::{Context, Tera};
 
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/theme");
+/// The files of `theme/`, as `build.rs` has shortened them.
+static BUILT_IN: Dir<'_> = include_dir!("$OUT_DIR/theme");
 const TEMPLATE: &str = "page.html.tera";
 
 /// What a page has beside its article. Every address works from that page.
@@ -92,7 +94,7 @@ impl Theme {
         let assets = Assets::new(&own, book.accent.as_deref());
         own.retain(|name, _| name.ends_with(".tera"));
         own.entry(TEMPLATE.into())
-            .or_insert_with(|| built_in(TEMPLATE).replace('\r', ""));
+            .or_insert_with(|| built_in(TEMPLATE).into());
         let templates = Templates {
             sources: own,
             file: book.theme.clone().unwrap_or_default().join(TEMPLATE),
