@@ -75,56 +75,31 @@ const rbMatching = (() => {
     return sections;
   }
 
-  /**
-   * Every match of `query` as a phrase. A section that has all of its words, but not the phrase,
-   * matches wherever it has the longest word.
-   * @param {Section[]} sections @param {string} query @returns {Match[]} The best first.
-   */
-  function find(sections, query) {
-    const words = fold(query.normalize()).replace(ACCENTS, "").split(/\s+/).filter(Boolean);
-    if (!words.length) return [];
-    const phrase = new RegExp(words.map(patternOf).join("\\s+"), "g");
-    words.sort((a, b) => b.length - a.length);
-    const eachWord = words.map((word) => new RegExp(patternOf(word), "g"));
+  /** @param {Section[]} sections @param {string} phrase @returns {Match[]} The best first. */
+  function find(sections, phrase) {
+    const words = fold(phrase.normalize()).replace(ACCENTS, "").match(/\S+/g);
+    if (!words) return [];
+    const pattern = new RegExp(words.map(patternOf).join("\\s+"), "g");
     /** @type {Match[]} */
     const matches = [];
     for (const section of sections) {
       const text = (section.folded ??= fold(section.text));
-      const has = (/** @type {RegExp} */ pattern) => text.search(pattern) >= 0;
-      const isInTitle = (/** @type {RegExp} */ word) => {
-        return fold(section.page?.title ?? "").search(word) >= 0;
-      };
-      const pattern = [phrase, ...eachWord].find(has);
-      const isLoose = pattern !== phrase;
-      if (!pattern || (isLoose && !eachWord.every((word) => has(word) || isInTitle(word))))
-        continue;
-      const first = matches.length;
       let number = 0;
       for (const { 0: found, index: start } of text.matchAll(pattern)) {
-        const match = { section, start, end: start + found.length, number: number++, rank: 0 };
-        match.rank = rankOf(match, isLoose);
-        matches.push(match);
+        const end = start + found.length;
+        matches.push({ section, start, end, number: number++, rank: rankOf(section, start, end) });
         if (matches.length > MOST) break;
       }
-      // Of a site's sections, one that says it more often is more likely to be about it.
-      if (section.page) matches[first].rank -= Math.min(number, 20) / 1000;
     }
     return matches.sort((a, b) => a.rank - b.rank);
   }
 
-  /** @param {Match} match @param {boolean} isLoose Whether the words stand apart. */
-  function rankOf({ section, start, end, number }, isLoose) {
-    const { heading, text, page } = section;
-    let rank = 2;
-    if (end <= heading.length && !text.startsWith("\n")) {
-      // The more of a heading the match is, the better.
-      rank = (heading === page?.title ? 0 : 1) + 0.5 - (0.5 * (end - start)) / heading.length;
-    }
-    if (/\w/.test(text[start - 1] ?? "") && /\w/.test(text[start])) rank += 3;
-    if (isLoose) rank += 6;
-    // In a site, one section's many matches must not bury the other pages.
-    if (page && number > 0) rank += 12;
-    return rank;
+  /** @param {Section} section @param {number} start @param {number} end */
+  function rankOf({ heading, text }, start, end) {
+    const isInHeading = end <= heading.length && !text.startsWith("\n");
+    // The more of a heading the match is, the better.
+    const rank = isInHeading ? 1.5 - (end - start) / heading.length / 2 : 2;
+    return start && /\w\w/.test(text.slice(start - 1, start + 1)) ? rank + 3 : rank;
   }
 
   /** @param {Match} match Of a section that `readPage` gave. @returns {Range | undefined} */

@@ -58,13 +58,6 @@
     for (const scroller of document.querySelectorAll("pre, .table-wrapper")) {
       scroller.setAttribute("tabindex", "0");
     }
-    // A formula in a line is a stop for Tab only once it has to scroll.
-    const formulas = new ResizeObserver((entries) => {
-      for (const { target } of entries) {
-        if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
-      }
-    });
-    for (const formula of document.querySelectorAll("span.math")) formulas.observe(formula);
   }
 
   /** @param {string} hash @returns {Element | undefined} As GitHub finds it. */

@@ -1,18 +1,28 @@
-// The search dialog, opened by "/", Ctrl+K or a button. It lists pages, or a page's matches.
-addEventListener("DOMContentLoaded", () => {
-  /**
-   * What a query found.
-   * @typedef {object} Listing
-   * @property {string[]} unknown The words that no page has.
-   * @property {number} left How many pages or matches are not listed yet.
-   * @property {() => Promise<HTMLElement[][]>} next The rows of a few more of them.
-   */
+// The search dialog, opened by "/", Ctrl+K or a button. It lists a page's matches, or what
+// site-results.js gives it.
 
+/**
+ * What a query found.
+ * @typedef {object} Listing
+ * @property {number} left How many pages or matches are not listed yet.
+ * @property {() => Promise<HTMLElement[][]>} next The rows of a few more of them.
+ * @property {(Node | string)[]} [remarks] They follow the count.
+ */
+
+/**
+ * Where the results come from.
+ * @typedef {object} Source
+ * @property {string} label The key of the field's label.
+ * @property {() => unknown} refresh It is called each time the dialog opens.
+ * @property {(query: string) => Listing | Promise<Listing>} search
+ * @property {(links: HTMLAnchorElement[]) => number | undefined} [shown] Which led to this page.
+ */
+
+/** @typedef {(match: Match, hits: Word[], href: string, go: () => void) => HTMLElement} RowMaker */
+
+addEventListener("DOMContentLoaded", () => {
   /** A lone page's matches are listed so many at a time, as the reader comes to them. */
   const BATCH = 50;
-  const SECTIONS_OF_A_PAGE = 3;
-  const site = typeof rbSiteSearch === "object" && rbSiteSearch.canSearch() ? rbSiteSearch : null;
-  const label = rbWord(site ? "search_site" : "search_page");
 
   const dialog = document.createElement("dialog");
   dialog.className = "search";
@@ -27,15 +37,15 @@ addEventListener("DOMContentLoaded", () => {
   const cancel = field.children[1];
   const status = foot.children[0];
   const more = /** @type {HTMLButtonElement} */ (foot.children[1]);
-  input.ariaLabel = input.placeholder = label;
+  /** @type {Source} */
+  const source =
+    (typeof rbSiteResults === "function" && rbSiteResults(input, row, renew)) || pageSource();
+  input.ariaLabel = input.placeholder = rbWord(source.label);
   list.ariaLabel = rbWord("matches");
   cancel.textContent = rbWord("cancel");
   more.textContent = rbWord("show_more");
-  if (site) input.value = new URLSearchParams(location.search).get("search") ?? "";
 
   const options = list.getElementsByTagName("a");
-  /** @type {Section[]} Those of a lone page. */
-  let sections = [];
   /** @type {Listing | undefined} */
   let listing;
   let chosen = 0;
@@ -92,16 +102,12 @@ addEventListener("DOMContentLoaded", () => {
     return make("span", from > lineStart ? "…" : "", ...nodes, to < end ? "…" : "");
   }
 
-  /** @param {Match} match @param {Word[]} hits */
-  function headingOf(match, hits) {
+  /** @type {RowMaker} */
+  function row(match, hits, href, go) {
     const { text, heading } = match.section;
-    return text.startsWith(heading) ? marked(text, 0, heading.length, [match, ...hits]) : [heading];
-  }
-
-  /** @param {string} href @param {() => void} go @param {HTMLElement[]} parts */
-  function row(href, go, parts) {
-    const link = Object.assign(make("a", ...parts), { href, role: "option", tabIndex: -1 });
-    link.dir = "auto";
+    const name = marked(heading, 0, heading.length, text.startsWith(heading) ? [match, ...hits] : []);
+    const link = make("a", make("b", ...name), snippet(match, hits));
+    Object.assign(link, { href, role: "option", tabIndex: -1, dir: "auto" });
     link.addEventListener("click", (event) => {
       // The browser opens it in another tab.
       if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
@@ -115,29 +121,6 @@ addEventListener("DOMContentLoaded", () => {
     return Object.assign(make("li", link), { role: "none" });
   }
 
-  /** @param {Result} result @param {string} query The page, then its next best sections. */
-  function rowsOfPage({ url, title, trail, answers }, query) {
-    const good = answers.filter(({ share }) => share >= 0.75 * answers[0].share);
-    return good.slice(0, SECTIONS_OF_A_PAGE).map(({ matches: [match], hits }, position) => {
-      const { heading } = match.section;
-      const name = make("b", ...(heading ? headingOf(match, hits) : [title]));
-      const parts = [name, snippet(match, hits)];
-      if (position === 0 && heading && heading !== title) name.prepend(`${title} › `);
-      if (position === 0 && trail.length) parts.unshift(make("small", trail.join(" › ")));
-      const address = rbSiteSearch.addressOf(url, match, query);
-      const item = row(address.href, () => rbSiteSearch.goTo(address), parts);
-      item.className = position ? "search-section" : "search-page";
-      return item;
-    });
-  }
-
-  /** @param {string} query @returns {Promise<Listing>} */
-  async function searchSite(query) {
-    const { count, unknown, next } = await rbSiteSearch.search(query);
-    const rows = async () => (await next()).map((result) => rowsOfPage(result, query));
-    return { unknown, left: count, next: rows };
-  }
-
   /** @param {Match} match */
   function showInPage(match) {
     const range = rbMatching.rangeOf(match);
@@ -147,21 +130,30 @@ addEventListener("DOMContentLoaded", () => {
     rbPlace.showMatch(range);
   }
 
-  /** @param {string} query @returns {Listing} */
-  function searchPage(query) {
-    const answers = rbQuery.searchPage(sections, query);
-    const all = answers.flatMap(({ matches, hits }) => {
-      return matches.map((match, position) => ({ match, hits, isFirst: position === 0 }));
-    });
+  /** @param {Answer[]} answers @returns {Listing} */
+  function listingOf(answers) {
+    const firsts = answers.map(({ matches, hits }) => ({ match: matches[0], hits }));
     // One section's many matches must not bury the other sections.
-    all.sort((a, b) => Number(b.isFirst) - Number(a.isFirst));
+    const all = firsts.concat(
+      answers.flatMap(({ matches, hits }) => matches.slice(1).map((match) => ({ match, hits }))),
+    );
     const next = async () => {
       return all.splice(0, BATCH).map(({ match, hits }) => {
-        const parts = [make("b", ...headingOf(match, hits)), snippet(match, hits)];
-        return [row(`#${match.section.anchor}`, () => showInPage(match), parts)];
+        return [row(match, hits, `#${match.section.anchor}`, () => showInPage(match))];
       });
     };
-    return { unknown: [], left: all.length, next };
+    return { left: all.length, next };
+  }
+
+  /** @returns {Source} */
+  function pageSource() {
+    /** @type {Section[]} */
+    let sections;
+    return {
+      label: "search_page",
+      refresh: () => (sections = rbMatching.readPage()),
+      search: (query) => listingOf(rbQuery.searchPage(sections, query)),
+    };
   }
 
   async function listMore() {
@@ -190,17 +182,25 @@ addEventListener("DOMContentLoaded", () => {
   async function search(query, index) {
     // The reader has typed on since.
     if (query !== input.value.trim()) return;
-    listing = site ? await searchSite(query) : searchPage(query);
+    listing = await source.search(query);
     const count = listing.left;
     const groups = await listing.next();
     listing.left -= groups.length;
     list.replaceChildren(...groups.flat());
     more.hidden = !listing.left;
     status.textContent = count === 1 ? rbWord("one_match") : rbWord("match_count", count);
-    for (const word of listing.unknown) status.append(" · ", make("del", word));
+    status.append(...(listing.remarks ?? []));
     if (!count) status.textContent = query ? rbWord("no_matches") : "";
     if (!query) status.append(...["↑", "↓", "Enter", "Esc"].map((key) => make("kbd", key)));
     await choose(index);
+  }
+
+  /** Searches afresh. The last choice stands, so that the next match is one key away. */
+  function renew() {
+    inTurn(async () => {
+      await source.refresh();
+      await search(input.value.trim(), chosen);
+    });
   }
 
   function show() {
@@ -209,14 +209,8 @@ addEventListener("DOMContentLoaded", () => {
     dialog.showModal();
     input.select();
     status.textContent = rbWord("loading");
-    inTurn(async () => {
-      if (site) await site.refresh();
-      else sections = rbMatching.readPage();
-      // The last choice stands, so that the next match is one key away.
-      await search(input.value.trim(), chosen);
-      const shown = [...options].findIndex(({ href }) => href === location.href);
-      if (site && shown >= 0) await choose(shown);
-    });
+    renew();
+    inTurn(() => choose(source.shown?.([...options]) ?? chosen));
   }
 
   input.addEventListener("input", () => {

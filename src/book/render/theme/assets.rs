@@ -18,9 +18,10 @@ const STYLES: [&str; 7] = [
     "components.css",
     "print.css",
 ];
-const SCRIPTS: [&str; 6] = [
+const SCRIPTS: [&str; 7] = [
     "place.js",
     "matching.js",
+    "loose-matching.js",
     "query.js",
     "page.js",
     "drawer.js",
@@ -61,8 +62,7 @@ impl Assets {
             // The semicolon ends a last statement that would run on into the next file.
             Some(text) if name.ends_with(".js") => format!("{text}\n;\n"),
             Some(text) => text.clone(),
-            // Only a project's own search reads the whole text of a site.
-            None if name == "site-sections.js" && !own.contains_key("search.js") => String::new(),
+            None if !is_of_use(name, own) => String::new(),
             None => built_in(name).into(),
         };
         let bundles_of_features = |extension: &str| {
@@ -132,6 +132,16 @@ impl Assets {
             text: bundle.text.clone(),
         });
         files.collect()
+    }
+}
+
+/// Some built-in files only serve a project's own scripts.
+fn is_of_use(name: &str, own: &BTreeMap<String, String>) -> bool {
+    let has = |name| own.contains_key(name);
+    match name {
+        "site-sections.js" => has("search.js"),
+        "loose-matching.js" => (has("search.js") || has("site.js")) && !has("matching.js"),
+        _ => true,
     }
 }
 
