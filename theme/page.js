@@ -112,17 +112,6 @@
     });
   }
 
-  function openSectionsToPrint() {
-    addEventListener("beforeprint", () => {
-      const closed = document.querySelectorAll("details:not([open], .diagram-source)");
-      const toggle = () => {
-        for (const fold of closed) fold.toggleAttribute("open");
-      };
-      toggle();
-      addEventListener("afterprint", toggle, { once: true });
-    });
-  }
-
   /** @typedef {{ link: HTMLAnchorElement, heading: Element }} Entry */
 
   /** @param {Entry[]} entries @returns {Entry | undefined} That of the section being read. */
@@ -171,7 +160,6 @@
     addThemeSwitch();
     adjustArticle();
     followLinks();
-    openSectionsToPrint();
     followScroll();
   });
 })();

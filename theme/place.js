@@ -76,23 +76,5 @@ const rbPlace = (() => {
     return !(visit instanceof PerformanceNavigationTiming) || visit.type === "navigate";
   }
 
-  /** A browser returns to a distance from the top, which needs the same sections to be open. */
-  function keepSectionsOpen() {
-    const key = `ralph-book-folds ${location.pathname}`;
-    const folds = [...document.querySelectorAll("details")].filter((fold) => fold.closest("main"));
-    if (!folds.length) return;
-    try {
-      const states = sessionStorage.getItem(key);
-      addEventListener("pagehide", () => {
-        sessionStorage.setItem(key, folds.map((fold) => Number(fold.open)).join(""));
-      });
-      if (isFirstVisit() || states?.length !== folds.length) return;
-      for (const [index, fold] of folds.entries()) fold.open = states[index] === "1";
-    } catch {
-      // Storage is switched off.
-    }
-  }
-  addEventListener("DOMContentLoaded", keepSectionsOpen);
-
   return { remember, isFirstVisit, isFolded, openSectionsAround, showMatch };
 })();

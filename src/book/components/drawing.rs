@@ -10,6 +10,15 @@ pub static DIAGRAM: Component = Component {
             are_needed_for: is_diagram,
         },
         ThemeFiles {
+            name: "enlarge-button",
+            are_needed_for: is_diagram,
+        },
+        // Its source stands in a fold.
+        ThemeFiles {
+            name: "folds",
+            are_needed_for: is_diagram,
+        },
+        ThemeFiles {
             name: "diagram",
             are_needed_for: is_diagram,
         },

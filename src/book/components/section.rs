@@ -26,10 +26,16 @@ pub static FOLD: Component = Component {
     }),
     reshape: Some(wrap_body_of_details),
     parts: &[FOLD_HEADING, FOLD_DESCRIPTION, BODY],
-    theme_files: &[ThemeFiles {
-        name: "summary-links",
-        are_needed_for: is_summary_with_link,
-    }],
+    theme_files: &[
+        ThemeFiles {
+            name: "folds",
+            are_needed_for: |element| element.tag == "details",
+        },
+        ThemeFiles {
+            name: "summary-links",
+            are_needed_for: is_summary_with_link,
+        },
+    ],
     ..Component::called("fold")
 };
 

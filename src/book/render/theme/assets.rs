@@ -2,6 +2,7 @@
 
 use super::built_in;
 use super::features::{self, Features, NOT_FOUND};
+use super::unprinted::{self, Classes};
 use crate::book::dom::css;
 use crate::book::format::Hash;
 use crate::book::render::site::{SHARED_FOLDER, SiteFile};
@@ -99,11 +100,14 @@ impl Assets {
     }
 
     /// All of a page's style, with the project's own `css` last, to go inside `<style>`.
-    pub fn inline_style(&self, features: &Features, css: &str) -> String {
+    /// It lacks the theme's rules for the `unprinted` classes.
+    pub fn inline_style(&self, features: &Features, css: &str, unprinted: &Classes) -> String {
         // A browser ignores an `@import` that follows a rule.
         let (imports, rules) = css.split_at(length_of_imports(css));
         let mut style = imports.to_owned();
-        style.extend(self.styles(features).map(|bundle| bundle.text.as_str()));
+        for bundle in self.styles(features) {
+            style += &unprinted::without_rules_for(unprinted, &bundle.text);
+        }
         style.push_str(rules);
         without_end_tag(&style, "style")
     }

@@ -11,7 +11,13 @@ use std::collections::BTreeSet;
 pub type Features = BTreeSet<&'static str>;
 
 /// What every page of a site needs.
-pub const OF_SITE: [&str; 5] = ["clipboard", "site", "site-search", "site-results", "site-sections"];
+pub const OF_SITE: [&str; 5] = [
+    "clipboard",
+    "site",
+    "site-search",
+    "site-results",
+    "site-sections",
+];
 pub const NOT_FOUND: &str = "not-found";
 
 /// Every feature, in the order in which their scripts run.

@@ -7,6 +7,7 @@ mod head;
 mod minify;
 mod shared;
 mod shell;
+mod unprinted;
 
 pub use shell::{PlainPage, Shell};
 
@@ -83,6 +84,8 @@ pub struct Theme {
     assets: Arc<Assets>,
     language: String,
     web_fonts: bool,
+    /// Whether the project replaces none of its files.
+    is_built_in: bool,
     /// The settings that its words depend on.
     book: Arc<Book>,
     shared: Arc<Mutex<HashMap<Likeness, Arc<Shared>>>>,
@@ -92,6 +95,7 @@ impl Theme {
     /// `own` holds the files of the project's theme folder, by name.
     pub fn new(mut own: BTreeMap<String, String>, book: &Book) -> Self {
         let assets = Assets::new(&own, book.accent.as_deref());
+        let is_built_in = own.is_empty();
         own.retain(|name, _| name.ends_with(".tera"));
         own.entry(TEMPLATE.into())
             .or_insert_with(|| built_in(TEMPLATE).into());
@@ -106,6 +110,7 @@ impl Theme {
             assets: Arc::new(assets),
             language: book.language.clone().unwrap_or_else(|| "en".into()),
             web_fonts: book.web_fonts,
+            is_built_in,
             book: Arc::new(book.clone()),
             shared: Arc::default(),
         }

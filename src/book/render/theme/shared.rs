@@ -4,6 +4,7 @@
 
 use super::assets::{Assets, without_end_tag};
 use super::features::Features;
+use super::unprinted::Classes;
 use crate::book::render::site::escaped;
 use crate::book::words::Words;
 use tera::Context;
@@ -33,7 +34,10 @@ impl Shared {
         let features = &page.features;
         let mut variables = Context::new();
         variables.insert("words", &words.all());
-        variables.insert("style", &lines(assets.inline_style(features, &page.css)));
+        variables.insert(
+            "style",
+            &lines(assets.inline_style(features, &page.css, &Classes::new())),
+        );
         variables.insert("script", &lines(assets.inline_script(features)));
         variables.insert("css", &lines(without_end_tag(&page.css, "style")));
         let (mut style_sheets, mut scripts) = (Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use super::features::{self, Features};
 use super::head::{self, OwnTags};
 use super::shared::{Likeness, with_newline};
-use super::{PageDetails, Theme};
+use super::{PageDetails, TEMPLATE, Theme, built_in, unprinted};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{self, Element};
 use crate::book::format::Hash;
@@ -92,10 +92,11 @@ impl Shell {
         // A project's own 404.md.
         let navigation = details.navigation.as_ref();
         let is_served_anywhere = navigation.is_some_and(|site| !site.is_in_tree());
+        let features = features::used_by(&article.main, outside.iter().map(|(_, block)| *block));
         let page = Page {
             title: &article.title,
             language: article.language.as_deref(),
-            features: features::used_by(&article.main, outside.iter().map(|(_, block)| *block)),
+            features: features.clone(),
             has_footer: !article.replaced.footer || !kept.footer.is_empty(),
             kept,
             is_served_anywhere,
@@ -104,6 +105,9 @@ impl Shell {
         let mut shell = Self::without_frame(theme, page, details)?;
         if let Some(contents) = &article.contents {
             shell.headings = dom::write(contents, newline);
+        }
+        if navigation.is_none() && theme.is_built_in {
+            shell.trim_style(article, &features, &details.css)?;
         }
         let html = shell.render("<main></main>")?;
         shell.frame = shell.read_back(&html, outside.len())?;
@@ -175,6 +179,19 @@ impl Shell {
             headings: String::new(),
             frame: Element::default(),
         })
+    }
+
+    /// Leaves out the rules for those parts of the template that this page does not have.
+    fn trim_style(&mut self, article: &Article, features: &Features, css: &str) -> Result<()> {
+        self.context.insert("style", "");
+        let frame = self.render("")?;
+        let mut texts = vec![frame.as_str()];
+        texts.extend(article.main.blocks().iter().map(|block| &*block.html));
+        let unprinted = unprinted::classes(built_in(TEMPLATE), &texts);
+        let style = self.theme.assets.inline_style(features, css, &unprinted);
+        self.context
+            .insert("style", &with_newline(style, self.newline));
+        Ok(())
     }
 
     fn render(&mut self, main: &str) -> Result<String> {
