@@ -8,6 +8,10 @@ fn of_format_2(name: &str) -> Project {
     Project::copy_of(&fixtures.join(name))
 }
 
+fn of_format_3() -> Project {
+    Project::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/e7755c3/page"))
+}
+
 fn blocks_in(page: &str) -> Vec<&str> {
     const END: &str = "<!-- /HTML-ONLY -->";
     let starts = page
@@ -48,8 +52,20 @@ fn pages_of_format_2_pass_check_and_rebuild_with_their_blocks() {
 }
 
 #[test]
+fn a_page_of_format_3_passes_check_and_rebuilds_with_its_blocks() {
+    let project = of_format_3();
+    let old = project.page();
+    project.run("check --strict").exits(0);
+    assert_eq!(blocks_in(&project.build().page()), blocks_in(&old));
+}
+
+#[test]
 fn a_page_of_an_earlier_format_is_known_to_be_unedited_whatever_its_readme_says_now() {
-    for project in [Project::released("page"), of_format_2("page")] {
+    for project in [
+        Project::released("page"),
+        of_format_2("page"),
+        of_format_3(),
+    ] {
         let outcome = project.write("README.md", "# Other\n").run("build");
         outcome.never_says("page-edited");
     }
@@ -61,6 +77,10 @@ fn an_edit_to_a_page_of_an_earlier_format_is_noticed() {
         (Project::released("page"), "<li>Trim the wick</li>"),
         (
             of_format_2("page"),
+            "<li>A flashing light is dark for longer than it is lit.</li>",
+        ),
+        (
+            of_format_3(),
             "<li>A flashing light is dark for longer than it is lit.</li>",
         ),
     ];
@@ -107,7 +127,7 @@ fn text_that_the_first_release_had_wrong_asks_for_a_rebuild() {
 }
 
 #[test]
-fn the_hashes_of_format_3_never_change() {
+fn the_record_of_format_4_never_changes() {
     let project = Project::with_readme(
         "---\ndescription: D\n---\nSome *text*.\n\n- item\n\n```\none\ntwo\n```\n\n\
          <!-- HTML-ONLY: b --><b>B</b><!-- /HTML-ONLY -->\n",
@@ -118,15 +138,41 @@ fn the_hashes_of_format_3_never_change() {
         .unwrap()
         .1
         .split_whitespace();
-    let of_text: Vec<&str> = record.filter(|own| own.starts_with(['=', '+'])).collect();
+    // The first word has the title, which is the name of the project's folder.
     assert_eq!(
-        of_text.join(" "),
-        "=f4qg1t =hbab2m =iuwx1e +4zhy +qhhs =rmngfc"
+        Vec::from_iter(record.skip(1)).join(" "),
+        "_KRFl~ 7R(Bu Qpy,y Gm10n~ jt5PS,chOr~ qU22C 4zhy qhhs YYMtu~ mNSQT \
+         NQeY/~ -->"
     );
     project.assert_page_order(&[
-        "data-ralph-book=\"3\" data-source=\"README.md\" data-settings=\"description:ym4otb\"",
+        "data-ralph-book=\"4\" data-source=\"README.md\" data-settings=\"description:ym4otb\"",
         "<!-- from the README: rmngfc -->",
     ]);
+}
+
+#[test]
+fn an_edit_to_an_anchor_or_to_a_colours_tag_is_noticed() {
+    let project = Project::with_readme("# T\n\n## Café\n\n```py\nreturn\n```\n");
+    let built = project.build().page();
+    let heading = "id=\"café\">Café<a class=\"heading-link\" href=\"#caf%C3%A9\"";
+    let edits = [
+        (heading, heading.replace("id=\"café", "id=\"mine")),
+        (heading, heading.replace("id=\"café", "id=\"caf%C3%A9")),
+        (heading, heading.replace("id=\"café\"", "")),
+        (heading, heading.replace("id=", "hidden id=")),
+        (heading, heading.replace("#caf", "#mine")),
+        (
+            heading,
+            heading.replace("\"caf", "\"mine").replace("#caf", "#mine"),
+        ),
+        ("<c-k>", "<c-k hidden>".into()),
+    ];
+    for (old, new) in edits {
+        project
+            .write("index.html", &built)
+            .edit("index.html", old, &new);
+        project.refused_build().says("page-edited");
+    }
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn anything_typed_outside_a_block_stops_the_build() {
         ("Run it.</p>", "<img src=\"TYPED.png\">"),
         ("Run it.</p>", "<hr id=\"TYPED\">"),
         ("<p>Run", " TYPED"),
-        ("echo</span>", " TYPED"),
+        ("echo</c-f>", " TYPED"),
         ("toc-link\">Usage", " TYPED"),
         ("</title>", "<meta name=\"TYPED\">"),
         ("<style>", ".TYPED { color: red }"),
@@ -202,8 +202,8 @@ fn a_page_from_a_later_release_is_left_alone() {
     built()
         .edit(
             "index.html",
-            "data-ralph-book=\"3\"",
             "data-ralph-book=\"4\"",
+            "data-ralph-book=\"5\"",
         )
         .run("build --force")
         .exits(2)

@@ -11,7 +11,7 @@ use std::path::Path;
 /// A page whose record says that `built` was written, and whose article is now `article`.
 fn page(built: &str, article: &str) -> Page {
     let read = |inside: &str| {
-        let html = format!("<main data-ralph-book=3>{inside}</main>");
+        let html = format!("<main data-ralph-book=4>{inside}</main>");
         Page::read(&html, Path::new("index.html")).unwrap()
     };
     let record = fingerprints::of_article(&Outline::of(&read(built).main).passages);

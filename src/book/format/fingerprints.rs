@@ -3,13 +3,18 @@
 //! One record ends the article, and another, for the frame around it, ends the page. Each is a
 //! comment that starts with `rb:`, and lists the fingerprints of its passages in their order.
 //!
-//! | Entry | Stands for |
+//! | Word | Stands for |
 //! |---|---|
-//! | `=3k9x0a` | A passage of the article's text |
-//! | `+7b2q` | A line of the code block before it |
-//! | `3k9x0a` | Any other passage, or a copied block. Format 1 has only these |
+//! | `k9X0a` | A passage of the article's text |
+//! | `Tz;4wk9X0a` | The same, after the fingerprint of each tag that opens it |
+//! | `7b2q` | A line of the code block before it |
+//! | `Tz;4w~` | Any other passage. Several end tags share one word |
+//! | `3k9x0a` | Any other passage too, or a copied block. The frame and format 1 have only these |
 //!
-//! Each entry has a line to itself, so git can merge two records wherever it can merge the text.
+//! Formats 2 and 3 write text as `=3k9x0a`, and a line of code as `+7b2q`. A merge can mix their
+//! words with ours, so those are read in any record.
+//!
+//! Each word has a line to itself, so git can merge two records wherever it can merge the text.
 
 use super::hash::LineHash;
 use super::passage::{Outline, Passage};
@@ -18,6 +23,8 @@ use crate::book::dom::{Element, Node};
 use std::fmt::Write;
 
 const PREFIX: &str = "rb:";
+/// It ends a word whose last fingerprint is not that of text.
+const NO_TEXT: char = '~';
 
 /// What the `rb:` comments of a page hold.
 #[derive(Default)]
@@ -35,31 +42,42 @@ pub struct Entry {
 /// The entries of a comment, if it is a record.
 pub fn parse(comment: &str) -> Option<Vec<Entry>> {
     let words = comment.trim_start().strip_prefix(PREFIX)?;
-    let mut words = words.split_ascii_whitespace().peekable();
-    let mut entries = Vec::new();
-    while let Some(word) = words.next() {
-        let of_text = word.strip_prefix('=');
-        let mut fingerprint = Hash::parse(of_text.unwrap_or(word))?;
-        while let Some(line) = words.next_if(|next| next.starts_with('+')) {
-            fingerprint = fingerprint.then(LineHash::parse(&line[1..])?);
+    let mut entries: Vec<Entry> = Vec::new();
+    for word in words.split_ascii_whitespace() {
+        if let Some(line) = LineHash::parse(word.strip_prefix('+').unwrap_or(word)) {
+            let code = entries.last_mut()?;
+            code.fingerprint = code.fingerprint.then(line);
+            continue;
         }
-        entries.push(Entry {
+        let (hashes, ends_in_text) = parse_word(word)?;
+        entries.extend(hashes.into_iter().map(|fingerprint| Entry {
             fingerprint,
-            is_text: of_text.is_some(),
-        });
+            is_text: false,
+        }));
+        entries.last_mut()?.is_text = ends_in_text;
     }
     Some(entries)
 }
 
+/// A word's fingerprints, and whether the last is that of text.
+fn parse_word(word: &str) -> Option<(Vec<Hash>, bool)> {
+    if let Some(earlier) = Hash::parse(word.strip_prefix('=').unwrap_or(word)) {
+        return Some((vec![earlier], word.starts_with('=')));
+    }
+    let hashes = Hash::unpack(word.strip_suffix(NO_TEXT).unwrap_or(word))?;
+    Some((hashes, !word.ends_with(NO_TEXT)))
+}
+
 /// The fingerprint that a page of this `version` gives to each passage, if it records that one.
 pub fn in_format(version: u32, outline: &Outline<'_>) -> Vec<Option<Hash>> {
-    if version < header::FORMAT_VERSION {
+    if version < header::FIRST_EXACT_VERSION {
         return earlier::fingerprints(outline, version);
     }
-    let passages = outline.passages.iter();
-    passages
-        .map(|passage| Some(passage.fingerprint()))
-        .collect()
+    let fingerprint = match version {
+        3 => Passage::fingerprint_in_format_3,
+        _ => Passage::fingerprint,
+    };
+    outline.passages.iter().map(fingerprint).map(Some).collect()
 }
 
 /// The text of a record of things that are not the article's text.
@@ -74,15 +92,32 @@ pub fn comment_text(hashes: &[Hash], separator: &str) -> String {
 /// The text of the record of an article's passages.
 pub fn of_article(passages: &[Passage]) -> String {
     let mut record = String::from(PREFIX);
-    for passage in passages {
-        let sign = if passage.is_content() { "=" } else { "" };
+    for word in passages.chunk_by(share_a_word) {
         // Git needs an unchanged line between two changes.
-        _ = write!(record, "\n\n{sign}{}", passage.first_hash());
-        for line in passage.line_hashes() {
-            _ = write!(record, "\n+{line}");
+        record.push_str("\n\n");
+        for passage in word {
+            passage.first_hash().pack_into(&mut record);
+        }
+        let last = &word[word.len() - 1];
+        if !last.is_content() {
+            record.push(NO_TEXT);
+        }
+        for line in last.line_hashes() {
+            _ = write!(record, "\n{line}");
         }
     }
     record
+}
+
+/// Two branches that changed one each of these would conflict in the README too.
+fn share_a_word(first: &Passage, second: &Passage) -> bool {
+    let is_end_tag = |passage: &Passage| {
+        passage.is_tag() && passage.children.is_empty() && !passage.is_start_tag()
+    };
+    if is_end_tag(first) {
+        return is_end_tag(second);
+    }
+    first.is_tag() && first.line == second.line
 }
 
 /// Ends `main` with its `record`, and marks each block that came from the README.
@@ -90,4 +125,44 @@ pub fn stamp(main: &mut Element, record: &str) {
     origins::add_notes(main);
     main.children
         .push(Node::Markup(format!("\n<!-- {record}\n\n-->\n")));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(comment: &str) -> Option<Vec<(Hash, bool)>> {
+        let entries = parse(comment)?.into_iter();
+        Some(Vec::from_iter(
+            entries.map(|it| (it.fingerprint, it.is_text)),
+        ))
+    }
+
+    #[test]
+    fn both_spellings_give_the_same_entries() {
+        let earlier = read("rb: 000000 zzzzzz =f4qg1t =iuwx1e +4zhy +qhhs bemmoq f2r3i4").unwrap();
+        assert_eq!(earlier.len(), 6);
+        assert_eq!(
+            read("rb: 00000BfXH?7R(Bu qU22C 4zhy qhhs Gm10nYYMtu~").unwrap(),
+            earlier
+        );
+        assert_eq!(
+            read("rb: 000000 BfXH?7R(Bu =iuwx1e 4zhy +qhhs Gm10n~ f2r3i4").unwrap(),
+            earlier
+        );
+    }
+
+    #[test]
+    fn any_other_comment_is_no_record() {
+        for comment in [
+            "rb: 4zhy",
+            "rb: ~",
+            "rb: abcdefg",
+            "rb: abc!e",
+            "rb: éabc",
+            "abcde",
+        ] {
+            assert_eq!(read(comment), None, "{comment}");
+        }
+    }
 }

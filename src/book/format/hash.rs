@@ -63,7 +63,50 @@ impl<const LENGTH: u32> Digits<LENGTH> {
     }
 }
 
+/// Five of these hold what six base-36 digits do. None can end a comment, start a template's tag
+/// or make a conflict marker.
+const PACKED_DIGITS: &[u8; 74] =
+    b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ#$()*,./:;?_";
+const PACKED_RADIX: u32 = PACKED_DIGITS.len() as u32;
+const PACKED_LENGTH: usize = 5;
+
+/// For each byte, its value as such a digit.
+const PACKED_VALUES: [Option<u8>; 256] = {
+    let mut values = [None; 256];
+    let mut value = 0;
+    while value < PACKED_DIGITS.len() {
+        values[PACKED_DIGITS[value] as usize] = Some(value as u8);
+        value += 1;
+    }
+    values
+};
+
 impl Hash {
+    /// Writes it as a record does, which holds one for every passage.
+    pub fn pack_into(self, text: &mut String) {
+        let mut rest = self.0;
+        for _ in 0..PACKED_LENGTH {
+            text.push(PACKED_DIGITS[(rest % PACKED_RADIX) as usize].into());
+            rest /= PACKED_RADIX;
+        }
+    }
+
+    /// Reads one or more that were packed one after another.
+    pub fn unpack(text: &str) -> Option<Vec<Self>> {
+        let (all @ [_, ..], []) = text.as_bytes().as_chunks::<PACKED_LENGTH>() else {
+            return None;
+        };
+        let mut hashes = Vec::with_capacity(all.len());
+        for digits in all {
+            let mut number = 0;
+            for &digit in digits.iter().rev() {
+                number = number * PACKED_RADIX + u32::from(PACKED_VALUES[usize::from(digit)]?);
+            }
+            hashes.push(Self(number));
+        }
+        Some(hashes)
+    }
+
     /// This hash, extended by one more line.
     pub fn then(self, line: LineHash) -> Self {
         Self::of(self.0.to_le_bytes().into_iter().chain(line.0.to_le_bytes()))

@@ -5,7 +5,9 @@ use crate::book::dom::{Element, collapsed};
 
 /// Marks a page as ours, and holds its format version.
 pub const FORMAT_ATTRIBUTE: &str = "data-ralph-book";
-pub const FORMAT_VERSION: u32 = 3;
+pub const FORMAT_VERSION: u32 = 4;
+/// From this format on, a fingerprint is that of a passage's exact key.
+pub const FIRST_EXACT_VERSION: u32 = 3;
 pub const SOURCE_ATTRIBUTE: &str = "data-source";
 const SETTINGS_ATTRIBUTE: &str = "data-settings";
 

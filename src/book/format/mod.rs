@@ -10,6 +10,7 @@
 //! | 1 | Its name, in lower case | Before each paragraph or list |
 //! | 2 | Its path from the root | In order, at the article's end, and for each line of code |
 //! | 3 | The same | The same, but of the exact key, and for every tag too |
+//! | 4 | The same | The same in a shorter spelling, and with a heading's anchor only once |
 
 pub mod drawings;
 mod earlier;

@@ -9,9 +9,9 @@ use crate::book::format::passage::{Mark, Outline, Passage};
 use crate::book::format::{Hash, header};
 
 impl Page {
-    /// Whether an earlier release built it, in an earlier format.
+    /// Whether an earlier release built it, in a format that has other fingerprints.
     pub fn is_of_earlier_format(&self) -> bool {
-        self.format() < header::FORMAT_VERSION
+        self.format() < header::FIRST_EXACT_VERSION
     }
 
     pub fn format(&self) -> u32 {

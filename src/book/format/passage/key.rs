@@ -22,9 +22,19 @@ impl Passage {
         self.line_hashes().fold(self.first_hash(), Hash::then)
     }
 
+    /// Format 3 recorded a heading's anchor twice: in its start tag too.
+    pub(in crate::book::format) fn fingerprint_in_format_3(&self) -> Hash {
+        if self.repeats_permalink {
+            return Hash::of(self.key.0.to_le_bytes());
+        }
+        self.fingerprint()
+    }
+
     /// The fingerprint of everything but the lines of a code block.
     pub(in crate::book::format) fn first_hash(&self) -> Hash {
         match self.kind {
+            // The permalink's own fingerprint changes with the anchor.
+            _ if self.repeats_permalink => Hash::default(),
             Kind::Code => Hash::of(self.hash_of_form().finish().to_le_bytes()),
             _ => Hash::of(self.key.0.to_le_bytes()),
         }

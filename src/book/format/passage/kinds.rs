@@ -1,6 +1,7 @@
 //! What an element makes of the passages within it.
 
 use super::Kind;
+use crate::book::components::text::PERMALINK;
 use crate::book::components::{self, Role};
 use crate::book::dom::{Element, generated, urls};
 use crate::book::format::hash::Fnv;
@@ -137,4 +138,15 @@ fn is_generated_anchor(heading: &Element, id: &str) -> bool {
         fragment.is_some_and(|fragment| urls::decode(fragment) == id)
     };
     components::has_role(heading, Role::Decoration) || heading.elements().any(leads_here)
+}
+
+/// Whether it is a heading whose one attribute is the very anchor that its permalink names.
+pub fn only_repeats_permalink(heading: &Element) -> bool {
+    let ([(name, id)], Some(_)) = (&heading.attributes[..], heading.heading_level()) else {
+        return false;
+    };
+    let mut permalinks = heading.elements().filter(|link| PERMALINK.is(link));
+    let address = permalinks.next().and_then(|link| link.get("href"));
+    let fragment = address.and_then(|address| address.strip_prefix('#'));
+    name == "id" && fragment.is_some_and(|fragment| urls::decode(fragment) == *id)
 }

@@ -67,6 +67,8 @@ pub struct Passage {
     pub line: usize,
     /// Whether it is an element with no text, but with a block. Its text may have been wrapped.
     pub only_holds_block: bool,
+    /// Whether it is a heading's start tag, and says only what that heading's permalink does.
+    repeats_permalink: bool,
     key: Key,
 }
 

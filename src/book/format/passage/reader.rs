@@ -217,6 +217,9 @@ impl<'t, 'a> TreeReader<'t, 'a> {
             Kind::Tag
         };
         self.add_tag(element, kind, 0, hash.finish());
+        if let Some(tag) = self.passages.last_mut() {
+            tag.repeats_permalink = kinds::only_repeats_permalink(&element);
+        }
     }
 
     fn end_tag(&mut self, element: ElementRef<'t>) {
