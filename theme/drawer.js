@@ -20,10 +20,6 @@ addEventListener("DOMContentLoaded", () => {
   button.textContent = "×";
   button.addEventListener("click", close);
 
-  const headings = menu.querySelector(":scope > nav:not(.site-tree)");
-  const afterHeadings = headings?.nextSibling ?? null;
-  const current = menu.querySelector(".tree-current");
-
   /** @param {boolean} isInert Whether all of the page but the menu is. */
   const setInert = (isInert) => {
     for (let inner = menu; inner.parentElement && inner !== document.body; ) {
@@ -34,19 +30,16 @@ addEventListener("DOMContentLoaded", () => {
     }
   };
 
-  // The drawer is one list, in which this page's headings stand under its own entry.
   menu.addEventListener("beforetoggle", (event) => {
     const opens = /** @type {ToggleEvent} */ (event).newState === "open";
     setInert(opens);
     if (opens) {
       menu.prepend(head);
       document.body.append(shade);
-      if (headings) current?.parentElement?.append(headings);
       return;
     }
     head.remove();
     shade.remove();
-    if (headings) menu.insertBefore(headings, afterHeadings);
     opener.focus({ preventScroll: true });
   });
   menu.addEventListener("toggle", () => {

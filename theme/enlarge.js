@@ -33,7 +33,7 @@
     return element;
   }
 
-  /** @param {HTMLElement} picture @param {MouseEvent} [tap] The part that was tapped is shown. */
+  /** @param {HTMLElement} picture @param {MouseEvent} tap The part that was tapped is shown. */
   function show(picture, tap) {
     const dialog = document.createElement("dialog");
     dialog.className = "enlarged";
@@ -61,7 +61,8 @@
     });
     document.body.append(dialog);
     dialog.showModal();
-    if (!tap) return;
+    // A click that a key or a script made is at no place.
+    if (!tap.detail) return;
     const box = picture.getBoundingClientRect();
     const scale = fullWidth(picture) / box.width;
     view.scrollLeft = (tap.clientX - box.left) * scale - innerWidth / 2;
@@ -87,16 +88,10 @@
     picture.addEventListener("click", (tap) => {
       if (canEnlarge()) show(picture, tap);
     });
-    if (!(picture instanceof HTMLImageElement)) {
-      const control = button("enlarge");
-      control.className = "enlarge-button";
-      control.addEventListener("click", () => show(picture));
-      picture.after(control);
-    }
     picture.addEventListener("keydown", (event) => {
       if (!canEnlarge() || !["Enter", " "].includes(event.key)) return;
       event.preventDefault();
-      show(picture);
+      picture.click();
     });
   }
 

@@ -53,8 +53,9 @@ const rbMatching = (() => {
 
   /** @returns {Section[]} */
   function readPage() {
-    /** @type {Section[]} */
-    const sections = [{ heading: document.title, anchor: "", text: "\n", pieces: [] }];
+    /** @type {Section} */
+    let section = { heading: document.title, anchor: "", text: "\n", pieces: [] };
+    const sections = [section];
     const main = document.querySelector("main") ?? document.body;
     const walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
     let lastBlock = null;
@@ -63,12 +64,12 @@ const rbMatching = (() => {
       const block = node.parentElement?.closest(BLOCKS);
       if (!block || node.parentElement?.closest(UNSEARCHED) || isLanguageLabel(block)) continue;
       if (block !== lastBlock && block.matches(HEADINGS)) {
-        sections.push({ heading: block.textContent ?? "", anchor: block.id, text: "", pieces: [] });
+        section = { heading: block.textContent ?? "", anchor: block.id, text: "", pieces: [] };
+        sections.push(section);
       } else if (block !== lastBlock || node.previousSibling?.nodeName === "BR") {
-        sections[sections.length - 1].text += "\n";
+        section.text += "\n";
       }
       lastBlock = block;
-      const section = sections[sections.length - 1];
       section.pieces?.push({ node, start: section.text.length });
       section.text += block.matches("pre") ? node.data : node.data.replaceAll("\n", " ");
     }

@@ -35,18 +35,17 @@ const rbPlace = (() => {
 
   /** @param {Element} element @returns {boolean} Whether any section or tab had to be opened. */
   function openSectionsAround(element) {
-    let opened = false;
-    for (let fold = element.closest("details:not([open])"); fold; opened = true) {
-      fold.setAttribute("open", "");
-      fold = fold.closest("details:not([open])");
+    const closed = element.closest("details:not([open]), [hidden=until-found]");
+    if (!closed) return false;
+    if (closed.matches("details:not([open])")) {
+      closed.setAttribute("open", "");
+    } else {
+      // A browser does the same when its own search finds text in a tab.
+      closed.dispatchEvent(new Event("beforematch"));
+      closed.removeAttribute("hidden");
     }
-    for (let tab = element.closest("[hidden=until-found]"); tab; opened = true) {
-      // A browser does the same when its own search finds text there.
-      tab.dispatchEvent(new Event("beforematch"));
-      tab.removeAttribute("hidden");
-      tab = tab.closest("[hidden=until-found]");
-    }
-    return opened;
+    openSectionsAround(closed);
+    return true;
   }
 
   /** @param {Range} range Marks it, and scrolls it into view, sideways too. */

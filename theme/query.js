@@ -35,6 +35,8 @@ const rbQuery = (() => {
   const WORD = new RegExp(`${PAIR}|(?:(?![${UNSPACED}])${LETTER})+`, "gu");
   const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
   const FLAG = /(?<![\w-])--?[a-z][\w-]*/gi;
+  /** Under a project's own scripts, a match of words that stand apart ranks so low or lower. */
+  const LOOSE_RANK = 6;
   const ENDING = /(?<=...)(?:[ai]?tions?|ions?|ments?|ings?|ie[sd]|ers?|ed|es|ly|e|y|(?<!s)s)$/;
 
   /** @param {string} word */
@@ -181,10 +183,7 @@ const rbQuery = (() => {
       headed += weight * surest(own.filter(inHeading));
     }
     const hits = words.filter(({ word }) => terms.some(({ forms }) => forms.has(word)));
-    const letters = fold(phrase).replace(/\s/g, "");
-    let matches = rbMatching.find([section], phrase).filter(({ start, end }) => {
-      return fold(section.text.slice(start, end)).replace(/\s/g, "") === letters;
-    });
+    let matches = rbMatching.find([section], phrase).filter(({ rank }) => rank < LOOSE_RANK);
     const hasPhrase = matches.length > 0;
     if (!hasPhrase && !hits.length) return [];
     if (!hasPhrase) matches = [{ section, ...bestHit(section, hits), number: 0, rank: 0 }];

@@ -155,7 +155,7 @@ fn as_read(page: &str) -> String {
         // GitHub has no empty callout, so the theme's label goes with the last of its text.
         (r#" data-label="tip">Tip</div>\s*</div>"#, ">"),
         ("<(?:a|img) (?:href|src)=\"([^\"]*)\"[^>]*>", "($1)"),
-        ("</?(?:a|em|strong|code|span|kbd)\\b[^>]*>", ""),
+        ("</?(?:a|em|strong|code|span|kbd|c-.)\\b[^>]*>", ""),
         ("(?:<[^>]*>|\\s)+", " "),
     ];
     for (old, new) in steps {

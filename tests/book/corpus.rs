@@ -109,6 +109,20 @@ fn the_playbook_is_adopted_with_its_blocks_in_place() {
 }
 
 #[test]
+#[ignore = "needs the corpus, and gzip"]
+fn the_playbooks_page_is_at_most_50_kb_gzipped() {
+    let project = Project::copy_of_parts(&corpus("playbook"), &["README.md"]);
+    let page = std::fs::File::open(project.build().path("index.html")).unwrap();
+    let gzipped = std::process::Command::new("gzip")
+        .stdin(page)
+        .output()
+        .unwrap();
+    assert!(gzipped.status.success());
+    let size = gzipped.stdout.len();
+    assert!(size <= 50_000, "{size} bytes");
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn the_playbooks_true_drift_is_found() {
     let project = Project::copy_of(&corpus("playbook"));

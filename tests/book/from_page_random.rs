@@ -191,7 +191,7 @@ fn reading(page: &str) -> Reading {
             _ => continue,
         };
         is_in_contents ^= name == "nav";
-        if !is_in_contents && !inline.contains(&&*name) {
+        if !is_in_contents && !inline.contains(&&*name) && !name.starts_with("c-") {
             text += " ";
         }
         if !is_in_contents && telling.contains(&&*name) {

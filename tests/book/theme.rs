@@ -32,6 +32,77 @@ fn a_page_carries_only_the_features_that_it_uses() {
 }
 
 #[test]
+fn a_lone_page_has_the_rules_for_the_parts_that_it_prints_and_for_any_block() {
+    let plain = page_of("# T\n\nWords.\n");
+    for rule in [
+        ".has-tree",
+        ".page-actions>",
+        ".footnotes{",
+        "[dir=\"rtl\"] main",
+    ] {
+        assert!(!plain.contains(rule), "{rule}");
+    }
+    assert_order(
+        &plain,
+        &[".lead{", ".callout-warning{", ".experimental-badge{"],
+    );
+
+    let page = Project::with_readme("# T\n\nWords.[^1]\n\n[^1]: A note.\n")
+        .write(
+            "ralph.toml",
+            "[book]\nlanguage = 'ar'\nfooter = 'Ours'\nlinks.Blog = 'https://example.org/'\n",
+        )
+        .build()
+        .page();
+    assert_order(
+        &page,
+        &[
+            ".page-actions>",
+            ".footer-text{",
+            "[dir=\"rtl\"] main",
+            ".footnotes{",
+        ],
+    );
+}
+
+#[test]
+fn code_has_the_token_classes_wherever_a_project_may_style_them() {
+    let readme = "# T\n\n```py {1}\nreturn\n```\n";
+    let marked = "<span class=\"token-marked\"><c-k>return</c-k></span>";
+    assert_order(&page_of(readme), &["c-k{color:", marked]);
+
+    let by_class = [
+        ".token-keyword,",
+        "<span class=\"token-keyword\">return</span>",
+    ];
+    let link = "<link rel=stylesheet href=https://example.org/a.css>";
+    let settings = [
+        ("css = 'a.css'", "a.css", ".token-keyword { top: 0 }"),
+        (
+            "css = 'a.css'",
+            "a.css",
+            "@import 'https://example.org/a.css';",
+        ),
+        ("head = 'a.html'", "a.html", link),
+        ("theme = 'look'", "look/print.css", ""),
+    ];
+    for (setting, file, text) in settings {
+        let page = Project::with_readme(readme)
+            .write("ralph.toml", format!("[book]\n{setting}\n"))
+            .write(file, text)
+            .build()
+            .page();
+        assert_order(&page, &by_class);
+    }
+    let page = Project::with_readme(readme)
+        .build()
+        .insert_in_page_after("</title>", &block("look", link))
+        .build()
+        .page();
+    assert_order(&page, &by_class);
+}
+
+#[test]
 fn an_import_in_the_projects_css_comes_before_every_rule() {
     let import = "@import url(\"https://example.org/f.css?w=4;7\");";
     let page = Project::with_readme("# T\n")

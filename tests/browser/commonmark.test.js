@@ -25,7 +25,8 @@ function outline(html) {
   }
   root.querySelector("h1")?.remove();
   const wrappers = "header, .code-block, .table-wrapper, .details-content, .section-icon";
-  for (const wrapper of root.querySelectorAll(`${wrappers}, [class^=token-]`)) {
+  const colours = "[class^=token-], c-c, c-f, c-k, c-n, c-s, c-t, c-v";
+  for (const wrapper of root.querySelectorAll(`${wrappers}, ${colours}`)) {
     wrapper.replaceWith(...wrapper.childNodes);
   }
   // A picture's title becomes its caption.

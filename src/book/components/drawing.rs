@@ -10,7 +10,7 @@ pub static DIAGRAM: Component = Component {
             are_needed_for: is_diagram,
         },
         ThemeFiles {
-            name: "enlarge-button",
+            name: "enlarge-diagram",
             are_needed_for: is_diagram,
         },
         // Its source stands in a fold.

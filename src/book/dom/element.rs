@@ -112,9 +112,14 @@ impl Element {
     /// Whether, within code, it is one of the spans that a build colours code with.
     pub fn is_colouring(&self) -> bool {
         let [(name, class)] = &self.attributes[..] else {
-            return false;
+            return self.attributes.is_empty() && Self::is_colour_tag(&self.tag);
         };
         self.tag == "span" && name == "class" && class.starts_with("token-") && !class.contains(' ')
+    }
+
+    /// Whether it is a tag such as `c-k`, which a lone page may have in place of such a span.
+    pub fn is_colour_tag(tag: &str) -> bool {
+        tag.len() == 3 && tag.starts_with("c-")
     }
 
     /// Whether it has no end tag.

@@ -86,13 +86,17 @@ struct PageBuilder<'a> {
     spans_left_out: Vec<bool>,
 }
 
+fn may_colour(tag: &str) -> bool {
+    tag == "span" || Element::is_colour_tag(tag)
+}
+
 impl PageBuilder<'_> {
     fn start(&mut self, mut element: Element, self_closing: bool) -> Result<()> {
         if self.in_pre {
             // Format 1 put this on highlighted code, after the fingerprints had been taken.
             element.take("data-seal");
         }
-        if self.in_pre && element.tag == "span" {
+        if self.in_pre && may_colour(&element.tag) {
             self.spans_left_out.push(element.is_colouring());
             if element.is_colouring() {
                 return Ok(());
@@ -125,7 +129,7 @@ impl PageBuilder<'_> {
     }
 
     fn end(&mut self, tag: &str, span: Span) {
-        if self.in_pre && tag == "span" && self.spans_left_out.pop() == Some(true) {
+        if self.in_pre && may_colour(tag) && self.spans_left_out.pop() == Some(true) {
             return;
         }
         self.tree.end_at(tag, span);

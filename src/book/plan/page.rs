@@ -44,7 +44,7 @@ pub fn render(
     // By these, a later build tells a block that it copied here from one that was typed here.
     let copied = old.beside.iter().flat_map(|old| old.page.kept_blocks());
     frame_record.extend(copied.map(Block::fingerprint));
-    let html = draft.shell.fill(&draft.article, &frame_record)?;
+    let html = draft.shell.fill(&mut draft.article, &frame_record)?;
     if html.len() as u64 > MAX_TEXT_MIB << 20 {
         let message = format!("this file's page would be over the limit of {MAX_TEXT_MIB} MiB");
         let error = Diagnostic::error(Rule::TooLarge, message).in_file(source);

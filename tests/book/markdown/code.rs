@@ -3,7 +3,7 @@
 use super::gives;
 
 #[test]
-fn code_is_highlighted_by_class() {
+fn code_is_highlighted_in_many_languages() {
     for (language, code) in [
         ("typescript", "const a: B = 'x'"),
         ("toml", "a = 'x'"),
@@ -14,10 +14,7 @@ fn code_is_highlighted_by_class() {
         ("jsonc", "[\"x\"]"),
         ("rust,ignore", "let a = \"x\";"),
     ] {
-        gives(
-            &format!("```{language}\n{code}\n```"),
-            &["<span class=\"token-string\">"],
-        );
+        gives(&format!("```{language}\n{code}\n```"), &["<c-s>"]);
     }
     for language in ["text", "no-such"] {
         gives(
@@ -33,7 +30,7 @@ fn typescript_is_told_apart_by_its_words() {
         "```ts\n/* a */ const type: Box<string> = await x.get(`b${1}`, /[/]'/g) / 2; // c\n```",
         &[],
     );
-    let spans = regex_lite::Regex::new("token-(\\w+)\">([^<]*)").unwrap();
+    let spans = regex_lite::Regex::new("<c-(\\w)>([^<]*)").unwrap();
     let found: Vec<String> = spans
         .captures_iter(&project.article())
         .map(|span| format!("{} {}", &span[1], &span[2]))
@@ -41,18 +38,18 @@ fn typescript_is_told_apart_by_its_words() {
     assert_eq!(
         found,
         [
-            "comment /* a */",
-            "keyword const",
-            "type Box",
-            "type string",
-            "keyword await",
-            "function get",
-            "string `b",
-            "number 1",
-            "string `",
-            "string /[/]'/g",
-            "number 2",
-            "comment // c"
+            "c /* a */",
+            "k const",
+            "t Box",
+            "t string",
+            "k await",
+            "f get",
+            "s `b",
+            "n 1",
+            "s `",
+            "s /[/]'/g",
+            "n 2",
+            "c // c"
         ]
     );
 }
@@ -61,11 +58,7 @@ fn typescript_is_told_apart_by_its_words() {
 fn a_line_is_coloured_by_where_it_stands_and_not_as_it_was_before() {
     gives(
         "```py\nreturn\n'''\nreturn\n'''\nreturn\n```",
-        &[
-            "keyword\">return",
-            "comment\">return</span>\n",
-            "keyword\">return",
-        ],
+        &["<c-k>return", "<c-c>return</c-c>\n", "<c-k>return"],
     );
 }
 

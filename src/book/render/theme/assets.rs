@@ -2,7 +2,7 @@
 
 use super::built_in;
 use super::features::{self, Features, NOT_FOUND};
-use super::unprinted::{self, Classes};
+use super::unused::Unused;
 use crate::book::dom::css;
 use crate::book::format::Hash;
 use crate::book::render::site::{SHARED_FOLDER, SiteFile};
@@ -100,13 +100,12 @@ impl Assets {
     }
 
     /// All of a page's style, with the project's own `css` last, to go inside `<style>`.
-    /// It lacks the theme's rules for the `unprinted` classes.
-    pub fn inline_style(&self, features: &Features, css: &str, unprinted: &Classes) -> String {
+    pub fn inline_style(&self, features: &Features, css: &str, unused: &Unused) -> String {
         // A browser ignores an `@import` that follows a rule.
         let (imports, rules) = css.split_at(length_of_imports(css));
         let mut style = imports.to_owned();
         for bundle in self.styles(features) {
-            style += &unprinted::without_rules_for(unprinted, &bundle.text);
+            style += &unused.left_out_of(&bundle.text);
         }
         style.push_str(rules);
         without_end_tag(&style, "style")
@@ -151,9 +150,12 @@ fn is_of_use(name: &str, own: &BTreeMap<String, String>) -> bool {
 
 /// It is no file that a project can replace, since `[book.words]` does that.
 fn words_script() -> String {
-    let english = serde_json::json!(Words::default().of_scripts());
-    let script = built_in("words.js");
-    format!("{script}Object.assign(rbEnglishWords,{english});\n")
+    let mut entries = Vec::new();
+    for (key, word) in Words::default().of_scripts() {
+        entries.push(format!("{key}:{}", serde_json::json!(word)));
+    }
+    let (script, entries) = (built_in("words.js"), entries.join(","));
+    script.replacen("{}", &format!("{{{entries}}}"), 1)
 }
 
 fn needed<'a>(

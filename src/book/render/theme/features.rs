@@ -11,9 +11,10 @@ use std::collections::BTreeSet;
 pub type Features = BTreeSet<&'static str>;
 
 /// What every page of a site needs.
-pub const OF_SITE: [&str; 5] = [
+pub const OF_SITE: [&str; 6] = [
     "clipboard",
     "site",
+    "site-drawer",
     "site-search",
     "site-results",
     "site-sections",

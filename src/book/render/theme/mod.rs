@@ -1,13 +1,14 @@
 //! The theme: the built-in files, or a project's own by the same names, ready to make pages with.
 
 mod assets;
+mod colours;
 mod features;
 mod head;
 #[cfg(test)]
 mod minify;
 mod shared;
 mod shell;
-mod unprinted;
+mod unused;
 
 pub use shell::{PlainPage, Shell};
 

@@ -4,7 +4,7 @@
 
 use super::assets::{Assets, without_end_tag};
 use super::features::Features;
-use super::unprinted::Classes;
+use super::unused::Unused;
 use crate::book::render::site::escaped;
 use crate::book::words::Words;
 use tera::Context;
@@ -36,7 +36,7 @@ impl Shared {
         variables.insert("words", &words.all());
         variables.insert(
             "style",
-            &lines(assets.inline_style(features, &page.css, &Classes::new())),
+            &lines(assets.inline_style(features, &page.css, &Unused::default())),
         );
         variables.insert("script", &lines(assets.inline_script(features)));
         variables.insert("css", &lines(without_end_tag(&page.css, "style")));

@@ -3,7 +3,8 @@
 use super::features::{self, Features};
 use super::head::{self, OwnTags};
 use super::shared::{Likeness, with_newline};
-use super::{PageDetails, TEMPLATE, Theme, built_in, unprinted};
+use super::unused::Unused;
+use super::{PageDetails, TEMPLATE, Theme, built_in, colours};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{self, Element};
 use crate::book::format::Hash;
@@ -26,6 +27,8 @@ pub struct Shell {
     newline: &'static str,
     /// The HTML of the sidebar's list of the article's headings.
     headings: String,
+    /// Whether nothing but the built-in style can colour its code.
+    has_short_colours: bool,
     /// The page as a later build will read it back, with an empty `<main>`.
     pub frame: Element,
 }
@@ -107,7 +110,7 @@ impl Shell {
             shell.headings = dom::write(contents, newline);
         }
         if navigation.is_none() && theme.is_built_in {
-            shell.trim_style(article, &features, &details.css)?;
+            shell.trim(article, details, outside, &features)?;
         }
         let html = shell.render("<main></main>")?;
         shell.frame = shell.read_back(&html, outside.len())?;
@@ -115,7 +118,10 @@ impl Shell {
     }
 
     /// The whole page, which ends with the `record` of its frame.
-    pub fn fill(&mut self, article: &Article, record: &[Hash]) -> Result<String> {
+    pub fn fill(&mut self, article: &mut Article, record: &[Hash]) -> Result<String> {
+        if self.has_short_colours {
+            colours::shorten(&mut article.main);
+        }
         let newline = self.newline;
         let html = self.render(&dom::write(&article.main, newline))?;
         // Two branches may each change one entry, so a blank line parts each from the next.
@@ -177,18 +183,43 @@ impl Shell {
             tree,
             newline,
             headings: String::new(),
+            has_short_colours: false,
             frame: Element::default(),
         })
     }
 
-    /// Leaves out the rules for those parts of the template that this page does not have.
-    fn trim_style(&mut self, article: &Article, features: &Features, css: &str) -> Result<()> {
+    /// Spares a lone page in the built-in theme the bytes that only other pages need.
+    fn trim(
+        &mut self,
+        article: &Article,
+        details: &PageDetails,
+        outside: &[(Slot, &Block)],
+        features: &Features,
+    ) -> Result<()> {
+        let mut blocks = article.main.blocks();
+        blocks.extend(outside.iter().map(|(_, block)| *block));
+        let mut texts = vec![details.css.as_str(), &details.head, &details.footer_text];
+        texts.extend(blocks.iter().map(|block| &*block.html));
+        self.has_short_colours = !texts.iter().any(|own| colours::may_be_styled_by(own));
+
         self.context.insert("style", "");
         let frame = self.render("")?;
-        let mut texts = vec![frame.as_str()];
-        texts.extend(article.main.blocks().iter().map(|block| &*block.html));
-        let unprinted = unprinted::classes(built_in(TEMPLATE), &texts);
-        let style = self.theme.assets.inline_style(features, css, &unprinted);
+        texts.push(&frame);
+        let mut unused = Unused::of_template(built_in(TEMPLATE), &texts);
+        unused.add_unless_named("footer-text", &texts);
+        if article.main.find(&|it| it.has_class("footnotes")).is_none() {
+            unused.add_unless_named("footnotes", &texts);
+        }
+        if self.has_short_colours {
+            colours::long_selectors().for_each(|selector| unused.add(selector));
+        }
+        if !frame.contains("rtl") {
+            unused.add("[dir=\"rtl\"]");
+        }
+        let style = self
+            .theme
+            .assets
+            .inline_style(features, &details.css, &unused);
         self.context
             .insert("style", &with_newline(style, self.newline));
         Ok(())

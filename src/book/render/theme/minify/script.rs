@@ -7,31 +7,30 @@ use super::tokens::{Kind, Tokens, is_of_word};
 /// Each statement must end in a semicolon, since no line end is kept.
 pub fn script(source: &str) -> String {
     let tokens = Tokens::of(source);
-    let mut out = String::new();
+    let mut texts = Vec::new();
     for (at, name) in names::shortened(&tokens).into_iter().enumerate() {
-        let text = tokens.text(at);
-        match name {
-            _ if is_needless(&tokens, at) => {}
+        texts.push(match name {
             Some(name) if scopes::role(&tokens, at) == Role::Shorthand => {
-                push(&mut out, &format!("{text}:{name}"));
+                format!("{}:{name}", tokens.text(at))
             }
-            Some(name) => push(&mut out, &name),
-            None => push(&mut out, &shorter(&tokens, at)),
+            Some(name) => name,
+            None => shorter(&tokens, at),
+        });
+    }
+    for at in 0..texts.len() {
+        for needless in needless_from(&tokens, at) {
+            texts[needless].clear();
+        }
+        if let Some(semicolon) = end_before_a_declaration(&tokens, at) {
+            texts[semicolon] = ",".into();
+            texts[semicolon + 1].clear();
         }
     }
-    out + "\n"
-}
-
-fn is_needless(tokens: &Tokens<'_>, at: usize) -> bool {
-    let opens_lone_parameter =
-        |at| tokens.text(at) == "(" && tokens.after(at) == at + 3 && tokens.text(at + 3) == "=>";
-    match tokens.text(at) {
-        ";" => tokens.text(at + 1) == "}",
-        "," => matches!(tokens.text(at + 1), ")" | "]" | "}") && tokens.before(at) != ",",
-        "(" => opens_lone_parameter(at),
-        ")" => at >= 2 && opens_lone_parameter(at - 2),
-        _ => false,
+    let mut out = String::new();
+    for text in texts {
+        push(&mut out, &text);
     }
+    out + "\n"
 }
 
 fn shorter(tokens: &Tokens<'_>, at: usize) -> String {
@@ -40,18 +39,58 @@ fn shorter(tokens: &Tokens<'_>, at: usize) -> String {
         // A template that runs over several lines is indented only for those who read the source.
         return Vec::from_iter(token.text.split('\n').map(str::trim_start)).join("\n");
     }
-    let is_local_constant =
-        token.text == "const" && token.within.is_some() && scopes::role(tokens, at) != Role::Other;
-    if is_local_constant { "let" } else { token.text }.into()
+    let is_keyword = scopes::role(tokens, at) == Role::Variable;
+    let text = match token.text {
+        "true" if is_keyword => "!0",
+        "false" if is_keyword => "!1",
+        _ if declares_local(tokens, at) => "let",
+        other => other,
+    };
+    text.into()
+}
+
+fn declares_local(tokens: &Tokens<'_>, at: usize) -> bool {
+    matches!(tokens.text(at), "const" | "let")
+        && tokens.0[at].within.is_some()
+        && scopes::role(tokens, at) == Role::Variable
+}
+
+/// The positions of the tokens that can go, of the construct that starts at `at`.
+fn needless_from(tokens: &Tokens<'_>, at: usize) -> Vec<usize> {
+    let (next, end) = (tokens.text(at + 1), tokens.0[at].end);
+    match tokens.text(at) {
+        ";" if next == "}" => vec![at],
+        "," if matches!(next, ")" | "]" | "}") && tokens.before(at) != "," => vec![at],
+        "(" if end == at + 2 && tokens.text(end + 1) == "=>" => vec![at, end],
+        "{" if tokens.before(at) == "=>" && next == "return" && is_one_value(tokens, at + 2) => {
+            vec![at, at + 1, end]
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether the rest of a block, from `first` on, can be an arrow function's whole body.
+fn is_one_value(tokens: &Tokens<'_>, first: usize) -> bool {
+    let mut rest = tokens.onwards(first);
+    let end = rest.find(|&at| matches!(tokens.text(at), ";" | ","));
+    !matches!(tokens.text(first), "{" | ";") && end.is_some_and(|end| tokens.text(end + 1) == "}")
+}
+
+/// If `at` starts a declaration and another follows it, the semicolon between the two.
+fn end_before_a_declaration(tokens: &Tokens<'_>, at: usize) -> Option<usize> {
+    if !declares_local(tokens, at) {
+        return None;
+    }
+    let semicolon = tokens.onwards(at).find(|&at| tokens.text(at) == ";")?;
+    declares_local(tokens, semicolon + 1).then_some(semicolon)
 }
 
 /// Puts a space between two tokens only if they would read as one.
 fn push(out: &mut String, text: &str) {
-    let joins =
-        |is_of_kind: fn(char) -> bool| out.ends_with(is_of_kind) && text.starts_with(is_of_kind);
+    let joins_words = out.ends_with(is_of_word) && text.starts_with(is_of_word);
     let ends_pattern = out.ends_with('/') && matches!(text, "in" | "instanceof");
     let doubles_sign = ['+', '-', '/'].map(|sign| out.ends_with(sign) && text.starts_with(sign));
-    if joins(is_of_word) || ends_pattern || doubles_sign.contains(&true) {
+    if joins_words || ends_pattern || doubles_sign.contains(&true) {
         out.push(' ');
     }
     out.push_str(text);

@@ -42,7 +42,7 @@ fn a_new_name_hides_nothing_that_is_in_use() {
         ("(one) => e + one;",                             "t=>e+t;"),
         ("(one) => [(two) => two, (two) => one + two];",  "e=>[e=>e,t=>e+t];"),
         ("(unused) => { const one = 1; };",               "e=>{let t=1};"),
-        ("{ const one = 1; { const one = 2; one; } }",    "{let e=1;{let t=2;t}}"),
+        ("{ const one = 1; { const one = 2; one; } }",    "{let e=1;{let e=2;e}}"),
     ]);
 }
 
@@ -54,6 +54,18 @@ fn strings_patterns_and_operators_keep_their_meaning() {
         (r#"use(/[/" ]\/ a/g, a / b / c);"#,              r#"use(/[/" ]\/ a/g,a/b/c);"#),
         ("a + +b - -c + d++ + e;",                        "a+ +b- -c+d++ +e;"),
         ("use(/** @type {A} */ (a), [, b,], () => 1,);",  "use((a),[,b],()=>1);"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_statement_is_shortened_only_where_it_means_the_same() {
+    assert_scripts(&[
+        ("{ const a = true; let b; use(a.true); let c; }", "{let e=!0,t;use(e.true);let n}"),
+        ("const a = 1; const b = 2;",                      "const a=1;const b=2;"),
+        ("use(() => { return a ? b : c; });",              "use(()=>a?b:c);"),
+        ("use(() => { return { a }; }, () => { return; });", "use(()=>{return{a}},()=>{return});"),
+        ("use(() => { return a, b; });",                   "use(()=>{return a,b});"),
     ]);
 }
 

@@ -1,0 +1,102 @@
+//! Leaves out of a lone page the built-in rules for what only a build can add, and has not.
+//!
+//! What a person can type into the article always keeps its rules, since a new block must look
+//! right before the next build.
+
+/// Classes and attributes that a page lacks, as a selector has them: `.logo`, say.
+#[derive(Default)]
+pub struct Unused(Vec<String>);
+
+impl Unused {
+    /// The classes that `template` can print, and that none of the page's `texts` names.
+    pub fn of_template(template: &str, texts: &[&str]) -> Self {
+        let mut unused = Self::default();
+        for after in template.split(" class=\"").skip(1) {
+            let value = after.split('"').next().unwrap_or("");
+            // What stands between `{%` and `%}` is the template's own language.
+            let outside_tags = value.split('%').step_by(2);
+            for class in outside_tags.flat_map(|text| text.split([' ', '{', '}'])) {
+                unused.add_unless_named(class, texts);
+            }
+        }
+        unused
+    }
+
+    pub fn add_unless_named(&mut self, class: &str, texts: &[&str]) {
+        if !texts.iter().any(|text| text.contains(class)) {
+            self.add(format!(".{class}"));
+        }
+    }
+
+    pub fn add(&mut self, selector: impl Into<String>) {
+        self.0.push(selector.into());
+    }
+
+    /// Unless nothing is unused, `style` must have one rule a line, as the built-in sheets do.
+    pub fn left_out_of(&self, style: &str) -> String {
+        if self.0.is_empty() {
+            return style.into();
+        }
+        let mut kept = String::with_capacity(style.len());
+        for line in style.lines() {
+            let (selectors, body) = line.split_at(line.find('{').unwrap_or(line.len()));
+            let mut selectors = outermost(selectors);
+            selectors.retain(|selector| !self.is_needed_by(selector));
+            if !selectors.is_empty() {
+                kept.extend([&selectors.join(","), body]);
+            }
+        }
+        kept + "\n"
+    }
+
+    /// What stands within brackets, as in `:not(.logo)`, need not be there for a rule to apply.
+    fn is_needed_by(&self, selector: &str) -> bool {
+        let is_of_name = |char: char| char.is_alphanumeric() || char == '-';
+        self.0.iter().any(|unused| {
+            let around = selector.split_once(unused);
+            around
+                .is_some_and(|(before, after)| is_closed(before) && !after.starts_with(is_of_name))
+        })
+    }
+}
+
+/// Cuts a list at the commas that stand outside all brackets.
+fn outermost(list: &str) -> Vec<&str> {
+    let mut selectors = Vec::new();
+    let mut start = 0;
+    for (comma, _) in list.match_indices(',') {
+        if is_closed(&list[start..comma]) {
+            selectors.push(&list[start..comma]);
+            start = comma + 1;
+        }
+    }
+    selectors.push(&list[start..]);
+    selectors
+}
+
+fn is_closed(text: &str) -> bool {
+    text.matches('(').count() == text.matches(')').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_selector_goes_only_if_it_needs_a_class_that_the_page_lacks() {
+        let template = r#"<p class="bar{% if site %} tree{% endif %}"><img class="logo">"#;
+        let unused = Unused::of_template(template, &["<p class=\"bar\">"]);
+        let cases = [
+            (".bar.tree>a{a:b}\n.logo:hover,.tree :is(a,b){a:b}", ""),
+            (
+                "@media print{\n.tree,.bar{a:b}\n}",
+                "@media print{.bar{a:b}}",
+            ),
+            ("p:not(a,.tree){a:b}", "p:not(a,.tree){a:b}"),
+            (".tree-top,.site{a:b}", ".tree-top,.site{a:b}"),
+        ];
+        for (style, kept) in cases {
+            assert_eq!(unused.left_out_of(style).trim_end(), kept);
+        }
+    }
+}
