@@ -5,6 +5,7 @@
  * @typedef {object} Term
  * @property {string} word In lower case, and without accents.
  * @property {boolean} isLast The reader may still be typing it.
+ * @property {boolean} [mayBeFiller] It is a short word of a long query, as "wie" and "est" are.
  * @property {Map<string, number>} forms The words that it may mean, each with how surely, up to 1.
  * @property {number} weight A rare word weighs more.
  */
@@ -29,6 +30,8 @@ const rbQuery = (() => {
     `a about an and are as at be by can could do does for from how i in is it me my of on or s
     should that the there this to we what when where which why with you your`.split(/\s+/),
   );
+  /** What another language's filler weighs. It is known by being short, and in no heading. */
+  const FILLER_WEIGHT = 0.15;
   const UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u{20000}-\u{2ffff}";
   const LETTER = "[\\p{L}\\p{N}\\p{M}]";
   const PAIR = `(?=${LETTER})([${UNSPACED}])(?=( ?(?=${LETTER})[${UNSPACED}])?)`;
@@ -73,13 +76,14 @@ const rbQuery = (() => {
   function termsOf(query) {
     const words = tellingWords(query);
     return words.map((word) => {
-      return { word, isLast: word === words.at(-1), forms: new Map(), weight: 1 };
+      const mayBeFiller = words.length > 2 && /^\D{1,6}$/.test(word);
+      return { word, isLast: word === words.at(-1), mayBeFiller, forms: new Map(), weight: 1 };
     });
   }
 
   /** @param {string} word @returns {string} Less an English ending, as a rough stem. */
   function rootOf(word) {
-    return word.replace(ENDING, "").replace(/(?<=..)(?:at|(?<=(.))\1)$/, "");
+    return word.replace(ENDING, "").replace(/(?<=...)(?:at|(?<=(.))\1)$/, "");
   }
 
   /** @param {string} a @param {string} b @param {number} most Two letters swapped are one slip. */
@@ -207,6 +211,7 @@ const rbQuery = (() => {
   function searchPage(sections, query) {
     const known = [...new Set(sections.flatMap(wordsIn).map(({ word }) => word))];
     const terms = termsOf(query);
+    const headed = tellingWords(sections.map(({ heading }) => heading).join("\n"));
     for (const term of terms) {
       term.forms = formsOf(term, known);
       for (const word of term.forms.size ? [] : corrections(term.word, known)) {
@@ -214,17 +219,19 @@ const rbQuery = (() => {
           term.forms.set(form, sureness * 0.8);
         }
       }
+      const isHeaded = headed.some((word) => term.forms.has(word));
+      if (term.mayBeFiller && !isHeaded) term.weight = FILLER_WEIGHT;
     }
     const all = answers(sections, query, terms);
     /** @param {Answer} answer */
-    const termCount = ({ hits, hasPhrase }) => {
+    const weightOf = ({ hits, hasPhrase }) => {
       const has = (/** @type {Term} */ { forms }) => hits.some(({ word }) => forms.has(word));
-      return hasPhrase ? terms.length : terms.filter(has).length;
+      return terms.reduce((sum, term) => (hasPhrase || has(term) ? sum + term.weight : sum), 0);
     };
-    // A section that lacks a word is listed only if none has more of them.
-    const most = Math.max(...all.map(termCount));
-    return all.filter((answer) => termCount(answer) === most);
+    // A section that lacks a telling word is listed only if none has more of them.
+    const most = Math.max(...all.map(weightOf));
+    return all.filter((answer) => weightOf(answer) >= (Math.floor(most) || most));
   }
 
-  return { FLAG, STARTS_UNSPACED, termsOf, formsOf, corrections, answers, searchPage };
+  return { FILLER_WEIGHT, FLAG, STARTS_UNSPACED, termsOf, formsOf, corrections, answers, searchPage };
 })();

@@ -224,6 +224,8 @@
     }
     if (news.changed.some((changed) => shownFiles.has(changed))) return reload();
     if (news.turn !== turn) showProblems(news);
+    // A site's search has words of the other pages too.
+    if (news.changed.length) dispatchEvent(new Event("rb:rebuilt"));
     // A browser has six connections to a host, and tabs in the background must not hold them all.
     setTimeout(listen, document.hidden ? 2000 : 0, news.turn);
   }

@@ -43,6 +43,8 @@ function rbSiteResults(input, row, renew) {
   }
 
   if (!rbSiteSearch.canSearch()) return undefined;
+  // A preview has built another page. A closed dialog searches afresh when it opens.
+  addEventListener("rb:rebuilt", () => input.checkVisibility() && renew());
   input.value = new URLSearchParams(location.search).get("search") ?? "";
   return { label: "search_site", refresh: rbSiteSearch.refresh, search, shown };
 }

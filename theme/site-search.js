@@ -15,6 +15,7 @@ const rbSiteSearch = (() => {
   /** @typedef {[forms: string, count: number, pages: number[] | number, at: number]} Family */
   /** @typedef {{ version: string, heads: string[], texts: number[] }} Contents */
   /** @typedef {Term & { families: Map<Family, number>, isExtra?: boolean }} IndexedTerm */
+  /** @typedef {ReturnType<typeof unpack>} Use */
 
   /** The text of so many pages is fetched at a time. */
   const BATCH = 5;
@@ -24,6 +25,10 @@ const rbSiteSearch = (() => {
   const MOST_FAMILIES = 12;
   /** Of those, so many may need a file of their own. */
   const MOST_LONG_LISTS = 2;
+  /** A word is a subject if so large a share of its pages have it in a heading or a name. */
+  const SUBJECT_SHARE = 0.2;
+  /** The `Place` of `text.rs` at which the index has a command, or a longer heading's word. */
+  const HEADING = 2;
 
   /** @type {Record<string, any>} Filled by the files in `_book/search/`. */
   const pieces = {};
@@ -81,7 +86,8 @@ const rbSiteSearch = (() => {
     const likely = [];
     for (const family of near) {
       const likeness = Math.max(...formsIn([family]).map((form) => forms.get(form) ?? 0));
-      if (likeness > (term.isExtra ? 0.9 : 0)) likely.push({ family, likeness });
+      const least = term.families.get(family) ?? (term.isExtra ? 0.9 : 0);
+      if (likeness * sureness > least) likely.push({ family, likeness });
     }
     likely.sort((a, b) => b.likeness - a.likeness || b.family[1] - a.family[1]);
     let longLists = 0;
@@ -95,7 +101,9 @@ const rbSiteSearch = (() => {
   /** @param {IndexedTerm} term */
   async function lookUp(term) {
     await addFamilies(term, term.word, 1);
-    if (term.families.size || term.isExtra || rbQuery.STARTS_UNSPACED.test(term.word)) return;
+    if (term.isExtra || rbQuery.STARTS_UNSPACED.test(term.word)) return;
+    // That a typo has the root of some word, as "funtions" has that of "fun", proves nothing.
+    if ([...term.forms.keys()].some((form) => form.startsWith(term.word))) return;
     const likeliest = (await piece("spelling")).split(" ");
     const known = [...formsIn(await familiesNear(term.word)), ...likeliest];
     const words = rbQuery.corrections(term.word, known).slice(0, 4);
@@ -119,8 +127,11 @@ const rbSiteSearch = (() => {
       query = query.replace(flag, "");
     }
     const rest = rbQuery.termsOf(query).map((term) => ({ ...termOf("", false), ...term }));
-    // The index has each short heading, and each short piece of code, as one word too.
-    if (rest.length > 1) rest.push(termOf(`#${rest.map(({ word }) => word).join("")}`, true));
+    // The index has each short heading, and the start of each command, as one word too.
+    const words = rest.map(({ word }) => word);
+    if (words.length > 1) rest.push(termOf(`#${words.join("")}`, true));
+    // The words after a command's first two may be its arguments.
+    if (words.length > 2) rest.push({ ...termOf(`#${words[0]}${words[1]}`, true), weight: 0.5 });
     for (const piece of query.toLowerCase().split(/\s+/)) {
       const name = piece.match(/[a-z\d]+(?:[-_]+[a-z\d]+)+/)?.[0];
       if (name) rest.push(termOf(name.replace(/[-_]/g, ""), true));
@@ -136,7 +147,9 @@ const rbSiteSearch = (() => {
     const [titleLength, nameLength] = [(packed >> 6) & 15, packed >> 10];
     const isNamed = titleLength + nameLength > 0;
     return {
-      likeness,
+      isHeaded: likeness > 0.85 && (isNamed || place > 0),
+      // Many pages show a command once, and the one that explains it shows it again and again.
+      ofCommand: place === HEADING ? 2 * (mentions / 15) ** 2 : 0,
       score: likeness * (mentions / 15 + place / 4 + (titleLength ? 1.25 : isNamed ? 1 : 0)),
       named: isNamed ? likeness : 0,
       ofTitle: titleLength && likeness / titleLength,
@@ -150,7 +163,7 @@ const rbSiteSearch = (() => {
       return Array.isArray(pages) ? pages : (await piece(`pages-${pages}`))[position];
     });
     const likenesses = [...families.values()];
-    /** @type {Map<number, ReturnType<typeof unpack>>} */
+    /** @type {Map<number, Use>} */
     const uses = new Map();
     for (const [number, list] of (await Promise.all(lists)).entries()) {
       for (let at = 0, page = 0; at < list.length; at += 2) {
@@ -162,13 +175,22 @@ const rbSiteSearch = (() => {
     return uses;
   }
 
+  /** @param {Use[]} uses @param {boolean} mayBeFiller @returns {number} How much a word tells. */
+  function weightOf(uses, mayBeFiller) {
+    const pageCount = contents.texts.reduce((sum, count) => sum + count, 0);
+    // A word that nearly every page has, such as the project's name, tells next to nothing.
+    const rarity = (1 + Math.log(1 + pageCount / uses.length)) * (1 - uses.length / (pageCount + 1));
+    if (!mayBeFiller) return rarity;
+    const headed = uses.filter((use) => use.isHeaded).length / uses.length;
+    return rarity * Math.min(1, rbQuery.FILLER_WEIGHT + headed / SUBJECT_SHARE);
+  }
+
   /** @param {IndexedTerm[]} terms It gives them their weights. The best page is first. */
   async function rank(terms) {
     const uses = await Promise.all(terms.map(usesOf));
-    const pageCount = contents.texts.reduce((sum, count) => sum + count, 0);
     let total = 0;
     for (const [at, term] of terms.entries()) {
-      term.weight = 1 + Math.log(1 + pageCount / uses[at].size);
+      term.weight *= weightOf([...uses[at].values()], Boolean(term.mayBeFiller));
       if (!term.isExtra) total += term.weight;
     }
     const ranked = [];
@@ -177,7 +199,7 @@ const rbSiteSearch = (() => {
       for (const [at, { weight, isExtra }] of terms.entries()) {
         const use = uses[at].get(page);
         if (!use) continue;
-        score += (weight * use.score) / (total || weight);
+        score += (weight * ((isExtra && use.ofCommand) || use.score)) / (total || weight);
         if (isExtra) continue;
         found += weight;
         named += (weight * use.named) / total;

@@ -25,6 +25,8 @@
     return loading;
   }
 
+  addEventListener("rb:rebuilt", () => (loading = undefined));
+
   /** @param {Match} match @param {string} query */
   function addressOf(match, query) {
     return rbSiteSearch.addressOf(match.section.page?.url ?? "", match, query);

@@ -121,3 +121,19 @@ test("a missing picture and a stopped server each get a quiet sign", async (cont
   server.kill();
   await tab.getByRole("button", { name: "Preview stopped" }).waitFor();
 });
+
+test("a search that is open follows a save of another page", async (context) => {
+  const files = { "a.md": "# A\n\nWalrus.\n", "b.md": "# B\n\nSeal.\n" };
+  const readme = "# Home\n\n[A](a.md) and [B](b.md)\n";
+  const { save, open } = await serve(context, readme, files, ["--out", "site"]);
+  const tab = await open();
+  await tab.keyboard.press("/");
+  await tab.keyboard.insertText("walrus");
+  await tab.getByRole("status").getByText("1 match").waitFor();
+
+  save("b.md", "# B\n\nA narwhal, and a walrus.\n");
+  await tab.getByRole("status").getByText("2 matches").waitFor();
+  await tab.getByRole("combobox").fill("narwhal");
+  await tab.getByRole("status").getByText("1 match").waitFor();
+  assert.match(await tab.getByRole("option").innerText(), /^B\s+A narwhal/);
+});

@@ -78,6 +78,37 @@ test("the page that is about a thing is first, however that is typed", async () 
   }
 });
 
+test("a command leads to the page that uses it most, and not to one named for the tool", async () => {
+  const files = {
+    "docs/packages.md": `# Packages\n\n${fence("console", "$ tool add a\n$ tool add b --dev")}
+${fence("sh", "tool add c\ntool add d")}\nUse \`tool add --all\` for the rest.\n`,
+    "docs/editors.md": "# Using tool with editors\n\n## Tool path\n\nAdd it, after `tool add`.\n",
+    "docs/shells.md": "# Tool in a shell\n\n## Add a hook\n\nAdd the tool to it.\n",
+  };
+  const page = await open(join(buildSite(folderWith(README, files)), "index.html"));
+  for (const query of ["tool add", "tool add --dev", "tool add walrus"]) {
+    assert.equal((await search(page, query))[0], "Packages", query);
+  }
+});
+
+test("a typo is mended even where it has the root of another word", async () => {
+  const files = { "docs/a.md": "# Functions\n\nCall one.\n", "docs/b.md": "# Games\n\nFun.\n" };
+  const page = await open(join(buildSite(folderWith(README, files)), "index.html"));
+  assert.equal((await search(page, "funtions"))[0], "Functions");
+});
+
+test("a question in another language needs no list of its fillers", async () => {
+  const safety = "# Sicherheit\n\nEin Passwort schützt.\n";
+  const story = "# Geschichte\n\nWo finde ich die Zeit? Die Sicherheit kam später.\n";
+  const files = { "docs/a.md": safety, "docs/b.md": story };
+  const inSite = join(buildSite(folderWith(README, files)), "index.html");
+  for (const file of [inSite, build(folderWith(`${README}\n#${story}\n#${safety}`))]) {
+    const page = await open(file);
+    assert.equal((await search(page, "Wo finde ich die Sicherheit?"))[0], "Sicherheit");
+    assert.deepEqual(await search(page, "später Sicherheit"), ["Geschichte"]);
+  }
+});
+
 for (const [query, mark] of [
   ["pipxx", "pipx"],
   ["pantry", "pantry"],

@@ -12,6 +12,15 @@ use foldhash::HashMap;
 /// A heading of up to so many words is about each of them.
 const SHORT_HEADING: usize = 2;
 
+/// In a block of one of these classes, a line is a command even without a prompt.
+const SHELLS: [&str; 5] = [
+    "language-bash",
+    "language-powershell",
+    "language-sh",
+    "language-shell",
+    "language-zsh",
+];
+
 /// The most telling place in which a page has a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
@@ -92,12 +101,8 @@ impl Reader {
                 self.text.extend([&header.text(), "\n"]);
             }
         }
-        // A command or a file's name, such as `tool add`, is sought as a whole too.
-        if element.tag == "code"
-            && !in_code
-            && let Some(whole) = words::whole_heading(&element.text())
-        {
-            note(&mut self.usages, &whole, Place::Heading);
+        if element.tag == "code" {
+            self.note_commands(element, in_code);
         }
         let in_code = in_code || element.tag == "pre";
         for child in &element.children {
@@ -109,6 +114,25 @@ impl Reader {
             }
         }
         self.end_line_at(element);
+    }
+
+    /// A command or a file's name, such as `tool add`, is sought as a whole too.
+    fn note_commands(&mut self, code: &Element, is_block: bool) {
+        let text = code.text();
+        let mut wholes = Vec::new();
+        if is_block {
+            let is_script = SHELLS.iter().any(|shell| code.has_class(shell));
+            for line in text.lines() {
+                let command = line.strip_prefix("$ ").or(is_script.then_some(line));
+                wholes.extend(command.into_iter().flat_map(words::command_starts));
+            }
+        } else {
+            wholes.extend(words::command_starts(&text).chain(words::whole_heading(&text)));
+            wholes.dedup();
+        }
+        for whole in wholes {
+            note(&mut self.usages, &whole, Place::Heading);
+        }
     }
 
     fn read_block(&mut self, html: &str) {

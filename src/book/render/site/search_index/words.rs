@@ -73,6 +73,16 @@ pub fn whole_heading(heading: &str) -> Option<String> {
         .then(|| format!("#{}", telling.concat()))
 }
 
+/// How a command starts, spelt as a heading is: `#tooladd` and `#tooladdall` for `tool add all -q`.
+pub fn command_starts(command: &str) -> impl Iterator<Item = String> {
+    let is_plain = |piece: &&str| {
+        piece.starts_with(|first: char| first.is_ascii_alphabetic()) && names(piece).count() == 1
+    };
+    let pieces = command.split_ascii_whitespace().take_while(is_plain);
+    let pieces = Vec::from_iter(pieces.take(3));
+    (2..=pieces.len()).filter_map(move |count| whole_heading(&pieces[..count].join(" ")))
+}
+
 pub fn flags(text: &str) -> impl Iterator<Item = &str> {
     names(text).filter(|name| {
         let rest = name.trim_start_matches('-');
