@@ -13,7 +13,7 @@ addEventListener("DOMContentLoaded", () => {
 
   const head = document.createElement("div");
   head.className = "menu-head";
-  head.textContent = document.querySelector(".site-home")?.textContent ?? opener.textContent;
+  head.textContent = opener.textContent;
   const button = head.appendChild(document.createElement("button"));
   button.type = "button";
   button.ariaLabel = rbWord("close");

@@ -84,7 +84,7 @@
     };
     new ResizeObserver(update).observe(picture);
     picture.addEventListener("load", update);
-    const canEnlarge = () => picture.classList.contains("can-enlarge");
+    const canEnlarge = () => picture.matches(".can-enlarge");
     picture.addEventListener("click", (tap) => {
       if (canEnlarge()) show(picture, tap);
     });

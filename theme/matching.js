@@ -7,6 +7,7 @@
  * @property {string} anchor Encoded.
  * @property {string} text
  * @property {string} [folded] The text as `fold` gives it.
+ * @property {Word[]} [words] As query.js has cut the text.
  * @property {{ node: Text, start: number }[]} [pieces] In this page: where the text is.
  * @property {{ url: string, title: string }} [page] In a site's index: whose section it is.
  */

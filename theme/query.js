@@ -131,27 +131,16 @@ const rbQuery = (() => {
     return [];
   }
 
-  /** @type {WeakMap<Section, Word[]>} */
-  const wordsBySection = new WeakMap();
-
   /** @param {Section} section @returns {Word[]} With its flags, and each half of `maxTurns`. */
   function wordsIn(section) {
-    let words = wordsBySection.get(section);
-    if (words) return words;
-    words = wordsOf(section.text);
+    if (section.words) return section.words;
+    const words = (section.words = wordsOf(section.text));
     for (const pattern of [FLAG, /(?<=[a-z])[A-Z]+[a-z\d]*|[A-Z]*[a-z]+(?=[A-Z])/g]) {
       for (const { 0: found, index: start } of section.text.matchAll(pattern)) {
         words.push({ word: found.toLowerCase(), start, end: start + found.length });
       }
     }
-    words.sort((a, b) => a.start - b.start || b.end - a.end);
-    wordsBySection.set(section, words);
-    return words;
-  }
-
-  /** @param {string} query @returns {string} Less the quotes and the question mark around it. */
-  function phraseOf(query) {
-    return query.trim().replace(/^["“„«](.+)["”“»]$|(?<=\p{L}{2})[?？!.]$/u, "$1");
+    return words.sort((a, b) => a.start - b.start || b.end - a.end);
   }
 
   /** @param {Section} section @param {Word[]} hits It is the first of the fullest line. */
@@ -169,11 +158,7 @@ const rbQuery = (() => {
 
   /** @param {Section} section @param {string} phrase @param {Term[]} terms @returns {Answer[]} */
   function answerOf(section, phrase, terms) {
-    // Cutting a section into words is the slow part, and most sections have nothing to find.
-    const bare = fold(section.text).replaceAll(" ", "");
-    const isInText = (/** @type {string} */ form) => bare.includes(form);
-    const mayAnswer = terms.some(({ forms }) => [...forms.keys()].some(isInText));
-    const words = mayAnswer ? wordsIn(section) : [];
+    const words = wordsIn(section);
     const inHeading = (/** @type {{ end: number }} */ { end }) => end <= section.text.indexOf("\n");
     let [total, found, headed] = [0, 0, 0];
     for (const { forms, weight } of terms) {
@@ -203,7 +188,9 @@ const rbQuery = (() => {
 
   /** @param {Section[]} sections @param {string} query @param {Term[]} terms The best first. */
   function answers(sections, query, terms) {
-    const all = sections.flatMap((section) => answerOf(section, phraseOf(query), terms));
+    // Quotes and a question mark are around a phrase, and no part of it.
+    const phrase = query.trim().replace(/^["“„«](.+)["”“»]$|(?<=\p{L}{2})[?？!.]$/u, "$1");
+    const all = sections.flatMap((section) => answerOf(section, phrase, terms));
     return all.sort((a, b) => b.score - a.score);
   }
 
@@ -233,5 +220,5 @@ const rbQuery = (() => {
     return all.filter((answer) => weightOf(answer) >= (Math.floor(most) || most));
   }
 
-  return { FILLER_WEIGHT, FLAG, STARTS_UNSPACED, termsOf, formsOf, corrections, answers, searchPage };
+  return { FLAG, STARTS_UNSPACED, termsOf, formsOf, corrections, answers, searchPage };
 })();

@@ -105,7 +105,8 @@ addEventListener("DOMContentLoaded", () => {
   /** @type {RowMaker} */
   function row(match, hits, href, go) {
     const { text, heading } = match.section;
-    const name = marked(heading, 0, heading.length, text.startsWith(heading) ? [match, ...hits] : []);
+    const marks = text.startsWith(heading) ? [match, ...hits] : [];
+    const name = marked(heading, 0, heading.length, marks);
     const link = make("a", make("b", ...name), snippet(match, hits));
     Object.assign(link, { href, role: "option", tabIndex: -1, dir: "auto" });
     link.addEventListener("click", (event) => {
@@ -132,11 +133,11 @@ addEventListener("DOMContentLoaded", () => {
 
   /** @param {Answer[]} answers @returns {Listing} */
   function listingOf(answers) {
-    const firsts = answers.map(({ matches, hits }) => ({ match: matches[0], hits }));
+    const all = answers.flatMap(({ matches, hits }) => {
+      return matches.map((match, position) => ({ match, hits, turn: Math.min(position, 1) }));
+    });
     // One section's many matches must not bury the other sections.
-    const all = firsts.concat(
-      answers.flatMap(({ matches, hits }) => matches.slice(1).map((match) => ({ match, hits }))),
-    );
+    all.sort((a, b) => a.turn - b.turn);
     const next = async () => {
       return all.splice(0, BATCH).map(({ match, hits }) => {
         return [row(match, hits, `#${match.section.anchor}`, () => showInPage(match))];
@@ -156,11 +157,12 @@ addEventListener("DOMContentLoaded", () => {
     };
   }
 
-  async function listMore() {
-    if (!listing?.left) return;
+  /** @param {"append" | "replaceChildren"} how */
+  async function listMore(how = "append") {
+    if (!listing) return;
     const groups = await listing.next();
     listing.left -= groups.length;
-    list.append(...groups.flat());
+    list[how](...groups.flat());
     more.hidden = !listing.left;
   }
 
@@ -184,10 +186,7 @@ addEventListener("DOMContentLoaded", () => {
     if (query !== input.value.trim()) return;
     listing = await source.search(query);
     const count = listing.left;
-    const groups = await listing.next();
-    listing.left -= groups.length;
-    list.replaceChildren(...groups.flat());
-    more.hidden = !listing.left;
+    await listMore("replaceChildren");
     status.textContent = count === 1 ? rbWord("one_match") : rbWord("match_count", count);
     status.append(...(listing.remarks ?? []));
     if (!count) status.textContent = query ? rbWord("no_matches") : "";

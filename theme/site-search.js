@@ -25,6 +25,8 @@ const rbSiteSearch = (() => {
   const MOST_FAMILIES = 12;
   /** Of those, so many may need a file of their own. */
   const MOST_LONG_LISTS = 2;
+  /** What a short word of a long query weighs, if no page has it in a heading or a name. */
+  const FILLER_WEIGHT = 0.15;
   /** A word is a subject if so large a share of its pages have it in a heading or a name. */
   const SUBJECT_SHARE = 0.2;
   /** The `Place` of `text.rs` at which the index has a command, or a longer heading's word. */
@@ -179,10 +181,11 @@ const rbSiteSearch = (() => {
   function weightOf(uses, mayBeFiller) {
     const pageCount = contents.texts.reduce((sum, count) => sum + count, 0);
     // A word that nearly every page has, such as the project's name, tells next to nothing.
-    const rarity = (1 + Math.log(1 + pageCount / uses.length)) * (1 - uses.length / (pageCount + 1));
+    const lacking = 1 - uses.length / (pageCount + 1);
+    const rarity = lacking * (1 + Math.log(1 + pageCount / uses.length));
     if (!mayBeFiller) return rarity;
     const headed = uses.filter((use) => use.isHeaded).length / uses.length;
-    return rarity * Math.min(1, rbQuery.FILLER_WEIGHT + headed / SUBJECT_SHARE);
+    return rarity * Math.min(1, FILLER_WEIGHT + headed / SUBJECT_SHARE);
   }
 
   /** @param {IndexedTerm[]} terms It gives them their weights. The best page is first. */
@@ -255,6 +258,13 @@ const rbSiteSearch = (() => {
         const isInTitle = ofTitle.some((word) => term.forms.has(word));
         return isInTitle ? { ...term, weight: term.weight / 10 } : term;
       });
+      const forms = shown.flatMap((term) => [...term.forms.keys()]);
+      for (const section of sections) {
+        // Cutting a section into words is the slow part, and most sections have nothing to find.
+        const apart = section.text.toLowerCase().normalize("NFD");
+        const bare = apart.replace(/[\u0300-\u036f ]/g, "").normalize();
+        if (!forms.some((form) => bare.includes(form))) section.words = [];
+      }
       const answers = rbQuery.answers(sections, query, weighed);
       // Only its file's name may match.
       const [section] = sections;

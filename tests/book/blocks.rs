@@ -99,7 +99,7 @@ fn blocks_tell_repeated_headings_text_and_labels_apart() {
 fn a_block_follows_its_text_when_two_headings_pass_a_name_along() {
     with_note_after(
         "# T\n## Step 1\nMix.\n## Step 2\nBake.\n",
-        "href=\"#step-1\" aria-label=\"Link to this section\"></a></h2>",
+        "href=\"#step-1\" class=\"heading-link\" aria-label=\"Link to this section\"></a></h2>",
     )
     .write(
         "README.md",

@@ -149,7 +149,7 @@ fn as_read(page: &str) -> String {
     let mut text = page[page.find("<main").unwrap()..page.rfind("</main>").unwrap()].to_string();
     let steps = [
         (
-            "(?s)<nav.*?</nav>|<a class=\"heading-link\"[^>]*>|<!--.*?-->",
+            "(?s)<nav.*?</nav>|<a [^>]*class=\"heading-link\"[^>]*>|<!--.*?-->",
             "",
         ),
         // GitHub has no empty callout, so the theme's label goes with the last of its text.

@@ -154,7 +154,7 @@ fn the_record_of_format_4_never_changes() {
 fn an_edit_to_an_anchor_or_to_a_colours_tag_is_noticed() {
     let project = Project::with_readme("# T\n\n## Café\n\n```py\nreturn\n```\n");
     let built = project.build().page();
-    let heading = "id=\"café\">Café<a class=\"heading-link\" href=\"#caf%C3%A9\"";
+    let heading = "id=\"café\">Café<a href=\"#caf%C3%A9\"";
     let edits = [
         (heading, heading.replace("id=\"café", "id=\"mine")),
         (heading, heading.replace("id=\"café", "id=\"caf%C3%A9")),

@@ -49,7 +49,7 @@ fn anything_typed_outside_a_block_stops_the_build() {
         ("Run it.</p>", "<hr id=\"TYPED\">"),
         ("<p>Run", " TYPED"),
         ("echo</c-f>", " TYPED"),
-        ("toc-link\">Usage", " TYPED"),
+        ("toc-link\" href=\"#usage\">Usage", " TYPED"),
         ("</title>", "<meta name=\"TYPED\">"),
         ("<style>", ".TYPED { color: red }"),
         ("</footer>", "<script>TYPED()</script>"),

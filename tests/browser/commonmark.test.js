@@ -25,7 +25,7 @@ function outline(html) {
   }
   root.querySelector("h1")?.remove();
   const wrappers = "header, .code-block, .table-wrapper, .details-content, .section-icon";
-  const colours = "[class^=token-], c-c, c-f, c-k, c-n, c-s, c-t, c-v";
+  const colours = "[class^=token-], c-c, c-d, c-f, c-k, c-m, c-n, c-s, c-t, c-v";
   for (const wrapper of root.querySelectorAll(`${wrappers}, ${colours}`)) {
     wrapper.replaceWith(...wrapper.childNodes);
   }

@@ -78,7 +78,7 @@ test("the page that is about a thing is first, however that is typed", async () 
   }
 });
 
-test("a command leads to the page that uses it most, and not to one named for the tool", async () => {
+test("a command leads to the page that uses it most, not to one named for the tool", async () => {
   const files = {
     "docs/packages.md": `# Packages\n\n${fence("console", "$ tool add a\n$ tool add b --dev")}
 ${fence("sh", "tool add c\ntool add d")}\nUse \`tool add --all\` for the rest.\n`,

@@ -48,9 +48,10 @@ fn heading(heading: &mut Element) {
     wrap_opening(heading, icon_length, ICON);
     // The link is empty so that it adds nothing to the heading's text.
     if let Some(id) = heading.get("id") {
-        let link = PERMALINK
-            .element("a", heading.line)
-            .with("href", format!("#{}", urls::encode(id)));
+        // The attributes that every link has come last, where they compress as one stretch.
+        let link = Element::new("a", heading.line)
+            .with("href", format!("#{}", urls::encode(id)))
+            .class(PERMALINK.class);
         let link = words::named(link, "link_to_section", "");
         heading.children.push(link.into());
     }

@@ -8,11 +8,10 @@
 //! | `k9X0a` | A passage of the article's text |
 //! | `Tz;4wk9X0a` | The same, after the fingerprint of each tag that opens it |
 //! | `7b2q` | A line of the code block before it |
-//! | `Tz;4w~` | Any other passage. Several end tags share one word |
-//! | `3k9x0a` | Any other passage too, or a copied block. The frame and format 1 have only these |
+//! | `Tz;4w~` | Any other passage, or a copied block. Several end tags share one word |
 //!
-//! Formats 2 and 3 write text as `=3k9x0a`, and a line of code as `+7b2q`. A merge can mix their
-//! words with ours, so those are read in any record.
+//! Earlier formats have one fingerprint in a word: `=3k9x0a` is text, `+7b2q` a line of code and
+//! `3k9x0a` anything else. A merge can mix both spellings, so any record may have both.
 //!
 //! Each word has a line to itself, so git can merge two records wherever it can merge the text.
 
@@ -84,7 +83,9 @@ pub fn in_format(version: u32, outline: &Outline<'_>) -> Vec<Option<Hash>> {
 pub fn comment_text(hashes: &[Hash], separator: &str) -> String {
     let mut text = String::from(PREFIX);
     for hash in hashes {
-        _ = write!(text, "{separator}{hash}");
+        text.push_str(separator);
+        hash.pack_into(&mut text);
+        text.push(NO_TEXT);
     }
     text
 }

@@ -136,8 +136,8 @@ fn nest(siblings: &mut Vec<Entry>, entry: Entry) {
     }
 }
 
-fn link(entry: &Entry) -> Element {
-    Element::new("a", 1)
+fn link(entry: &Entry, blank: Element) -> Element {
+    blank
         .with("href", format!("#{}", urls::encode(&entry.anchor)))
         .saying(&entry.text)
 }
@@ -153,7 +153,8 @@ pub fn sidebar(entries: &[Entry]) -> Option<Element> {
 fn nested_list(entries: &[Entry]) -> Element {
     let mut list = Element::new("ul", 1).class("toc-list");
     for entry in entries {
-        let mut item = Element::new("li", 1).child(link(entry).class("toc-link"));
+        let mut item =
+            Element::new("li", 1).child(link(entry, Element::new("a", 1).class("toc-link")));
         if !entry.below.is_empty() {
             item = item.child(nested_list(&entry.below));
         }
@@ -179,7 +180,7 @@ pub fn insert_inline(main: &mut Element, entries: &[Entry]) {
 
     let mut list = Element::new("ul", 1).class("toc-list");
     for entry in entries {
-        let item = Element::new("li", 1).child(link(entry));
+        let item = Element::new("li", 1).child(link(entry, Element::new("a", 1)));
         list.children.push(item.into());
     }
     let title = Element::new("div", 1).class("inline-toc-title");

@@ -275,7 +275,7 @@ fn text_stays_text_wherever_the_theme_repeats_it() {
         &[
             "<title>&lt;/title&gt;&lt;b&gt; {{ x }}</title>",
             "content=\"A &quot;long&quot; sentence with &lt;i&gt;",
-            "toc-link\">&lt;u&gt;",
+            "toc-link\" href=\"#u\">&lt;u&gt;",
         ],
     );
 }

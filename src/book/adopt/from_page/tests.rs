@@ -162,7 +162,7 @@ fn a_block_that_is_moved_keeps_its_own_markdown() {
 #[rustfmt::skip]
 fn sections() {
     let heading = |name: &str, id: &str| format!(
-        "<h2 id=\"{id}\">{name}<a class=\"heading-link\" href=\"#{id}\" aria-label=\"Link to this section\"></a></h2>"
+        "<h2 id=\"{id}\">{name}<a href=\"#{id}\" class=\"heading-link\" aria-label=\"Link to this section\"></a></h2>"
     );
     let readme = "# T\n\n## One\n\nA\n\n## Two\n\nB\n";
     let (one, copy) = (heading("One", "one"), heading("New", "one"));

@@ -1,6 +1,6 @@
 //! Gives the colours of code short tags, such as `<c-k>`, in a page that only the theme styles.
 //!
-//! The `token-…` spans are most of a code block's bytes, and only a project's own style needs them.
+//! The `token-…` spans weigh more than the code, and only a project's own style needs them.
 
 use crate::book::dom::{Element, Node};
 
@@ -8,8 +8,10 @@ const START: &str = "<span class=\"token-";
 const END: &str = "</span>";
 
 /// `components.css` colours each of these under both names.
-const TAGS: [(&str, &str); 7] = [
+const TAGS: [(&str, &str); 9] = [
+    ("command", "c-m"),
     ("comment", "c-c"),
+    ("deleted", "c-d"),
     ("function", "c-f"),
     ("keyword", "c-k"),
     ("number", "c-n"),

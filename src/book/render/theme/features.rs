@@ -19,13 +19,14 @@ pub const OF_SITE: [&str; 6] = [
     "site-results",
     "site-sections",
 ];
+pub const PAGE_WORDS: &str = "page-words";
 pub const NOT_FOUND: &str = "not-found";
 
 /// Every feature, in the order in which their scripts run.
 pub fn in_order() -> Vec<&'static str> {
     let files = components::ALL.iter().flat_map(|each| each.theme_files);
     let of_components = files.map(|files| files.name);
-    let mut names = Vec::new();
+    let mut names = vec![PAGE_WORDS];
     for name in of_components.chain(OF_SITE).chain([NOT_FOUND]) {
         if !names.contains(&name) {
             names.push(name);

@@ -3,7 +3,7 @@
 //! They are far longer than most pages, so a site makes them once for all pages that are alike.
 
 use super::assets::{Assets, without_end_tag};
-use super::features::Features;
+use super::features::{Features, PAGE_WORDS};
 use super::unused::Unused;
 use crate::book::render::site::escaped;
 use crate::book::words::Words;
@@ -31,7 +31,11 @@ pub struct Shared {
 impl Shared {
     pub fn new(page: &Likeness, assets: &Assets, words: &Words) -> Self {
         let lines = |text| with_newline(text, page.newline);
-        let features = &page.features;
+        let words_tag = words_for_scripts(words);
+        let features = &mut page.features.clone();
+        if !words_tag.is_empty() {
+            features.insert(PAGE_WORDS);
+        }
         let mut variables = Context::new();
         variables.insert("words", &words.all());
         variables.insert(
@@ -49,7 +53,7 @@ impl Shared {
         variables.insert("scripts", &scripts);
         Self {
             variables,
-            words_tag: words_for_scripts(words),
+            words_tag,
         }
     }
 }

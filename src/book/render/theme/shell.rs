@@ -210,6 +210,10 @@ impl Shell {
         if article.main.find(&|it| it.has_class("footnotes")).is_none() {
             unused.add_unless_named("footnotes", &texts);
         }
+        if !features.contains("folds") {
+            unused.add("details>.heading-link");
+            unused.add("details:hover>.heading-link");
+        }
         if self.has_short_colours {
             colours::long_selectors().for_each(|selector| unused.add(selector));
         }

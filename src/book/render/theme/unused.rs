@@ -42,22 +42,30 @@ impl Unused {
             let (selectors, body) = line.split_at(line.find('{').unwrap_or(line.len()));
             let mut selectors = outermost(selectors);
             selectors.retain(|selector| !self.is_needed_by(selector));
-            if !selectors.is_empty() {
+            if line == "}" && kept.ends_with('{') {
+                // Nothing is left of this at-rule.
+                kept.truncate(kept.rfind('@').unwrap_or(0));
+            } else if !selectors.is_empty() {
                 kept.extend([&selectors.join(","), body]);
             }
         }
         kept + "\n"
     }
 
-    /// What stands within brackets, as in `:not(.logo)`, need not be there for a rule to apply.
     fn is_needed_by(&self, selector: &str) -> bool {
         let is_of_name = |char: char| char.is_alphanumeric() || char == '-';
-        self.0.iter().any(|unused| {
-            let around = selector.split_once(unused);
-            around
-                .is_some_and(|(before, after)| is_closed(before) && !after.starts_with(is_of_name))
-        })
+        let is_named = self.0.iter().any(|unused| {
+            after_outermost(selector, unused).is_some_and(|after| !after.starts_with(is_of_name))
+        });
+        let held = after_outermost(selector, ":has(").and_then(|after| after.strip_suffix(')'));
+        is_named || held.is_some_and(|list| outermost(list).iter().all(|it| self.is_needed_by(it)))
     }
+}
+
+/// What follows `part`. One within brackets, as in `:not(.logo)`, does not count.
+fn after_outermost<'a>(selector: &'a str, part: &str) -> Option<&'a str> {
+    let (before, after) = selector.split_once(part)?;
+    is_closed(before).then_some(after)
 }
 
 /// Cuts a list at the commas that stand outside all brackets.
@@ -93,6 +101,11 @@ mod tests {
                 "@media print{.bar{a:b}}",
             ),
             ("p:not(a,.tree){a:b}", "p:not(a,.tree){a:b}"),
+            (
+                "p:has(>.tree,.logo),p:has(a,.logo){a:b}",
+                "p:has(a,.logo){a:b}",
+            ),
+            ("@media print{\n.tree{a:b}\n}", ""),
             (".tree-top,.site{a:b}", ".tree-top,.site{a:b}"),
         ];
         for (style, kept) in cases {

@@ -21,7 +21,10 @@ pub fn script(source: &str) -> String {
         for needless in needless_from(&tokens, at) {
             texts[needless].clear();
         }
-        if let Some(semicolon) = end_before_a_declaration(&tokens, at) {
+        if let Some(only_use) = only_use_of_constant(&tokens, at) {
+            texts[only_use] = texts[at + 3].clone();
+            texts[at..at + 5].fill(String::new());
+        } else if let Some(semicolon) = end_before_a_declaration(&tokens, at) {
             texts[semicolon] = ",".into();
             texts[semicolon + 1].clear();
         }
@@ -82,7 +85,27 @@ fn end_before_a_declaration(tokens: &Tokens<'_>, at: usize) -> Option<usize> {
         return None;
     }
     let semicolon = tokens.onwards(at).find(|&at| tokens.text(at) == ";")?;
-    declares_local(tokens, semicolon + 1).then_some(semicolon)
+    let next = semicolon + 1;
+    let stays = declares_local(tokens, next) && only_use_of_constant(tokens, next).is_none();
+    stays.then_some(semicolon)
+}
+
+/// If `at` starts the likes of `const MOST = 12;`, where its value can take the name's one place.
+fn only_use_of_constant(tokens: &Tokens<'_>, at: usize) -> Option<usize> {
+    let is_constant = tokens.text(at) == "const" && declares_local(tokens, at);
+    if !is_constant || tokens.text(at + 4) != ";" || tokens.0[at + 3].kind != Kind::Literal {
+        return None;
+    }
+    // Each use of a pattern would make a new one, which forgets where it last matched.
+    let is_plain = !tokens.text(at + 3).starts_with('/');
+    let is_use = |&other: &usize| other != at + 1 && tokens.text(other) == tokens.text(at + 1);
+    let [only_use] = Vec::from_iter((0..tokens.0.len()).filter(is_use))[..] else {
+        return None;
+    };
+    let is_value = scopes::role(tokens, only_use) == Role::Variable
+        && (at..tokens.end_around(at)).contains(&only_use)
+        && !matches!(tokens.text(only_use + 1), "." | "=>");
+    (is_plain && is_value).then_some(only_use)
 }
 
 /// Puts a space between two tokens only if they would read as one.
