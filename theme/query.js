@@ -31,7 +31,7 @@ const rbQuery = (() => {
     should that the there this to we what when where which why with you your`.split(/\s+/),
   );
   /** What another language's filler weighs. It is known by being short, and in no heading. */
-  const FILLER_WEIGHT = 0.15;
+  const FILLER_WEIGHT = 0.1;
   const UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u{20000}-\u{2ffff}";
   const LETTER = "[\\p{L}\\p{N}\\p{M}]";
   const PAIR = `(?=${LETTER})([${UNSPACED}])(?=( ?(?=${LETTER})[${UNSPACED}])?)`;
@@ -201,9 +201,11 @@ const rbQuery = (() => {
     const headed = tellingWords(sections.map(({ heading }) => heading).join("\n"));
     for (const term of terms) {
       term.forms = formsOf(term, known);
-      for (const word of term.forms.size ? [] : corrections(term.word, known)) {
+      // That a typo has the root of some word, as "funtions" has that of "fun", proves nothing.
+      const isKnown = known.some((form) => form.startsWith(term.word));
+      for (const word of isKnown ? [] : corrections(term.word, known)) {
         for (const [form, sureness] of formsOf({ ...term, word }, known)) {
-          term.forms.set(form, sureness * 0.8);
+          if (!term.forms.has(form)) term.forms.set(form, sureness * 0.8);
         }
       }
       const isHeaded = headed.some((word) => term.forms.has(word));

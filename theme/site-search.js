@@ -26,7 +26,7 @@ const rbSiteSearch = (() => {
   /** Of those, so many may need a file of their own. */
   const MOST_LONG_LISTS = 2;
   /** What a short word of a long query weighs, if no page has it in a heading or a name. */
-  const FILLER_WEIGHT = 0.15;
+  const FILLER_WEIGHT = 0.1;
   /** A word is a subject if so large a share of its pages have it in a heading or a name. */
   const SUBJECT_SHARE = 0.2;
   /** The `Place` of `text.rs` at which the index has a command, or a longer heading's word. */

@@ -78,29 +78,39 @@ test("the page that is about a thing is first, however that is typed", async () 
   }
 });
 
+/** What is rare shows only beside other pages. */
+const notes = {};
+for (let number = 0; number < 12; number++) {
+  notes[`docs/notes/${number}.md`] = `# Note ${number}\n\nThe tool has a part.\n`;
+}
+
 test("a command leads to the page that uses it most, not to one named for the tool", async () => {
   const files = {
+    ...notes,
     "docs/packages.md": `# Packages\n\n${fence("console", "$ tool add a\n$ tool add b --dev")}
 ${fence("sh", "tool add c\ntool add d")}\nUse \`tool add --all\` for the rest.\n`,
     "docs/editors.md": "# Using tool with editors\n\n## Tool path\n\nAdd it, after `tool add`.\n",
-    "docs/shells.md": "# Tool in a shell\n\n## Add a hook\n\nAdd the tool to it.\n",
+    "docs/shells.md": "# Tool in a shell\n\n## Hooks\n\nAdd the tool to one, and add a hook.\n",
   };
   const page = await open(join(buildSite(folderWith(README, files)), "index.html"));
-  for (const query of ["tool add", "tool add --dev", "tool add walrus"]) {
+  for (const query of ["tool add", "tool add --dev", "tool add a"]) {
     assert.equal((await search(page, query))[0], "Packages", query);
   }
 });
 
 test("a typo is mended even where it has the root of another word", async () => {
-  const files = { "docs/a.md": "# Functions\n\nCall one.\n", "docs/b.md": "# Games\n\nFun.\n" };
-  const page = await open(join(buildSite(folderWith(README, files)), "index.html"));
-  assert.equal((await search(page, "funtions"))[0], "Functions");
+  const [functions, games] = ["# Functions\n\nCall one.\n", "# Games\n\nFun.\n"];
+  const inSite = buildSite(folderWith(README, { "docs/a.md": functions, "docs/b.md": games }));
+  const lone = build(folderWith(`${README}\n#${games}\n#${functions}`));
+  for (const file of [join(inSite, "index.html"), lone]) {
+    assert.equal((await search(await open(file), "funtions"))[0], "Functions");
+  }
 });
 
 test("a question in another language needs no list of its fillers", async () => {
   const safety = "# Sicherheit\n\nEin Passwort schützt.\n";
   const story = "# Geschichte\n\nWo finde ich die Zeit? Die Sicherheit kam später.\n";
-  const files = { "docs/a.md": safety, "docs/b.md": story };
+  const files = { ...notes, "docs/a.md": safety, "docs/b.md": story };
   const inSite = join(buildSite(folderWith(README, files)), "index.html");
   for (const file of [inSite, build(folderWith(`${README}\n#${story}\n#${safety}`))]) {
     const page = await open(file);

@@ -63,6 +63,7 @@ fn needless_from(tokens: &Tokens<'_>, at: usize) -> Vec<usize> {
     let (next, end) = (tokens.text(at + 1), tokens.0[at].end);
     match tokens.text(at) {
         ";" if next == "}" => vec![at],
+        "undefined" if tokens.before(at) == "return" && next == ";" => vec![at],
         "," if matches!(next, ")" | "]" | "}") && tokens.before(at) != "," => vec![at],
         "(" if end == at + 2 && tokens.text(end + 1) == "=>" => vec![at, end],
         "{" if tokens.before(at) == "=>" && next == "return" && is_one_value(tokens, at + 2) => {
@@ -76,7 +77,8 @@ fn needless_from(tokens: &Tokens<'_>, at: usize) -> Vec<usize> {
 fn is_one_value(tokens: &Tokens<'_>, first: usize) -> bool {
     let mut rest = tokens.onwards(first);
     let end = rest.find(|&at| matches!(tokens.text(at), ";" | ","));
-    !matches!(tokens.text(first), "{" | ";") && end.is_some_and(|end| tokens.text(end + 1) == "}")
+    !matches!(tokens.text(first), "{" | ";" | "undefined")
+        && end.is_some_and(|end| tokens.text(end + 1) == "}")
 }
 
 /// If `at` starts a declaration and another follows it, the semicolon between the two.

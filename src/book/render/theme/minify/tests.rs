@@ -65,6 +65,8 @@ fn a_statement_is_shortened_only_where_it_means_the_same() {
         ("{ let a; const B = 2; let c; use(B); }",         "{let e;let n;use(2)}"),
         ("{ const A = /a/g, B = 2; use(A, B); }",          "{let e=/a/g,t=2;use(e,t)}"),
         ("{ const A = 1; const B = 2; use({ A }, B, B); }", "{let e=1,t=2;use({A:e},t,t)}"),
+        ("function a() { return undefined; }",             "function a(){return}"),
+        ("use(() => { return undefined; });",              "use(()=>{return});"),
         ("const a = 1; const b = 2;",                      "const a=1;const b=2;"),
         ("use(() => { return a ? b : c; });",              "use(()=>a?b:c);"),
         ("use(() => { return { a }; }, () => { return; });", "use(()=>{return{a}},()=>{return});"),
