@@ -1,6 +1,6 @@
 //! Gives the colours of code short tags, such as `<c-k>`, in a page that only the theme styles.
 //!
-//! The `token-…` spans weigh more than the code, and only a project's own style needs them.
+//! The `token-…` spans are long, and only a project's own style needs them.
 
 use crate::book::dom::{Element, Node};
 

@@ -4,7 +4,7 @@ use super::features::{self, Features};
 use super::head::{self, OwnTags};
 use super::shared::{Likeness, with_newline};
 use super::unused::Unused;
-use super::{PageDetails, TEMPLATE, Theme, built_in, colours};
+use super::{PageDetails, Theme, colours};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{self, Element};
 use crate::book::format::Hash;
@@ -205,20 +205,9 @@ impl Shell {
         self.context.insert("style", "");
         let frame = self.render("")?;
         texts.push(&frame);
-        let mut unused = Unused::of_template(built_in(TEMPLATE), &texts);
-        unused.add_unless_named("footer-text", &texts);
-        if article.main.find(&|it| it.has_class("footnotes")).is_none() {
-            unused.add_unless_named("footnotes", &texts);
-        }
-        if !features.contains("folds") {
-            unused.add("details>.heading-link");
-            unused.add("details:hover>.heading-link");
-        }
+        let mut unused = Unused::in_page(&article.main, features, &texts);
         if self.has_short_colours {
             colours::long_selectors().for_each(|selector| unused.add(selector));
-        }
-        if !frame.contains("rtl") {
-            unused.add("[dir=\"rtl\"]");
         }
         let style = self
             .theme

@@ -3,13 +3,34 @@
 //! What a person can type into the article always keeps its rules, since a new block must look
 //! right before the next build.
 
+use super::features::Features;
+use super::{TEMPLATE, built_in};
+use crate::book::dom::Element;
+
 /// Classes and attributes that a page lacks, as a selector has them: `.logo`, say.
 #[derive(Default)]
 pub struct Unused(Vec<String>);
 
 impl Unused {
+    /// `texts` holds the page's frame, and the project's own HTML and CSS.
+    pub fn in_page(main: &Element, features: &Features, texts: &[&str]) -> Self {
+        let mut unused = Self::of_template(built_in(TEMPLATE), texts);
+        unused.add_unless_named("footer-text", texts);
+        if main.find(&|it| it.has_class("footnotes")).is_none() {
+            unused.add_unless_named("footnotes", texts);
+        }
+        if !features.contains("folds") {
+            unused.add("details>.heading-link");
+            unused.add("details:hover>.heading-link");
+        }
+        if !texts.iter().any(|text| text.contains("dir=\"rtl\"")) {
+            unused.add("[dir=\"rtl\"]");
+        }
+        unused
+    }
+
     /// The classes that `template` can print, and that none of the page's `texts` names.
-    pub fn of_template(template: &str, texts: &[&str]) -> Self {
+    fn of_template(template: &str, texts: &[&str]) -> Self {
         let mut unused = Self::default();
         for after in template.split(" class=\"").skip(1) {
             let value = after.split('"').next().unwrap_or("");
@@ -22,7 +43,7 @@ impl Unused {
         unused
     }
 
-    pub fn add_unless_named(&mut self, class: &str, texts: &[&str]) {
+    fn add_unless_named(&mut self, class: &str, texts: &[&str]) {
         if !texts.iter().any(|text| text.contains(class)) {
             self.add(format!(".{class}"));
         }
