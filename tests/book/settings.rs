@@ -35,12 +35,12 @@ fn every_key_of_the_page_works() {
             "/* replaced */",
             "--brand: #b00020",
             "'<\\/style>{#'",
-            "href=\"#a\" class",
-            "href=\"#c\" class",
+            "toc-link\" href=\"#a\"",
+            "toc-link\" href=\"#c\"",
             "article-subtitle\">Sub",
         ],
     );
-    assert!(!page.contains("href=\"#b\" class") && !page.contains("@media print"));
+    assert!(!page.contains("toc-link\" href=\"#b\"") && !page.contains("@media print"));
 }
 
 #[test]
