@@ -105,7 +105,8 @@ fn replacements() -> Vec<(String, &'static str)> {
         (WORD, "<em>{}</em>"),
         (WORD, "<span class=\"typed\">{}</span>"),
         (WORD, "{}<!-- typed -->"),
-        (r"[a-z]()<(?:a href|code|strong)", " "),
+        // A space before a permalink only ends its heading, and no browser shows it.
+        (r"[a-z]()<(?:a href=.https|code|strong)", " "),
         (
             r"(?:</a>|</code>|</strong>|</em>|\.png[^>]*>)()[A-Za-z,.]",
             " ",
