@@ -13,16 +13,12 @@ addEventListener("DOMContentLoaded", () => {
 
   const head = document.createElement("div");
   head.className = "menu-head";
-  head.textContent = document.querySelector(".site-home")?.textContent ?? opener.textContent;
+  head.textContent = opener.textContent;
   const button = head.appendChild(document.createElement("button"));
   button.type = "button";
   button.ariaLabel = rbWord("close");
   button.textContent = "×";
   button.addEventListener("click", close);
-
-  const headings = menu.querySelector(":scope > nav:not(.site-tree)");
-  const afterHeadings = headings?.nextSibling ?? null;
-  const current = menu.querySelector(".tree-current");
 
   /** @param {boolean} isInert Whether all of the page but the menu is. */
   const setInert = (isInert) => {
@@ -34,19 +30,16 @@ addEventListener("DOMContentLoaded", () => {
     }
   };
 
-  // The drawer is one list, in which this page's headings stand under its own entry.
   menu.addEventListener("beforetoggle", (event) => {
     const opens = /** @type {ToggleEvent} */ (event).newState === "open";
     setInert(opens);
     if (opens) {
       menu.prepend(head);
       document.body.append(shade);
-      if (headings) current?.parentElement?.append(headings);
       return;
     }
     head.remove();
     shade.remove();
-    if (headings) menu.insertBefore(headings, afterHeadings);
     opener.focus({ preventScroll: true });
   });
   menu.addEventListener("toggle", () => {

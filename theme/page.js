@@ -58,13 +58,6 @@
     for (const scroller of document.querySelectorAll("pre, .table-wrapper")) {
       scroller.setAttribute("tabindex", "0");
     }
-    // A formula in a line is a stop for Tab only once it has to scroll.
-    const formulas = new ResizeObserver((entries) => {
-      for (const { target } of entries) {
-        if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
-      }
-    });
-    for (const formula of document.querySelectorAll("span.math")) formulas.observe(formula);
   }
 
   /** @param {string} hash @returns {Element | undefined} As GitHub finds it. */
@@ -119,17 +112,6 @@
     });
   }
 
-  function openSectionsToPrint() {
-    addEventListener("beforeprint", () => {
-      const closed = document.querySelectorAll("details:not([open], .diagram-source)");
-      const toggle = () => {
-        for (const fold of closed) fold.toggleAttribute("open");
-      };
-      toggle();
-      addEventListener("afterprint", toggle, { once: true });
-    });
-  }
-
   /** @typedef {{ link: HTMLAnchorElement, heading: Element }} Entry */
 
   /** @param {Entry[]} entries @returns {Entry | undefined} That of the section being read. */
@@ -178,7 +160,6 @@
     addThemeSwitch();
     adjustArticle();
     followLinks();
-    openSectionsToPrint();
     followScroll();
   });
 })();

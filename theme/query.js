@@ -5,6 +5,7 @@
  * @typedef {object} Term
  * @property {string} word In lower case, and without accents.
  * @property {boolean} isLast The reader may still be typing it.
+ * @property {boolean} [mayBeFiller] It is a short word of a long query, as "wie" and "est" are.
  * @property {Map<string, number>} forms The words that it may mean, each with how surely, up to 1.
  * @property {number} weight A rare word weighs more.
  */
@@ -29,12 +30,16 @@ const rbQuery = (() => {
     `a about an and are as at be by can could do does for from how i in is it me my of on or s
     should that the there this to we what when where which why with you your`.split(/\s+/),
   );
+  /** What another language's filler weighs. It is known by being short, and in no heading. */
+  const FILLER_WEIGHT = 0.1;
   const UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u{20000}-\u{2ffff}";
   const LETTER = "[\\p{L}\\p{N}\\p{M}]";
   const PAIR = `(?=${LETTER})([${UNSPACED}])(?=( ?(?=${LETTER})[${UNSPACED}])?)`;
   const WORD = new RegExp(`${PAIR}|(?:(?![${UNSPACED}])${LETTER})+`, "gu");
   const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
   const FLAG = /(?<![\w-])--?[a-z][\w-]*/gi;
+  /** Under a project's own scripts, a match of words that stand apart ranks so low or lower. */
+  const LOOSE_RANK = 6;
   const ENDING = /(?<=...)(?:[ai]?tions?|ions?|ments?|ings?|ie[sd]|ers?|ed|es|ly|e|y|(?<!s)s)$/;
 
   /** @param {string} word */
@@ -71,13 +76,14 @@ const rbQuery = (() => {
   function termsOf(query) {
     const words = tellingWords(query);
     return words.map((word) => {
-      return { word, isLast: word === words.at(-1), forms: new Map(), weight: 1 };
+      const mayBeFiller = words.length > 2 && /^\D{1,6}$/.test(word);
+      return { word, isLast: word === words.at(-1), mayBeFiller, forms: new Map(), weight: 1 };
     });
   }
 
   /** @param {string} word @returns {string} Less an English ending, as a rough stem. */
   function rootOf(word) {
-    return word.replace(ENDING, "").replace(/(?<=..)(?:at|(?<=(.))\1)$/, "");
+    return word.replace(ENDING, "").replace(/(?<=...)(?:at|(?<=(.))\1)$/, "");
   }
 
   /** @param {string} a @param {string} b @param {number} most Two letters swapped are one slip. */
@@ -125,27 +131,16 @@ const rbQuery = (() => {
     return [];
   }
 
-  /** @type {WeakMap<Section, Word[]>} */
-  const wordsBySection = new WeakMap();
-
   /** @param {Section} section @returns {Word[]} With its flags, and each half of `maxTurns`. */
   function wordsIn(section) {
-    let words = wordsBySection.get(section);
-    if (words) return words;
-    words = wordsOf(section.text);
+    if (section.words) return section.words;
+    const words = (section.words = wordsOf(section.text));
     for (const pattern of [FLAG, /(?<=[a-z])[A-Z]+[a-z\d]*|[A-Z]*[a-z]+(?=[A-Z])/g]) {
       for (const { 0: found, index: start } of section.text.matchAll(pattern)) {
         words.push({ word: found.toLowerCase(), start, end: start + found.length });
       }
     }
-    words.sort((a, b) => a.start - b.start || b.end - a.end);
-    wordsBySection.set(section, words);
-    return words;
-  }
-
-  /** @param {string} query @returns {string} Less the quotes and the question mark around it. */
-  function phraseOf(query) {
-    return query.trim().replace(/^["“„«](.+)["”“»]$|(?<=\p{L}{2})[?？!.]$/u, "$1");
+    return words.sort((a, b) => a.start - b.start || b.end - a.end);
   }
 
   /** @param {Section} section @param {Word[]} hits It is the first of the fullest line. */
@@ -163,11 +158,7 @@ const rbQuery = (() => {
 
   /** @param {Section} section @param {string} phrase @param {Term[]} terms @returns {Answer[]} */
   function answerOf(section, phrase, terms) {
-    // Cutting a section into words is the slow part, and most sections have nothing to find.
-    const bare = fold(section.text).replaceAll(" ", "");
-    const isInText = (/** @type {string} */ form) => bare.includes(form);
-    const mayAnswer = terms.some(({ forms }) => [...forms.keys()].some(isInText));
-    const words = mayAnswer ? wordsIn(section) : [];
+    const words = wordsIn(section);
     const inHeading = (/** @type {{ end: number }} */ { end }) => end <= section.text.indexOf("\n");
     let [total, found, headed] = [0, 0, 0];
     for (const { forms, weight } of terms) {
@@ -181,10 +172,7 @@ const rbQuery = (() => {
       headed += weight * surest(own.filter(inHeading));
     }
     const hits = words.filter(({ word }) => terms.some(({ forms }) => forms.has(word)));
-    const letters = fold(phrase).replace(/\s/g, "");
-    let matches = rbMatching.find([section], phrase).filter(({ start, end }) => {
-      return fold(section.text.slice(start, end)).replace(/\s/g, "") === letters;
-    });
+    let matches = rbMatching.find([section], phrase).filter(({ rank }) => rank < LOOSE_RANK);
     const hasPhrase = matches.length > 0;
     if (!hasPhrase && !hits.length) return [];
     if (!hasPhrase) matches = [{ section, ...bestHit(section, hits), number: 0, rank: 0 }];
@@ -200,7 +188,9 @@ const rbQuery = (() => {
 
   /** @param {Section[]} sections @param {string} query @param {Term[]} terms The best first. */
   function answers(sections, query, terms) {
-    const all = sections.flatMap((section) => answerOf(section, phraseOf(query), terms));
+    // Quotes and a question mark are around a phrase, and no part of it.
+    const phrase = query.trim().replace(/^["“„«](.+)["”“»]$|(?<=\p{L}{2})[?？!.]$/u, "$1");
+    const all = sections.flatMap((section) => answerOf(section, phrase, terms));
     return all.sort((a, b) => b.score - a.score);
   }
 
@@ -208,23 +198,28 @@ const rbQuery = (() => {
   function searchPage(sections, query) {
     const known = [...new Set(sections.flatMap(wordsIn).map(({ word }) => word))];
     const terms = termsOf(query);
+    const headed = tellingWords(sections.map(({ heading }) => heading).join("\n"));
     for (const term of terms) {
       term.forms = formsOf(term, known);
-      for (const word of term.forms.size ? [] : corrections(term.word, known)) {
+      // That a typo has the root of some word, as "funtions" has that of "fun", proves nothing.
+      const isKnown = known.some((form) => form.startsWith(term.word));
+      for (const word of isKnown ? [] : corrections(term.word, known)) {
         for (const [form, sureness] of formsOf({ ...term, word }, known)) {
-          term.forms.set(form, sureness * 0.8);
+          if (!term.forms.has(form)) term.forms.set(form, sureness * 0.8);
         }
       }
+      const isHeaded = headed.some((word) => term.forms.has(word));
+      if (term.mayBeFiller && !isHeaded) term.weight = FILLER_WEIGHT;
     }
     const all = answers(sections, query, terms);
     /** @param {Answer} answer */
-    const termCount = ({ hits, hasPhrase }) => {
+    const weightOf = ({ hits, hasPhrase }) => {
       const has = (/** @type {Term} */ { forms }) => hits.some(({ word }) => forms.has(word));
-      return hasPhrase ? terms.length : terms.filter(has).length;
+      return terms.reduce((sum, term) => (hasPhrase || has(term) ? sum + term.weight : sum), 0);
     };
-    // A section that lacks a word is listed only if none has more of them.
-    const most = Math.max(...all.map(termCount));
-    return all.filter((answer) => termCount(answer) === most);
+    // A section that lacks a telling word is listed only if none has more of them.
+    const most = Math.max(...all.map(weightOf));
+    return all.filter((answer) => weightOf(answer) >= (Math.floor(most) || most));
   }
 
   return { FLAG, STARTS_UNSPACED, termsOf, formsOf, corrections, answers, searchPage };

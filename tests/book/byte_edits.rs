@@ -105,7 +105,8 @@ fn replacements() -> Vec<(String, &'static str)> {
         (WORD, "<em>{}</em>"),
         (WORD, "<span class=\"typed\">{}</span>"),
         (WORD, "{}<!-- typed -->"),
-        (r"[a-z]()<(?:a href|code|strong)", " "),
+        // A space before a permalink only ends its heading, and no browser shows it.
+        (r"[a-z]()<(?:a href=.https|code|strong)", " "),
         (
             r"(?:</a>|</code>|</strong>|</em>|\.png[^>]*>)()[A-Za-z,.]",
             " ",
@@ -149,13 +150,13 @@ fn as_read(page: &str) -> String {
     let mut text = page[page.find("<main").unwrap()..page.rfind("</main>").unwrap()].to_string();
     let steps = [
         (
-            "(?s)<nav.*?</nav>|<a class=\"heading-link\"[^>]*>|<!--.*?-->",
+            "(?s)<nav.*?</nav>|<a [^>]*class=\"heading-link\"[^>]*>|<!--.*?-->",
             "",
         ),
         // GitHub has no empty callout, so the theme's label goes with the last of its text.
         (r#" data-label="tip">Tip</div>\s*</div>"#, ">"),
         ("<(?:a|img) (?:href|src)=\"([^\"]*)\"[^>]*>", "($1)"),
-        ("</?(?:a|em|strong|code|span|kbd)\\b[^>]*>", ""),
+        ("</?(?:a|em|strong|code|span|kbd|c-.)\\b[^>]*>", ""),
         ("(?:<[^>]*>|\\s)+", " "),
     ];
     for (old, new) in steps {

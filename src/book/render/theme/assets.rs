@@ -1,7 +1,8 @@
 //! A page's style and script: joined and inlined for a lone page, shared files for a site.
 
+use super::built_in;
 use super::features::{self, Features, NOT_FOUND};
-use super::{built_in, minify};
+use super::unused::Unused;
 use crate::book::dom::css;
 use crate::book::format::Hash;
 use crate::book::render::site::{SHARED_FOLDER, SiteFile};
@@ -18,9 +19,10 @@ const STYLES: [&str; 7] = [
     "components.css",
     "print.css",
 ];
-const SCRIPTS: [&str; 6] = [
+const SCRIPTS: [&str; 7] = [
     "place.js",
     "matching.js",
+    "loose-matching.js",
     "query.js",
     "page.js",
     "drawer.js",
@@ -61,10 +63,8 @@ impl Assets {
             // The semicolon ends a last statement that would run on into the next file.
             Some(text) if name.ends_with(".js") => format!("{text}\n;\n"),
             Some(text) => text.clone(),
-            // Only a project's own search reads the whole text of a site.
-            None if name == "site-sections.js" && !own.contains_key("search.js") => String::new(),
-            None if name.ends_with(".js") => minify::script(built_in(name)),
-            None => minify::style(built_in(name)),
+            None if !is_of_use(name, own) => String::new(),
+            None => built_in(name).into(),
         };
         let bundles_of_features = |extension: &str| {
             let mut bundles = Vec::new();
@@ -100,11 +100,13 @@ impl Assets {
     }
 
     /// All of a page's style, with the project's own `css` last, to go inside `<style>`.
-    pub fn inline_style(&self, features: &Features, css: &str) -> String {
+    pub fn inline_style(&self, features: &Features, css: &str, unused: &Unused) -> String {
         // A browser ignores an `@import` that follows a rule.
         let (imports, rules) = css.split_at(length_of_imports(css));
         let mut style = imports.to_owned();
-        style.extend(self.styles(features).map(|bundle| bundle.text.as_str()));
+        for bundle in self.styles(features) {
+            style += &unused.left_out_of(&bundle.text);
+        }
         style.push_str(rules);
         without_end_tag(&style, "style")
     }
@@ -136,11 +138,24 @@ impl Assets {
     }
 }
 
+/// Some built-in files only serve a project's own scripts.
+fn is_of_use(name: &str, own: &BTreeMap<String, String>) -> bool {
+    let has = |name| own.contains_key(name);
+    match name {
+        "site-sections.js" => has("search.js"),
+        "loose-matching.js" => (has("search.js") || has("site.js")) && !has("matching.js"),
+        _ => true,
+    }
+}
+
 /// It is no file that a project can replace, since `[book.words]` does that.
 fn words_script() -> String {
-    let english = serde_json::json!(Words::default().of_scripts());
-    let script = minify::script(built_in("words.js"));
-    format!("{script}Object.assign(rbEnglishWords,{english});\n")
+    let mut entries = Vec::new();
+    for (key, word) in Words::default().of_scripts() {
+        entries.push(format!("{key}:{}", serde_json::json!(word)));
+    }
+    let (script, entries) = (built_in("words.js"), entries.join(","));
+    script.replacen("{}", &format!("{{{entries}}}"), 1)
 }
 
 fn needed<'a>(

@@ -1,11 +1,14 @@
 //! The theme: the built-in files, or a project's own by the same names, ready to make pages with.
 
 mod assets;
+mod colours;
 mod features;
 mod head;
+#[cfg(test)]
 mod minify;
 mod shared;
 mod shell;
+mod unused;
 
 pub use shell::{PlainPage, Shell};
 
@@ -23,7 +26,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use tera::{Context, Tera};
 
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/theme");
+/// The files of `theme/`, as `build.rs` has shortened them.
+static BUILT_IN: Dir<'_> = include_dir!("$OUT_DIR/theme");
 const TEMPLATE: &str = "page.html.tera";
 
 /// What a page has beside its article. Every address works from that page.
@@ -81,6 +85,8 @@ pub struct Theme {
     assets: Arc<Assets>,
     language: String,
     web_fonts: bool,
+    /// Whether the project replaces none of its files.
+    is_built_in: bool,
     /// The settings that its words depend on.
     book: Arc<Book>,
     shared: Arc<Mutex<HashMap<Likeness, Arc<Shared>>>>,
@@ -90,9 +96,10 @@ impl Theme {
     /// `own` holds the files of the project's theme folder, by name.
     pub fn new(mut own: BTreeMap<String, String>, book: &Book) -> Self {
         let assets = Assets::new(&own, book.accent.as_deref());
+        let is_built_in = own.is_empty();
         own.retain(|name, _| name.ends_with(".tera"));
         own.entry(TEMPLATE.into())
-            .or_insert_with(|| built_in(TEMPLATE).replace('\r', ""));
+            .or_insert_with(|| built_in(TEMPLATE).into());
         let templates = Templates {
             sources: own,
             file: book.theme.clone().unwrap_or_default().join(TEMPLATE),
@@ -104,6 +111,7 @@ impl Theme {
             assets: Arc::new(assets),
             language: book.language.clone().unwrap_or_else(|| "en".into()),
             web_fonts: book.web_fonts,
+            is_built_in,
             book: Arc::new(book.clone()),
             shared: Arc::default(),
         }

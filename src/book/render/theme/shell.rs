@@ -3,7 +3,8 @@
 use super::features::{self, Features};
 use super::head::{self, OwnTags};
 use super::shared::{Likeness, with_newline};
-use super::{PageDetails, Theme};
+use super::unused::Unused;
+use super::{PageDetails, Theme, colours};
 use crate::book::dom::blocks::Block;
 use crate::book::dom::{self, Element};
 use crate::book::format::Hash;
@@ -26,6 +27,8 @@ pub struct Shell {
     newline: &'static str,
     /// The HTML of the sidebar's list of the article's headings.
     headings: String,
+    /// Whether nothing but the built-in style can colour its code.
+    has_short_colours: bool,
     /// The page as a later build will read it back, with an empty `<main>`.
     pub frame: Element,
 }
@@ -92,10 +95,11 @@ impl Shell {
         // A project's own 404.md.
         let navigation = details.navigation.as_ref();
         let is_served_anywhere = navigation.is_some_and(|site| !site.is_in_tree());
+        let features = features::used_by(&article.main, outside.iter().map(|(_, block)| *block));
         let page = Page {
             title: &article.title,
             language: article.language.as_deref(),
-            features: features::used_by(&article.main, outside.iter().map(|(_, block)| *block)),
+            features: features.clone(),
             has_footer: !article.replaced.footer || !kept.footer.is_empty(),
             kept,
             is_served_anywhere,
@@ -105,13 +109,19 @@ impl Shell {
         if let Some(contents) = &article.contents {
             shell.headings = dom::write(contents, newline);
         }
+        if navigation.is_none() && theme.is_built_in {
+            shell.trim(article, details, outside, &features)?;
+        }
         let html = shell.render("<main></main>")?;
         shell.frame = shell.read_back(&html, outside.len())?;
         Ok(shell)
     }
 
     /// The whole page, which ends with the `record` of its frame.
-    pub fn fill(&mut self, article: &Article, record: &[Hash]) -> Result<String> {
+    pub fn fill(&mut self, article: &mut Article, record: &[Hash]) -> Result<String> {
+        if self.has_short_colours {
+            colours::shorten(&mut article.main);
+        }
         let newline = self.newline;
         let html = self.render(&dom::write(&article.main, newline))?;
         // Two branches may each change one entry, so a blank line parts each from the next.
@@ -173,8 +183,39 @@ impl Shell {
             tree,
             newline,
             headings: String::new(),
+            has_short_colours: false,
             frame: Element::default(),
         })
+    }
+
+    /// Spares a lone page in the built-in theme the bytes that only other pages need.
+    fn trim(
+        &mut self,
+        article: &Article,
+        details: &PageDetails,
+        outside: &[(Slot, &Block)],
+        features: &Features,
+    ) -> Result<()> {
+        let mut blocks = article.main.blocks();
+        blocks.extend(outside.iter().map(|(_, block)| *block));
+        let mut texts = vec![details.css.as_str(), &details.head, &details.footer_text];
+        texts.extend(blocks.iter().map(|block| &*block.html));
+        self.has_short_colours = !texts.iter().any(|own| colours::may_be_styled_by(own));
+
+        self.context.insert("style", "");
+        let frame = self.render("")?;
+        texts.push(&frame);
+        let mut unused = Unused::in_page(&article.main, features, &texts);
+        if self.has_short_colours {
+            colours::long_selectors().for_each(|selector| unused.add(selector));
+        }
+        let style = self
+            .theme
+            .assets
+            .inline_style(features, &details.css, &unused);
+        self.context
+            .insert("style", &with_newline(style, self.newline));
+        Ok(())
     }
 
     fn render(&mut self, main: &str) -> Result<String> {
