@@ -13,6 +13,7 @@ use crate::diagnostic::Result;
 use crate::git::{Content, Git, Objects, Version};
 use crate::loops::judge::paths;
 use languages::{Item, Language, PYTHON, PYTHON_DOCUMENT, RUST, RUST_DOCUMENT};
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
@@ -41,6 +42,7 @@ pub fn hold(
     old_commit: &str,
     objects: &mut Objects,
 ) -> Result<()> {
+    let includes = LazyCell::new(|| rustdoc_includes(git, old_commit));
     let mut sorted: BTreeMap<Sort, Vec<File<'_>>> = BTreeMap::new();
     for change in changes {
         let mut sort = match paths::ending(&change.path) {
@@ -53,7 +55,7 @@ pub fn hold(
         let new = objects.text(&change.repository, change.old_bar_on_new_code.as_ref())?;
         if sort == Sort::PythonDocument
             && old.contains("```")
-            && is_in_rustdoc(git, old_commit, &change.path)
+            && includes.contains(name(&change.path))
         {
             sort = Sort::RustDocument;
         }
@@ -76,10 +78,10 @@ pub fn hold(
     Ok(())
 }
 
-fn is_in_rustdoc(git: &Git, commit: &str, path: &str) -> bool {
+/// The lines that bring a file into Rust's documentation. Git fails when it finds none.
+fn rustdoc_includes(git: &Git, commit: &str) -> String {
     let search = ["grep", "-hE", "doc *= *include_str!", commit, "--", "*.rs"];
-    git.text(&search)
-        .is_some_and(|lines| lines.contains(name(path)))
+    git.text(&search).unwrap_or_default()
 }
 
 /// The new text of each file that lost an example or takes one back, by the file's position.
