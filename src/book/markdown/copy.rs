@@ -13,7 +13,7 @@ pub struct Omissions {
 }
 
 impl Omissions {
-    /// `hidden` holds the comments and the README-ONLY text of `saved`, which may nest.
+    /// `hidden` holds the comments, README-ONLY text and surplus cells of `saved`, which may nest.
     pub fn new(saved: &str, mut hidden: Vec<Range<usize>>, definitions: Definitions) -> Self {
         for bytes in definitions.unused {
             // The line ends after a footnote keep the paragraphs around it apart.

@@ -25,6 +25,8 @@ pub struct Built {
     pub root: Element,
     pub file_blocks: Vec<FileBlock>,
     pub dropped: Vec<DroppedTag>,
+    /// The bytes, in the saved file, of the cells that their table has no column for.
+    pub surplus_cells: Vec<Range<usize>>,
 }
 
 pub fn build(prepared: &Prepared, lifted: Lifted, file: &Path, dialect: Dialect) -> Result<Built> {
@@ -40,6 +42,7 @@ pub fn build(prepared: &Prepared, lifted: Lifted, file: &Path, dialect: Dialect)
         open: Vec::new(),
         last_text_end: 0,
         table: Table::default(),
+        surplus_cells: Vec::new(),
         file_blocks: FileBlocks::default(),
     };
     while let Some((event, bytes)) = reader.events.next() {
@@ -49,6 +52,7 @@ pub fn build(prepared: &Prepared, lifted: Lifted, file: &Path, dialect: Dialect)
         root: reader.tree.builder.finish(),
         file_blocks: reader.file_blocks.all,
         dropped: reader.raw_html.dropped,
+        surplus_cells: reader.surplus_cells,
     })
 }
 
@@ -63,6 +67,7 @@ struct Reader<'a> {
     open: Vec<Handle>,
     last_text_end: usize,
     table: Table,
+    surplus_cells: Vec<Range<usize>>,
     file_blocks: FileBlocks,
 }
 
@@ -71,6 +76,7 @@ struct Reader<'a> {
 struct Table {
     columns: Vec<Alignment>,
     cells_read: usize,
+    last_cell_end: usize,
 }
 
 impl Reader<'_> {
@@ -80,6 +86,14 @@ impl Reader<'_> {
             Event::End(TagEnd::TableHead) => {
                 // The row, then the head.
                 self.end();
+                self.end();
+            }
+            Event::End(TagEnd::TableCell) => {
+                self.table.last_cell_end = bytes.end;
+                self.end();
+            }
+            Event::End(TagEnd::TableRow) => {
+                self.note_surplus_cells(bytes.end);
                 self.end();
             }
             Event::End(_) => self.end(),
@@ -115,6 +129,17 @@ impl Reader<'_> {
             Event::Html(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {}
         }
         Ok(())
+    }
+
+    /// The parser gives no event for them, so they are what follows the last cell's closing pipe.
+    fn note_surplus_cells(&mut self, row_end: usize) {
+        let start = self.table.last_cell_end + "|".len();
+        let rest = self.prepared.text.get(start..row_end).unwrap_or_default();
+        let end = start + rest.trim_end().len();
+        if start < end {
+            let span = self.prepared.span(&(start..end));
+            self.surplus_cells.push(span.range());
+        }
     }
 
     fn start(&mut self, tag: Tag<'_>, bytes: &Range<usize>) -> Result<()> {

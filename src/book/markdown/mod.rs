@@ -73,8 +73,8 @@ pub struct Document {
     pub blocks: Vec<Block>,
     pub file_blocks: Vec<FileBlock>,
     pub left_out: readme_only::LeftOut,
-    /// The bytes that the page hides on purpose, in order: comments, README-ONLY text, and
-    /// the definitions of links and footnotes that it does not use.
+    /// The bytes that the page hides on purpose, in order: comments, README-ONLY text, surplus
+    /// cells, and the definitions of links and footnotes that it does not use.
     pub hidden: Vec<Range<usize>>,
     /// The definitions in README-ONLY text that the page does use.
     rescued_definitions: Vec<String>,
@@ -107,6 +107,7 @@ pub fn parse_with(saved: &str, file: &Path, reading: &Reading) -> Result<Documen
     slugs::assign(&mut root, reading.slugs);
     let mut removed = readme_only::remove(&mut root, file)?;
     removed.hidden.extend(front_matter::comments(saved));
+    removed.hidden.extend(built.surplus_cells);
     let mut definitions = Definitions::default();
     if prepared.text.contains("[^") {
         definitions = footnotes::gather(&mut root);

@@ -72,6 +72,29 @@ fn the_copy_lacks_only_comments_and_readme_only_text() {
 }
 
 #[test]
+fn the_copy_lacks_the_cells_that_a_table_has_no_column_for() {
+    let rows = [
+        ("| 1 | 2 | hush |\n| 3 | 4 |\n", "| 1 | 2 |\n| 3 | 4 |\n"),
+        ("| 1 | 2 | <!-- hush -->\r\n", "| 1 | 2 |\r\n"),
+        ("1 | é | hush | hush", "1 | é |"),
+        ("| 1 || hush\n", "| 1 ||\n"),
+        (
+            "| 1 | `a \\| b` |  \n| 1 |\n1 | é\n",
+            "| 1 | `a \\| b` |  \n| 1 |\n1 | é\n",
+        ),
+    ];
+    for (saved, copy) in rows {
+        let [saved, copy] = [saved, copy].map(|rows| format!("| a | b |\n|---|---|\n{rows}"));
+        assert_eq!(document(&saved).markdown_copy(&saved), copy);
+    }
+    let quoted = "> | a |\n> |---|\n> | 1 | hush\n> | 2 |\n";
+    assert_eq!(
+        document(quoted).markdown_copy(quoted),
+        quoted.replace(" hush", "")
+    );
+}
+
+#[test]
 fn the_copy_lacks_a_comment_that_is_written_as_a_definition() {
     let example = "```\n[//]: # (example)\n```\n";
     let saved = format!("[//]: # (one)\n<!-- two -->\n\n[comment]: <> 'three'\n{example}");
