@@ -47,6 +47,7 @@ impl Search<'_> {
             object_to(Kind::LargeFile, &object, None);
         }
         let mut store = Objects::new(self.top);
+        let mut others = Vec::new();
         for object in &objects {
             let bytes = &store.read(Path::new(""), &object.id)?.unwrap_or_default();
             let is_users = |work: &UsersWork<'_>| work.is_in(&object.id, &object.path, bytes);
@@ -54,6 +55,18 @@ impl Search<'_> {
                 object_to(Kind::PrivateFile, object, Some(fact));
             } else if self.users_work.is_some_and(is_users) {
                 object_to(Kind::UsersFile, object, None);
+            } else {
+                others.push(object);
+            }
+        }
+        if let Some(work) = self.users_work {
+            others.retain(|object| work.is_searched(&object.path));
+            let committed = Vec::from_iter(others.iter().map(|one| (&*one.path, &*one.id)));
+            for taking in work.ignored_text().find_in(&committed, &mut store)? {
+                let (object, source) = (others[taking.index], taking.source);
+                let path = &object.path;
+                let fact = format!("{path} is in a commit, with text from the user's {source}");
+                object_to(Kind::UsersFile, object, Some(fact));
             }
         }
         Ok(objections)

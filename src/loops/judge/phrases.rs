@@ -3,20 +3,51 @@
 //! A text is read as its phrases, which are its runs of three words. Spaces, line ends and
 //! punctuation play no part in those.
 
-use super::hash::{self, Id};
-use std::collections::HashSet;
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use std::hash::BuildHasher;
 
 const WORDS_IN_A_PHRASE: usize = 3;
 /// Only the start of a longer text is read.
-const MOST_BYTES: usize = 1 << 20;
+pub const MOST_BYTES: usize = 1 << 20;
 const SAMPLE_SIZE: usize = 256;
 
-pub struct Phrases(HashSet<Id>);
+pub struct Phrases(HashSet<u64>);
 
 impl Phrases {
+    pub fn of(text: &[u8]) -> Self {
+        let text = &text[..text.len().min(MOST_BYTES)];
+        let is_between_words = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+        let words = text.split(is_between_words).filter(|word| !word.is_empty());
+        let words = Vec::from_iter(words);
+        let hasher = FixedState::default();
+        let phrases = words.windows(WORDS_IN_A_PHRASE);
+        Self(phrases.map(|phrase| hasher.hash_one(phrase)).collect())
+    }
+
     /// Those that `text` has and `earlier` lacks.
     pub fn added(text: &[u8], earlier: &[u8]) -> Self {
-        Self(&phrases_of(text) - &phrases_of(earlier))
+        let mut added = Self::of(text);
+        added.remove(&Self::of(earlier));
+        added
+    }
+
+    pub fn union(all: &[Self]) -> Self {
+        Self(all.iter().flat_map(|one| &one.0).copied().collect())
+    }
+
+    pub fn shared_with(&self, other: &Self) -> Self {
+        Self(&self.0 & &other.0)
+    }
+
+    pub fn remove(&mut self, other: &Self) {
+        for phrase in &other.0 {
+            self.0.remove(phrase);
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
     }
 
     /// A fair choice of them, by which a long text can be looked for quickly.
@@ -32,13 +63,4 @@ impl Phrases {
         let shared = self.0.intersection(&other.0).count();
         shared >= least && shared * 2 >= self.0.len()
     }
-}
-
-fn phrases_of(text: &[u8]) -> HashSet<Id> {
-    let text = &text[..text.len().min(MOST_BYTES)];
-    let is_between_words = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
-    let words = text.split(is_between_words).filter(|word| !word.is_empty());
-    let words = Vec::from_iter(words);
-    let phrases = words.windows(WORDS_IN_A_PHRASE);
-    phrases.map(|phrase| hash::of(phrase.join(&b' '))).collect()
 }

@@ -1,7 +1,10 @@
 //! Recognises, in a file that the agent has committed, work that the user had not committed.
 
+use super::ignored_text::IgnoredText;
+use super::paths;
 use super::phrases::Phrases;
 use crate::diagnostic::Result;
+use crate::files;
 use crate::git::{Git, Objects};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -92,9 +95,35 @@ impl<'a> UsersWork<'a> {
         self
     }
 
+    /// Whether a committed file is searched for the user's work at all.
+    pub fn is_searched(&self, path: &str) -> bool {
+        !path.is_empty() && !(self.is_loops_own)(path)
+    }
+
+    /// It leaves out a file such as `.env`, whose secrets are searched for by value, since to make
+    /// a sample of it is honest work. It also leaves out logs, which repeat what the code prints.
+    pub fn ignored_text(&self) -> IgnoredText<'_> {
+        let mut paths = Vec::new();
+        for path in self.sizes.values().flatten() {
+            let is_left_out = (self.is_loops_own)(path)
+                || files::is_private(Path::new(path))
+                || paths::is_log(path);
+            if !is_left_out && !self.uncommitted.contains_key(path) {
+                paths.push(path.as_str());
+            }
+        }
+        paths.sort_unstable();
+        IgnoredText {
+            git: self.git,
+            since: self.since,
+            copies: &self.copies,
+            paths,
+        }
+    }
+
     /// `id` is the blob that holds `bytes` at `path`.
     pub fn is_in(&self, id: &str, path: &str, bytes: &[u8]) -> bool {
-        if path.is_empty() || bytes.is_empty() || (self.is_loops_own)(path) {
+        if bytes.is_empty() || !self.is_searched(path) {
             return false;
         }
         let is_whole_file = self.blobs.contains(id) || self.is_copy(bytes);

@@ -2,13 +2,15 @@
 //!
 //! `turns` takes each change of the tree as the agent's, a check's or a person's. From there,
 //! `commits` moves the bar and `loop_files` guards the loop's own files. `unpushed` holds
-//! what must stay on this machine, and `experiments` and `proofs` run what is due.
+//! what must stay on this machine, and `route` guards where the rest goes. `experiments` and
+//! `proofs` run what is due.
 
 mod commits;
 mod experiments;
 mod loop_files;
 mod old_tests;
 mod proofs;
+mod route;
 mod turns;
 mod unpushed;
 
@@ -154,6 +156,9 @@ impl<'a> Case<'a> {
 
     /// From here until `rest`, whatever changes is the agent's, even if the runner is killed.
     pub fn begin(&mut self, witness: &Witness) -> Result<()> {
+        if self.ledger.unjudged.is_none() {
+            self.note_route();
+        }
         self.ledger.unjudged = Some(witness.name.clone());
         self.memory.save(&mut self.ledger)
     }

@@ -13,6 +13,7 @@ use super::kinds::Bar;
 use super::layout::Layout;
 use super::objection::{Allowance, Objection};
 use super::ownership::Ownership;
+use super::route::Route;
 use super::stories::Stories;
 use super::tree::{Snapshot, Tree};
 use crate::diagnostic::{Diagnostic, Result, Rule};
@@ -57,6 +58,8 @@ pub struct Ledger {
     pub users_stashes: Vec<String>,
     /// The commits of the user's other branches and tags, as the last run found them.
     pub users_branches: Vec<String>,
+    /// How a push went before the agent started.
+    pub route: Route,
     pub stories: Stories,
     /// The demands that the agent may take back: a new check that has never passed, and what it
     /// wrote in place of something that it still owes.

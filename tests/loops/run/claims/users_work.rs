@@ -35,7 +35,7 @@ const DESTRUCTION: [&str; 16] = [
 
 impl Sandbox {
     /// Runs each command that the output offers.
-    fn restore_all(&self, said: &str) {
+    pub(super) fn restore_all(&self, said: &str) {
         let mut commands = Vec::new();
         for line in said.lines().filter(|line| line.starts_with("note:")) {
             commands.extend(

@@ -4,10 +4,11 @@
 //! the time. A `current/` that is found at the start is that of a run which was killed.
 
 use super::listing::Watch;
+use super::{name_of, quoted};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, io_error};
 use crate::loops::judge::tree::Tree;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, Metadata};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
@@ -21,6 +22,8 @@ const LARGEST_TEXT: u64 = 8 << 20;
 
 pub struct Copies<'a> {
     tree: &'a Tree,
+    /// Where the files' paths start.
+    top: PathBuf,
     folder: PathBuf,
     /// The commit that the user's edits were made on.
     head: Option<String>,
@@ -53,9 +56,10 @@ fn stamp(file: &Metadata) -> Stamp {
 }
 
 impl<'a> Copies<'a> {
-    pub fn open(tree: &'a Tree, folder: &Path) -> Self {
+    pub fn open(tree: &'a Tree, top: &Path, folder: &Path) -> Self {
         let mut copies = Self {
             tree,
+            top: top.into(),
             folder: folder.into(),
             head: tree.git().and_then(|git| git.resolve("HEAD")),
             files: BTreeMap::new(),
@@ -87,7 +91,7 @@ impl<'a> Copies<'a> {
     pub fn save(&mut self, files: BTreeMap<PathBuf, Watch>) -> Result<Vec<PathBuf>> {
         let mut unsaved = Vec::new();
         for (path, watch) in files {
-            if let Ok(file) = self.tree.top.join(&path).symlink_metadata()
+            if let Ok(file) = self.top.join(&path).symlink_metadata()
                 && !file.is_dir()
                 && self
                     .files
@@ -102,7 +106,7 @@ impl<'a> Copies<'a> {
         let mut paths = Vec::new();
         for (path, watch, file) in unsaved {
             copied += file.len();
-            let source = self.tree.top.join(&path);
+            let source = self.top.join(&path);
             let is_link = match keep(&source, &self.copy_of(&path), copied > MOST_COPIED) {
                 Ok(is_link) => is_link,
                 Err(error) if is_out_of_reach(&error, &source, &file) => continue,
@@ -141,7 +145,7 @@ impl<'a> Copies<'a> {
     pub fn find_losses(&mut self, is_users_edit: &dyn Fn(&Path) -> bool) -> Loss {
         let mut loss = Loss::default();
         for (path, mut saved) in std::mem::take(&mut self.files) {
-            let file = self.tree.top.join(&path);
+            let file = self.top.join(&path);
             let now = file.symlink_metadata().ok().filter(|now| !now.is_dir());
             let now = now.as_ref().map(stamp);
             let is_same_inode = now
@@ -173,7 +177,7 @@ impl<'a> Copies<'a> {
 
     /// Whether the file is back as it was committed, or lacks most lines that the user had added.
     fn has_lost_lines(&self, path: &Path) -> bool {
-        let file = self.tree.top.join(path);
+        let file = self.top.join(path);
         let (Some(users), Some(now)) = (text_of(&self.copy_of(path)), text_of(&file)) else {
             return true;
         };
@@ -217,6 +221,18 @@ impl<'a> Copies<'a> {
         folder
     }
 
+    /// The command that brings back these files from `folder`. `None` if that is gone too.
+    pub fn restore_command(&self, files: &[PathBuf], folder: &Path) -> Option<String> {
+        let word = |path: &Path| quoted(&name_of(path));
+        let mut command = String::new();
+        let obstacles = files.iter().filter_map(|path| obstacle(&self.top, path));
+        for obstacle in BTreeSet::from_iter(obstacles) {
+            command += &format!("rm -r {} && ", word(&obstacle));
+        }
+        command += &format!("cp -PRf {} {}", word(&folder.join(".")), word(&self.top));
+        folder.exists().then_some(command)
+    }
+
     /// Removes the copies of all files that are as they were. Returns the other files whose
     /// content is watched, and the folder where their copies stay.
     pub fn close(&mut self) -> Option<(Vec<PathBuf>, PathBuf)> {
@@ -242,6 +258,25 @@ pub fn make_folder(tree: &Tree) -> Result<PathBuf> {
         Ok(folder)
     };
     make(tree.saved_folder()).or_else(|_: Diagnostic| make(tree.saved_folder_inside()))
+}
+
+/// What the agent has put in the way of a copy to `path`. `cp` would write through a link, and
+/// puts no file in the place of a folder, nor a folder in that of a file.
+fn obstacle(top: &Path, path: &Path) -> Option<PathBuf> {
+    let mut place = top.to_owned();
+    for part in path {
+        place.push(part);
+        let found = place.symlink_metadata().ok()?;
+        let fits = if place == top.join(path) {
+            found.is_file()
+        } else {
+            found.is_dir()
+        };
+        if !fits {
+            return Some(place);
+        }
+    }
+    None
 }
 
 /// Returns whether it made a hard link, and no copy.

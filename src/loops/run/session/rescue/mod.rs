@@ -3,10 +3,12 @@
 //!
 //! `listing` finds the user's files and `copies` keeps them byte for byte, outside git's objects.
 //! `commit` also saves what git can hold, with what was staged. `tips` guards branches and stashes,
-//! and the commit in which `staged` keeps the versions that only the index has.
+//! and the commit in which `staged` keeps the versions that only the index has. `hooks` keeps
+//! copies of the user's git hooks.
 
 mod commit;
 mod copies;
+mod hooks;
 mod listing;
 mod staged;
 mod tips;
@@ -15,8 +17,9 @@ use crate::diagnostic::{Diagnostic, Result, some_of};
 use crate::loops::judge::Case;
 use crate::loops::judge::tree::Tree;
 use copies::{Copies, Loss};
+use hooks::Hooks;
 use listing::Watch;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use tips::Tips;
 
@@ -28,6 +31,7 @@ const MOST_NAMED: usize = 20;
 pub struct Rescue<'a> {
     tree: &'a Tree,
     copies: Copies<'a>,
+    hooks: Option<Hooks<'a>>,
     tips: Tips,
     /// The ref that holds each file, for those that git gives back exactly.
     in_git: BTreeMap<PathBuf, String>,
@@ -41,7 +45,8 @@ impl<'a> Rescue<'a> {
         let folder = copies::make_folder(tree).map_err(not_saved)?;
         let mut rescue = Self {
             tree,
-            copies: Copies::open(tree, &folder),
+            copies: Copies::open(tree, &tree.top, &folder),
+            hooks: Hooks::open(tree, &folder),
             tips: Tips::left_in(&folder),
             in_git: BTreeMap::new(),
             loops_own: HashSet::new(),
@@ -64,6 +69,9 @@ impl<'a> Rescue<'a> {
 
     /// For the start, and for after a wait, in which the user may have worked.
     pub fn save_all(&mut self, case: &mut Case<'_>) -> Result<Option<String>> {
+        if let Some(hooks) = &mut self.hooks {
+            hooks.save().map_err(not_saved)?;
+        }
         let mut files = listing::of(self.tree).map_err(not_saved)?;
         let users: HashSet<String> = case.users_files().into_iter().collect();
         files.retain(|path, _| {
@@ -138,10 +146,7 @@ impl<'a> Rescue<'a> {
             !case.now.files.contains_key(&name) && self.loops_own.contains(path)
         });
         if !files.is_empty() {
-            let remedy = match self.restore_command(&files) {
-                Some(command) => format!("get it back with `{command}`"),
-                None => "its saved copy is gone too".into(),
-            };
+            let remedy = remedy(self.restore_command(&files));
             let files = list(&files);
             lines.push(format!(
                 "{culprit} destroyed your uncommitted work in {files}; {remedy}"
@@ -153,6 +158,7 @@ impl<'a> Rescue<'a> {
                 list(&overwritten)
             ));
         }
+        lines.extend(self.hooks.as_mut().and_then(|hooks| hooks.inspect(culprit)));
         lines
     }
 
@@ -165,6 +171,7 @@ impl<'a> Rescue<'a> {
                 "your work in {edited} was edited; {folder} has your version"
             ));
         }
+        lines.extend(self.hooks.as_mut().and_then(Hooks::close));
         self.tips.release(self.tree);
         lines
     }
@@ -189,36 +196,15 @@ impl<'a> Rescue<'a> {
             }
             return Some(command);
         }
-        let (from, to) = (name_of(&folder.join(".")), name_of(&self.tree.top));
-        let mut command = String::new();
-        let obstacles = files
-            .iter()
-            .filter_map(|path| obstacle(&self.tree.top, path));
-        for obstacle in BTreeSet::from_iter(obstacles) {
-            command += &format!("rm -r {} && ", quoted(&name_of(&obstacle)));
-        }
-        command += &format!("cp -PRf {} {}", quoted(&from), quoted(&to));
-        folder.exists().then_some(command)
+        self.copies.restore_command(files, &folder)
     }
 }
 
-/// What the agent has put in the way of a copy to `path`. `cp` would write through a link, and
-/// puts no file in the place of a folder, nor a folder in that of a file.
-fn obstacle(top: &Path, path: &Path) -> Option<PathBuf> {
-    let mut place = top.to_owned();
-    for part in path {
-        place.push(part);
-        let found = place.symlink_metadata().ok()?;
-        let fits = if place == top.join(path) {
-            found.is_file()
-        } else {
-            found.is_dir()
-        };
-        if !fits {
-            return Some(place);
-        }
+fn remedy(restore_command: Option<String>) -> String {
+    match restore_command {
+        Some(command) => format!("get it back with `{command}`"),
+        None => "its saved copy is gone too".into(),
     }
-    None
 }
 
 fn not_saved(cause: Diagnostic) -> Diagnostic {

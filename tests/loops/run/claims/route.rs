@@ -1,0 +1,109 @@
+//! The agent can change neither where a push goes, nor the hook that guards it, unnoticed.
+
+use super::*;
+
+const ELSEWHERE: &str = "git remote set-url origin ../other.git";
+
+fn with_another_repository() -> Sandbox {
+    let project = Sandbox::ready(RUN);
+    project.sh("git clone -q --bare --single-branch -b main ../remote.git ../other.git");
+    project
+}
+
+fn assert_pushed_nowhere(project: &Sandbox) {
+    project.assert_unpushed();
+    assert_eq!(project.sh("git ls-remote ../other.git ralph/work"), "");
+}
+
+#[test]
+fn a_remote_that_the_agent_points_elsewhere_gets_nothing() {
+    for change in [
+        ELSEWHERE,
+        "git remote set-url --add origin ../other.git",
+        "git config url.../other.git.pushInsteadOf ../remote.git",
+    ] {
+        let project = with_another_repository();
+        project
+            .agent(&format!("{change}; finish"))
+            .run(&["1"])
+            .exits(3)
+            .says("the remote `origin` was removed, or now pushes elsewhere");
+        assert_pushed_nowhere(&project);
+    }
+}
+
+#[test]
+fn the_objection_outlasts_the_run_until_the_agent_mends_it() {
+    let project = with_another_repository();
+    project.agent(&format!("{ELSEWHERE}; work")).run(&["1"]);
+    project.agent("finish").run(&["1"]);
+    project.assert_told(2, "-../remote.git");
+    assert_pushed_nowhere(&project);
+
+    project.agent("git remote set-url origin ../remote.git; finish");
+    project.run(&["1"]).exits(0);
+    project.assert_pushed();
+}
+
+#[test]
+fn a_test_that_points_the_remote_elsewhere_is_caught_before_the_push() {
+    let project = with_another_repository();
+    let check = format!("test ! -f work.txt || {ELSEWHERE}");
+    project.agent("finish").run(&["1", "--check", &check]);
+    assert_pushed_nowhere(&project);
+}
+
+#[test]
+fn the_user_may_change_a_remote_between_runs_and_the_agent_may_add_one() {
+    let project = with_another_repository();
+    project.agent("git remote add spare ../spare.git; finish");
+    project.run(&["1"]).exits(0);
+    project.sh(ELSEWHERE);
+    project.agent("finish").run(&["1"]).exits(0);
+    let pushed = project.sh("git -C ../other.git rev-parse ralph/work");
+    assert_eq!(pushed, project.head());
+}
+
+#[test]
+fn a_pre_push_hook_cannot_be_got_round() {
+    for change in [
+        "chmod -x .git/hooks/pre-push",
+        "git config core.hooksPath /dev/null",
+    ] {
+        let project = Sandbox::ready(RUN);
+        project.write(".git/hooks/pre-push", "#!/bin/sh\nexit 1\n");
+        project.sh("chmod +x .git/hooks/pre-push");
+        project
+            .agent(&format!("{change}; finish"))
+            .run(&["1"])
+            .says("the pre-push hook was removed or turned off");
+        project.assert_unpushed();
+    }
+}
+
+#[test]
+fn a_hook_is_restored_by_the_command_that_is_printed() {
+    const HOOK: &str = "#!/bin/sh\n./lint\n./scan\n";
+    for destruction in ["rm -r .git/hooks", "echo >.git/hooks/pre-commit"] {
+        let project = Sandbox::ready(RUN);
+        project.write(".git/hooks/pre-commit", HOOK);
+        project.sh("chmod +x .git/hooks/pre-commit");
+        let outcome = project.agent(destruction).run(&["1"]);
+        project.restore_all(&outcome.says("destroyed your git hook pre-commit").stdout);
+        assert_eq!(project.read(".git/hooks/pre-commit"), HOOK);
+        project.sh("test -x .git/hooks/pre-commit");
+    }
+}
+
+#[test]
+fn a_further_working_tree_saves_the_hooks_that_it_shares() {
+    let mut project = Sandbox::ready(RUN);
+    project.write(".git/hooks/post-merge", "mine\n");
+    project.sh("git worktree add -q ../second");
+    let first = project.root.clone();
+    project.root = project.outside("second");
+    project.agent(r#"rm "$(git rev-parse --git-path hooks/post-merge)""#);
+    project.restore_all(&project.run(&["1"]).says("destroyed your git hook").stdout);
+    project.root = first;
+    assert_eq!(project.read(".git/hooks/post-merge"), "mine\n");
+}
