@@ -1,8 +1,14 @@
 //! Spreads the book's work over the cores, and counts it for a progress bar.
+//!
+//! The scheduler is compiled again for each type of closure that it is given, so it gets only one.
 
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+const ALL_RAN: &str = "every task has run";
 
 #[derive(Default)]
 pub struct Workers {
@@ -30,13 +36,16 @@ impl Workers {
         *locked(&self.step) = step;
         self.total.store(items.len(), Relaxed);
         self.done.store(0, Relaxed);
-        let counted = |item| {
-            let result = work(item);
-            self.done.fetch_add(1, Relaxed);
-            result
-        };
-        // One item may take far longer than the others, so none waits in a batch behind it.
-        items.into_par_iter().with_max_len(1).map(counted).collect()
+        let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
+        let mut tasks: Vec<Task<'_>> = Vec::new();
+        for (item, result) in items.into_iter().zip(&mut results) {
+            tasks.push(Box::new(|| {
+                *result = Some(work(item));
+                self.done.fetch_add(1, Relaxed);
+            }));
+        }
+        run_all(tasks);
+        results.into_iter().map(|one| one.expect(ALL_RAN)).collect()
     }
 
     /// The same for work that can fail. The error is that of the first item, on any machine.
@@ -58,14 +67,23 @@ impl Workers {
     }
 }
 
+fn run_all(tasks: Vec<Task<'_>>) {
+    // One task may take far longer than the others, so none waits in a batch behind it.
+    let tasks = tasks.into_par_iter().with_max_len(1);
+    tasks.for_each(|task| task());
+}
+
 /// Does `main`, while any idle core works through `jobs`, such as the code blocks of a page.
 pub fn alongside<R: Send, J: Send>(
     main: impl FnOnce() -> R + Send,
     jobs: Vec<J>,
     work: impl Fn(J) + Sync,
 ) -> R {
-    let all_jobs = || jobs.into_par_iter().with_max_len(1).for_each(&work);
-    rayon::join(main, all_jobs).0
+    let mut tasks: Vec<Task<'_>> = Vec::new();
+    for job in jobs {
+        tasks.push(Box::new(|| work(job)));
+    }
+    both(main, || run_all(tasks)).0
 }
 
 /// Does two things, at once if a core is idle.
@@ -73,7 +91,12 @@ pub fn both<A: Send, B: Send>(
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    rayon::join(first, second)
+    let (mut first_result, mut second_result) = (None, None);
+    run_all(vec![
+        Box::new(|| first_result = Some(first())),
+        Box::new(|| second_result = Some(second())),
+    ]);
+    first_result.zip(second_result).expect(ALL_RAN)
 }
 
 /// Starts work whose result is only needed later, if at all.

@@ -3,7 +3,8 @@
 use crate::book::workers::Workers;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::Scope;
 use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -28,11 +29,16 @@ impl Progress {
             return work(&self.workers);
         }
         std::thread::scope(|scope| {
-            // Dropping the sender ends the drawing, after a panic too.
-            let (_working, ended) = channel();
-            scope.spawn(move || self.draw_until(&ended));
+            let _drawing = self.start_drawing(scope);
             work(&self.workers)
         })
+    }
+
+    /// Dropping the sender ends the drawing, after a panic too.
+    fn start_drawing<'a>(&'a self, scope: &'a Scope<'a, '_>) -> Sender<()> {
+        let (drawing, ended) = channel();
+        scope.spawn(move || self.draw_until(&ended));
+        drawing
     }
 
     fn draw_until(&self, ended: &Receiver<()>) {

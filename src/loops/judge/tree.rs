@@ -8,7 +8,7 @@ use crate::loops::project::{self, plan::Plan};
 use crate::{files, git};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
@@ -31,7 +31,7 @@ pub struct Tree {
     pub top: PathBuf,
     pub repository: Option<Repository>,
     /// Files that need not be read again while their size and time stay the same.
-    known: RefCell<BTreeMap<PathBuf, File>>,
+    known: RefCell<HashMap<PathBuf, File>>,
     hidden: Hidden,
 }
 

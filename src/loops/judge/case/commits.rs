@@ -12,7 +12,7 @@ use crate::loops::judge::memory::Bars;
 use crate::loops::judge::objection::{Allowance, AllowedBy, Kind, Objection, Owed};
 use crate::loops::judge::tree::Snapshot;
 use crate::loops::project::Story;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// What an agent committed in one iteration.
 pub struct Work {
@@ -333,7 +333,7 @@ impl Case<'_> {
         let Some(git) = self.tree.git() else {
             return;
         };
-        let mut known: BTreeMap<String, bool> = BTreeMap::new();
+        let mut known: HashMap<String, bool> = HashMap::new();
         let mut exists = |commit: &String| {
             let entry = known.entry(commit.clone());
             *entry.or_insert_with(|| commit == NO_COMMIT || git.resolve(commit).is_some())

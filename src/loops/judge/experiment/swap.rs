@@ -10,7 +10,7 @@ use super::notebook::Notebook;
 use crate::diagnostic::Result;
 use crate::files::io_error;
 use crate::git::{Content, Git, Version};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -62,7 +62,7 @@ pub fn apply(notebook: &mut Notebook, replacements: &[Replacement]) -> Result<()
 
 /// Git writes them, so that they get the line ends, filters and modes of a real checkout.
 fn write_versions(notebook: &Notebook, replacements: &[Replacement]) -> Result<()> {
-    let mut entries: BTreeMap<&Path, Vec<u8>> = BTreeMap::new();
+    let mut entries: HashMap<&Path, Vec<u8>> = HashMap::new();
     for Replacement {
         file,
         repository,

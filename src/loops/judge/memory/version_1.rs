@@ -13,12 +13,12 @@ use crate::loops::judge::tree::{Snapshot, Tree};
 use crate::loops::judge::{demands, paths};
 use crate::loops::project::Story;
 use serde::Deserialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 #[derive(Deserialize)]
 struct OldMemory {
     #[serde(default)]
-    branches: BTreeMap<String, OldLedger>,
+    branches: HashMap<String, OldLedger>,
 }
 
 #[derive(Default, Deserialize)]
@@ -37,7 +37,7 @@ struct OldLedger {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct OldSnapshot {
-    papers: BTreeMap<String, Option<String>>,
+    papers: HashMap<String, Option<String>>,
     #[serde(flatten)]
     rest: Snapshot,
 }
@@ -58,7 +58,7 @@ struct OldObjection {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct OldEvidence {
-    records: BTreeMap<String, OldRecord>,
+    records: HashMap<String, OldRecord>,
     loose_work: Option<OldLooseWork>,
 }
 
