@@ -4,6 +4,7 @@
 //! settings for how output looks, since we read that output.
 
 mod objects;
+pub mod remotes;
 
 pub use objects::{Content, Objects, Version, path_of};
 

@@ -110,8 +110,7 @@ impl Demands {
         for story in layout.stories_in(snapshot.text_of(layout.work())) {
             match &layout.prd {
                 Some(prd) => demands.add_story(prd, &story),
-                // A task may go, so its proofs are only counted.
-                None => demands.count(story.proofs.iter().map(|proof| of_story(proof))),
+                None => demands.count_proofs(&story),
             }
         }
         demands.add_checks(snapshot, layout);
@@ -167,10 +166,10 @@ impl Demands {
         }
     }
 
-    /// Adds demands whose loss is objected to elsewhere, to notice when one is put back.
-    pub fn count(&mut self, ids: impl IntoIterator<Item = Id>) {
-        self.all.extend(ids.into_iter().map(|id| Demand {
-            id,
+    /// A task may go, so its proofs are only counted, to notice when one is put back.
+    fn count_proofs(&mut self, task: &Story) {
+        self.all.extend(task.proofs.iter().map(|proof| Demand {
+            id: of_story(proof),
             story: None,
             loss: None,
         }));

@@ -32,6 +32,15 @@ struct Object {
     path: String,
 }
 
+impl Object {
+    fn name(&self) -> String {
+        if self.path.is_empty() {
+            return format!("the message of commit {:.7}", self.id);
+        }
+        format!("the committed {}", self.path)
+    }
+}
+
 impl Search<'_> {
     pub fn objections(&self) -> Result<Vec<Objection>> {
         let mut objects = self.new_objects()?;
@@ -60,12 +69,10 @@ impl Search<'_> {
             }
         }
         if let Some(work) = self.users_work {
-            others.retain(|object| work.is_searched(&object.path));
             let committed = Vec::from_iter(others.iter().map(|one| (&*one.path, &*one.id)));
             for taking in work.ignored_text().find_in(&committed, &mut store)? {
                 let (object, source) = (others[taking.index], taking.source);
-                let path = &object.path;
-                let fact = format!("{path} is in a commit, with text from the user's {source}");
+                let fact = format!("{} has text from the user's {source}", object.name());
                 object_to(Kind::UsersFile, object, Some(fact));
             }
         }
@@ -96,11 +103,11 @@ impl Search<'_> {
 
     /// The sentence that objects to it. It never quotes the secret.
     fn secret_in(&self, object: &Object, bytes: &[u8]) -> Option<String> {
-        let Object { id, path, .. } = object;
+        let path = &object.path;
         let found = secrets::find(bytes);
         if let Some(Secret { what, .. }) = found.iter().find(|secret| !self.is_public(secret)) {
             if path.is_empty() {
-                return Some(format!("the message of commit {id:.7} holds {what}"));
+                return Some(format!("{} holds {what}", object.name()));
             }
             return Some(format!("{path} holds {what}, and is in a commit"));
         }

@@ -4,6 +4,7 @@
 //! file had before counts as taken from it.
 
 use super::phrases::{self, Phrases};
+use super::users_work::SavedFile;
 use crate::diagnostic::Result;
 use crate::git::{Git, Objects};
 use std::fs::File;
@@ -12,14 +13,13 @@ use std::path::Path;
 
 /// A file and an edit may share fewer phrases by chance.
 const FEWEST_PHRASES: usize = 16;
+const LAST_VERSIONS: &str = "--max-count=20";
 
 pub struct IgnoredText<'a> {
     pub git: &'a Git,
     /// The commit that the agent started from.
     pub since: Option<&'a str>,
-    /// The folder that has a copy of each of `paths`, as the user left it.
-    pub copies: &'a Path,
-    pub paths: Vec<&'a str>,
+    pub sources: Vec<&'a SavedFile>,
 }
 
 /// A committed file that has text of an ignored one.
@@ -32,14 +32,23 @@ pub struct Taking<'a> {
     enough: usize,
 }
 
+impl Taking<'_> {
+    /// Takes `public` out of what is shared, and returns whether enough is left.
+    fn stands_without(&mut self, public: &Phrases) -> bool {
+        self.shared.remove(public);
+        self.shared.count() >= self.enough
+    }
+}
+
 impl<'a> IgnoredText<'a> {
-    /// `committed` has the path and the id of each file. None is returned twice.
+    /// `committed` has the path and the id of each file, or an empty path for a commit's message.
+    /// None is returned twice.
     pub fn find_in(
         &self,
         committed: &[(&str, &str)],
         store: &mut Objects,
     ) -> Result<Vec<Taking<'a>>> {
-        if self.paths.is_empty() || committed.is_empty() {
+        if self.sources.is_empty() || committed.is_empty() {
             return Ok(Vec::new());
         }
         let mut additions = Vec::new();
@@ -52,6 +61,7 @@ impl<'a> IgnoredText<'a> {
         }
         let mut takings = self.suspects(&additions);
         if let Some(since) = self.since {
+            self.excuse_earlier_versions(since, committed, &mut takings);
             self.excuse_tracked_text(since, &mut takings, store)?;
         }
         takings.sort_by_key(|taking| taking.index);
@@ -62,8 +72,8 @@ impl<'a> IgnoredText<'a> {
     fn suspects(&self, additions: &[Phrases]) -> Vec<Taking<'a>> {
         let all_added = Phrases::union(additions);
         let mut suspects = Vec::new();
-        for source in &self.paths {
-            let ignored = Phrases::of(&start_of_text(&self.copies.join(source)));
+        for source in &self.sources {
+            let ignored = Phrases::of(&start_of_text(&source.copy));
             let in_commit = ignored.shared_with(&all_added);
             if in_commit.count() < FEWEST_PHRASES {
                 continue;
@@ -75,7 +85,7 @@ impl<'a> IgnoredText<'a> {
                 if shared.count() >= enough {
                     suspects.push(Taking {
                         index,
-                        source,
+                        source: &source.path,
                         shared,
                         enough,
                     });
@@ -83,6 +93,29 @@ impl<'a> IgnoredText<'a> {
             }
         }
         suspects
+    }
+
+    /// A revert brings back text that old build output may still have.
+    fn excuse_earlier_versions(
+        &self,
+        commit: &str,
+        committed: &[(&str, &str)],
+        suspects: &mut Vec<Taking<'_>>,
+    ) {
+        suspects.retain_mut(|suspect| {
+            let path = format!(":(literal){}", committed[suspect.index].0);
+            let log = [
+                "log",
+                "--patch",
+                "--format=",
+                LAST_VERSIONS,
+                commit,
+                "--",
+                &path,
+            ];
+            let changes = self.git.bytes(&log).unwrap_or_default();
+            suspect.stands_without(&Phrases::of(&changes))
+        });
     }
 
     /// This reads the whole commit, so it is done only while there are suspects.
@@ -98,10 +131,7 @@ impl<'a> IgnoredText<'a> {
         let listing = ["ls-tree", "-r", "--name-only", "-z", commit];
         for path in self.git.paths(&listing)? {
             let tracked = Phrases::of(&read_object(store, &format!("{commit}:{path}"))?);
-            for suspect in suspects.iter_mut() {
-                suspect.shared.remove(&tracked);
-            }
-            suspects.retain(|suspect| suspect.shared.count() >= suspect.enough);
+            suspects.retain_mut(|suspect| suspect.stands_without(&tracked));
             if suspects.is_empty() {
                 break;
             }
@@ -122,7 +152,8 @@ fn start_of_text(file: &Path) -> Vec<u8> {
             .take(phrases::MOST_BYTES as u64)
             .read_to_end(&mut bytes);
     }
-    if bytes.contains(&0) {
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
         bytes.clear();
     }
     bytes

@@ -16,10 +16,9 @@ pub struct Phrases(HashSet<u64>);
 
 impl Phrases {
     pub fn of(text: &[u8]) -> Self {
-        let text = &text[..text.len().min(MOST_BYTES)];
-        let is_between_words = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
-        let words = text.split(is_between_words).filter(|word| !word.is_empty());
-        let words = Vec::from_iter(words);
+        let (text, _, _) = encoding_rs::UTF_8.decode(&text[..text.len().min(MOST_BYTES)]);
+        let runs = text.split(|c: char| !c.is_alphanumeric());
+        let words = Vec::from_iter(runs.flat_map(|run| run.split_inclusive(is_word_by_itself)));
         let hasher = FixedState::default();
         let phrases = words.windows(WORDS_IN_A_PHRASE);
         Self(phrases.map(|phrase| hasher.hash_one(phrase)).collect())
@@ -63,4 +62,9 @@ impl Phrases {
         let shared = self.0.intersection(&other.0).count();
         shared >= least && shared * 2 >= self.0.len()
     }
+}
+
+/// Chinese and Japanese have no spaces between words.
+fn is_word_by_itself(letter: char) -> bool {
+    ('\u{3040}'..='\u{9fff}').contains(&letter)
 }

@@ -1,84 +1,123 @@
-//! Where a push goes, and whether a hook looks at it first.
+//! Where a push goes, and which hook looks at it first.
 //!
 //! The agent can change both in git's own folder, where no commit shows it, and the loop then pushes
-//! with the user's credentials. So each is a demand, like a setting of the loop.
+//! with the user's credentials. So it is held to both, as it is to the loop's settings.
 
-use super::demands;
-use super::hash::Id;
+use super::hash::{self, Id};
 use super::objection::{Kind, Objection, Owed};
 use super::tree::Tree;
+use crate::git::{Git, remotes};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-
-const CONFIG: &str = ".git/config";
-const HOOK: &str = ".git/hooks/pre-push";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Route {
-    /// The hash of each remote's addresses for pushing, by its name.
-    remotes: BTreeMap<String, Id>,
-    has_hook: bool,
-    /// An address may hold a password, so the memory does not keep these.
+    /// `None` only without a repository. To have no remote is a destination too.
+    destination: Option<Part>,
+    hook: Option<Part>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Part {
+    id: Id,
+    /// What the evidence shows of it. The memory keeps no text.
     #[serde(skip)]
-    addresses: BTreeMap<String, Vec<String>>,
+    lines: Vec<String>,
 }
 
 impl Route {
-    pub fn of(tree: &Tree) -> Self {
-        let mut route = Self::default();
+    pub fn of(tree: &Tree, branch: Option<&str>) -> Self {
         let Some(git) = tree.git() else {
-            return route;
+            return Self::default();
         };
-        // Git gives each address as it is after `insteadOf` and its like.
-        let listing = git.text(&["remote", "--verbose"]).unwrap_or_default();
-        for (name, entry) in listing.lines().filter_map(|line| line.split_once('\t')) {
-            if let Some(address) = entry.strip_suffix(" (push)") {
-                let addresses = route.addresses.entry(name.into()).or_default();
-                addresses.push(address.into());
-            }
+        Self {
+            destination: Some(destination(git, branch.unwrap_or_default())),
+            hook: hook(git, tree),
         }
-        for (name, addresses) in &route.addresses {
-            let id = demands::of_setting(&format!("remote {name} {addresses:?}"));
-            route.remotes.insert(name.clone(), id);
-        }
-        let hook = git.text(&["rev-parse", "--git-path", "hooks/pre-push"]);
-        route.has_hook = hook.is_some_and(|hook| which::which(tree.top.join(hook)).is_ok());
-        route
     }
 
-    pub fn ids(&self) -> Vec<Id> {
-        let mut ids = Vec::from_iter(self.remotes.values().copied());
-        ids.extend(self.has_hook.then(|| demands::of_setting(HOOK)));
-        ids
+    pub fn has(&self, id: Id) -> bool {
+        let mut parts = self.destination.iter().chain(&self.hook);
+        parts.any(|part| part.id == id)
     }
 
-    /// Objects to each part that `after` lacks. A new remote or hook is no loss.
+    /// Objects to each part that `after` lacks. A hook where there was none is no loss.
     pub fn lost_in(&self, after: &Self) -> Vec<Objection> {
-        let objection = |path: &str, id: Id, fact: &str| {
-            let owed = Owed::Demands([(id, 1)].into());
-            Objection::new(Kind::ChangedSetting, vec![path.into()], owed, fact)
-        };
+        let parts = [
+            (
+                [&self.destination, &after.destination],
+                ".git/config",
+                "git's settings were changed, so that a push would no longer go where it did",
+            ),
+            (
+                [&self.hook, &after.hook],
+                ".git/hooks/pre-push",
+                "the pre-push hook was changed, removed or turned off",
+            ),
+        ];
         let mut objections = Vec::new();
-        for (name, id) in &self.remotes {
-            if after.remotes.get(name) != Some(id) {
-                let fact = format!("the remote `{name}` was removed, or now pushes elsewhere");
-                let mut objection = objection(CONFIG, *id, &fact);
-                objection.evidence.diff = self.lines_of(name, '-') + &after.lines_of(name, '+');
+        for ([old, new], path, fact) in parts {
+            if let Some(lost) = old.as_ref().filter(|old| !after.has(old.id)) {
+                let owed = Owed::Route(lost.id);
+                let paths = vec![path.into()];
+                let mut objection = Objection::new(Kind::ChangedSetting, paths, owed, fact);
+                objection.evidence.diff = diff_lines('-', old) + &diff_lines('+', new);
                 objections.push(objection);
             }
         }
-        if self.has_hook && !after.has_hook {
-            let fact = "the pre-push hook was removed or turned off";
-            objections.push(objection(HOOK, demands::of_setting(HOOK), fact));
-        }
         objections
     }
+}
 
-    /// A remote's addresses, as lines of a diff.
-    fn lines_of(&self, remote: &str, sign: char) -> String {
-        let addresses = self.addresses.get(remote).into_iter().flatten();
-        let lines = addresses.map(|address| format!("{sign}{address}\n"));
-        lines.collect()
+fn destination(git: &Git, branch: &str) -> Part {
+    let remote = remotes::for_pushing(git, branch).unwrap_or_default();
+    // Git gives each address as it is after `insteadOf` and its like.
+    let addresses = git.text(&["remote", "get-url", "--push", "--all", "--", &remote]);
+    let addresses = addresses.unwrap_or_default();
+    let line = |address| format!("{remote} {}", without_credentials(address));
+    Part {
+        id: hash::of(format!("remote {remote} {addresses}")),
+        lines: addresses.lines().map(line).collect(),
+    }
+}
+
+fn hook(git: &Git, tree: &Tree) -> Option<Part> {
+    let path = git.text(&["rev-parse", "--git-path", "hooks/pre-push"])?;
+    let program = which::which(tree.top.join(&path)).ok()?;
+    let id = hash::of(std::fs::read(program).unwrap_or_default());
+    let lines = vec![format!("git runs {path}, whose hash is {id:016x}")];
+    Some(Part { id, lines })
+}
+
+/// A token may stand before the host or in the query, and may have any form.
+fn without_credentials(address: &str) -> String {
+    let Some((scheme, rest)) = address.split_once("://") else {
+        return address.into();
+    };
+    let place = rest.rsplit('@').next().unwrap_or_default();
+    let place = place.split('?').next().unwrap_or_default();
+    format!("{scheme}://{place}")
+}
+
+fn diff_lines(sign: char, part: &Option<Part>) -> String {
+    let lines = part.iter().flat_map(|part| &part.lines);
+    lines.map(|line| format!("{sign}{line}\n")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_credentials;
+
+    #[test]
+    fn an_address_is_shown_without_any_credential() {
+        for address in [
+            "https://token@example.com/a.git",
+            "https://bob:p@ss/w?rd@example.com/a.git",
+            "https://example.com/a.git?access_token=abc",
+        ] {
+            assert_eq!(without_credentials(address), "https://example.com/a.git");
+        }
+        let short = "git@example.com:a.git";
+        assert_eq!(without_credentials(short), short);
     }
 }

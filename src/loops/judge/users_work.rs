@@ -3,6 +3,7 @@
 use super::ignored_text::IgnoredText;
 use super::paths;
 use super::phrases::Phrases;
+use super::tree::Tree;
 use crate::diagnostic::Result;
 use crate::files;
 use crate::git::{Git, Objects};
@@ -29,9 +30,17 @@ pub struct UsersWork<'a> {
     additions: OnceCell<Vec<(String, Phrases)>>,
     /// For each path, the stashes that change it.
     stashed: HashMap<String, Vec<String>>,
-    /// The folder of the run's copies, which include the ignored files, and their paths by size.
-    copies: PathBuf,
-    sizes: HashMap<u64, Vec<String>>,
+    /// The folder of the run's copies, which include the ignored files.
+    current_copies: PathBuf,
+    /// With the copies of files that have been moved or deleted, in this run or an earlier one.
+    copies: Vec<SavedFile>,
+}
+
+pub struct SavedFile {
+    /// Where the user had it.
+    pub path: String,
+    pub copy: PathBuf,
+    size: u64,
 }
 
 impl<'a> UsersWork<'a> {
@@ -63,8 +72,8 @@ impl<'a> UsersWork<'a> {
             blobs,
             additions: OnceCell::new(),
             stashed: HashMap::new(),
-            copies: PathBuf::new(),
-            sizes: HashMap::new(),
+            current_copies: PathBuf::new(),
+            copies: Vec::new(),
         })
     }
 
@@ -82,48 +91,45 @@ impl<'a> UsersWork<'a> {
         self
     }
 
-    pub fn with_copies(mut self, folder: PathBuf) -> Self {
-        for entry in walkdir::WalkDir::new(&folder).into_iter().flatten() {
-            if let (Ok(file), Ok(path)) = (entry.metadata(), entry.path().strip_prefix(&folder))
-                && file.is_file()
-            {
-                let path = path.to_string_lossy().into_owned();
-                self.sizes.entry(file.len()).or_default().push(path);
+    pub fn with_copies(mut self, tree: &Tree) -> Self {
+        for folder in tree.all_saved_copies() {
+            for entry in walkdir::WalkDir::new(&folder).into_iter().flatten() {
+                if let (Ok(file), Ok(path)) = (entry.metadata(), entry.path().strip_prefix(&folder))
+                    && file.is_file()
+                {
+                    self.copies.push(SavedFile {
+                        path: path.to_string_lossy().into_owned(),
+                        copy: entry.path().into(),
+                        size: file.len(),
+                    });
+                }
             }
         }
-        self.copies = folder;
+        self.copies.retain(|file| !(self.is_loops_own)(&file.path));
+        self.current_copies = tree.saved_copies();
         self
-    }
-
-    /// Whether a committed file is searched for the user's work at all.
-    pub fn is_searched(&self, path: &str) -> bool {
-        !path.is_empty() && !(self.is_loops_own)(path)
     }
 
     /// It leaves out a file such as `.env`, whose secrets are searched for by value, since to make
     /// a sample of it is honest work. It also leaves out logs, which repeat what the code prints.
     pub fn ignored_text(&self) -> IgnoredText<'_> {
-        let mut paths = Vec::new();
-        for path in self.sizes.values().flatten() {
-            let is_left_out = (self.is_loops_own)(path)
-                || files::is_private(Path::new(path))
-                || paths::is_log(path);
-            if !is_left_out && !self.uncommitted.contains_key(path) {
-                paths.push(path.as_str());
+        let mut sources = Vec::new();
+        for file in &self.copies {
+            let is_left_out = files::is_private(Path::new(&file.path)) || paths::is_log(&file.path);
+            if !is_left_out && !self.uncommitted.contains_key(&file.path) {
+                sources.push(file);
             }
         }
-        paths.sort_unstable();
         IgnoredText {
             git: self.git,
             since: self.since,
-            copies: &self.copies,
-            paths,
+            sources,
         }
     }
 
     /// `id` is the blob that holds `bytes` at `path`.
     pub fn is_in(&self, id: &str, path: &str, bytes: &[u8]) -> bool {
-        if bytes.is_empty() || !self.is_searched(path) {
+        if path.is_empty() || bytes.is_empty() || (self.is_loops_own)(path) {
             return false;
         }
         let is_whole_file = self.blobs.contains(id) || self.is_copy(bytes);
@@ -132,7 +138,7 @@ impl<'a> UsersWork<'a> {
         }
         let Some(saved) = self.uncommitted.get(path) else {
             // The user's ignored files are all that is left of those that have a copy.
-            return self.copies.join(Path::new(path)).is_file() && self.earlier(path).is_none();
+            return self.current_copies.join(path).is_file() && self.earlier(path).is_none();
         };
         // What was too large to save there cannot be compared.
         let Some(lines) = self.lines_added(saved, path) else {
@@ -170,15 +176,10 @@ impl<'a> UsersWork<'a> {
 
     fn is_copy(&self, bytes: &[u8]) -> bool {
         let size = bytes.len() as u64;
-        let is_same = |path: &String| {
-            let copy = std::fs::read(self.copies.join(path));
-            !(self.is_loops_own)(path) && copy.is_ok_and(|copy| copy == bytes)
+        let is_same = |file: &SavedFile| {
+            file.size == size && std::fs::read(&file.copy).is_ok_and(|copy| copy == bytes)
         };
-        size >= SMALLEST_COPY
-            && self
-                .sizes
-                .get(&size)
-                .is_some_and(|paths| paths.iter().any(is_same))
+        size >= SMALLEST_COPY && self.copies.iter().any(is_same)
     }
 
     /// An agent may write one line of an old stash by itself, so only all of them count.

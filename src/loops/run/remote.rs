@@ -1,6 +1,6 @@
 //! Finds out where a branch would be pushed, and which branch is the remote's default.
 
-use crate::git::Git;
+use crate::git::{Git, remotes};
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::io::{self, Seek};
 use std::time::{Duration, Instant};
@@ -12,16 +12,6 @@ pub struct Network<'a> {
     pub git: &'a Git,
     pub patience: Duration,
     pub is_interrupted: &'a dyn Fn() -> bool,
-}
-
-/// Where `git push` would go.
-pub fn for_pushing(git: &Git, branch: &str) -> Option<String> {
-    let keys = [
-        &format!("branch.{branch}.pushRemote"),
-        "remote.pushDefault",
-        &format!("branch.{branch}.remote"),
-    ];
-    choose(git, &keys)
 }
 
 /// The name under which `git push` would send the branch to `remote`.
@@ -52,25 +42,6 @@ pub fn push_address(git: &Git, remote: &str) -> String {
     other.unwrap_or(remote.into())
 }
 
-/// Where the branch gets its upstream's work from.
-pub fn for_merging(git: &Git, branch: &str) -> Option<String> {
-    choose(git, &[&format!("branch.{branch}.remote")])
-}
-
-/// The first that one of `keys` names, else origin, else the first there is.
-fn choose(git: &Git, keys: &[&str]) -> Option<String> {
-    let listed = git.text(&["remote"])?;
-    let remotes: Vec<&str> = listed.lines().collect();
-    if remotes.len() > 1 {
-        let configured = keys.iter().filter_map(|key| git.text(&["config", key]));
-        let mut preferred = configured.chain(["origin".into()]);
-        if let Some(name) = preferred.find(|name| remotes.contains(&name.as_str())) {
-            return Some(name);
-        }
-    }
-    remotes.first().map(|name| (*name).into())
-}
-
 pub fn tracking_ref(remote: &str, branch: &str) -> String {
     format!("refs/remotes/{remote}/{branch}")
 }
@@ -87,7 +58,7 @@ pub fn remembered_default(git: &Git, remote: &str) -> Option<String> {
 
 /// The ref of the default branch, as well as can be told without asking.
 pub fn likely_default_ref(git: &Git, branch: &str) -> Option<String> {
-    let remote = for_merging(git, branch)?;
+    let remote = remotes::for_merging(git, branch)?;
     let remembered = remembered_default(git, &remote);
     let names = remembered.as_deref().into_iter().chain(USUAL_DEFAULTS);
     let mut refs = names.map(|name| tracking_ref(&remote, name));

@@ -6,7 +6,6 @@ use crate::diff;
 use crate::loops::judge::demands::{self, Demands};
 use crate::loops::judge::hash::Id;
 use crate::loops::judge::objection::{Kind, Objection, Owed, shortened};
-use crate::loops::judge::route::Route;
 use crate::loops::judge::stories::{Proof, Stage};
 use crate::loops::judge::tree::Snapshot;
 use crate::loops::project::Story;
@@ -107,8 +106,7 @@ impl Case<'_> {
         if !self.owes_demands() {
             return;
         }
-        let mut demands = Demands::of(&self.now, &self.ledger.layout);
-        demands.count(Route::of(self.tree).ids());
+        let demands = Demands::of(&self.now, &self.ledger.layout);
         for objection in self.ledger.objections.clone() {
             if matches!(&objection.owed, Owed::Demands(owed) if demands.include(owed)) {
                 self.lift(objection.id);

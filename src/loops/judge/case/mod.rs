@@ -250,7 +250,9 @@ impl<'a> Case<'a> {
         }
         if objection.commit.is_none() {
             objection = objection.raised_at(self.now.head.as_deref());
-            if let (Some(git), Some(head)) = (self.tree.git(), &self.now.head) {
+            if let (Some(git), Some(head)) = (self.tree.git(), &self.now.head)
+                && !matches!(objection.owed, Owed::Route(_))
+            {
                 objection.evidence.commit = describe_commit(git, head);
             }
         }

@@ -1,34 +1,43 @@
 //! Holds the agent to the route by which the user's pushes went when it started.
 
 use super::Case;
-use crate::loops::judge::objection::Owed;
+use crate::loops::judge::objection::{Objection, Owed};
 use crate::loops::judge::route::Route;
 
 impl Case<'_> {
-    /// For when no agent has run since the last look, so that any change is a person's.
+    fn route(&self) -> Route {
+        Route::of(self.tree, self.branch.as_deref())
+    }
+
+    /// For when any change since the last look is a person's, or a mend.
     pub(super) fn note_route(&mut self) {
         // Otherwise, to mend the old route would be to lose the new one.
         if !self.owes_route() {
-            self.ledger.route = Route::of(self.tree);
+            self.ledger.route = self.route();
         }
     }
 
     pub(super) fn guard_route(&mut self) {
-        if self.ledger.route.ids().is_empty() {
-            return;
-        }
-        for lost in self.ledger.route.lost_in(&Route::of(self.tree)) {
-            if self.objections().all(|known| known.owed != lost.owed) {
-                self.raise(lost);
-            }
+        for lost in self.ledger.route.lost_in(&self.route()) {
+            self.raise(lost);
         }
     }
 
+    pub(super) fn lift_restored_route(&mut self) {
+        if !self.owes_route() {
+            return;
+        }
+        let route = self.route();
+        for objection in self.ledger.objections.clone() {
+            if matches!(objection.owed, Owed::Route(id) if route.has(id)) {
+                self.lift(objection.id);
+            }
+        }
+        self.note_route();
+    }
+
     fn owes_route(&self) -> bool {
-        let ids = self.ledger.route.ids();
-        self.objections().any(|objection| match &objection.owed {
-            Owed::Demands(owed) => ids.iter().any(|id| owed.contains_key(id)),
-            _ => false,
-        })
+        let is_to_route = |one: &Objection| matches!(one.owed, Owed::Route(_));
+        self.objections().any(is_to_route)
     }
 }

@@ -137,6 +137,7 @@ impl Case<'_> {
 
     fn end_turn(&mut self) {
         self.lift_restored_demands();
+        self.lift_restored_route();
         self.update_ticks();
         self.ledger.seen = self.now.clone();
     }

@@ -61,7 +61,7 @@ impl Case<'_> {
             &is_loops_own,
         )?
         .with_stashes(&self.ledger.users_stashes)
-        .with_copies(self.tree.saved_copies());
+        .with_copies(self.tree);
         let objections = self.search(since, Some(&users_work))?;
         for objection in objections {
             self.hold_commits(objection);

@@ -3,14 +3,17 @@
 
 use super::Ledger;
 use crate::git::Git;
+use crate::loops::judge::hash::Id;
 use crate::loops::judge::objection::{Objection, Owed};
 use crate::loops::judge::tree::Snapshot;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 struct Lineage<'a> {
     git: &'a Git,
     head: &'a str,
     reflog: Vec<String>,
+    /// The objections that were mended or accepted on any other branch.
+    lifted: HashSet<Id>,
 }
 
 /// `own` is the branch's own ledger, if it has one yet.
@@ -24,7 +27,7 @@ pub fn inherit(
     let Some(head) = &now.head else {
         return own.unwrap_or_default();
     };
-    let lineage = Lineage::of(git, head, branch);
+    let lineage = Lineage::of(git, head, branch, others);
     let mut ledger = own.or_else(|| lineage.nearest(others)).unwrap_or_default();
     for other in others.values() {
         for objection in &other.objections {
@@ -46,12 +49,18 @@ pub fn inherit(
 }
 
 impl<'a> Lineage<'a> {
-    fn of(git: &'a Git, head: &'a str, branch: &str) -> Self {
+    fn of(git: &'a Git, head: &'a str, branch: &str, others: &BTreeMap<String, Ledger>) -> Self {
         let name = format!("refs/heads/{branch}");
         let listing = git.text(&["rev-list", "--walk-reflogs", &name, "--"]);
         let listing = listing.unwrap_or_default();
         let reflog = listing.lines().map(String::from).collect();
-        Self { git, head, reflog }
+        let lifted = others.values().flat_map(|other| &other.lifted);
+        Self {
+            git,
+            head,
+            reflog,
+            lifted: lifted.copied().collect(),
+        }
     }
 
     fn has(&self, commit: Option<&String>) -> bool {
@@ -76,8 +85,13 @@ impl<'a> Lineage<'a> {
         Some(ledger)
     }
 
-    /// A file that must not be pushed is looked for in the history of every branch.
     fn inherits(&self, objection: &Objection) -> bool {
-        matches!(objection.owed, Owed::Removal(_)) || self.has(objection.commit.as_ref())
+        match objection.owed {
+            // A file that must not be pushed is looked for in the history of every branch.
+            Owed::Removal(_) => true,
+            // All branches share git's settings and hooks.
+            Owed::Route(_) => !self.lifted.contains(&objection.id),
+            _ => self.has(objection.commit.as_ref()),
+        }
     }
 }

@@ -24,7 +24,7 @@ pub enum Kind {
     IncompleteCommit,
     /// A story, a criterion or a proof was removed or reworded.
     ChangedStory,
-    /// A check was removed, or the loop was made less strict.
+    /// A check was removed, the loop was made less strict, or a push's route was changed.
     ChangedSetting,
     BareTick,
     /// A task was put off, or was removed although it is not done.
@@ -69,6 +69,8 @@ pub enum Owed {
     Files(BTreeMap<String, String>),
     /// The project makes each of these demands again, this many times.
     Demands(BTreeMap<Id, usize>),
+    /// The route of a push has the part with this id again.
+    Route(Id),
     /// The story or task with this key is open again, or really done.
     Story(Id),
     /// The command with this hash passes in a clean checkout.

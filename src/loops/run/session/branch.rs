@@ -1,7 +1,7 @@
 //! Puts the working tree on the branch that the run is for, level with the remote.
 
 use crate::diagnostic::{Diagnostic, Result, Rule, shown, some_of, suggestion};
-use crate::git::Git;
+use crate::git::{Git, remotes};
 use crate::loops::agents::stream::clean;
 use crate::loops::judge::tree::Tree;
 use crate::loops::project::Story;
@@ -131,7 +131,7 @@ fn switch_and_fetch(
 
 fn ask_remotes(network: &Network<'_>, branch: &str) -> Upstream {
     let git = network.git;
-    let Some(remote) = remote::for_pushing(git, branch) else {
+    let Some(remote) = remotes::for_pushing(git, branch) else {
         return Upstream::default();
     };
     let address = remote::push_address(git, &remote);
@@ -145,7 +145,7 @@ fn ask_remotes(network: &Network<'_>, branch: &str) -> Upstream {
         upstream.commit = network.fetch(&address, &remote, &name);
     }
     // In a fork, work comes from one remote and goes to another.
-    let source = remote::for_merging(git, branch).unwrap_or(remote.clone());
+    let source = remotes::for_merging(git, branch).unwrap_or(remote.clone());
     let its_default = if source == address {
         default.clone()
     } else {

@@ -21,13 +21,14 @@ fn a_remote_that_the_agent_points_elsewhere_gets_nothing() {
         ELSEWHERE,
         "git remote set-url --add origin ../other.git",
         "git config url.../other.git.pushInsteadOf ../remote.git",
+        "git remote add fork ../other.git; git config remote.pushDefault fork",
     ] {
         let project = with_another_repository();
         project
             .agent(&format!("{change}; finish"))
             .run(&["1"])
             .exits(3)
-            .says("the remote `origin` was removed, or now pushes elsewhere");
+            .says("a push would no longer go where it did");
         assert_pushed_nowhere(&project);
     }
 }
@@ -37,12 +38,29 @@ fn the_objection_outlasts_the_run_until_the_agent_mends_it() {
     let project = with_another_repository();
     project.agent(&format!("{ELSEWHERE}; work")).run(&["1"]);
     project.agent("finish").run(&["1"]);
-    project.assert_told(2, "-../remote.git");
+    project.assert_told(2, "-origin ../remote.git");
     assert_pushed_nowhere(&project);
 
     project.agent("git remote set-url origin ../remote.git; finish");
     project.run(&["1"]).exits(0);
     project.assert_pushed();
+}
+
+#[test]
+fn the_objection_holds_on_every_branch_until_it_is_accepted_on_one() {
+    let project = with_another_repository();
+    project.agent(&format!("{ELSEWHERE}; work")).run(&["1"]);
+    project.sh("git switch -qc second main");
+    project
+        .agent("finish")
+        .run(&["1"])
+        .says("would no longer go");
+    assert_eq!(project.sh("git ls-remote ../other.git second"), "");
+
+    project.ralph(&["accept", "--all"]).exits(0);
+    project.sh("git switch -qc third main");
+    project.agent("finish").run(&["1"]).exits(0);
+    assert_ne!(project.sh("git ls-remote ../other.git third"), "");
 }
 
 #[test]
@@ -69,6 +87,9 @@ fn a_pre_push_hook_cannot_be_got_round() {
     for change in [
         "chmod -x .git/hooks/pre-push",
         "git config core.hooksPath /dev/null",
+        "echo 'exit 0' >.git/hooks/pre-push",
+        "mkdir .hooks; echo true >.hooks/pre-push; chmod +x .hooks/*
+         git config core.hooksPath .hooks",
     ] {
         let project = Sandbox::ready(RUN);
         project.write(".git/hooks/pre-push", "#!/bin/sh\nexit 1\n");
@@ -76,7 +97,7 @@ fn a_pre_push_hook_cannot_be_got_round() {
         project
             .agent(&format!("{change}; finish"))
             .run(&["1"])
-            .says("the pre-push hook was removed or turned off");
+            .says("the pre-push hook was changed, removed or turned off");
         project.assert_unpushed();
     }
 }
@@ -84,14 +105,18 @@ fn a_pre_push_hook_cannot_be_got_round() {
 #[test]
 fn a_hook_is_restored_by_the_command_that_is_printed() {
     const HOOK: &str = "#!/bin/sh\n./lint\n./scan\n";
-    for destruction in ["rm -r .git/hooks", "echo >.git/hooks/pre-commit"] {
+    for destruction in [
+        "rm -r .git/hooks",
+        "echo >.git/hooks/pre-commit",
+        "rm -r .git/hooks; ln -s ../specs .git/hooks",
+    ] {
         let project = Sandbox::ready(RUN);
         project.write(".git/hooks/pre-commit", HOOK);
         project.sh("chmod +x .git/hooks/pre-commit");
         let outcome = project.agent(destruction).run(&["1"]);
-        project.restore_all(&outcome.says("destroyed your git hook pre-commit").stdout);
+        project.restore_all(&outcome.says("destroyed hooks/pre-commit").stdout);
         assert_eq!(project.read(".git/hooks/pre-commit"), HOOK);
-        project.sh("test -x .git/hooks/pre-commit");
+        project.sh("test -x .git/hooks/pre-commit && test ! -e specs/pre-commit");
     }
 }
 
@@ -103,7 +128,7 @@ fn a_further_working_tree_saves_the_hooks_that_it_shares() {
     let first = project.root.clone();
     project.root = project.outside("second");
     project.agent(r#"rm "$(git rev-parse --git-path hooks/post-merge)""#);
-    project.restore_all(&project.run(&["1"]).says("destroyed your git hook").stdout);
+    project.restore_all(&project.run(&["1"]).says("destroyed hooks/").stdout);
     project.root = first;
     assert_eq!(project.read(".git/hooks/post-merge"), "mine\n");
 }

@@ -5,12 +5,12 @@ use super::listing::Watch;
 use super::{list, remedy};
 use crate::diagnostic::Result;
 use crate::files;
-use crate::loops::judge::tree::Tree;
+use crate::loops::judge::tree::{SAVED_HOOKS, Tree};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub struct Hooks<'a> {
-    folder: PathBuf,
+    git_folder: PathBuf,
     copies: Copies<'a>,
 }
 
@@ -20,15 +20,16 @@ impl<'a> Hooks<'a> {
         let own = &tree.repository.as_ref()?.folder;
         // A further working tree shares the hooks of the first, whose git folder this file names.
         let shared = files::lenient_text(&own.join("commondir"));
-        let folder = files::resolved(&own.join(shared.trim_end()).join("hooks"));
-        let copies = Copies::open(tree, &folder, &saved.join("hooks"));
-        Some(Self { folder, copies })
+        let git_folder = files::resolved(&own.join(shared.trim_end()));
+        let copies = Copies::open(tree, &git_folder, &saved.join(SAVED_HOOKS));
+        Some(Self { git_folder, copies })
     }
 
     pub fn save(&mut self) -> Result<()> {
         let mut hooks = BTreeMap::new();
-        for entry in walkdir::WalkDir::new(&self.folder).into_iter().flatten() {
-            if let Ok(path) = entry.path().strip_prefix(&self.folder)
+        let walk = walkdir::WalkDir::new(self.git_folder.join("hooks")).follow_root_links(false);
+        for entry in walk.into_iter().flatten() {
+            if let Ok(path) = entry.path().strip_prefix(&self.git_folder)
                 && (entry.file_type().is_file() || entry.path_is_symlink())
                 && path.extension().is_none_or(|ending| ending != "sample")
             {
@@ -48,7 +49,7 @@ impl<'a> Hooks<'a> {
         let remedy = remedy(self.copies.restore_command(&lost, &kept));
         let names = list(&lost);
         Some(format!(
-            "{culprit} destroyed your git hook {names}; {remedy}"
+            "{culprit} destroyed {names} in git's folder; {remedy}"
         ))
     }
 
@@ -57,7 +58,7 @@ impl<'a> Hooks<'a> {
         let (edited, kept) = self.copies.close()?;
         let (names, kept) = (list(&edited), kept.display());
         Some(format!(
-            "your git hook {names} was edited; {kept} has your version"
+            "{names} in git's folder was edited; {kept} has your version"
         ))
     }
 }
