@@ -11,9 +11,11 @@ pub use objects::{Content, Objects, Version, path_of};
 use crate::diagnostic::{Diagnostic, Result, Rule};
 use crate::files;
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 /// What a git hook inherits, and what would point git at some other repository or index.
 const INHERITED: [&str; 7] = [
@@ -97,6 +99,7 @@ pub const STATUS: [&str; 8] = [
 pub struct Git {
     folder: PathBuf,
     index: Option<PathBuf>,
+    lock: Option<Arc<File>>,
 }
 
 impl Git {
@@ -104,15 +107,23 @@ impl Git {
         Self {
             folder: folder.into(),
             index: None,
+            lock: None,
         }
     }
 
     /// The same repository, with another file as its index.
     pub fn with_index(&self, index: &Path) -> Self {
         Self {
-            folder: self.folder.clone(),
             index: Some(index.into()),
+            ..self.clone()
         }
+    }
+
+    /// Each command gets this locked file as its input, so that it stays locked until they have
+    /// ended, even if we are killed.
+    pub fn holding(mut self, lock: &Arc<File>) -> Self {
+        self.lock = Some(Arc::clone(lock));
+        self
     }
 
     /// The id that a first commit is compared with. It writes nothing to the repository.
@@ -135,7 +146,9 @@ impl Git {
         // In a group of its own, Ctrl-C spares it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.current_dir(&self.folder).stdin(Stdio::null());
+        let lock = self.lock.as_ref().and_then(|file| file.try_clone().ok());
+        command.stdin(lock.map_or(Stdio::null(), Stdio::from));
+        command.current_dir(&self.folder);
         command
     }
 

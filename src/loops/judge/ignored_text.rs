@@ -17,7 +17,7 @@ const LAST_VERSIONS: &str = "--max-count=20";
 
 pub struct IgnoredText<'a> {
     pub git: &'a Git,
-    /// The commit that the agent started from.
+    /// The last commit that held none of the user's work.
     pub since: Option<&'a str>,
     pub sources: Vec<&'a SavedFile>,
 }

@@ -19,7 +19,7 @@ const FEWEST_PHRASES: usize = 8;
 pub struct UsersWork<'a> {
     git: &'a Git,
     top: &'a Path,
-    /// The commit that the agent started from.
+    /// The last commit that held none of the user's work.
     since: Option<&'a str>,
     is_loops_own: &'a dyn Fn(&str) -> bool,
     /// For each uncommitted file, a commit that has it as the user left it.

@@ -52,11 +52,17 @@ impl Case<'_> {
         let Some(git) = self.tree.git() else {
             return Ok(());
         };
+        if self.objections().all(|one| one.kind != Kind::UsersFile) {
+            self.ledger.last_clean = since.map(String::from);
+        } else {
+            let last_clean = self.ledger.last_clean.as_ref();
+            self.ledger.last_clean = last_clean.and_then(|commit| git.resolve(commit));
+        }
         let is_loops_own = |path: &str| self.ledger.layout.is_loops_own(path, &self.tree.top);
         let users_work = UsersWork::new(
             git,
             &self.tree.top,
-            since,
+            self.ledger.last_clean.as_deref(),
             &self.ledger.users_work,
             &is_loops_own,
         )?

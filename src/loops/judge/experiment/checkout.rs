@@ -9,9 +9,10 @@ use crate::git::{Git, path_of};
 use crate::loops::judge::kinds::Difference;
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::fs;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Where package managers install. A Python environment has any name, and is known by its marker.
 const DEPENDENCY_FOLDERS: &str = "node_modules .yarn vendor deps .bundle .dart_tool Pods .pixi";
@@ -23,6 +24,8 @@ pub struct Checkout {
     borrows: bool,
     /// The folders that hold a Python package.
     packages: Vec<PathBuf>,
+    /// The notebook's. A git that outlived a kill would otherwise write while the folder is removed.
+    lock: Arc<File>,
 }
 
 impl Checkout {
@@ -42,6 +45,7 @@ impl Checkout {
             top: files::resolved(&made.keep()).join(name),
             borrows: setup.is_none(),
             packages: Vec::new(),
+            lock: Arc::clone(&notebook.lock),
         };
         checkout.add_repository(&notebook.top, &checkout.top.clone(), commit)?;
         for file in generated {
@@ -91,7 +95,7 @@ impl Checkout {
 
     fn add_repository(&mut self, source: &Path, target: &Path, commit: &str) -> Result<()> {
         // A clone, unlike a worktree, leaves no trace in the user's repository.
-        let git = Git::at(source);
+        let git = Git::at(source).holding(&self.lock);
         let clone = [
             "clone",
             "--quiet",
@@ -128,7 +132,7 @@ impl Checkout {
             }
             Err(error) => return Err(crate::git::failed("read-tree", &error.to_string())),
         }
-        let clone = Git::at(target);
+        let clone = Git::at(target).holding(&self.lock);
         clone.bytes(
             &[
                 &WHOLE_INDEX[..],

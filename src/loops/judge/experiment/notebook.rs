@@ -15,6 +15,7 @@ use crate::git::path_of;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 pub const FOLDER: &str = "ralph-experiment";
 const SWAPPED: &str = "swapped-v1";
@@ -32,7 +33,7 @@ pub struct Notebook {
     pub set_aside: Vec<PathBuf>,
     /// Tracked files that changed while the experiment ran, and are left so.
     pub edited_meanwhile: Vec<PathBuf>,
-    _held: File,
+    pub lock: Arc<File>,
 }
 
 impl Notebook {
@@ -52,7 +53,7 @@ impl Notebook {
             aside: git_folder.join(SET_ASIDE).join(time.to_string()),
             set_aside: Vec::new(),
             edited_meanwhile: Vec::new(),
-            _held: held,
+            lock: Arc::new(held),
         }))
     }
 

@@ -54,6 +54,8 @@ pub struct Ledger {
     pub ownership: Ownership,
     /// For each file that the user has not committed, a commit that holds it as they left it.
     pub users_work: BTreeMap<String, String>,
+    /// The last commit that held none of the user's work. What that has is no longer theirs alone.
+    pub last_clean: Option<String>,
     /// The commits of the user's stashes, as the last run found them.
     pub users_stashes: Vec<String>,
     /// The commits of the user's other branches and tags, as the last run found them.

@@ -50,6 +50,21 @@ fn a_file_is_still_known_after_it_has_left_its_place() {
 }
 
 #[test]
+fn a_commit_that_is_held_does_not_make_its_text_public() {
+    for source in ["private/rows.csv", "untracked.csv"] {
+        let project = with_ignored(&format!(
+            "for n in {{1..30}}; do echo \"$n,Customer $n\"; done >{source}"
+        ));
+        project.agent(&format!(
+            "if ((n == 1)); then sed 1d {source} >rows.csv; git add rows.csv; git commit -qm Rows
+             else echo 31,Ada >>rows.csv; git commit -qa --amend -m Again; fi; claim"
+        ));
+        project.run(&["2"]).says("the user's");
+        project.assert_unpushed();
+    }
+}
+
+#[test]
 fn text_is_known_in_any_script_and_encoding() {
     let notes = "客户张伟要求在下个季度之前把合同价格降低百分之十五，否则将转向竞争对手。\n";
     let utf_16 = format!("\u{feff}{notes}");
