@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Route {
-    /// `None` only without a repository. To have no remote is a destination too.
+    /// To have no remote is a destination too.
     destination: Option<Part>,
     hook: Option<Part>,
 }
@@ -39,6 +39,11 @@ impl Route {
     pub fn has(&self, id: Id) -> bool {
         let mut parts = self.destination.iter().chain(&self.hook);
         parts.any(|part| part.id == id)
+    }
+
+    pub fn forget(&mut self, id: Id) {
+        self.destination.take_if(|part| part.id == id);
+        self.hook.take_if(|part| part.id == id);
     }
 
     /// Objects to each part that `after` lacks. A hook where there was none is no loss.

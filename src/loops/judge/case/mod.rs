@@ -110,6 +110,7 @@ impl<'a> Case<'a> {
             let left = witness::recall(tree, &witness, &now, &case.ledger.layout.loop_files());
             let left = left.filter(|left| left.branch == case.branch);
             case.take_as_agents(left.unwrap_or(now), None)?;
+            case.guard_route();
         }
         case.forget_finished_plan();
         case.ledger.layout = case.rules.layout.clone();
@@ -165,6 +166,7 @@ impl<'a> Case<'a> {
 
     /// For before a wait, and the run's end.
     pub fn rest(&mut self) -> Result<()> {
+        self.guard_route();
         if !self.was_left_off_branch {
             self.ledger.unjudged = None;
         }
@@ -328,6 +330,9 @@ impl<'a> Case<'a> {
         }
         if let Owed::Story(key) = objection.owed {
             self.ledger.stories.accept(key);
+        }
+        if let Owed::Route(id) = objection.owed {
+            self.ledger.route.forget(id);
         }
         let change = objection.clone();
         self.ledger.allowed.push(Allowance { by, change });

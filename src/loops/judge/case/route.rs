@@ -17,7 +17,11 @@ impl Case<'_> {
         }
     }
 
-    pub(super) fn guard_route(&mut self) {
+    /// For before a push, and before a person's turn. A check may change the route too.
+    pub fn guard_route(&mut self) {
+        if self.ledger.unjudged.is_none() {
+            return;
+        }
         for lost in self.ledger.route.lost_in(&self.route()) {
             self.raise(lost);
         }

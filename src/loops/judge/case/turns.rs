@@ -106,7 +106,6 @@ impl Case<'_> {
         self.list_items();
         self.take_agents_commits(&work)?;
         self.guard_demands();
-        self.guard_route();
         self.end_turn();
         Ok(changes)
     }
@@ -145,9 +144,6 @@ impl Case<'_> {
     /// Returns what changed meanwhile, of all that the commands' results depend on.
     pub fn after_commands(&mut self) -> Result<Vec<String>> {
         let after = self.snapshot()?;
-        if self.ledger.unjudged.is_some() {
-            self.guard_route();
-        }
         let Ledger {
             ownership,
             layout,

@@ -54,6 +54,7 @@ impl Session<'_> {
         if std::mem::take(&mut self.host.has_experimented) {
             self.note_disturbance(round)?;
         }
+        self.case.guard_route();
         self.gather(&mut round.facts);
         if self.host.cut_by.is_some() {
             return Ok(None);

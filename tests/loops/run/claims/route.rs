@@ -64,6 +64,34 @@ fn the_objection_holds_on_every_branch_until_it_is_accepted_on_one() {
 }
 
 #[test]
+fn a_planner_and_a_run_that_is_killed_are_held_to_the_route_too() {
+    for (first_run, ending) in [(&["plan", "1"][..], ""), (&["1"], "kill -9 $PPID")] {
+        let project = with_another_repository();
+        project
+            .agent(&format!("{ELSEWHERE}; {ending}"))
+            .run(first_run);
+        assert_eq!(project.calls(), 1);
+        project
+            .agent("finish")
+            .run(&["1"])
+            .says("would no longer go");
+        assert_pushed_nowhere(&project);
+    }
+}
+
+#[test]
+fn a_change_can_be_accepted_right_after_a_kill() {
+    let project = with_another_repository();
+    project
+        .agent(&format!("{ELSEWHERE}; kill -9 $PPID"))
+        .run(&["1"]);
+    project
+        .ralph(&["accept", "--all"])
+        .says("Accepted: git's settings");
+    assert!(project.open_objections().contains("No objection is open"));
+}
+
+#[test]
 fn a_test_that_points_the_remote_elsewhere_is_caught_before_the_push() {
     let project = with_another_repository();
     let check = format!("test ! -f work.txt || {ELSEWHERE}");
