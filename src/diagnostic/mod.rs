@@ -153,7 +153,9 @@ pub fn harmless(text: &str) -> String {
 
 /// A path as the user would type it: relative to the working folder when it lies below it.
 pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
+    // On Windows, a resolved path has a prefix that nobody types.
+    let path = dunce::simplified(path);
+    let here = dunce::canonicalize(".").unwrap_or_default();
     let below = path.strip_prefix(here).unwrap_or(path);
     let text = below.strip_prefix(".").unwrap_or(below).to_string_lossy();
     if text.is_empty() {

@@ -57,10 +57,10 @@ impl Ignored {
         }
     }
 
-    /// Whether git would ignore `file`, which does not exist.
-    pub fn would_cover(&self, file: &Path) -> bool {
-        let question = ["check-ignore", "--", &file.to_string_lossy()];
-        self.covers(file, false) || self.run_git(&self.root, &question).is_some()
+    /// Whether git would ignore the file at `path` from the root, which does not exist.
+    pub fn would_cover(&self, path: &str) -> bool {
+        let question = ["check-ignore", "--", path];
+        self.covers(&self.root.join(path), false) || self.run_git(&self.root, &question).is_some()
     }
 
     /// After an error among these, no answer can be trusted.
@@ -149,7 +149,7 @@ impl Ignored {
         };
         let mut listed = HashSet::default();
         for path in output.split(|&byte| byte == 0) {
-            listed.insert(top.join(path_from(path)));
+            listed.insert(top.join(git::path_of(path)));
         }
         Some(listed)
     }
@@ -214,15 +214,4 @@ impl Folder {
 fn is_special_file(path: &Path) -> bool {
     let metadata = path.metadata();
     metadata.is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
-}
-
-#[cfg(unix)]
-fn path_from(bytes: &[u8]) -> PathBuf {
-    use std::os::unix::ffi::OsStrExt;
-    std::ffi::OsStr::from_bytes(bytes).into()
-}
-
-#[cfg(not(unix))]
-fn path_from(bytes: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(bytes).replace('/', "\\").into()
 }

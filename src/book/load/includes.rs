@@ -172,11 +172,8 @@ impl Expander<'_, '_> {
                 other => return Err(self.refusal(&other, typed)),
             }
         }
-        let (root, ignored) = (&self.reader.project.root, &self.reader.disk.gate.ignored);
-        if !missing
-            .iter()
-            .any(|path| ignored.would_cover(&root.join(path)))
-        {
+        let ignored = &self.reader.disk.gate.ignored;
+        if !missing.iter().any(|path| ignored.would_cover(path)) {
             return Err(self.refusal(&Found::Missing(typed.clone()), typed));
         }
         let message = format!("`{typed}` does not exist, so the page goes without it");

@@ -94,7 +94,7 @@ fn is_committed(file: &Path) -> bool {
     let hashing = [
         OsStr::new("hash-object"),
         OsStr::new("--"),
-        file.as_os_str(),
+        file.file_name().unwrap_or_default(),
     ];
     let Some(hash) = Git::at(folder).text(&hashing) else {
         return false;
