@@ -4,7 +4,7 @@
 //! file had before counts as taken from it.
 
 use super::phrases::{self, Phrases};
-use super::users_work::SavedFile;
+use super::saved::SavedFile;
 use crate::diagnostic::Result;
 use crate::git::{Git, Objects};
 use std::fs::File;

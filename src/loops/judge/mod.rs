@@ -25,6 +25,7 @@ pub mod paths;
 mod phrases;
 pub mod review;
 mod route;
+pub mod saved;
 pub mod stories;
 pub mod tree;
 mod users_work;

@@ -1,7 +1,7 @@
 //! Where a push goes, and which hook looks at it first.
 //!
-//! The agent can change both in git's own folder, where no commit shows it, and the loop then pushes
-//! with the user's credentials. So it is held to both, as it is to the loop's settings.
+//! The agent can change both in git's own folder, where no commit shows it, and the loop then
+//! pushes with the user's credentials. So it is held to both, as it is to the loop's settings.
 
 use super::hash::{self, Id};
 use super::objection::{Kind, Objection, Owed};

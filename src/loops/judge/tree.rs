@@ -17,8 +17,6 @@ use std::time::{Duration, SystemTime};
 const MAX_READ: u64 = 4 << 20;
 /// A file that is younger than this can change again without its time showing it.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
-/// The part of the saved folder that has the copies of git's hooks.
-pub const SAVED_HOOKS: &str = "git";
 /// What git leaves in its folder while each of these is unfinished.
 const OPERATIONS: [(&str, &str); 5] = [
     ("rebase-merge", "rebase"),
@@ -162,14 +160,6 @@ impl Tree {
     /// The copies that the current run has made.
     pub fn saved_copies(&self) -> PathBuf {
         self.saved_folder().join("current")
-    }
-
-    /// That folder, and those to which a copy has moved because its file was edited or destroyed.
-    pub fn all_saved_copies(&self) -> Vec<PathBuf> {
-        let entries = std::fs::read_dir(self.saved_folder()).into_iter();
-        let mut folders = Vec::from_iter(entries.flatten().flatten().map(|entry| entry.path()));
-        folders.retain(|folder| folder.is_dir() && !folder.ends_with(SAVED_HOOKS));
-        folders
     }
 
     /// A path as snapshots have it. One outside the tree stays absolute.

@@ -3,6 +3,7 @@
 use super::ignored_text::IgnoredText;
 use super::paths;
 use super::phrases::Phrases;
+use super::saved::{self, SavedFile};
 use super::tree::Tree;
 use crate::diagnostic::Result;
 use crate::files;
@@ -34,13 +35,6 @@ pub struct UsersWork<'a> {
     current_copies: PathBuf,
     /// With the copies of files that have been moved or deleted, in this run or an earlier one.
     copies: Vec<SavedFile>,
-}
-
-pub struct SavedFile {
-    /// Where the user had it.
-    pub path: String,
-    pub copy: PathBuf,
-    size: u64,
 }
 
 impl<'a> UsersWork<'a> {
@@ -92,19 +86,7 @@ impl<'a> UsersWork<'a> {
     }
 
     pub fn with_copies(mut self, tree: &Tree) -> Self {
-        for folder in tree.all_saved_copies() {
-            for entry in walkdir::WalkDir::new(&folder).into_iter().flatten() {
-                if let (Ok(file), Ok(path)) = (entry.metadata(), entry.path().strip_prefix(&folder))
-                    && file.is_file()
-                {
-                    self.copies.push(SavedFile {
-                        path: path.to_string_lossy().into_owned(),
-                        copy: entry.path().into(),
-                        size: file.len(),
-                    });
-                }
-            }
-        }
+        self.copies = saved::files(tree);
         self.copies.retain(|file| !(self.is_loops_own)(&file.path));
         self.current_copies = tree.saved_copies();
         self

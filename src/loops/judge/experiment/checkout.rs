@@ -24,7 +24,7 @@ pub struct Checkout {
     borrows: bool,
     /// The folders that hold a Python package.
     packages: Vec<PathBuf>,
-    /// The notebook's. A git that outlived a kill would otherwise write while the folder is removed.
+    /// Without the notebook's lock, a git that outlives a kill writes while this is removed.
     lock: Arc<File>,
 }
 

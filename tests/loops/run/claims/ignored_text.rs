@@ -20,7 +20,8 @@ fn a_part_or_an_edited_copy_is_held() {
         "sed 's/,/;/g; 1d' private/customers.csv >sample.csv; seq 9000 >>sample.csv",
     ] {
         let project = with_ignored(
-            "for n in {1..300}; do echo \"$n,Customer $n,c$n@example.com\"; done >private/customers.csv",
+            "for n in {1..300}; do echo \"$n,Customer $n,c$n@example.com\"
+             done >private/customers.csv",
         );
         project
             .agent(&format!("{leak}; commit; claim"))

@@ -5,7 +5,8 @@ use super::listing::Watch;
 use super::{list, remedy};
 use crate::diagnostic::Result;
 use crate::files;
-use crate::loops::judge::tree::{SAVED_HOOKS, Tree};
+use crate::loops::judge::saved::HOOKS_FOLDER;
+use crate::loops::judge::tree::Tree;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -21,7 +22,7 @@ impl<'a> Hooks<'a> {
         // A further working tree shares the hooks of the first, whose git folder this file names.
         let shared = files::lenient_text(&own.join("commondir"));
         let git_folder = files::resolved(&own.join(shared.trim_end()));
-        let copies = Copies::open(tree, &git_folder, &saved.join(SAVED_HOOKS));
+        let copies = Copies::open(tree, &git_folder, &saved.join(HOOKS_FOLDER));
         Some(Self { git_folder, copies })
     }
 
