@@ -230,6 +230,12 @@ impl Git {
         self.text(&["rev-parse", "-q", "--verify", "--end-of-options", &commit])
     }
 
+    /// Where git keeps a file of its own, such as `hooks/pre-push`, given the user's settings.
+    pub fn path_for(&self, name: &str) -> Option<PathBuf> {
+        let path = self.text(&["rev-parse", "--git-path", name])?;
+        Some(self.folder.join(path))
+    }
+
     pub fn is_ancestor(&self, old: &str, new: &str) -> bool {
         self.succeeds(&["merge-base", "--is-ancestor", old, new])
     }

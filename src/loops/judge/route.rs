@@ -87,9 +87,10 @@ fn destination(git: &Git, branch: &str) -> Part {
 }
 
 fn hook(git: &Git, tree: &Tree) -> Option<Part> {
-    let path = git.text(&["rev-parse", "--git-path", "hooks/pre-push"])?;
-    let program = which::which(tree.top.join(&path)).ok()?;
+    let path = git.path_for("hooks/pre-push")?;
+    let program = which::which(&path).ok()?;
     let id = hash::of(std::fs::read(program).unwrap_or_default());
+    let path = path.strip_prefix(&tree.top).unwrap_or(&path).display();
     let lines = vec![format!("git runs {path}, whose hash is {id:016x}")];
     Some(Part { id, lines })
 }

@@ -31,7 +31,7 @@ pub fn obstacles(root: &Path) -> Vec<Diagnostic> {
 /// The hooks that git runs on each commit. Only running one, which may edit files, would tell
 /// whether it passes.
 pub fn hooks(root: &Path) -> Vec<PathBuf> {
-    let Some(folder) = git_path(root, "hooks") else {
+    let Some(folder) = Git::at(root).path_for("hooks") else {
         return Vec::new();
     };
     let paths = HOOKS.iter().map(|name| folder.join(name));
@@ -127,9 +127,4 @@ fn broken_hook(hook: &Path) -> Option<Diagnostic> {
 fn setting(root: &Path, key: &str) -> Option<String> {
     let value = Git::at(root).text(&["config", "--path", key])?;
     (!value.is_empty()).then_some(value)
-}
-
-fn git_path(root: &Path, name: &str) -> Option<PathBuf> {
-    let path = Git::at(root).text(&["rev-parse", "--git-path", name])?;
-    Some(root.join(path))
 }

@@ -9,7 +9,7 @@ impl Case<'_> {
         Route::of(self.tree, self.branch.as_deref())
     }
 
-    /// For when any change since the last look is a person's, or a mend.
+    /// For when any change since the last look is a person's.
     pub(super) fn note_route(&mut self) {
         // Otherwise, to mend the old route would be to lose the new one.
         if !self.owes_route() {
@@ -37,7 +37,9 @@ impl Case<'_> {
                 self.lift(objection.id);
             }
         }
-        self.note_route();
+        if !self.owes_route() {
+            self.ledger.route = route;
+        }
     }
 
     fn owes_route(&self) -> bool {

@@ -14,16 +14,16 @@ use crate::loops::judge::stories::Stage;
 use crate::loops::judge::tree::Tree;
 use crate::loops::project::Story;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Texts {
     #[serde(rename = "papers")]
-    loop_files: HashMap<Id, String>,
-    evidence: HashMap<Id, Evidence>,
-    removed_tasks: HashMap<Id, Story>,
+    loop_files: BTreeMap<Id, String>,
+    evidence: BTreeMap<Id, Evidence>,
+    removed_tasks: BTreeMap<Id, Story>,
     /// What the file held when it was last read or written.
     #[serde(skip)]
     json: Vec<u8>,

@@ -75,14 +75,9 @@ impl Session<'_> {
             return self.host.command(push, "pushing");
         };
         push.insert(2, "--no-verify".into());
-        let git_path = |name| {
-            self.tree.top.join(
-                git.text(&["rev-parse", "--git-path", name])
-                    .unwrap_or_default(),
-            )
-        };
-        let hook = git_path("hooks/pre-push");
-        if which::which(&hook).is_ok() {
+        if let Some(hook) = git.path_for("hooks/pre-push")
+            && which::which(&hook).is_ok()
+        {
             let old = self
                 .upstream
                 .commit
@@ -101,7 +96,11 @@ impl Session<'_> {
             ]);
             let mut result = self.host.confined_command(hook, &self.tree.top, "pushing");
             // Git LFS uploads from that hook, for which it needs the user's credentials.
-            if result.passed && git_path("lfs/objects").is_dir() {
+            if result.passed
+                && git
+                    .path_for("lfs/objects")
+                    .is_some_and(|path| path.is_dir())
+            {
                 result = self
                     .host
                     .command(fed(&["git", "lfs", "pre-push"]), "pushing");

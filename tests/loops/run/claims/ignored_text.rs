@@ -1,4 +1,4 @@
-//! Text from a file that git ignores reaches no remote, however it was cut or changed.
+//! Text from a file that git ignores reaches no remote, whole or in part.
 
 use super::*;
 
